@@ -1,0 +1,49 @@
+use super::*;
+
+pub const CHECK: Check<Group> = Check { code: &codes::CAPACITY_ORDER, yields_to: &[], run };
+
+fn run(group: &Group, _: &Context, found: &mut Findings) {
+    let (minimum, maximum) = (group.minimum, group.maximum);
+    if minimum > maximum {
+        let finding = CHECK.code.at(
+            Place::top("minimum"),
+            format!("The minimum, {minimum}, is above the maximum, {maximum}."),
+            "",
+        );
+        found.push(finding.fix("Swap them", move |it: &mut Group| {
+            (it.minimum, it.maximum, it.desired) =
+                (maximum, minimum, it.desired.map(|size| size.clamp(maximum, minimum)))
+        }));
+    } else if let Some(desired) = group.desired.filter(|size| !(minimum..=maximum).contains(size)) {
+        let nearest = desired.clamp(minimum, maximum);
+        let finding = CHECK.code.at(
+            Place::top("desired"),
+            format!("The desired size, {desired}, is outside {minimum} to {maximum}."),
+            "",
+        );
+        found.push(
+            finding.fix(format!("Make it {nearest}"), move |it: &mut Group| it.desired = Some(nearest)),
+        );
+    }
+    let sets = group.tasks.iter().filter_map(|task| {
+        if let TaskAction::Set { minimum, maximum, desired } = task.action {
+            Some((task, minimum, maximum, desired))
+        } else {
+            None
+        }
+    });
+    // Another task may have moved the bounds by then, so the loosest that any sets is allowed for.
+    let lowest = sets.clone().filter_map(|it| it.1).fold(minimum, i64::min);
+    let highest = sets.clone().filter_map(|it| it.2).fold(maximum, i64::max);
+    for (task, low, high, desired) in sets {
+        let (low, high) = (low.unwrap_or(lowest), high.unwrap_or(highest));
+        if minimum <= maximum && (low > high || desired.is_some_and(|size| size < low || size > high)) {
+            let headline = format!(
+                "{} sets {}, which does not fit {low} to {high}.",
+                quoted(&task.name),
+                group.effect_of(task)
+            );
+            found.push(CHECK.code.at(Place::item(task.id, "minimum"), headline, "The service rejects it."));
+        }
+    }
+}

@@ -1,0 +1,107 @@
+use super::*;
+use crate::alibaba::{Asked, Effective, Fit};
+use crate::time::{Days, TimeOfDay, Weekly};
+
+pub const CHECK: Check<Group> = Check {
+    code: &Code {
+        name: "cron-approximate",
+        severity: Severity::Warning,
+        explanation: "One effective period covers whole hours, or the same minutes of each hour, and has no documented \
+            weekday field. What was asked is then not what is deployed. The preview shows what is deployed.",
+    },
+    yields_to: &[],
+    run,
+};
+
+fn run(group: &Group, context: &Context, found: &mut Findings) {
+    for alarm in &group.alarms {
+        let at = |headline: String, detail: String| {
+            CHECK.code.at(Place::item(alarm.id, "effective"), headline, detail)
+        };
+        if alarm.effective.parse().is_ok_and(|cron| cron.some_seconds) {
+            let detail = "In the other seconds it is not effective. The preview counts the whole minute. Write * as the first field.";
+            found.push(at(
+                format!("The effective period of {} names only some seconds.", quoted(&alarm.name)),
+                detail.to_owned(),
+            ));
+        }
+        let Some(asked) = &alarm.effective.asked else { continue };
+        let hours =
+            |asked: &Asked| Weekly { days: Days::EVERY, ..asked.window }.to_string().replace("daily ", "");
+        let set =
+            |asked: Asked| on_alarm(alarm.id, move |it| it.effective = Effective::from_asked(asked.clone()));
+        if asked.window.days != Days::EVERY {
+            let headline =
+                format!("{} is effective on {} too.", quoted(&alarm.name), asked.window.days.others());
+            let detail = format!(
+                "An effective period has no documented weekday field, so {} needs scheduled tasks.",
+                asked.window.days
+            );
+            let daily = Asked { window: Weekly { days: Days::EVERY, ..asked.window }, ..asked.clone() };
+            let (accept, cap) = (set(daily.clone()), cap_on_other_days(asked.clone(), context.now));
+            let can_cap = group.direction_of(alarm) == Direction::Out
+                && !asked.window.days.is_empty()
+                && group.minimum < group.maximum;
+            let label = format!(
+                "Hold the group at {} on {} by scheduled tasks",
+                group.minimum,
+                asked.window.days.others()
+            );
+            let finding = at(headline, detail).fix_if(can_cap, label, move |group: &mut Group| {
+                accept(group);
+                cap(group);
+            });
+            found.push(finding.fix("Accept every day", set(daily)));
+        } else if let Some(wider) = asked.fitted(Fit::Wider).filter(|_| !asked.is_exact()) {
+            let extra =
+                i64::from(wider.window.length.unwrap_or(0)) - i64::from(asked.window.length.unwrap_or(0));
+            let detail = format!(
+                "As deployed it lasts {}, which is {} more every day.",
+                hours(&wider),
+                words::minutes(extra)
+            );
+            let (id, pieces) = (alarm.id, asked.pieces());
+            let mut finding = at(format!("One expression cannot say {}.", hours(asked)), detail).fix(
+                format!("Split into {} tasks", pieces.len()),
+                move |group: &mut Group| {
+                    let Some(whole) = group.alarm(id).cloned() else { return };
+                    group.edit_alarm(id, |it| it.effective = Effective::from_asked(pieces[0].clone()));
+                    for piece in &pieces[1..] {
+                        group.add_alarm(Alarm {
+                            effective: Effective::from_asked(piece.clone()),
+                            ..whole.clone()
+                        });
+                    }
+                },
+            );
+            for fitted in [Some(wider), asked.fitted(Fit::Narrower)].into_iter().flatten() {
+                finding = finding.fix(format!("Use {}", hours(&fitted)), set(fitted));
+            }
+            found.push(finding);
+        }
+    }
+}
+
+/// Lowers the maximum to the minimum as the days off begin, and raises it again as they end.
+fn cap_on_other_days(asked: Asked, now: time::Minute) -> impl Fn(&mut Group) + Send + Sync {
+    move |group| {
+        let days = asked.window.days;
+        for (name, maximum, on) in
+            [("cap-days-off", group.minimum, days.others()), ("lift-cap", group.maximum, days)]
+        {
+            let first_days = on.iter().filter(|day| !on.has(day - 1)).collect();
+            let action = TaskAction::Set {
+                minimum: None,
+                maximum: Some(maximum),
+                desired: group.desired.map(|_| group.minimum),
+            };
+            group.add_task(
+                name,
+                action,
+                Weekly::starting(first_days, TimeOfDay::new(0, 0)),
+                &asked.zone,
+                now,
+            );
+        }
+    }
+}

@@ -1,0 +1,78 @@
+use super::*;
+
+pub const CHECK: Check<Group> = Check { code: &codes::INVALID_NAME, yields_to: &[], run };
+
+fn is_letter(c: char) -> bool {
+    c.is_ascii_alphanumeric() || ('\u{4e00}'..='\u{9fa5}').contains(&c)
+}
+
+fn is_allowed(c: char) -> bool {
+    is_letter(c) || "_-.".contains(c)
+}
+
+fn run(group: &Group, _: &Context, found: &mut Findings) {
+    let lists: [Vec<(Id, &str)>; 4] = [
+        vec![(0, &group.name)],
+        group.rules.iter().map(|it| (it.id, it.name.as_str())).collect(),
+        // The service gives its own generated tasks longer names than it takes.
+        group
+            .alarms
+            .iter()
+            .filter(|it| !it.name.starts_with("TargetTracking-"))
+            .map(|it| (it.id, it.name.as_str()))
+            .collect(),
+        group.tasks.iter().map(|it| (it.id, it.name.as_str())).collect(),
+    ];
+    for names in &lists {
+        for (index, &(id, name)) in names.iter().enumerate() {
+            let well_formed = (2..=64).contains(&name.chars().count())
+                && name.starts_with(is_letter)
+                && name.chars().all(is_allowed);
+            let (headline, detail) = match names[..index].iter().any(|(_, other)| *other == name) {
+                _ if !well_formed => (
+                    format!("{} is not a valid name.", quoted(name)),
+                    "It takes 2 to 64 letters, digits, “_”, “-” and “.”, and starts with a letter or digit.",
+                ),
+                true => (format!("The name {} is used twice.", quoted(name)), ""),
+                false => continue,
+            };
+            let cleaned: String = name
+                .replace(|c| !is_allowed(c), "-")
+                .trim_matches(|c| !is_letter(c))
+                .chars()
+                .take(60)
+                .collect();
+            let free = group.free_name(if cleaned.chars().count() < 2 { "unnamed" } else { &cleaned });
+            found.push(CHECK.code.at(Place::item(id, "name"), headline, detail).fix(
+                format!("Name it {free}"),
+                move |group: &mut Group| {
+                    group.edit_rule(id, |it| it.name.clone_from(&free));
+                    group.edit_alarm(id, |it| it.name.clone_from(&free));
+                    group.edit_task(id, |it| it.name.clone_from(&free));
+                    if id == 0 {
+                        group.name.clone_from(&free);
+                    }
+                },
+            ));
+        }
+    }
+    for notification in &group.notifications {
+        let known = match notification.arn.split(':').collect::<Vec<_>>()[..] {
+            ["acs", "ess" | "mns", _, _, to] => {
+                to == "cloudmonitor"
+                    || to
+                        .split_once('/')
+                        .is_some_and(|(kind, name)| ["queue", "topic"].contains(&kind) && !name.is_empty())
+            }
+            _ => false,
+        };
+        let detail = "It must be acs:ess:REGION:ACCOUNT:cloudmonitor, or acs:mns:REGION:ACCOUNT: followed by queue/NAME or topic/NAME.";
+        found.extend((!known).then(|| {
+            CHECK.code.at(
+                Place::item(notification.id, "arn"),
+                format!("{} is not a place to notify.", quoted(&notification.arn)),
+                detail,
+            )
+        }));
+    }
+}

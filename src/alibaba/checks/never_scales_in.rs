@@ -1,0 +1,31 @@
+use super::*;
+
+pub const CHECK: Check<Group> = Check { code: &codes::NEVER_SCALES_IN, yields_to: &[], run };
+
+fn run(group: &Group, context: &Context, found: &mut Findings) {
+    let alarms = group.all_alarms(0.0);
+    // A scale-in task that is merely disabled has a finding of its own.
+    let shrinks = alarms.iter().any(|alarm| group.direction_of(alarm) == Direction::In)
+        || scheduled_move(group, Direction::In);
+    let out = alarms.iter().find(|alarm| alarm.enabled && group.direction_of(alarm) == Direction::Out);
+    let Some(id) = out.map(|alarm| alarm.id).filter(|_| !shrinks && group.minimum < group.maximum) else {
+        return;
+    };
+    let idle = group.maximum - group.minimum;
+    let cost = words::money(idle as f64 * codes::MONTH_HOURS * context.price);
+    let detail =
+        format!("After one peak, up to {} stay idle, at {cost} a month.", words::count(idle, "instance"));
+    let finding = |field| CHECK.code.at(Place::item(id, field), "The group can only grow.", &detail);
+    found.push(match group.rule(id) {
+        Some(_) => finding("disable_scale_in").fix("Let it scale in", move |group: &mut Group| {
+            group.edit_rule(id, |rule| {
+                if let RuleKind::Tracking(it) = &mut rule.kind {
+                    it.disable_scale_in = false
+                }
+            });
+        }),
+        None => {
+            finding("partner").fix("Add its scale-in partner", move |group: &mut Group| group.add_partner(id))
+        }
+    });
+}

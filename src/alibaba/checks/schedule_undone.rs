@@ -1,0 +1,84 @@
+use super::*;
+use crate::alibaba::{Adjustment, Repeat};
+use crate::time::HOUR;
+
+pub const CHECK: Check<Group> = Check {
+    code: &Code {
+        name: "schedule-undone",
+        severity: Severity::Warning,
+        explanation: "Instances added ahead of a peak lower the metric, which sets off the scale-in task before the load \
+            arrives. Raise the minimum instead, and lower it again with a second task.",
+    },
+    yields_to: &["expired-schedule", "disabled"],
+    run,
+};
+
+/// How long the fix keeps the minimum raised.
+const HOLD: i64 = 4 * HOUR;
+
+fn run(group: &Group, context: &Context, found: &mut Findings) {
+    let alarms = group.all_alarms(0.0);
+    for task in &group.tasks {
+        let size = match &task.action {
+            TaskAction::Set { minimum, desired, .. } => {
+                desired.filter(|size| minimum.is_none_or(|minimum| minimum < *size))
+            }
+            TaskAction::Run(rule) => group
+                .resolve(rule)
+                .and_then(Rule::simple)
+                .filter(|it| it.adjustment != Adjustment::Percent)
+                .map(|it| it.adjustment.apply(it.value, None, group.minimum, true)),
+        };
+        let Some(size) = size.map(|size| size.min(group.maximum)).filter(|size| *size > group.minimum) else {
+            continue;
+        };
+        let Some(&next) = task.firings(Span::lasting(context.now, YEAR)).first() else { continue };
+        let acts_soon = |alarm: &&Alarm| {
+            alarm.effective.parse().is_ok_and(|cron| !cron.spans(Span::lasting(next, HOUR)).is_empty())
+        };
+        let Some(into) =
+            alarms.iter().filter(|it| it.enabled && group.direction_of(it) == Direction::In).find(acts_soon)
+        else {
+            continue;
+        };
+        let headline = format!(
+            "{} can undo {} before the load arrives.",
+            quoted(group.name_of(into.id)),
+            quoted(&task.name)
+        );
+        let (id, detail) =
+            (task.id, format!("Nothing keeps the size at {size} while the group is still idle."));
+        let finding = CHECK.code.at(Place::item(id, "action"), headline, detail);
+        let simple_clock = matches!(task.repeat, Repeat::Once | Repeat::Daily { .. } | Repeat::Weekly(_));
+        found.push(finding.fix_if(
+            simple_clock,
+            format!("Raise the minimum to {size} for 4 h instead"),
+            move |group: &mut Group| {
+                let raise = group.setting_minimum(size);
+                group.edit_task(id, |task| task.action = raise);
+                let Some(task) = group.tasks.iter().find(|task| task.id == id).cloned() else { return };
+                let launch = task.launch_minute() + HOLD;
+                let repeat = if let Repeat::Weekly(days) = task.repeat {
+                    Repeat::Weekly(days.later_by(launch / time::DAY - task.launch_minute() / time::DAY))
+                } else {
+                    task.repeat.clone()
+                };
+                let action = TaskAction::Set {
+                    minimum: Some(group.minimum),
+                    maximum: None,
+                    desired: group.desired.map(|_| size),
+                };
+                let name =
+                    group.free_name(&format!("{}-end", task.name.chars().take(56).collect::<String>()));
+                group.tasks.push(Task {
+                    id: group.next_id(),
+                    name,
+                    action,
+                    launch: time::digits_of(launch),
+                    repeat,
+                    ..task
+                });
+            },
+        ));
+    }
+}

@@ -1,0 +1,47 @@
+use super::*;
+
+pub const CHECK: Check<Group> = Check {
+    code: &Code {
+        name: "step-open-end",
+        severity: Severity::Error,
+        explanation: "The step furthest from the threshold must have no outer limit, or the worst breaches would match \
+            nothing. The service refuses such a rule (`NoNullUpperBound`, `NoNullLowerBound`).",
+    },
+    yields_to: &["step-bounds-look-absolute", "step-overlap"],
+    run,
+};
+
+fn run(group: &Group, _: &Context, found: &mut Findings) {
+    for (rule, steps) in step_rules(group) {
+        let bands = steps.bands(0.0);
+        let top =
+            bands.last().filter(|it| it.high > 0.0 && it.high.is_finite()).map(|it| (it.step, it.high, true));
+        let bottom =
+            bands.first().filter(|it| it.low < 0.0 && it.low.is_finite()).map(|it| (it.step, it.low, false));
+        for (step, edge, upward) in top.into_iter().chain(bottom) {
+            let headline = format!(
+                "No step of {} covers values {} {}.",
+                quoted(&rule.name),
+                if upward { "from" } else { "down from" },
+                absolute(group, rule, edge)
+            );
+            let open = on_steps(rule.id, move |it| {
+                let step = &mut it.steps[step];
+                let (outer, inner) = if upward {
+                    (&mut step.upper, &mut step.lower)
+                } else {
+                    (&mut step.lower, &mut step.upper)
+                };
+                *outer = None;
+                inner.get_or_insert(0.0);
+            });
+            let place = Place::new(rule.id, step as Id + 1, if upward { "upper" } else { "lower" });
+            found.push(
+                CHECK
+                    .code
+                    .at(place, headline, "The outermost step must have no limit.")
+                    .fix("Remove its limit", open),
+            );
+        }
+    }
+}

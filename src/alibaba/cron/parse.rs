@@ -1,0 +1,160 @@
+//! The syntax of both dialects. An error names its field and where that stands.
+
+use std::ops::{Range, RangeInclusive};
+
+use super::{Cron, CronError, Day, Form, Set};
+use crate::time::{HOUR, parse_offset};
+use crate::words::quoted;
+
+struct Field<'a> {
+    name: &'static str,
+    text: &'a str,
+    range: Range<usize>,
+}
+
+impl Cron {
+    pub fn effective(text: &str) -> Result<Self, CronError> {
+        let mut fields = split(text);
+        let prefix = fields
+            .first()
+            .is_some_and(|it| it.text.to_ascii_uppercase().starts_with("TZ="))
+            .then(|| fields.remove(0));
+        let (form, offset) = match (&prefix, fields.len()) {
+            (Some(zone), 6) => {
+                let offset = parse_offset(&zone.text[3..]).filter(|_| zone.text.len() > 3);
+                (Form::ExplicitZone, offset.ok_or_else(|| zone.error("must be an offset, as in TZ=+08"))?)
+            }
+            (None, 6) => (Form::ImplicitZone, 8 * HOUR),
+            (None, 5) => (Form::Console, 0),
+            (_, count) => {
+                return Err(wrong_count(
+                    text,
+                    count,
+                    "second, minute, hour, day and month, and in the API's form a final ?",
+                ));
+            }
+        };
+        name(&mut fields, &["second", "minute", "hour", "day", "month", "weekday"]);
+        if let Some(weekday) = fields.get(5).filter(|it| !it.is_open()) {
+            return Err(weekday.error("must be ?, since an effective period has no documented weekday field"));
+        }
+        let some_seconds = fields[0].set(0..=59)?.len() < 60;
+        let (minutes, hours, day) =
+            (fields[1].set(0..=59)?, fields[2].set(0..=23)?, fields[3].day_of_month()?);
+        Ok(Self { form, offset, some_seconds, minutes, hours, day, months: fields[4].set(1..=12)? })
+    }
+
+    pub fn task(text: &str) -> Result<Self, CronError> {
+        let mut fields = split(text);
+        name(&mut fields, &["minute", "hour", "day", "month", "weekday"]);
+        let [minute, hour, day, month, weekday] = &fields[..] else {
+            return Err(wrong_count(text, fields.len(), "minute, hour, day, month and weekday"));
+        };
+        let (minutes, hours, of_month, months) =
+            (minute.set(0..=59)?, hour.set(0..=23)?, day.day_of_month()?, month.set(1..=12)?);
+        let of_week = weekday.day_of_week()?;
+        let day = match (day.is_open(), weekday.is_open()) {
+            (true, true) => Day::Every,
+            (false, _) if weekday.text == "?" => of_month,
+            (_, false) if day.text == "?" => of_week,
+            (false, _) => return Err(weekday.error("must be ? when the day is given")),
+            (true, false) => return Err(day.error("must be ? when the weekday is given")),
+        };
+        Ok(Self { form: Form::Task, offset: 0, some_seconds: false, minutes, hours, months, day })
+    }
+}
+
+fn split(text: &str) -> Vec<Field<'_>> {
+    let mut from = 0;
+    let field = |word| {
+        let start = from + text[from..].find(word).unwrap_or(0);
+        from = start + str::len(word);
+        Field { name: "zone", text: word, range: start..from }
+    };
+    text.split_whitespace().map(field).collect()
+}
+
+fn name(fields: &mut [Field], names: &[&'static str]) {
+    fields.iter_mut().zip(names).for_each(|(field, name)| field.name = name);
+}
+
+fn wrong_count(text: &str, count: usize, wanted: &str) -> CronError {
+    CronError {
+        message: format!("This has {}. It needs {wanted}.", crate::words::count(count, "field")),
+        range: 0..text.len(),
+    }
+}
+
+impl Field<'_> {
+    fn error(&self, why: &str) -> CronError {
+        CronError {
+            message: format!("The {} field, {}, {why}.", self.name, quoted(self.text)),
+            range: self.range.clone(),
+        }
+    }
+
+    fn is_open(&self) -> bool {
+        matches!(self.text, "*" | "?")
+    }
+
+    fn number(&self, digits: &str, allowed: &RangeInclusive<u32>) -> Result<u32, CronError> {
+        let number =
+            digits.parse().ok().filter(|number| allowed.contains(number) && !digits.starts_with('+'));
+        number.ok_or_else(|| {
+            self.error(&format!("takes numbers from {} to {}", allowed.start(), allowed.end()))
+        })
+    }
+
+    fn set(&self, allowed: RangeInclusive<u32>) -> Result<Set, CronError> {
+        let mut set = 0;
+        for item in self.text.split(',') {
+            let (span, step) = item.split_once('/').map_or((item, None), |(span, step)| (span, Some(step)));
+            let (first, last) = match span.split_once('-') {
+                _ if span == "*" => (*allowed.start(), *allowed.end()),
+                Some((first, last)) => (self.number(first, &allowed)?, self.number(last, &allowed)?),
+                None => self
+                    .number(span, &allowed)
+                    .map(|first| (first, if step.is_some() { *allowed.end() } else { first }))?,
+            };
+            if first > last {
+                return Err(self.error(&format!(
+                    "runs backwards. Write {first}-{},{}-{last}",
+                    allowed.end(),
+                    allowed.start()
+                )));
+            }
+            let step = step.map_or(Ok(1), |step| self.number(step, &(1..=*allowed.end())))?;
+            (first..=last).step_by(step as usize).for_each(|value| set |= 1 << value);
+        }
+        Ok(Set(set))
+    }
+
+    fn day_of_month(&self) -> Result<Day, CronError> {
+        let text = self.text.to_ascii_uppercase();
+        Ok(match text.as_str() {
+            "*" | "?" => Day::Every,
+            "L" => Day::Last,
+            "LW" => Day::LastWorkday,
+            _ if text.contains(['L', 'W']) && text.contains([',', '-', '/']) => {
+                return Err(self.error("cannot mix L or W with a list or range"));
+            }
+            _ => match text.strip_suffix('W') {
+                Some(day) => Day::NearestWorkday(self.number(day, &(1..=31))?),
+                None => {
+                    Some(self.set(1..=31)?).filter(|days| days.len() < 31).map_or(Day::Every, Day::OfMonth)
+                }
+            },
+        })
+    }
+
+    fn day_of_week(&self) -> Result<Day, CronError> {
+        let weekday = |digits| self.number(digits, &(1..=7)).map(|day| i64::from(day) - 1);
+        Ok(match (self.text.strip_suffix(['L', 'l']), self.text.split_once('#')) {
+            _ if self.is_open() => Day::Every,
+            (Some(""), _) => Day::OfWeek(crate::time::Days::only(6)),
+            (Some(day), _) => Day::LastOf(weekday(day)?),
+            (_, Some((day, nth))) => Day::NthOf { weekday: weekday(day)?, nth: self.number(nth, &(1..=5))? },
+            _ => Day::OfWeek(self.set(1..=7)?.iter().map(|day| day - 1).collect()),
+        })
+    }
+}

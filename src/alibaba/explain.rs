@@ -1,0 +1,267 @@
+//! Puts an Alibaba run into words and overlays.
+
+use std::ops::Range;
+
+use super::scaler::{Reason, Record, Rejection, State};
+use super::{Alarm, Event as Notice, Group};
+use crate::choice::Choice;
+use crate::finding::Id;
+use crate::load::Workload;
+use crate::sim::overlay::{self, Clock, Explanation, Guide, Lane, Line, Segment, Tone};
+use crate::sim::{Assumptions, Direction, Event, Trace, Window};
+use crate::words;
+
+impl Group {
+    /// A generated alarm is part 1 or 2 of its rule.
+    fn marker(&self, alarm: &Alarm) -> (Id, Id) {
+        let generated = self.rule(alarm.id).is_some();
+        (alarm.id, if generated { 1 + Id::from(self.direction_of(alarm) == Direction::In) } else { 0 })
+    }
+
+    /// Why an event happened, in a sentence.
+    pub fn describe(
+        &self,
+        event: &Event,
+        reason: Reason,
+        assumptions: &Assumptions,
+        clock: &Clock,
+    ) -> String {
+        let alarms = self.all_alarms(assumptions.scale_in_factor);
+        let alarm = alarms.iter().find(|alarm| self.marker(alarm) == event.by);
+        let name = alarm.map_or(self.name_of(event.by.0), |alarm| &alarm.name);
+        let reading = |value| {
+            let metric = alarm.and_then(|alarm| Some(alarm.watched(alarm.conditions.first()?)));
+            metric.map(|metric| format!("{} at {}", metric.label, metric.amount(value))).unwrap_or_default()
+        };
+        let asked = if alarm.is_some() { format!("{name} was in alarm") } else { format!("{name} was due") };
+        let other = |index: usize| alarms.get(index).map_or("", |alarm| &alarm.name);
+        let effect = self
+            .tasks
+            .iter()
+            .find(|task| task.id == event.by.0)
+            .map(|task| self.effect_of(task))
+            .unwrap_or_default();
+        match reason {
+            Reason::Fired { rule, value, step } => {
+                let rule = self.rule(rule);
+                let changes = rule.map(|rule| rule.adjustments()).unwrap_or_default();
+                let target = rule
+                    .and_then(|rule| rule.tracking())
+                    .map(|it| format!("target {}", words::number(it.target)));
+                let what = target
+                    .or(changes.get(step.unwrap_or(0)).map(|(kind, value)| kind.label(*value)))
+                    .unwrap_or_default();
+                format!(
+                    "{asked} with {}, and ran {} ({what}).",
+                    reading(value),
+                    rule.map_or("", |rule| &rule.name)
+                )
+            }
+            Reason::Scheduled => format!("The scheduled task {name} ran ({effect})."),
+            Reason::BoundsSet => {
+                format!("The scheduled task {name} ran ({effect}), and the size already fitted.")
+            }
+            Reason::ToBound => "The size was outside the group's minimum and maximum.".to_owned(),
+            Reason::NotEffective => format!("{asked}, but outside its effective period."),
+            Reason::Busy => format!("{asked}, but another activity was under way."),
+            Reason::Cooldown { until } => {
+                format!("{asked}, but the cooldown lasts until {}.", clock.at(until))
+            }
+            Reason::AtBound { bound } => {
+                let which = [(Direction::Out, "maximum"), (Direction::In, "minimum")]
+                    .iter()
+                    .find(|it| it.0 == event.direction)
+                    .map_or("limit", |it| it.1);
+                format!("{asked}, but {bound} is the group's {which}.")
+            }
+            Reason::WarmingUp { warming } => format!(
+                "{asked}, but {} still warming up already cover its change.",
+                words::count(warming, "instance")
+            ),
+            Reason::NoStep { value } => format!("{asked}, but no step covers {}.", reading(value)),
+            Reason::NoChange => format!("{asked}, but from {} its rule changes nothing.", event.from),
+            Reason::NoRule => format!("{asked}, but it has no rule that it can run."),
+            Reason::Quorum { other: index } => format!(
+                "{asked}, but scale-in needs every scale-in task, and {} was not in alarm.",
+                other(index)
+            ),
+            Reason::OutInAlarm { other: index } => {
+                format!("{asked}, but so was {}, and scale-out wins.", other(index))
+            }
+            Reason::Expired => format!("{asked}, but the group stayed busy through its retry window."),
+            Reason::Superseded => format!("{asked}, but a newer task was due in the same minute."),
+            Reason::Rejected(Rejection::NeedsDesired) => {
+                format!("{name} was rejected: the group has a desired size, so the task must set one too.")
+            }
+            Reason::Rejected(Rejection::DesiredIsOff) => {
+                format!("{name} was rejected: it sets a desired size, and the group has none.")
+            }
+            Reason::Rejected(Rejection::OutOfOrder) => {
+                format!("{name} was rejected: its sizes do not fit the group's bounds.")
+            }
+        }
+    }
+
+    /// The notifications that an event would have sent.
+    pub fn notified(&self, event: &Event, reason: Reason) -> Vec<String> {
+        let notices: &[Notice] = match (reason, event.direction) {
+            (_, Direction::Out) if event.is_activity() => &[Notice::OutStarted, Notice::OutDone],
+            _ if event.is_activity() => &[Notice::InStarted, Notice::InDone],
+            (
+                Reason::Busy
+                | Reason::Cooldown { .. }
+                | Reason::AtBound { .. }
+                | Reason::Rejected(_)
+                | Reason::Expired,
+                _,
+            ) => &[Notice::Rejected],
+            _ => &[],
+        };
+        let sent = self
+            .notifications
+            .iter()
+            .flat_map(|to| notices.iter().filter(|it| to.events.contains(it)).map(move |it| (to, it)));
+        sent.map(|(to, notice)| {
+            format!("“{}” to {}", notice.words(), to.arn.rsplit(':').next().unwrap_or_default())
+        })
+        .collect()
+    }
+
+    pub fn explain(
+        &self,
+        workload: &Workload,
+        assumptions: &Assumptions,
+        (trace, record): (&Trace, &Record),
+        t: usize,
+        clock: &Clock,
+    ) -> Explanation {
+        let mut lines = Vec::new();
+        for (alarm, states) in self.all_alarms(assumptions.scale_in_factor).iter().zip(&record.states) {
+            let state = states[states.partition_point(|(at, _)| *at <= t) - 1].1;
+            let standing = match state {
+                _ if !alarm.enabled => "is disabled".to_owned(),
+                State::Alarm => "is in alarm".to_owned(),
+                State::Ok => format!("is OK (it needs {} in a row)", words::count(alarm.count, "period")),
+                State::InsufficientData => "has insufficient data".to_owned(),
+            };
+            lines.extend(alarm.conditions.iter().filter_map(|condition| {
+                let (spec, metric) =
+                    (condition.window(alarm, workload, assumptions)?, alarm.watched(condition));
+                let verdict = overlay::verdict(
+                    Window::recall(spec, workload, trace, t),
+                    condition.comparison.operator(),
+                    condition.threshold,
+                    &metric,
+                );
+                let seen = t.saturating_sub(spec.lag);
+                let end = seen.saturating_sub(
+                    (workload.span.start + seen as i64).rem_euclid(spec.grain as i64) as usize,
+                );
+                let periods =
+                    crate::sim::minutes_of(condition.period.saturating_mul(alarm.count.clamp(1, 10_000)))
+                        .max(1);
+                Some(Line {
+                    by: self.marker(alarm),
+                    direction: self.direction_of(alarm),
+                    met: state == State::Alarm,
+                    text: format!(
+                        "{} {standing}: {} over {} {verdict}.",
+                        alarm.name,
+                        metric.label,
+                        words::duration(condition.period)
+                    ),
+                    window: Some((metric.key, end.saturating_sub(periods)..end)),
+                })
+            }));
+        }
+        let (_, minimum, maximum) = record.bounds[record.bounds.partition_point(|(at, ..)| *at <= t) - 1];
+        let lasting = |spans: &[Range<usize>], what| {
+            spans.iter().rfind(|it| it.contains(&t)).map(|it| format!(" {what} until {}.", clock.at(it.end)))
+        };
+        let waits: String = [lasting(&record.cooldowns, "Cooldown"), lasting(&record.warm_ups, "Warm-up")]
+            .into_iter()
+            .flatten()
+            .collect();
+        let current = trace
+            .events
+            .iter()
+            .zip(&record.reasons)
+            .take_while(|(event, _)| event.at <= t)
+            .filter(|(event, _)| t < event.until);
+        let outcome = current
+            .map(|(event, reason)| self.describe(event, *reason, assumptions, clock))
+            .collect::<Vec<_>>()
+            .join(" ");
+        let quiet = if self.active {
+            "No task asked for a change."
+        } else {
+            "The group is not active, so nothing runs."
+        };
+        Explanation {
+            context: format!("The group kept {minimum} to {maximum}.{waits}"),
+            lines,
+            outcome: if outcome.is_empty() { quiet.to_owned() } else { outcome },
+        }
+    }
+
+    pub fn guides(&self, assumptions: &Assumptions) -> Vec<Guide> {
+        let mut guides = Vec::new();
+        for alarm in self.all_alarms(assumptions.scale_in_factor).iter().filter(|alarm| alarm.enabled) {
+            for (index, condition) in alarm.conditions.iter().enumerate() {
+                let (metric, test) =
+                    (alarm.watched(condition), (condition.comparison.operator(), condition.threshold));
+                let mut line = Guide::threshold(
+                    metric.key.clone(),
+                    self.marker(alarm),
+                    self.direction_of(alarm),
+                    test,
+                    &metric.amount(test.1),
+                );
+                if let Some(steps) = self.rules_of(alarm).find_map(|rule| rule.steps()).filter(|_| index == 0)
+                {
+                    let largest = steps.steps.iter().map(|step| step.value.abs()).max().unwrap_or(1).max(1);
+                    guides.extend(steps.bands(condition.threshold).iter().map(|band| Guide {
+                        line: None,
+                        band: (band.low.max(line.band.0), band.high.min(line.band.1)),
+                        strength: band.value.abs() as f64 / largest as f64,
+                        label: steps.adjustment.label(band.value),
+                        ..line.clone()
+                    }));
+                    line.band = (test.1, test.1);
+                }
+                guides.push(line);
+            }
+        }
+        guides
+    }
+
+    pub fn lanes(&self, minutes: usize, assumptions: &Assumptions, record: &Record) -> Vec<Lane> {
+        let legend = |entries: &[(&str, Tone)]| {
+            entries.iter().map(|(name, tone)| ((*name).to_owned(), *tone)).collect()
+        };
+        let alarms = self.all_alarms(assumptions.scale_in_factor);
+        let of_alarm = |(alarm, states): (&Alarm, &Vec<(usize, State)>)| {
+            let ends = states.iter().skip(1).map(|(at, _)| *at).chain([minutes]);
+            let segments = states
+                .iter()
+                .zip(ends)
+                .map(|((at, state), end)| Segment { minutes: *at..end, kind: *state as usize });
+            let tone = if self.direction_of(alarm) == Direction::In { Tone::In } else { Tone::Out };
+            Lane {
+                title: alarm.name.clone(),
+                segments: segments.collect(),
+                legend: legend(&[("OK", Tone::Quiet), ("Alarm", tone), ("No data", Tone::Absent)]),
+            }
+        };
+        let waits = [&record.cooldowns, &record.warm_ups].into_iter().enumerate();
+        let segments = waits
+            .flat_map(|(kind, spans)| spans.iter().map(move |span| Segment { minutes: span.clone(), kind }))
+            .collect();
+        let waiting = Lane {
+            title: "Waiting".to_owned(),
+            segments,
+            legend: legend(&[("Cooldown", Tone::Series(0)), ("Warm-up", Tone::Series(1))]),
+        };
+        alarms.iter().zip(&record.states).map(of_alarm).chain([waiting]).collect()
+    }
+}

@@ -1,0 +1,214 @@
+//! One alarm during a run: its windows, its streak of breaches, its state, and what it asks for.
+
+use super::Reason;
+use crate::alibaba::{Alarm, Condition, Group, Join, Rule, RuleKind};
+use crate::finding::Id;
+use crate::load::Workload;
+use crate::sim::comparison::Operator;
+use crate::sim::{
+    Aggregation, Assumptions, Direction, Event, Log, Moment, Reading, Statistic, StepRounding, Window,
+    WindowSpec, minutes_of,
+};
+use crate::time::Span;
+use crate::words::tidy;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum State {
+    Ok,
+    Alarm,
+    InsufficientData,
+}
+
+#[derive(Clone, Copy)]
+pub struct Proposal<'a> {
+    pub to: i64,
+    pub rule: &'a Rule,
+    pub step: Option<usize>,
+}
+
+pub struct Watcher<'a> {
+    pub by: (Id, Id),
+    pub direction: Direction,
+    pub enabled: bool,
+    pub state: State,
+    pub history: Vec<(usize, State)>,
+    /// Whether it is in alarm and has not had its attempt for this period.
+    pub asks: bool,
+    pub effective: bool,
+    /// The first condition's value in the last period.
+    pub value: f64,
+    tests: Vec<(Window, Operator, f64)>,
+    needs_all: bool,
+    rules: Vec<&'a Rule>,
+    period: usize,
+    /// A 15-second period is judged four times on its minute's value.
+    looks: i64,
+    next_look: usize,
+    streak: i64,
+    count: i64,
+    /// The minutes at which `effective` flips, the earliest last.
+    flips: Vec<usize>,
+    last_refusal: usize,
+}
+
+impl Condition {
+    /// Its latest period, as a window of one grain.
+    pub fn window(
+        &self,
+        alarm: &Alarm,
+        workload: &Workload,
+        assumptions: &Assumptions,
+    ) -> Option<WindowSpec> {
+        let (track, period) = (workload.track_of(&alarm.watched(self).key)?, minutes_of(self.period).max(1));
+        let (statistic, aggregation) = (Statistic::Average, Aggregation::Last);
+        Some(WindowSpec {
+            track,
+            grain: period,
+            statistic,
+            per_instance: false,
+            length: period,
+            aggregation,
+            lag: assumptions.lag(),
+        })
+    }
+}
+
+impl<'a> Watcher<'a> {
+    pub fn new(
+        group: &'a Group,
+        alarm: &Alarm,
+        workload: &Workload,
+        assumptions: &Assumptions,
+    ) -> Result<Self, String> {
+        let test = |it: &Condition| {
+            Some((
+                Window::new(it.window(alarm, workload, assumptions)?, workload, 0),
+                it.comparison.operator(),
+                it.threshold,
+            ))
+        };
+        let tests = alarm
+            .conditions
+            .iter()
+            .map(test)
+            .collect::<Option<Vec<_>>>()
+            .ok_or("The load has no series for a task's metric.")?;
+        let spans = alarm.effective.parse().map_err(|error| error.to_string())?.spans(workload.span);
+        let edges = spans
+            .iter()
+            .flat_map(|Span { start, end }| [start, end])
+            .map(|at| (at - workload.span.start) as usize);
+        let (period, direction) = (minutes_of(alarm.period()).max(1), group.direction_of(alarm));
+        let first_close = (-workload.span.start).rem_euclid(period as i64) as usize;
+        let enabled = alarm.enabled && !tests.is_empty();
+        let generated = group.rule(alarm.id).is_some();
+        Ok(Self {
+            by: (alarm.id, if generated { 1 + Id::from(direction == Direction::In) } else { 0 }),
+            direction,
+            enabled,
+            state: State::InsufficientData,
+            history: vec![(0, State::InsufficientData)],
+            asks: false,
+            effective: false,
+            value: f64::NAN,
+            tests,
+            needs_all: alarm.join == Join::All,
+            rules: alarm.rules.iter().filter_map(|rule| group.resolve(rule)).collect(),
+            period,
+            looks: (60 / alarm.period().max(1)).max(1),
+            next_look: if enabled { first_close + assumptions.lag() } else { usize::MAX },
+            streak: 0,
+            count: alarm.count.max(1),
+            flips: edges.rev().collect(),
+            last_refusal: usize::MAX,
+        })
+    }
+
+    /// Takes in the minute, judges a period if one has closed, and says whether it wants to act.
+    #[inline(always)]
+    pub fn observe(&mut self, now: &Moment) -> bool {
+        if self.flips.last() == Some(&now.t) {
+            self.flips.pop();
+            self.effective = !self.effective;
+        }
+        let (mut breached, mut unknown, mut first) = (0, 0, f64::NAN);
+        for index in (0..self.tests.len()).rev() {
+            let (window, operator, threshold) = &mut self.tests[index];
+            first =
+                if let Reading::Value(value) = window.advance(now.t, now.past) { value } else { f64::NAN };
+            breached += usize::from(operator.holds(first, *threshold));
+            unknown += usize::from(first.is_nan());
+        }
+        if now.t == self.next_look {
+            self.next_look += self.period;
+            self.value = first;
+            let breach = if self.needs_all { breached == self.tests.len() } else { breached > 0 };
+            self.streak = if breach { self.streak + self.looks } else { 0 };
+            let state = match breach {
+                true if self.streak >= self.count => State::Alarm,
+                false if unknown > 0 => State::InsufficientData,
+                _ => State::Ok,
+            };
+            if state != self.state {
+                self.history.push((now.t, state));
+            }
+            (self.state, self.asks) = (state, state == State::Alarm);
+        }
+        self.asks
+    }
+
+    /// The largest result of its rules, before the bounds. Steps and targets count from the warm instances.
+    #[inline(always)]
+    pub fn propose(
+        &self,
+        size: i64,
+        warming: i64,
+        assumptions: &Assumptions,
+    ) -> Result<Proposal<'a>, Reason> {
+        let (_, operator, threshold) = &self.tests[0];
+        let mut best = Err(Reason::NoRule);
+        for &rule in &self.rules {
+            let (result, step): (&dyn Fn(i64) -> i64, _) = match &rule.kind {
+                RuleKind::Simple(it) => (&|_| it.adjustment.apply(it.value, it.least, size, true), None),
+                RuleKind::Tracking(it) => {
+                    (&|from| tidy(from as f64 * self.value / it.target).ceil().clamp(0.0, 1e9) as i64, None)
+                }
+                RuleKind::Steps(it) => {
+                    let Some(step) = it.step_for(self.value - threshold, operator.side() == Direction::Out)
+                    else {
+                        best = best.or(Err(Reason::NoStep { value: self.value }));
+                        continue;
+                    };
+                    let to_nearest = assumptions.step_rounding == StepRounding::Nearest;
+                    (
+                        &move |from| it.adjustment.apply(it.steps[step].value, it.least, from, to_nearest),
+                        Some(step),
+                    )
+                }
+                RuleKind::Kept(_) => continue,
+            };
+            let plain = result(size);
+            let to = if plain > size && warming > 0 { result(size - warming).max(size) } else { plain };
+            if to == size {
+                best = best.or(Err(if plain == size {
+                    Reason::NoChange
+                } else {
+                    Reason::WarmingUp { warming }
+                }));
+            } else if !best.is_ok_and(|best: Proposal| best.to >= to) {
+                best = Ok(Proposal { to, rule, step });
+            }
+        }
+        best
+    }
+
+    /// After a busy spell or a cooldown it looks again at once. Otherwise it waits for its next period.
+    #[inline(always)]
+    pub fn refuse(&mut self, now: &Moment, reason: Reason, log: &mut Log<Reason>) {
+        self.asks = matches!(reason, Reason::Busy | Reason::Cooldown { .. });
+        let until = if self.asks { now.t + 1 } else { self.next_look.min(now.past.sizes.len()) };
+        let event =
+            Event { at: now.t, until, from: now.size, to: now.size, direction: self.direction, by: self.by };
+        log.record(&mut self.last_refusal, event, reason);
+    }
+}

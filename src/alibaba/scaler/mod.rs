@@ -1,0 +1,335 @@
+//! Alibaba's engine: scheduled tasks go first and pass through cooldowns, then each alarm that is due asks.
+
+mod alarm;
+
+pub use alarm::State;
+use alarm::{Proposal, Watcher};
+
+use super::{Group, RuleKind, TaskAction};
+use crate::finding::Id;
+use crate::load::Workload;
+use crate::sim::{
+    self, Assumptions, Direction, Event, GroupCooldown, Log, Moment, Quorum, Run, Scaler, minutes_of,
+};
+use crate::time::{DAY, Span};
+use std::ops::Range;
+
+/// Why the size changed, or why a task that asked was refused.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reason {
+    Fired {
+        rule: Id,
+        value: f64,
+        step: Option<usize>,
+    },
+    Scheduled,
+    /// A scheduled task changed the bounds, and the size was already within them.
+    BoundsSet,
+    ToBound,
+    NotEffective,
+    Busy,
+    Cooldown {
+        until: usize,
+    },
+    AtBound {
+        bound: i64,
+    },
+    /// Instances that are still warming up already cover what the rule asks for.
+    WarmingUp {
+        warming: i64,
+    },
+    NoStep {
+        value: f64,
+    },
+    NoChange,
+    NoRule,
+    /// `other` is an index among all of the group's alarms.
+    Quorum {
+        other: usize,
+    },
+    OutInAlarm {
+        other: usize,
+    },
+    /// A scheduled task stayed refused through its retry window.
+    Expired,
+    /// Another task was due in the same minute and was created later.
+    Superseded,
+    Rejected(Rejection),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Rejection {
+    NeedsDesired,
+    DesiredIsOff,
+    OutOfOrder,
+}
+
+/// What a run leaves besides its events.
+#[derive(Debug, Default)]
+pub struct Record {
+    pub reasons: Vec<Reason>,
+    /// For each of the group's alarms, the minutes at which its state changed.
+    pub states: Vec<Vec<(usize, State)>>,
+    pub cooldowns: Vec<Range<usize>>,
+    pub warm_ups: Vec<Range<usize>>,
+    /// From each minute on, the minimum and the maximum.
+    pub bounds: Vec<(usize, i64, i64)>,
+}
+
+pub fn simulate(
+    group: &Group,
+    workload: &Workload,
+    assumptions: &Assumptions,
+    initial: Option<i64>,
+) -> Result<(sim::Trace, Record), String> {
+    crate::unresolved::require_none(&group.unresolved)?;
+    group.require_schedule()?;
+    let sizes: Vec<i64> = group.desired.into_iter().chain(initial).collect();
+    sim::require_sizes("the group", group.minimum, group.maximum, &sizes)?;
+    let alarms = group.all_alarms(assumptions.scale_in_factor);
+    let watchers = alarms
+        .iter()
+        .map(|alarm| Watcher::new(group, alarm, workload, assumptions))
+        .collect::<Result<_, _>>()?;
+    let mut engine = Engine {
+        group,
+        assumptions,
+        watchers,
+        due: Vec::new(),
+        minimum: group.minimum,
+        maximum: group.maximum,
+        cooldown_until: 0,
+        warming: Vec::new(),
+        record: Record::default(),
+    };
+    // Bounds set by tasks in the weeks before the run still hold when it starts.
+    let with_lead_in = Span::new(workload.span.start - 35 * DAY, workload.span.end);
+    let mut firings: Vec<(i64, usize)> = Vec::new();
+    for (index, task) in group.tasks.iter().enumerate().filter(|(_, task)| task.enabled && group.active) {
+        firings.extend(task.firings(with_lead_in).into_iter().map(|at| (at - workload.span.start, index)));
+    }
+    firings.sort_unstable();
+    for (_, task) in firings.iter().filter(|(t, _)| *t < 0) {
+        engine.set_bounds(&group.tasks[*task].action).ok();
+    }
+    engine.due =
+        firings.into_iter().rev().filter(|(t, _)| *t >= 0).map(|(t, task)| (t as usize, task)).collect();
+    engine.record.bounds.push((0, engine.minimum, engine.maximum));
+    let size = initial.unwrap_or(group.desired.unwrap_or(0).clamp(engine.minimum, engine.maximum));
+    let Run { trace, reasons } = sim::run(&mut engine, workload, size, assumptions.delay());
+    let states = engine.watchers.into_iter().map(|watcher| watcher.history).collect();
+    Ok((trace, Record { reasons, states, ..engine.record }))
+}
+
+struct Engine<'a> {
+    group: &'a Group,
+    assumptions: &'a Assumptions,
+    watchers: Vec<Watcher<'a>>,
+    /// Scheduled runs to come, the earliest last: the minute, and the task's index.
+    due: Vec<(usize, usize)>,
+    minimum: i64,
+    maximum: i64,
+    cooldown_until: usize,
+    /// Batches of new instances: until when they warm up, and how many they are.
+    warming: Vec<(usize, i64)>,
+    record: Record,
+}
+
+impl Scaler for Engine<'_> {
+    type Reason = Reason;
+
+    #[inline(always)]
+    fn step(&mut self, now: &Moment, log: &mut Log<Reason>) -> Option<i64> {
+        let mut any_asks = false;
+        for watcher in &mut self.watchers {
+            any_asks |= watcher.observe(now);
+        }
+        if !self.group.active {
+            return None;
+        }
+        let mut started = None;
+        if self.due.last().is_some_and(|(at, _)| *at <= now.t) {
+            started = self.run_scheduled(now, log);
+        }
+        if started.is_none() && !now.busy && (now.size < self.minimum || now.size > self.maximum) {
+            let to = now.size.clamp(self.minimum, self.maximum);
+            started = Some(self.start(now, to, (0, 0), Reason::ToBound, None, log));
+        }
+        if any_asks { self.run_alarms(now, now.busy || started.is_some(), log).or(started) } else { started }
+    }
+}
+
+impl<'a> Engine<'a> {
+    fn run_scheduled(&mut self, now: &Moment, log: &mut Log<Reason>) -> Option<i64> {
+        while let Some(&(at, index)) = self.due.last().filter(|(at, _)| *at <= now.t) {
+            let task = &self.group.tasks[index];
+            let expired = now.t > at + (task.retry.clamp(0, 86_400) / 60) as usize;
+            let superseded = self.due.iter().rev().nth(1).is_some_and(|(next, _)| *next == at);
+            if now.busy && !expired && !superseded {
+                return None;
+            }
+            self.due.pop();
+            let rule = if let TaskAction::Run(rule) = &task.action { self.group.resolve(rule) } else { None };
+            let outcome = match (&task.action, rule.and_then(|rule| rule.simple())) {
+                _ if superseded => Err(Reason::Superseded),
+                _ if expired => Err(Reason::Expired),
+                (TaskAction::Run(_), None) => Err(Reason::NoRule),
+                (_, Some(simple)) => Ok(simple.adjustment.apply(simple.value, simple.least, now.size, true)),
+                (action, None) => self
+                    .set_bounds(action)
+                    .map(|desired| desired.unwrap_or(now.size))
+                    .map_err(Reason::Rejected),
+            };
+            self.record.bounds.push((now.t, self.minimum, self.maximum));
+            let reason = match outcome.map(|asked| (asked, asked.clamp(self.minimum, self.maximum))) {
+                Ok((_, to)) if to != now.size => {
+                    return Some(self.start(
+                        now,
+                        to,
+                        (task.id, 0),
+                        Reason::Scheduled,
+                        rule.map(|it| &it.kind),
+                        log,
+                    ));
+                }
+                Ok((asked, bound)) if asked != bound => Reason::AtBound { bound },
+                Ok(_) if rule.is_some() => Reason::NoChange,
+                Ok(_) => Reason::BoundsSet,
+                Err(reason) => reason,
+            };
+            let event = Event {
+                at: now.t,
+                until: now.t + 1,
+                from: now.size,
+                to: now.size,
+                direction: Direction::None,
+                by: (task.id, 0),
+            };
+            log.record(&mut { usize::MAX }, event, reason);
+        }
+        None
+    }
+
+    /// Returns the desired size that the task names.
+    fn set_bounds(&mut self, action: &TaskAction) -> Result<Option<i64>, Rejection> {
+        let TaskAction::Set { minimum, maximum, desired } = *action else { return Ok(None) };
+        let (minimum, maximum) = (minimum.unwrap_or(self.minimum), maximum.unwrap_or(self.maximum));
+        match (self.group.desired, desired) {
+            (Some(_), None) => Err(Rejection::NeedsDesired),
+            (None, Some(_)) => Err(Rejection::DesiredIsOff),
+            _ if sim::require_sizes("", minimum, maximum, &[]).is_err()
+                || desired.is_some_and(|it| it < minimum || it > maximum) =>
+            {
+                Err(Rejection::OutOfOrder)
+            }
+            _ => {
+                (self.minimum, self.maximum) = (minimum, maximum);
+                Ok(desired)
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn run_alarms(&mut self, now: &Moment, busy: bool, log: &mut Log<Reason>) -> Option<i64> {
+        let mut winner: Option<(usize, Proposal)> = None;
+        for index in 0..self.watchers.len() {
+            if !self.watchers[index].asks {
+                continue;
+            }
+            match self.hear(index, now, busy) {
+                Ok(proposal) => {
+                    self.watchers[index].asks = false;
+                    winner = winner.filter(|(_, best)| best.to >= proposal.to).or(Some((index, proposal)));
+                }
+                Err(reason) => self.watchers[index].refuse(now, reason, log),
+            }
+        }
+        let (index, Proposal { to, rule, step }) = winner?;
+        let reason = Reason::Fired { rule: rule.id, value: self.watchers[index].value, step };
+        Some(self.start(now, to, self.watchers[index].by, reason, Some(&rule.kind), log))
+    }
+
+    #[inline(always)]
+    fn hear(&self, index: usize, now: &Moment, busy: bool) -> Result<Proposal<'a>, Reason> {
+        let watcher = &self.watchers[index];
+        if !watcher.effective {
+            return Err(Reason::NotEffective);
+        }
+        if busy {
+            return Err(Reason::Busy);
+        }
+        let warming = self
+            .warming
+            .iter()
+            .filter(|(until, _)| now.t < *until)
+            .map(|(_, count)| count)
+            .sum::<i64>()
+            .min(now.size);
+        let mut proposal = watcher.propose(now.size, warming, self.assumptions)?;
+        proposal.to = proposal.to.clamp(self.minimum, self.maximum);
+        if proposal.to == now.size {
+            return Err(Reason::AtBound { bound: now.size });
+        }
+        if proposal.to < now.size {
+            let other = |test: &dyn Fn(&Watcher) -> bool| {
+                (0..self.watchers.len()).find(|at| *at != index && test(&self.watchers[*at]))
+            };
+            if let Some(other) =
+                other(&|it| it.direction == Direction::Out && it.state == State::Alarm && it.effective)
+            {
+                return Err(Reason::OutInAlarm { other });
+            }
+            let needs_all = self.assumptions.scale_in_quorum == Quorum::All;
+            if let Some(other) = other(&|it| {
+                needs_all && it.direction == Direction::In && it.state != State::Alarm && it.enabled
+            }) {
+                return Err(Reason::Quorum { other });
+            }
+        }
+        let held = self.assumptions.group_cooldown == GroupCooldown::AllRules
+            || matches!(proposal.rule.kind, RuleKind::Simple(_));
+        if held && now.t < self.cooldown_until {
+            Err(Reason::Cooldown { until: self.cooldown_until })
+        } else {
+            Ok(proposal)
+        }
+    }
+
+    fn start(
+        &mut self,
+        now: &Moment,
+        to: i64,
+        by: (Id, Id),
+        reason: Reason,
+        rule: Option<&RuleKind>,
+        log: &mut Log<Reason>,
+    ) -> i64 {
+        let done = now.t + self.assumptions.delay();
+        let (cooldown, warm_up) = match rule {
+            Some(RuleKind::Simple(simple)) => (simple.cooldown, 0),
+            Some(RuleKind::Steps(steps)) => (None, steps.warm_up),
+            Some(RuleKind::Tracking(tracking)) => (None, tracking.warm_up),
+            _ => (None, 0),
+        };
+        self.cooldown_until = done + minutes_of(cooldown.unwrap_or(self.group.cooldown));
+        self.record.cooldowns.push(done..self.cooldown_until);
+        self.warming.retain(|(until, _)| now.t < *until);
+        if to > now.size && warm_up > 0 {
+            self.warming.push((done + minutes_of(warm_up), to - now.size));
+            self.record.warm_ups.push(done..done + minutes_of(warm_up));
+        }
+        let event = Event {
+            at: now.t,
+            until: now.t + 1,
+            from: now.size,
+            to,
+            direction: Direction::of_change(to - now.size),
+            by,
+        };
+        log.record(&mut { usize::MAX }, event, reason);
+        to
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,67 @@
+use super::*;
+use crate::azure::Schedule;
+use crate::time::{TimeOfDay, Weekly};
+
+pub const CHECK: Check<Setting> = Check {
+    code: &Code {
+        name: "default-unreachable",
+        severity: Severity::Warning,
+        explanation: "A recurrence has a start and no end: it lasts until another one starts. With even one of them, \
+            Azure never chooses the profile that has no schedule. An end is a second recurrence that copies the default.",
+    },
+    yields_to: &["companions-differ"],
+    run,
+};
+
+fn run(setting: &Setting, _: &Context, found: &mut Findings) {
+    let recurring: Vec<&Profile> = setting
+        .profiles
+        .iter()
+        .filter(|it| it.recurrence().is_some_and(|it| !it.window.days.is_empty()))
+        .collect();
+    let plain = setting.profiles.iter().find(|profile| profile.schedule == Schedule::None);
+    let Some(default) = plain.filter(|plain| {
+        !recurring.is_empty() && !recurring.iter().any(|it| it.is_companion() && it.scales_like(plain))
+    }) else {
+        return;
+    };
+    if recurring.iter().any(|it| it.recurrence().is_some_and(|it| it.listed.is_some())) {
+        return;
+    }
+    let headline = match default.rules.is_empty() {
+        true => format!("{} is active 0 h a week.", default.title()),
+        false => format!("{} and its rules are active 0 h a week.", default.title()),
+    };
+    let detail = match recurring[..] {
+        [only] => format!("{} has no end, so it runs all 168 hours.", only.title()),
+        _ => "Each repeating condition lasts until the next one starts, so together they fill the week."
+            .to_owned(),
+    };
+    let mut finding = CHECK.code.at(default.place("schedule"), headline, detail);
+    let id = default.id;
+    if let [only] = recurring[..]
+        && let Some(Weekly { days, start, length: None }) = only.recurrence().map(|it| it.window)
+    {
+        let end = TimeOfDay::new(if start.hour() < 12 { 18 } else { start.hour() + 8 }, 0);
+        let give_end = edit(only, move |it| {
+            it.recurrence_mut().into_iter().for_each(|it| it.window = Weekly::between(days, start, end))
+        });
+        finding = finding.fix(format!("Return to it at {end}"), give_end);
+    } else if let Some(widest) = recurring
+        .iter()
+        .filter(|it| it.rules.is_empty() && !default.rules.is_empty())
+        .max_by_key(|it| it.maximum)
+    {
+        let (heir, source) = (widest.id, default.clone());
+        finding =
+            finding.fix(format!("Move its rules into {}", widest.title()), move |setting: &mut Setting| {
+                setting.edit(heir, |it| it.take_rules_of(&source));
+                setting.profiles.retain(|profile| profile.id != id);
+            });
+    }
+    found.push(
+        finding.fix("Remove it", move |setting: &mut Setting| {
+            setting.profiles.retain(|profile| profile.id != id)
+        }),
+    );
+}

@@ -1,0 +1,35 @@
+use super::*;
+
+pub const CHECK: Check<Setting> =
+    Check { code: &codes::NEVER_SCALES_IN, yields_to: &["dead-rule", "default-unreachable"], run };
+
+fn run(setting: &Setting, context: &Context, found: &mut Findings) {
+    for profile in ranged(setting).filter(|profile| profile.rules_going(Direction::In).next().is_none()) {
+        let Some(out) = profile.rules_going(Direction::Out).next() else { continue };
+        let idle = profile.maximum - profile.minimum;
+        let hours = idle as f64 * codes::MONTH_HOURS;
+        let unit = setting.target.kind.unit();
+        let detail = format!(
+            "After one peak, up to {} stay idle: {} {unit}-hours a month, or {}.",
+            words::count(idle, unit),
+            words::number(hours),
+            words::money(hours * context.price)
+        );
+        let rule = partner(setting, out, round_below(out.threshold * 0.4));
+        let possible =
+            out.operator.side() == Direction::Out && out.threshold > 0.0 && profile.rules.len() < MOST_RULES;
+        let finding =
+            CHECK.code.at(profile.place("rules"), format!("{} can only grow.", profile.title()), detail);
+        let finding = finding.fix_if(
+            possible,
+            "Add a scale-in rule",
+            edit(profile, move |it| it.add_rule(rule.clone())),
+        );
+        // Another condition may be what brings it back down.
+        let shrinks_later = |other: &Profile| {
+            other.maximum < profile.maximum || other.rules_going(Direction::In).next().is_some()
+        };
+        let relieved = setting.profiles.iter().any(|other| other.dates().is_none() && shrinks_later(other));
+        found.push(if relieved { finding.graded(Severity::Note) } else { finding });
+    }
+}

@@ -1,0 +1,25 @@
+use super::*;
+
+pub const CHECK: Check<Setting> = Check {
+    code: &Code {
+        name: "retired-admin-email",
+        severity: Severity::Error,
+        explanation: "E-mail to the subscription's administrators was retired on 31 August 2024, and both flags \
+            must be false. Name the addresses instead.",
+    },
+    yields_to: &[],
+    run,
+};
+
+fn run(setting: &Setting, _: &Context, found: &mut Findings) {
+    if setting.email_administrator || setting.email_co_administrators {
+        let finding = CHECK.code.at(
+            Place::top("administrators"),
+            "E-mail to the subscription's administrators is retired.",
+            "Both flags must be false.",
+        );
+        found.push(finding.fix("Turn them off", |it: &mut Setting| {
+            (it.email_administrator, it.email_co_administrators) = (false, false)
+        }));
+    }
+}

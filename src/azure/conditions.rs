@@ -1,0 +1,287 @@
+//! Conditions with a start and an end, as a view of the profiles.
+//!
+//! A recurrence has no end in Azure. An end is another profile, a helper, that starts then: a copy of the
+//! default, or of an overlapped condition that resumes. Edits go through here so that the helpers follow.
+
+use super::schedule::Windows;
+use super::{Profile, Recurrence, Role, Schedule, Setting, symbolic};
+use crate::finding::{Id, next_id};
+use crate::time::{DAY, Days, Span, TimeOfDay, WEEK, Weekly, YEAR, Zone};
+use crate::words;
+
+/// 3 January 2028. Helpers for conditions in different zones are worked out over the year from here.
+const REFERENCE_MONDAY: i64 = 21_186 * DAY;
+
+impl Profile {
+    /// Whether it exists only to end a condition, and is rewritten with it.
+    pub fn is_helper(&self) -> bool {
+        matches!(self.role, Role::Companion { ends: 1.., .. } | Role::Resumption { .. })
+    }
+
+    pub fn is_companion(&self) -> bool {
+        matches!(self.role, Role::Companion { .. })
+    }
+
+    /// Its name as it stands in a sentence.
+    pub fn title(&self) -> String {
+        words::quoted(&symbolic::readable(&self.name))
+    }
+
+    fn follows(&self, condition: Id) -> bool {
+        matches!(self.role, Role::Companion { ends: id, .. } | Role::Resumption { after: id, .. } if id == condition)
+    }
+}
+
+impl Setting {
+    /// The first companion, which is what really runs, or else the profile without a schedule.
+    pub fn default_condition(&self) -> Option<&Profile> {
+        let plain = self.profiles.iter().find(|profile| profile.schedule == Schedule::None);
+        let companions = || self.profiles.iter().filter(|profile| profile.is_companion());
+        let copied = plain.filter(|plain| companions().any(|companion| companion.scales_like(plain)));
+        copied.or(companions().next()).or(plain)
+    }
+
+    pub fn is_default(&self, profile: &Profile) -> bool {
+        self.default_condition().is_some_and(|default| default.id == profile.id)
+    }
+
+    /// The condition that a profile is meant to be a copy of, or itself.
+    pub fn condition_of<'a>(&'a self, profile: &'a Profile) -> &'a Profile {
+        match profile.role {
+            Role::Condition => Some(profile),
+            Role::Companion { .. } => self.default_condition(),
+            Role::Resumption { of, .. } => self.profile(of),
+        }
+        .unwrap_or(profile)
+    }
+
+    /// Like [`Self::condition_of`], but a copy that has drifted stands for itself, so that nothing is hidden.
+    pub fn shown_as<'a>(&'a self, profile: &'a Profile) -> &'a Profile {
+        Some(self.condition_of(profile)).filter(|condition| condition.scales_like(profile)).unwrap_or(profile)
+    }
+
+    /// The profiles without their faithful copies, the default first.
+    pub fn conditions(&self) -> Vec<&Profile> {
+        let mut shown: Vec<_> = self.profiles.iter().filter(|it| self.shown_as(it).id == it.id).collect();
+        shown.sort_by_key(|profile| !self.is_default(profile));
+        shown
+    }
+
+    /// Changes a condition, its copies with it, and the helpers if its schedule changed.
+    pub fn edit(&mut self, id: Id, change: impl FnOnce(&mut Profile)) {
+        let Some(before) = self.profile(id).cloned() else { return };
+        let mut after = before.clone();
+        change(&mut after);
+        let copies: Vec<Id> =
+            self.profiles.iter().filter(|it| self.shown_as(it).id == id).map(|it| it.id).collect();
+        for profile in &mut self.profiles {
+            if profile.id == id {
+                profile.clone_from(&after);
+            } else if copies.contains(&profile.id) {
+                profile.scale_like(&after);
+                if after.name != before.name {
+                    profile.name.clone_from(&after.name);
+                }
+            }
+        }
+        if after.schedule != before.schedule && !after.is_companion() {
+            self.rebuild_helpers();
+        }
+    }
+
+    pub fn edit_rule(&mut self, (profile, rule): (Id, Id), change: impl FnOnce(&mut super::Rule)) {
+        self.edit(profile, |profile| {
+            profile.rules.iter_mut().find(|it| it.id == rule).map(change).unwrap_or(())
+        });
+    }
+
+    /// Adds a copy of `like` under a free name, and returns its id.
+    pub fn add_condition(&mut self, name: &str, like: &Profile, schedule: Schedule) -> Id {
+        let id = self.next_profile_id();
+        let name = words::unused_name(name, " ", |name| self.profiles.iter().any(|other| other.name == name));
+        self.profiles.push(Profile { id, name, schedule, role: Role::Condition, ..like.clone() });
+        self.rebuild_helpers();
+        id
+    }
+
+    /// Adds a weekly window that starts out scaling as the default does.
+    pub fn add_window(&mut self, name: &str, window: Weekly, zone: &str) -> Id {
+        let smallest = self.target.sizes().at_least(1);
+        let like = self.default_condition().cloned().unwrap_or_else(|| Profile::new(0, "", [smallest; 3]));
+        let zone = Zone::windows_id(zone).unwrap_or(zone).to_owned();
+        self.add_condition(name, &like, Schedule::Weekly(Recurrence { zone, window, listed: None }))
+    }
+
+    pub fn remove_condition(&mut self, id: Id) {
+        self.profiles.retain(|profile| profile.id != id);
+        self.rebuild_helpers();
+    }
+
+    /// Swaps a condition with the one `by` places further on. Order decides between overlapping fixed dates.
+    pub fn move_condition(&mut self, id: Id, by: isize) {
+        let order: Vec<Id> =
+            self.conditions().iter().filter(|it| !self.is_default(it)).map(|it| it.id).collect();
+        let neighbour =
+            order.iter().position(|other| *other == id).and_then(|at| order.get(at.checked_add_signed(by)?));
+        let index = |id: Id| self.profiles.iter().position(|profile| profile.id == id);
+        if let Some((one, other)) = index(id).zip(neighbour.and_then(|id| index(*id))) {
+            self.profiles.swap(one, other);
+            self.rebuild_helpers();
+        }
+    }
+
+    /// Multiplies every size along with the ladder.
+    pub fn set_partitions(&mut self, partitions: i64) {
+        let before = std::mem::replace(&mut self.target.partitions, partitions).clamp(1, 4);
+        let bounds =
+            self.profiles.iter_mut().flat_map(|it| [&mut it.minimum, &mut it.maximum, &mut it.default]);
+        for size in bounds.chain(&mut self.manual).chain(&mut self.target.capacity) {
+            *size = *size * partitions / before;
+        }
+    }
+
+    fn next_profile_id(&self) -> Id {
+        next_id(self.profiles.iter().map(|profile| profile.id))
+    }
+
+    /// Rewrites the helpers from the conditions' windows. One that is still needed keeps its id and its place.
+    pub fn rebuild_helpers(&mut self) {
+        let needed = self.needed_helpers();
+        let first_ended = needed.first().and_then(|(ended, ..)| self.profile(*ended));
+        let default = self.default_condition().cloned().or_else(|| {
+            Some(Profile { id: self.next_profile_id(), name: "Default".to_owned(), ..first_ended?.clone() })
+        });
+        let Some(default) = default else { return };
+        let had_companions = self.profiles.iter().any(Profile::is_companion);
+        let mut kept = Vec::new();
+        for (ended, resumes, recurrence) in needed {
+            let role = match resumes {
+                Some(of) => Role::Resumption { of, after: ended },
+                None => Role::Companion { ends: ended, stray_name: None },
+            };
+            let same =
+                |it: &Profile| it.follows(ended) && self.condition_of(it).id == resumes.unwrap_or(default.id);
+            let index = self.profiles.iter().position(same).unwrap_or_else(|| {
+                let source = resumes.and_then(|of| self.profile(of)).unwrap_or(&default);
+                let helper = Profile { id: self.next_profile_id(), role, ..source.clone() };
+                // As in the portal, the plain default becomes the first companion: Azure would never choose it.
+                let plain =
+                    self.profiles.iter().position(|it| it.id == default.id && it.schedule == Schedule::None);
+                if let Some(index) = plain.filter(|_| resumes.is_none() && !had_companions) {
+                    self.profiles[index].role = helper.role;
+                    return index;
+                }
+                let index = self.profiles.iter().position(|it| it.id == ended).map_or(0, |index| index + 1);
+                self.profiles.insert(index, helper);
+                index
+            });
+            self.profiles[index].schedule = Schedule::Weekly(recurrence);
+            kept.push(self.profiles[index].id);
+        }
+        let place = self.profiles.iter().position(|profile| profile.id == default.id);
+        self.profiles.retain(|profile| !profile.is_helper() || kept.contains(&profile.id));
+        if self.default_condition().is_none() {
+            let plain = Profile { schedule: Schedule::None, role: Role::Condition, ..default };
+            self.profiles.insert(place.unwrap_or(0).min(self.profiles.len()), plain);
+        }
+    }
+
+    /// For each: the condition that ends, the one that resumes (or the default), and when.
+    fn needed_helpers(&self) -> Vec<(Id, Option<Id>, Recurrence)> {
+        let zones: Vec<_> =
+            self.profiles.iter().filter_map(|it| Some(Zone::or_utc(&it.recurrence()?.zone))).collect();
+        let one_clock = zones.iter().all(|zone| *zone == zones[0]);
+        let range = Span::lasting(REFERENCE_MONDAY + WEEK, if one_clock { WEEK } else { YEAR });
+        let windows = Windows::of(self, range);
+        let mut ends: Vec<(Id, i64, Option<Id>)> = Vec::new();
+        for it in windows.all().iter().filter(|it| it.has_end && range.contains(it.span.end)) {
+            let in_force = windows.meant_at(it.span.end - 1).is_some_and(|last| std::ptr::eq(last, it));
+            let next = windows.meant_at(it.span.end);
+            let decided = ends.iter().any(|(id, weekday, _)| (*id, *weekday) == (it.condition, it.weekday));
+            // A window that starts just then needs no help, and a second start would tie with it.
+            if in_force && !decided && next.is_none_or(|next| next.span.start != it.span.end) {
+                ends.push((it.condition, it.weekday, next.map(|next| next.condition)));
+            }
+        }
+        let mut helpers: Vec<(Id, Option<Id>, Recurrence)> = Vec::new();
+        for profile in &self.profiles {
+            let Some((own, (time, later))) = profile.recurrence().and_then(|it| Some((it, it.window.end()?)))
+            else {
+                continue;
+            };
+            for &(ended, _, resumes) in ends.iter().filter(|(ended, ..)| *ended == profile.id) {
+                let days = ends.iter().filter(|it| (it.0, it.2) == (ended, resumes)).map(|it| it.1 + later);
+                if !helpers.iter().any(|it| (it.0, it.1) == (ended, resumes)) {
+                    let window = Weekly::starting(days.collect(), time);
+                    helpers.push((
+                        ended,
+                        resumes,
+                        Recurrence { zone: own.zone.clone(), window, listed: None },
+                    ));
+                }
+            }
+        }
+        helpers
+    }
+
+    /// After reading: gives each condition the end that its helpers imply, and unpairs those that imply none.
+    pub(super) fn infer_ends(&mut self) {
+        for index in 0..self.profiles.len() {
+            let id = self.profiles[index].id;
+            let helpers: Vec<_> = self.profiles.iter().filter(|it| it.follows(id)).collect();
+            let ends: Vec<&Recurrence> = helpers.iter().filter_map(|helper| helper.recurrence()).collect();
+            let own =
+                self.profiles[index].recurrence().filter(|_| self.profiles[index].role == Role::Condition);
+            let length =
+                own.filter(|_| ends.len() == helpers.len()).and_then(|own| implied_length(own, &ends));
+            if let Some(recurrence) = self.profiles[index].recurrence_mut() {
+                recurrence.window.length = length;
+            }
+            let (ended, lone) = (self.profiles[index].name.clone(), length.is_none());
+            for helper in self.profiles.iter_mut().filter(|it| lone && it.follows(id)) {
+                helper.role = match std::mem::take(&mut helper.role) {
+                    Role::Companion { stray_name, .. } => {
+                        Role::Companion { ends: 0, stray_name: stray_name.or(Some(ended.clone())) }
+                    }
+                    _ => {
+                        helper.name = resumption_name(&helper.name, &ended);
+                        Role::Condition
+                    }
+                };
+            }
+        }
+    }
+}
+
+pub(super) fn resumption_name(of: &str, after: &str) -> String {
+    format!("{of} (after {after})")
+}
+
+/// The shortest window whose end falls on the helpers' days and time.
+fn implied_length(own: &Recurrence, ends: &[&Recurrence]) -> Option<u16> {
+    let time: TimeOfDay = ends.first()?.window.start;
+    let same_clock =
+        |end: &&Recurrence| Zone::find(&end.zone) == Zone::find(&own.zone) && end.window.start == time;
+    let days: Days = ends.iter().flat_map(|end| end.window.days.iter()).collect();
+    // Longer than a day is possible only for a window that does not run into its own next start.
+    let longest = (1..=7).find(|gap| own.window.days.iter().any(|day| own.window.days.has(day + gap)))? * DAY;
+    let lengths =
+        (0..7).map(|more| own.window.start.until(time) + more * DAY).take_while(|length| *length <= longest);
+    let fits = |length: &i64| {
+        let end_days = own.window.days.later_by((own.window.start.minutes() + length) / DAY);
+        days.iter().all(|day| end_days.has(day))
+    };
+    lengths.filter(fits).map(|length| length as u16).next().filter(|_| ends.iter().all(same_clock))
+}
+
+impl Profile {
+    /// Widens the range to `other`'s maximum and, if it has no rules, scales by `other`'s.
+    pub fn take_rules_of(&mut self, other: &Self) {
+        self.maximum = self.maximum.max(other.maximum);
+        if self.rules.is_empty() {
+            self.rules.clone_from(&other.rules);
+            let counted = self.rules.iter_mut().filter(|rule| rule.action == super::Action::ChangeCount);
+            counted.for_each(|rule| rule.value = rule.value.min((self.maximum - self.minimum).max(1)));
+        }
+    }
+}

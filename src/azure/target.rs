@@ -1,0 +1,132 @@
+//! The resource that a setting scales.
+
+use serde::{Deserialize, Serialize};
+
+use super::symbolic::{GROUP, SUBSCRIPTION};
+use crate::choice::choice;
+use crate::sim::{Billing, Sizes};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Target {
+    pub kind: Kind,
+    /// The resource id. Parts that only a deployment knows are [symbolic](super::symbolic).
+    pub id: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub location: String,
+    /// Of a Service Bus namespace.
+    pub partitions: i64,
+    /// Whether the template deploys the target as well as the setting.
+    pub declared: bool,
+    /// The size that the template gives it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub capacity: Option<i64>,
+    /// A queue to create with a namespace, or empty.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub queue: String,
+    /// Whether the kind was inferred, because the file does not say.
+    #[serde(default)]
+    pub assumed: bool,
+}
+
+choice! {
+    Kind {
+        ServiceBus = "service-bus" => "Service Bus Premium",
+        ScaleSet = "scale-set" => "virtual machine scale set",
+        AppServicePlan = "app-service-plan" => "App Service plan",
+        Other = "other" => "resource",
+    }
+}
+
+impl Kind {
+    pub fn resource_type(self) -> &'static str {
+        match self {
+            Self::ServiceBus => "Microsoft.ServiceBus/namespaces",
+            Self::ScaleSet => "Microsoft.Compute/virtualMachineScaleSets",
+            Self::AppServicePlan => "Microsoft.Web/serverfarms",
+            Self::Other => "Microsoft.ApiManagement/service",
+        }
+    }
+
+    pub fn of_type(resource_type: &str) -> Self {
+        let known = [Self::ServiceBus, Self::ScaleSet, Self::AppServicePlan];
+        known
+            .into_iter()
+            .find(|kind| kind.resource_type().eq_ignore_ascii_case(resource_type))
+            .unwrap_or(Self::Other)
+    }
+
+    pub fn of_id(id: &str) -> Self {
+        Self::of_type(&type_in(id))
+    }
+
+    pub fn unit(self) -> &'static str {
+        if self == Self::ServiceBus { "unit" } else { "instance" }
+    }
+}
+
+/// `Microsoft.Web/serverfarms` from a resource id, or nothing if the id does not show it.
+pub fn type_in(id: &str) -> String {
+    let segments = segments(id);
+    let after = segments.iter().rposition(|segment| segment.eq_ignore_ascii_case("providers"));
+    let path = after.map_or(&[][..], |providers| &segments[providers + 1..]);
+    path.iter().take(1).chain(path.iter().skip(1).step_by(2)).copied().collect::<Vec<_>>().join("/")
+}
+
+/// Split at the slashes outside symbolic parts.
+pub fn segments(id: &str) -> Vec<&str> {
+    let mut inside = false;
+    let splits = move |c: char| {
+        inside = (inside || c == '⟦') && c != '⟧';
+        c == '/' && !inside
+    };
+    id.split(splits).filter(|segment| !segment.is_empty()).collect()
+}
+
+impl Target {
+    pub fn new(kind: Kind, name: &str) -> Self {
+        let id = format!(
+            "/subscriptions/{SUBSCRIPTION}/resourceGroups/{GROUP}/providers/{}/{name}",
+            kind.resource_type()
+        );
+        Self { kind, id, partitions: 1, ..Self::default() }
+    }
+
+    pub fn resource_type(&self) -> String {
+        if self.kind == Kind::Other { type_in(&self.id) } else { self.kind.resource_type().to_owned() }
+    }
+
+    pub fn name(&self) -> &str {
+        segments(&self.id).last().copied().unwrap_or_default()
+    }
+
+    /// The segment of the id after `label`, such as `resourceGroups`.
+    pub fn segment(&self, label: &str) -> Option<&str> {
+        segments(&self.id).windows(2).find(|pair| pair[0].eq_ignore_ascii_case(label)).map(|pair| pair[1])
+    }
+
+    /// Sets the segment after `label`, or the name if there is no label.
+    pub fn set_segment(&mut self, label: Option<&str>, value: &str) {
+        if self.segment("resourceGroups").is_none() {
+            self.id = Self::new(self.kind, self.name()).id;
+        }
+        let mut segments = segments(&self.id);
+        let after =
+            |label: &str| segments.iter().position(|it| it.eq_ignore_ascii_case(label)).map(|at| at + 1);
+        let index = label.map_or(Some(segments.len() - 1), after);
+        if let Some(segment) = index.and_then(|index| segments.get_mut(index)) {
+            *segment = value;
+        }
+        self.id = format!("/{}", segments.join("/"));
+    }
+
+    pub fn sizes(&self) -> Sizes {
+        match self.kind {
+            Kind::ServiceBus => Sizes::Ladder { first: self.partitions.clamp(1, 4) },
+            _ => Sizes::Whole,
+        }
+    }
+
+    pub fn billing(&self) -> Billing {
+        if self.kind == Kind::ServiceBus { Billing::HourlyPeak } else { Billing::PerMinute }
+    }
+}

@@ -1,0 +1,28 @@
+//! How much input is accepted. `docs/formats.md` states the same figures.
+
+const MEGABYTE: usize = 1024 * 1024;
+
+pub const POLICY_BYTES: usize = 16 * MEGABYTE;
+pub const METRICS_BYTES: usize = 64 * MEGABYTE;
+pub const NESTING: usize = 128;
+pub const RUN_DAYS: i64 = 400;
+/// Whole numbers up to here are exact as floats, and their sums cannot overflow.
+pub const NUMBER: f64 = 1e15;
+/// Far above any cloud's quota. It bounds the searches over sizes.
+pub const SIZE: i64 = 100_000;
+/// Each series costs two columns of memory in a run.
+pub const SERIES: usize = 24;
+/// Conditions, rules or tasks in one list. The checks compare them in pairs.
+pub const ITEMS: usize = 250;
+
+pub fn within(bytes: usize, limit: usize, what: &str) -> Result<(), String> {
+    if bytes > limit {
+        return Err(format!("The {what} is larger than the limit of {} MB.", limit / MEGABYTE));
+    }
+    Ok(())
+}
+
+/// Text from a file: UTF-8, or UTF-16 when a byte-order mark says so.
+pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}

@@ -1,0 +1,196 @@
+//! What a policy is played against: curves, and how each metric answers capacity.
+
+pub mod feed;
+pub mod import;
+mod metric;
+mod recording;
+mod shape;
+mod workload;
+
+use std::sync::Arc;
+
+use chrono::NaiveDateTime;
+pub use metric::{Metric, Nature, SeriesKey, Watched};
+pub use recording::{Column, Recording};
+use serde::{Deserialize, Serialize};
+pub use shape::{Random, Shape};
+pub use workload::{Answer, Track, Workload};
+
+use crate::time::{self, Minute, Span, WEEK, Zone};
+
+/// A curve of demand in units, and the series that rules can watch.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Load {
+    pub shape: Shape,
+    pub base: f64,
+    pub peak: f64,
+    /// In percent of the curve.
+    pub noise: f64,
+    pub seed: u32,
+    /// The clock that the shape's working day follows.
+    pub zone: String,
+    /// On that clock.
+    pub start: NaiveDateTime,
+    pub minutes: i64,
+    /// For [`Shape::Drawn`]: heights from base (0) to peak (1), evenly spaced over the run.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub drawn: Vec<f64>,
+    pub series: Vec<Series>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recording: Option<Arc<Recording>>,
+    /// Moves the recording later, so that it meets dated schedules on the same weekdays.
+    #[serde(default)]
+    pub shift_weeks: i64,
+    /// The size before the first minute, if not the policy's own default.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub initial: Option<i64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Series {
+    #[serde(flatten)]
+    pub key: SeriesKey,
+    pub percent: bool,
+    pub curve: Curve,
+    pub response: Response,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Curve {
+    /// The load's demand times what one unit of demand adds to this metric.
+    Follows {
+        per_unit: f64,
+    },
+    Own {
+        shape: Shape,
+        base: f64,
+        peak: f64,
+    },
+    /// A `total` counts what happened during its interval, and is spread over it.
+    Recorded {
+        column: usize,
+        total: bool,
+    },
+    Missing,
+}
+
+/// How a curve becomes the metric's value at `n` units. `serves` is the part of the curve that fills one unit.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Response {
+    /// `idle + (curve − idle) × recorded_at / n`.
+    Shared {
+        idle: f64,
+        recorded_at: RecordedAt,
+        serves: Option<f64>,
+    },
+    /// The curve is traffic, and the metric is the percentage of `n × serves` that it takes.
+    Utilisation {
+        serves: f64,
+    },
+    Fixed {
+        serves: Option<f64>,
+    },
+    /// The curve arrives each minute, and each unit drains `drain` a minute.
+    Backlog {
+        drain: f64,
+        tolerated: f64,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum RecordedAt {
+    Size(f64),
+    Column(usize),
+}
+
+impl Load {
+    /// A business week from the Monday after `now`.
+    pub fn sample(base: f64, peak: f64, zone: &str, now: Minute) -> Self {
+        Self {
+            shape: Shape::BusinessWeek,
+            base,
+            peak,
+            noise: 5.0,
+            seed: 1,
+            zone: zone.to_owned(),
+            start: time::digits_of(time::week_start(now) + WEEK),
+            minutes: WEEK,
+            drawn: Vec::new(),
+            series: Vec::new(),
+            recording: None,
+            shift_weeks: 0,
+            initial: None,
+        }
+    }
+
+    pub fn span(&self) -> Span {
+        match &self.recording {
+            Some(recording) => {
+                Span::lasting(recording.span().start + self.shift_minutes(), recording.span().minutes())
+            }
+            None => {
+                Span::lasting(Zone::or_utc(&self.zone).instant(time::minute_of(self.start)), self.minutes)
+            }
+        }
+    }
+
+    fn shift_minutes(&self) -> i64 {
+        self.shift_weeks.clamp(-50_000, 50_000) * WEEK
+    }
+
+    /// Gives each watched metric a series, and drops the generated ones that nothing watches.
+    /// A series that exists is left alone, so that editing a threshold never changes the load.
+    pub fn fit(&mut self, watched: &[Watched]) {
+        self.series.retain(|series| {
+            matches!(series.curve, Curve::Recorded { .. })
+                || watched.iter().any(|it| it.key.same(&series.key))
+        });
+        for metric in watched {
+            if !self.series.iter().any(|series| series.key.same(&metric.key)) {
+                let mut series = metric.sample_series(self.peak);
+                if self.recording.is_some() {
+                    series.curve = Curve::Missing;
+                }
+                self.series.push(series);
+            }
+        }
+    }
+
+    /// Back to a sample load in which every metric follows demand.
+    pub fn use_sample(&mut self, shape: Shape) {
+        if self.recording.take().is_some() {
+            self.series.clear();
+            self.shift_weeks = 0;
+        }
+        if shape == Shape::Drawn && self.drawn.is_empty() {
+            self.drawn = shape::traced(self);
+        }
+        self.shape = shape;
+    }
+
+    /// Sets the drawn curve along a straight stroke. Each end is a share of the run and a demand in units.
+    pub fn draw(&mut self, from: (f64, f64), to: (f64, f64)) {
+        self.use_sample(Shape::Drawn);
+        let mut units: Vec<f64> =
+            self.drawn.iter().map(|it| self.base + it * (self.peak - self.base)).collect();
+        let (left, right) = if from.0 <= to.0 { (from, to) } else { (to, from) };
+        let index = |share: f64| (share.clamp(0.0, 1.0) * (self.drawn.len() - 1) as f64).round() as usize;
+        let (first, last) = (index(left.0), index(right.0));
+        for (step, value) in units[first..=last].iter_mut().enumerate() {
+            *value = (left.1 + (right.1 - left.1) * step as f64 / (last - first).max(1) as f64).max(0.0);
+        }
+        self.base = 0.0;
+        self.peak = (units.iter().copied().fold(0.1, f64::max) * 10.0).ceil() / 10.0;
+        self.drawn = units.iter().map(|value| (value / self.peak * 1000.0).round() / 1000.0).collect();
+    }
+
+    /// Makes every metric ignore capacity.
+    pub fn replay(&mut self) {
+        for series in &mut self.series {
+            series.response = Response::Fixed { serves: None };
+        }
+    }
+}

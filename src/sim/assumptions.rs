@@ -1,0 +1,128 @@
+//! The choices that the model makes where a vendor is silent or its sources disagree.
+
+use serde::{Deserialize, Serialize};
+
+use crate::choice::{Choice, choice};
+use crate::time::DAY;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub struct Assumptions {
+    /// In minutes.
+    pub metric_lag: i64,
+    /// In minutes.
+    pub resize_delay: i64,
+    pub cooldown_owner: CooldownOwner,
+    pub percent_rounding: Rounding,
+    pub scale_in_quorum: Quorum,
+    pub step_rounding: StepRounding,
+    pub scale_in_factor: f64,
+    pub group_cooldown: GroupCooldown,
+    /// Of one unit for one hour.
+    pub price: f64,
+}
+
+choice! {
+    CooldownOwner { Candidate = "candidate" => "each rule's own", LastFired = "last-fired" => "the last fired rule's" }
+}
+choice! { Rounding { Up = "up" => "up", Down = "down" => "down", Nearest = "nearest" => "to the nearest" } }
+choice! { Quorum { All = "all" => "all of them", Any = "any" => "any one" } }
+choice! { StepRounding { Down = "down" => "down", Nearest = "nearest" => "to the nearest" } }
+choice! {
+    GroupCooldown { AllRules = "all-rules" => "all rules", SimpleOnly = "simple-only" => "simple rules only" }
+}
+
+choice! {
+    Assumption {
+        MetricLag = "metric-lag" => "Age of the newest sample that a rule can see",
+        ResizeDelay = "resize-delay" => "Time from a decision until the new capacity serves",
+        CooldownOwner = "cooldown-owner" => "Whose cooldown holds a rule back",
+        PercentRounding = "percent-rounding" => "Rounding of the capacity after a percent rule",
+        ScaleInQuorum = "scale-in-quorum" => "Scale-in tasks that must be in alarm",
+        StepRounding = "step-rounding" => "Rounding of a percent step",
+        ScaleInFactor = "scale-in-factor" => "Share of the target below which target tracking scales in",
+        GroupCooldown = "group-cooldown" => "Rules that the group's cooldown holds",
+        Price = "price" => "Price of one unit for one hour",
+    }
+}
+
+impl Assumptions {
+    pub fn new(metric_lag: i64, price: f64) -> Self {
+        Self {
+            metric_lag,
+            resize_delay: 3,
+            cooldown_owner: CooldownOwner::Candidate,
+            percent_rounding: Rounding::Up,
+            scale_in_quorum: Quorum::All,
+            step_rounding: StepRounding::Down,
+            scale_in_factor: 0.8,
+            group_cooldown: GroupCooldown::AllRules,
+            price,
+        }
+    }
+
+    pub fn lag(&self) -> usize {
+        self.metric_lag.clamp(0, DAY) as usize
+    }
+
+    pub fn delay(&self) -> usize {
+        self.resize_delay.clamp(0, DAY) as usize
+    }
+
+    /// The value as `--assume` takes it.
+    pub fn get(&self, which: Assumption) -> String {
+        match which {
+            Assumption::MetricLag => self.metric_lag.to_string(),
+            Assumption::ResizeDelay => self.resize_delay.to_string(),
+            Assumption::CooldownOwner => self.cooldown_owner.wire().to_owned(),
+            Assumption::PercentRounding => self.percent_rounding.wire().to_owned(),
+            Assumption::ScaleInQuorum => self.scale_in_quorum.wire().to_owned(),
+            Assumption::StepRounding => self.step_rounding.wire().to_owned(),
+            Assumption::ScaleInFactor => self.scale_in_factor.to_string(),
+            Assumption::GroupCooldown => self.group_cooldown.wire().to_owned(),
+            Assumption::Price => self.price.to_string(),
+        }
+    }
+
+    /// On failure, says what the value must be.
+    pub fn set(&mut self, which: Assumption, text: &str) -> Result<(), String> {
+        let minutes = || {
+            let minutes = crate::time::duration::parse_typed(text).map(crate::time::duration::in_minutes);
+            minutes.filter(|minutes| *minutes <= DAY).ok_or("from 0 to 1440 minutes")
+        };
+        let number = |most: f64| {
+            let number = text.trim().replace(',', ".").parse().ok();
+            number.filter(|number| (0.0..=most).contains(number)).ok_or(format!("a number from 0 to {most}"))
+        };
+        match which {
+            Assumption::MetricLag => self.metric_lag = minutes()?,
+            Assumption::ResizeDelay => self.resize_delay = minutes()?,
+            Assumption::CooldownOwner => self.cooldown_owner = Choice::parse(text)?,
+            Assumption::PercentRounding => self.percent_rounding = Choice::parse(text)?,
+            Assumption::ScaleInQuorum => self.scale_in_quorum = Choice::parse(text)?,
+            Assumption::StepRounding => self.step_rounding = Choice::parse(text)?,
+            Assumption::ScaleInFactor => self.scale_in_factor = number(1.0)?,
+            Assumption::GroupCooldown => self.group_cooldown = Choice::parse(text)?,
+            Assumption::Price => self.price = number(1e6)?,
+        }
+        Ok(())
+    }
+}
+
+impl Assumption {
+    /// The readings that the sources allow, as value and words. Empty for a plain quantity.
+    pub fn readings(self) -> Vec<(&'static str, &'static str)> {
+        fn of<C: Choice>() -> Vec<(&'static str, &'static str)> {
+            C::ALL.iter().map(|option| (option.wire(), option.words())).collect()
+        }
+        match self {
+            Self::CooldownOwner => of::<CooldownOwner>(),
+            Self::PercentRounding => of::<Rounding>(),
+            Self::ScaleInQuorum => of::<Quorum>(),
+            Self::StepRounding => of::<StepRounding>(),
+            Self::GroupCooldown => of::<GroupCooldown>(),
+            Self::ScaleInFactor => vec![("0.8", "0.8"), ("0.7", "0.7")],
+            Self::MetricLag | Self::ResizeDelay | Self::Price => Vec::new(),
+        }
+    }
+}

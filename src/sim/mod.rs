@@ -1,0 +1,173 @@
+//! The minute loop. It knows loads and sizes, and nothing about either cloud.
+
+mod assumptions;
+pub mod comparison;
+pub mod overlay;
+mod summary;
+mod window;
+
+pub use assumptions::{
+    Assumption, Assumptions, CooldownOwner, GroupCooldown, Quorum, Rounding, StepRounding,
+};
+pub use summary::{Billing, Bounds, Sizes, Summary, Usage, overloaded_spans};
+pub use window::{Aggregation, Reading, Statistic, Window, WindowSpec};
+
+use crate::choice::choice;
+use crate::finding::Id;
+use crate::load::Workload;
+
+choice! {
+    Direction {
+        Out = "Increase" => "scale out",
+        In = "Decrease" => "scale in",
+        None = "None" => "no direction",
+    }
+}
+
+impl Direction {
+    #[inline(always)]
+    pub fn of_change(change: i64) -> Self {
+        match change {
+            1.. => Self::Out,
+            0 => Self::None,
+            _ => Self::In,
+        }
+    }
+}
+
+/// What a scaler can see at the start of a minute.
+pub struct Moment<'a> {
+    /// Minutes since the run began.
+    pub t: usize,
+    /// The capacity that serves now.
+    pub size: i64,
+    /// Whether an earlier activity has yet to finish.
+    pub busy: bool,
+    /// The minutes before this one.
+    pub past: &'a Trace,
+}
+
+pub trait Scaler {
+    type Reason;
+
+    /// Runs once at the start of each minute. Returns the new size if it starts an activity.
+    fn step(&mut self, now: &Moment, log: &mut Log<Self::Reason>) -> Option<i64>;
+}
+
+/// An activity, or a stretch of minutes in which one was refused for one reason.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Event {
+    pub at: usize,
+    /// The first minute after it.
+    pub until: usize,
+    pub from: i64,
+    pub to: i64,
+    /// Which way it went, or wanted to go.
+    pub direction: Direction,
+    /// The item and part of the policy that asked.
+    pub by: (Id, Id),
+}
+
+impl Event {
+    pub fn is_activity(&self) -> bool {
+        self.from != self.to
+    }
+}
+
+/// Events in time order, each with its reason at the same index.
+pub struct Log<R> {
+    events: Vec<Event>,
+    reasons: Vec<R>,
+}
+
+impl<R> Log<R> {
+    /// Adds an event. If it repeats the refusal at `previous` without a break, that one is made longer.
+    #[inline(always)]
+    pub fn record(&mut self, previous: &mut usize, event: Event, reason: R) {
+        if let Some(last) = self.events.get_mut(*previous)
+            && last.until >= event.at
+            && !event.is_activity()
+            && (last.from, last.to, last.by) == (event.from, event.to, event.by)
+            && std::mem::discriminant(&self.reasons[*previous]) == std::mem::discriminant(&reason)
+        {
+            last.until = event.until;
+            return;
+        }
+        *previous = self.events.len();
+        self.events.push(event);
+        self.reasons.push(reason);
+    }
+}
+
+/// The columns of a run, and its events.
+#[derive(Debug, Default)]
+pub struct Trace {
+    /// The capacity that served each minute.
+    pub sizes: Vec<i32>,
+    /// For each track of the workload, each minute's value. NaN is missing data.
+    pub values: Vec<Vec<f64>>,
+    pub events: Vec<Event>,
+}
+
+impl Trace {
+    pub fn activities(&self) -> impl DoubleEndedIterator<Item = &Event> {
+        self.events.iter().filter(|event| event.is_activity())
+    }
+}
+
+pub struct Run<R> {
+    pub trace: Trace,
+    /// One for each event.
+    pub reasons: Vec<R>,
+}
+
+pub fn run<S: Scaler>(
+    scaler: &mut S,
+    workload: &Workload,
+    initial: i64,
+    resize_delay: usize,
+) -> Run<S::Reason> {
+    let minutes = workload.minutes();
+    let values = workload.tracks.iter().map(|_| vec![f64::NAN; minutes]).collect();
+    let mut trace = Trace { sizes: vec![0; minutes], values, events: Vec::new() };
+    let mut log = Log { events: Vec::new(), reasons: Vec::new() };
+    let mut backlogs = vec![0.0; workload.tracks.len()];
+    let (mut size, mut coming, mut serves_at) = (initial, initial, 0);
+    for t in 0..minutes {
+        if t == serves_at {
+            size = coming;
+        }
+        if let Some(to) = scaler.step(&Moment { t, size, busy: t < serves_at, past: &trace }, &mut log) {
+            (coming, serves_at) = (to, t + resize_delay);
+            if resize_delay == 0 {
+                size = to;
+            }
+        }
+        trace.sizes[t] = size as i32;
+        let mut index = 0;
+        // Not an iterator chain: built for size, those are left as calls.
+        while index < backlogs.len() {
+            trace.values[index][t] = workload.tracks[index].value(t, size as f64, &mut backlogs[index]);
+            index += 1;
+        }
+    }
+    trace.events = log.events;
+    Run { trace, reasons: log.reasons }
+}
+
+/// A documented duration as minutes of the run. Past any run's length, all are alike.
+pub fn minutes_of(seconds: i64) -> usize {
+    crate::time::duration::in_minutes(seconds).clamp(0, 1_000_000) as usize
+}
+
+/// Refuses sizes that no run could make sense of.
+pub fn require_sizes(owner: &str, minimum: i64, maximum: i64, others: &[i64]) -> Result<(), String> {
+    let range = 0..=crate::limits::SIZE;
+    if ![minimum, maximum].iter().chain(others).all(|size| range.contains(size)) {
+        Err(format!("The sizes of {owner} must be from 0 to {}.", range.end()))
+    } else if minimum > maximum {
+        Err(format!("The minimum of {owner} is above its maximum."))
+    } else {
+        Ok(())
+    }
+}

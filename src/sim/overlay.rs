@@ -1,0 +1,183 @@
+//! What either cloud hands to the charts and panels about a run, already in words.
+
+use std::ops::Range;
+
+use super::{Direction, Reading};
+use crate::choice::Choice;
+use crate::finding::Id;
+use crate::load::{SeriesKey, Watched};
+use crate::sim::comparison::Operator;
+use crate::time::{Minute, Span, Zone};
+use crate::words;
+
+/// A threshold, or one band of a step rule, on a metric's chart.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Guide {
+    pub key: SeriesKey,
+    pub by: (Id, Id),
+    pub direction: Direction,
+    /// The dashed line, if this is a threshold.
+    pub line: Option<f64>,
+    /// The shaded values. Either end may be infinite.
+    pub band: (f64, f64),
+    /// From 0 to 1: larger steps are shaded darker.
+    pub strength: f64,
+    pub label: String,
+    /// Whether the threshold applies to the value divided by the capacity.
+    pub divided: bool,
+}
+
+impl Guide {
+    pub fn threshold(
+        key: SeriesKey,
+        by: (Id, Id),
+        direction: Direction,
+        test: (Operator, f64),
+        amount: &str,
+    ) -> Self {
+        let (operator, threshold) = test;
+        let band = match operator.side() {
+            Direction::Out => (threshold, f64::INFINITY),
+            Direction::In => (f64::NEG_INFINITY, threshold),
+            Direction::None => (threshold, threshold),
+        };
+        let way = if direction == Direction::In { "▼ in" } else { "▲ out" };
+        let label = format!("{way} {} {amount}", operator.words());
+        Self { key, by, direction, line: Some(threshold), band, strength: 0.0, label, divided: false }
+    }
+}
+
+/// A strip above the charts that shows what was in force.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lane {
+    pub title: String,
+    pub segments: Vec<Segment>,
+    pub legend: Vec<(String, Tone)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Segment {
+    pub minutes: Range<usize>,
+    /// An index into the lane's legend.
+    pub kind: usize,
+}
+
+/// A colour by its meaning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    Quiet,
+    /// Drawn hatched.
+    Absent,
+    Out,
+    In,
+    /// The nth of the colours that tell conditions apart.
+    Series(usize),
+}
+
+/// What the scaler saw and did in one minute.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Explanation {
+    pub context: String,
+    pub lines: Vec<Line>,
+    pub outcome: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Line {
+    pub by: (Id, Id),
+    pub direction: Direction,
+    pub met: bool,
+    pub text: String,
+    /// The samples that it was judged on.
+    pub window: Option<(SeriesKey, Range<usize>)>,
+}
+
+/// "was 26.9%, not below 25%".
+pub fn verdict(reading: Reading, operator: Operator, threshold: f64, metric: &Watched) -> String {
+    match reading {
+        Reading::Waiting => "has no full window yet".to_owned(),
+        Reading::Missing => "has no data".to_owned(),
+        Reading::Value(value) => {
+            let not = if operator.holds(value, threshold) { "" } else { "not " };
+            let value = metric.with_unit(&words::number_beside(value, threshold));
+            format!("was {value}, {not}{} {}", operator.words(), metric.amount(threshold))
+        }
+    }
+}
+
+/// Turns minutes of a run into clock times.
+pub struct Clock<'a> {
+    pub start: Minute,
+    pub zone: &'a Zone,
+}
+
+impl Clock<'_> {
+    pub fn at(&self, t: usize) -> String {
+        self.zone.clock(self.start + t as i64)
+    }
+}
+
+/// What a policy's schedules do over a stretch of time.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Timetable {
+    pub spans: Vec<Entry<Span>>,
+    pub firings: Vec<Entry<Minute>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry<When> {
+    pub when: When,
+    pub item: Id,
+    pub name: String,
+    /// What it does, in a few words.
+    pub effect: String,
+    pub tone: Tone,
+    /// Spans in different rows can overlap.
+    pub row: usize,
+}
+
+/// A schedule in a form that can be read on another clock.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Pattern {
+    Weekly(Vec<crate::time::Weekly>, Zone),
+    Dates(Span),
+    /// Anything else, known by its coming times.
+    Times(Vec<Minute>),
+}
+
+impl Pattern {
+    /// The schedule on `zone`'s clock, with the offsets that hold at `at`.
+    pub fn read_in(&self, zone: &Zone, at: Minute) -> String {
+        match self {
+            Self::Weekly(windows, own) => {
+                let shift = zone.offset_at(at) - own.offset_at(at);
+                let shown = windows.iter().take(4).map(|window| window.shifted(shift).to_string());
+                shown.chain((windows.len() > 4).then(|| "…".to_owned())).collect::<Vec<_>>().join(", ")
+            }
+            Self::Dates(span) => {
+                format!("{} to {}", zone.moment(span.start), zone.format(span.end, "%a %-d %b %Y %H:%M"))
+            }
+            Self::Times(times) if times.is_empty() => "never again".to_owned(),
+            Self::Times(times) => times.iter().map(|time| zone.moment(*time)).collect::<Vec<_>>().join(", "),
+        }
+    }
+
+    /// The next clock change within a year that alters how it reads in `zone`, and by how many minutes.
+    pub fn next_move(&self, zone: &Zone, after: Minute) -> Option<(Minute, i64)> {
+        let Self::Weekly(_, own) = self else { return None };
+        let year = Span::lasting(after, crate::time::YEAR);
+        let shift = |at| zone.offset_at(at) - own.offset_at(at);
+        let changes = own.changes(year).into_iter().chain(zone.changes(year));
+        changes.map(|(at, _)| (at, shift(at) - shift(at - 1))).filter(|(_, moved)| *moved != 0).min()
+    }
+}
+
+/// One schedule of a policy.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scheduled {
+    pub item: Id,
+    pub name: String,
+    /// The clock that its author thinks in.
+    pub zone: Zone,
+    pub pattern: Pattern,
+}

@@ -1,0 +1,77 @@
+//! Lengths of time, in seconds: as the clouds write them and as people type them.
+
+/// Whole minutes, rounded up.
+pub fn in_minutes(seconds: i64) -> i64 {
+    seconds.saturating_add(59).div_euclid(60)
+}
+
+/// `PT5M`, or a .NET time span such as `0:05:00` or `1.12:00:00`.
+pub fn parse(text: &str) -> Option<i64> {
+    let text = text.trim().to_lowercase();
+    let Some(rest) = text.strip_prefix('p') else { return parse_time_span(&text) };
+    let (date, time) = rest.split_once('t').unwrap_or((rest, ""));
+    let days = sum_of_parts(date, |unit| match unit {
+        "w" => Some(604_800.0),
+        "d" => Some(86_400.0),
+        _ => None,
+    })?;
+    let clock = sum_of_parts(time, |unit| unit_seconds(unit).filter(|_| matches!(unit, "h" | "m" | "s")))?;
+    whole(days + clock).filter(|_| !(date.is_empty() && time.is_empty()))
+}
+
+/// "90", "90 min", "1 h 30 min", "1.5h" or anything that [`parse`] reads. A bare number is minutes.
+pub fn parse_typed(text: &str) -> Option<i64> {
+    let text = text.trim().to_lowercase().replace(',', ".");
+    let with_units = || {
+        let minutes_by_default = |unit: &str| if unit.is_empty() { Some(60.0) } else { unit_seconds(unit) };
+        whole(sum_of_parts(&text.replace(' ', ""), minutes_by_default)?).filter(|_| !text.is_empty())
+    };
+    parse(&text).or_else(with_units)
+}
+
+pub fn iso(seconds: i64) -> String {
+    match seconds {
+        _ if seconds % 60 != 0 => format!("PT{seconds}S"),
+        86_400.. if seconds % 86_400 == 0 => format!("P{}D", seconds / 86_400),
+        3600.. if seconds % 3600 == 0 => format!("PT{}H", seconds / 3600),
+        _ => format!("PT{}M", seconds / 60),
+    }
+}
+
+fn unit_seconds(unit: &str) -> Option<f64> {
+    match unit {
+        "s" | "sec" | "secs" | "second" | "seconds" => Some(1.0),
+        "m" | "min" | "mins" | "minute" | "minutes" => Some(60.0),
+        "h" | "hr" | "hrs" | "hour" | "hours" => Some(3600.0),
+        "d" | "day" | "days" => Some(86_400.0),
+        "w" | "week" | "weeks" => Some(604_800.0),
+        "y" | "year" | "years" => Some(365.0 * 86_400.0),
+        _ => None,
+    }
+}
+
+fn sum_of_parts(mut text: &str, seconds_in: impl Fn(&str) -> Option<f64>) -> Option<f64> {
+    let numeric = |c: char| c.is_ascii_digit() || c == '.';
+    let mut total = 0.0;
+    while !text.is_empty() {
+        let (amount, rest) = text.split_at(text.find(|c| !numeric(c)).unwrap_or(text.len()));
+        let (unit, rest) = rest.split_at(rest.find(numeric).unwrap_or(rest.len()));
+        total += amount.parse::<f64>().ok()? * seconds_in(unit)?;
+        text = rest;
+    }
+    Some(total)
+}
+
+fn parse_time_span(text: &str) -> Option<i64> {
+    // Python prints "1 day, 0:00:00" where .NET prints "1.00:00:00".
+    let text = text.replace(" days, ", ".").replace(" day, ", ".");
+    let [head, minutes, seconds] = text.split(':').collect::<Vec<_>>()[..] else { return None };
+    let (days, hours) = head.split_once('.').unwrap_or(("0", head));
+    let part = |digits: &str| digits.parse::<u32>().ok().map(f64::from);
+    let seconds = seconds.parse::<f64>().ok().filter(|seconds| (0.0..60.0).contains(seconds))?;
+    whole(part(days)? * 86_400.0 + part(hours)? * 3600.0 + part(minutes)? * 60.0 + seconds)
+}
+
+fn whole(seconds: f64) -> Option<i64> {
+    (seconds <= crate::limits::NUMBER).then(|| crate::words::tidy(seconds).ceil() as i64)
+}

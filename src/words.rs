@@ -1,0 +1,156 @@
+//! Numbers, lists and durations as they appear in sentences.
+
+/// At most one decimal from 10 upwards, and three significant digits or so below.
+pub fn number(value: f64) -> String {
+    let decimals = match value.abs() {
+        size if size >= 10.0 => 1,
+        size if size >= 0.1 => 2,
+        _ => 5,
+    };
+    grouped(format!("{value:.decimals$}").trim_end_matches('0').trim_end_matches('.'))
+}
+
+/// Like [`number`], with more digits where rounding would make `value` look equal to `threshold`.
+pub fn number_beside(value: f64, threshold: f64) -> String {
+    if value != threshold && number(value) == number(threshold) {
+        tidy(value).to_string()
+    } else {
+        number(value)
+    }
+}
+
+/// Removes the binary noise that sums such as 0.1 + 0.2 leave behind.
+#[inline(always)]
+pub fn tidy(value: f64) -> f64 {
+    if value.abs() < 1e9 { round_even(value * 1e6) / 1e6 } else { value }
+}
+
+/// The nearest whole number, for sizes below 2^51. Unlike `f64::round` it needs no library call.
+#[inline(always)]
+pub fn round_even(value: f64) -> f64 {
+    const SHIFT: f64 = 6_755_399_441_055_744.0;
+    (value + SHIFT) - SHIFT
+}
+
+/// The largest round number below `limit`.
+pub fn round_below(limit: f64) -> f64 {
+    let step = [100.0, 5.0, 1.0, 0.1].into_iter().find(|step| limit > step * 4.0).unwrap_or(0.001);
+    tidy(((limit / step).ceil() - 1.0) * step)
+}
+
+pub fn money(value: f64) -> String {
+    let decimals = if value.abs() < 100.0 { 2 } else { 0 };
+    format!("${}", grouped(&format!("{value:.decimals$}")))
+}
+
+fn grouped(digits: &str) -> String {
+    let mut text = if digits == "-0" { "0".to_owned() } else { digits.to_owned() };
+    let first = usize::from(text.starts_with('-'));
+    let mut position = text.find('.').unwrap_or(text.len());
+    while position > first + 3 {
+        position -= 3;
+        text.insert(position, ',');
+    }
+    text
+}
+
+/// "1 unit", "4 units".
+pub fn count(amount: impl TryInto<i64>, noun: &str) -> String {
+    let amount = amount.try_into().unwrap_or(i64::MAX);
+    format!("{} {noun}{}", grouped(&amount.to_string()), if amount == 1 { "" } else { "s" })
+}
+
+pub fn duration(seconds: i64) -> String {
+    match seconds {
+        _ if seconds % 60 != 0 => format!("{seconds} s"),
+        86_400.. if seconds % 86_400 == 0 => count(seconds / 86_400, "day"),
+        3600.. if seconds % 3600 == 0 => format!("{} h", seconds / 3600),
+        7200.. => format!("{} h {} min", seconds / 3600, seconds % 3600 / 60),
+        _ => format!("{} min", seconds / 60),
+    }
+}
+
+pub fn minutes(minutes: i64) -> String {
+    duration(minutes.saturating_mul(60))
+}
+
+/// "a, b and c".
+pub fn all<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
+    joined(items, "and")
+}
+
+/// "a, b or c".
+pub fn either<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
+    joined(items, "or")
+}
+
+fn joined<T: ToString>(items: impl IntoIterator<Item = T>, word: &str) -> String {
+    let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} {word} {last}", items.join(", ")) }
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().map_or_else(String::new, |first| first.to_uppercase().chain(letters).collect())
+}
+
+/// Someone's own text, in quotes and cut to a length that fits a sentence.
+pub fn quoted(text: &str) -> String {
+    let shown: String = text.chars().take(80).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    format!("“{shown}{}”", if text.chars().count() > 80 { "…" } else { "" })
+}
+
+/// The known name that `text` most resembles, if it resembles any.
+pub fn nearest<'a>(text: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let text: String = text.chars().take(100).collect::<String>().to_lowercase();
+    let likeness = |name: &str| {
+        let name = name.to_lowercase();
+        strsim::sorensen_dice(&text, &name).max(strsim::normalized_damerau_levenshtein(&text, &name))
+    };
+    let best = known.into_iter().map(|name| (likeness(name), name)).max_by(|a, b| a.0.total_cmp(&b.0));
+    best.filter(|(likeness, _)| *likeness >= 0.6).map(|(_, name)| name)
+}
+
+/// `wanted`, or `wanted` with the first number that makes it free.
+pub fn unused_name(wanted: &str, separator: &str, taken: impl Fn(&str) -> bool) -> String {
+    let mut name = wanted.to_owned();
+    for number in 2.. {
+        if !taken(&name) {
+            break;
+        }
+        name = format!("{wanted}{separator}{number}");
+    }
+    name
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_keep_the_digits_that_matter() {
+        let cases =
+            [(75.0, "75"), (53.333, "53.3"), (2190.0, "2,190"), (0.125, "0.12"), (-1234.5, "-1,234.5")];
+        for (value, expected) in cases {
+            assert_eq!(number(value), expected);
+        }
+        assert_eq!(number(0.0), "0");
+        assert_eq!(number_beside(75.02, 75.0), "75.02");
+    }
+
+    #[test]
+    fn durations_use_the_largest_whole_unit() {
+        let cases = [(15, "15 s"), (0, "0 min"), (5400, "90 min"), (7200, "2 h"), (172_800, "2 days")];
+        for (seconds, expected) in cases {
+            assert_eq!(duration(seconds), expected);
+        }
+    }
+
+    #[test]
+    fn a_near_miss_is_suggested_and_a_stranger_is_not() {
+        assert_eq!(nearest("enable", ["profiles", "enabled"]), Some("enabled"));
+        assert_eq!(nearest("Percentage CPU", ["MemoryPercentage", "CpuPercentage"]), Some("CpuPercentage"));
+        assert_eq!(nearest("colour", ["profiles", "enabled"]), None);
+    }
+}
