@@ -52,3 +52,6 @@ pub fn workload(tracks: Vec<Track>) -> Workload {
 pub fn prompt() -> Assumptions {
     Assumptions { resize_delay: 0, ..Assumptions::new(0, 0.2) }
 }
+
+/// The Friday before [`START`].
+pub const NOW: &str = "2027-01-01";

@@ -316,7 +316,7 @@ impl Group {
         }
     }
 
-    fn ids(&self) -> impl Iterator<Item = Id> {
+    pub fn ids(&self) -> impl Iterator<Item = Id> {
         let named = self.rules.iter().map(|it| it.id).chain(self.alarms.iter().map(|it| it.id));
         named.chain(self.tasks.iter().map(|it| it.id)).chain(self.notifications.iter().map(|it| it.id))
     }

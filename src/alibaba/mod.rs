@@ -18,7 +18,7 @@ pub use group::{
     Adjustment, Alarm, Comparison, Condition, Event, Group, Join, MetricType, Notification, PERIODS, Rule,
     RuleKind, RuleRef, Simple, Statistic, Tracking,
 };
-pub use read::{is_alibaba, read};
+pub use read::{UNNAMED, is_alibaba, read};
 pub use scheduled::{Repeat, Task, TaskAction};
 pub use steps::{Band, Step, Steps};
 

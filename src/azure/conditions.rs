@@ -280,8 +280,15 @@ impl Profile {
         self.maximum = self.maximum.max(other.maximum);
         if self.rules.is_empty() {
             self.rules.clone_from(&other.rules);
-            let counted = self.rules.iter_mut().filter(|rule| rule.action == super::Action::ChangeCount);
-            counted.for_each(|rule| rule.value = rule.value.min((self.maximum - self.minimum).max(1)));
+            self.set_minimum(self.minimum);
         }
+    }
+
+    /// Moves the default and the maximum out of its way, and shrinks steps that no longer fit.
+    pub fn set_minimum(&mut self, minimum: i64) {
+        (self.minimum, self.default, self.maximum) =
+            (minimum, self.default.max(minimum), self.maximum.max(minimum));
+        let counted = self.rules.iter_mut().filter(|rule| rule.action == super::Action::ChangeCount);
+        counted.for_each(|rule| rule.value = rule.value.min((self.maximum - self.minimum).max(1)));
     }
 }

@@ -6,7 +6,7 @@ use crate::choice::Choice;
 use crate::finding::Id;
 use crate::load::Workload;
 use crate::sim::overlay::{self, Clock, Explanation, Guide, Lane, Line, Segment};
-use crate::sim::{Assumptions, Direction, Event, Moment, Reading, Run, Window};
+use crate::sim::{Assumptions, Direction, Event, Moment, Reading, Trace, Window};
 use crate::words;
 
 impl Setting {
@@ -109,12 +109,12 @@ impl Setting {
         &self,
         workload: &Workload,
         assumptions: &Assumptions,
-        run: &Run<Reason>,
+        trace: &Trace,
         t: usize,
         clock: &Clock,
     ) -> Explanation {
         let Ok(plan) = Plan::new(self, workload, assumptions) else { return Explanation::default() };
-        let trace = &run.trace;
+
         let now =
             trace.events[trace.events.partition_point(|it| it.at < t)..].first().filter(|it| it.at == t);
         let size = now.map_or(i64::from(trace.sizes[t]), |event| event.from);

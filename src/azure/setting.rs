@@ -244,11 +244,6 @@ impl Setting {
         }
     }
 
-    /// Webhook addresses and their properties often hold tokens.
-    pub fn drop_secrets(&mut self) -> bool {
-        !std::mem::take(&mut self.webhooks).is_empty()
-    }
-
     /// Forgets notes on profiles and rules that are gone.
     pub fn drop_stale_notes(&mut self) {
         let profiles = &self.profiles;

@@ -78,6 +78,19 @@ impl Recording {
         Span::lasting(time::minute_of(self.start), last_row + self.hold() as i64)
     }
 
+    /// The rows that start within its first `minutes`.
+    pub fn first(&self, minutes: i64) -> Self {
+        let starts = self
+            .steps
+            .iter()
+            .scan(0, |start, step| Some(*start + i64::from(*step)).inspect(|next| *start = *next));
+        let rows = starts.take_while(|start| *start < minutes).count();
+        let mut shorter = self.clone();
+        shorter.steps.truncate(rows);
+        shorter.columns.iter_mut().for_each(|column| column.values.truncate(rows));
+        shorter
+    }
+
     fn hold(&self) -> usize {
         duration::in_minutes(self.interval.into()).max(1) as usize
     }

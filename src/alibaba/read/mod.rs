@@ -10,6 +10,9 @@ use crate::finding::{Id, Place};
 use crate::json::{Location, Node, Notes};
 use crate::{limits, words};
 
+/// The name of a group that the input does not name.
+pub const UNNAMED: &str = "scaling-group";
+
 #[derive(Clone, Copy, PartialEq)]
 enum Sort {
     Group,
@@ -147,11 +150,8 @@ fn assemble(id: &str, all: &[(Sort, &Node)], notes: &Notes) -> Group {
     let region = all.iter().map(|(_, node)| text(node, "RegionId")).find(|region| !region.is_empty());
     let region =
         region.or_else(|| of(Sort::Rule).find_map(|rule| text(rule, "ScalingRuleAri").split(':').nth(3)));
-    let mut group = Group {
-        id: id.to_owned(),
-        region: region.unwrap_or_default().to_owned(),
-        ..Group::new("scaling-group")
-    };
+    let mut group =
+        Group { id: id.to_owned(), region: region.unwrap_or_default().to_owned(), ..Group::new(UNNAMED) };
     match of(Sort::Group).next() {
         Some(node) => items::group(node, &mut group, notes),
         None => {

@@ -133,7 +133,7 @@ fn seconds(fields: &Fields, key: &str, field: &str) -> Option<i64> {
 fn profile(id: Id, node: &Node, notes: &Notes) -> Profile {
     let fields = Fields::new(node, Place::item(id, ""), notes);
     fields.allow_only("name capacity rules fixedDate recurrence");
-    fields.require(&[("name", "name"), ("capacity", "minimum"), ("rules", "rules")]);
+    fields.require(&[("name", "name"), ("capacity", "minimum")]);
     let capacity = fields.object("capacity", "minimum");
     capacity.allow_only("minimum maximum default");
     let sizes = ["minimum", "maximum", "default"].map(|key| {

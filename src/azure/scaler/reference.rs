@@ -176,7 +176,7 @@ proptest! {
         }
         let clock = Clock { start: load.span.start, zone: &crate::time::Zone::utc() };
         for (event, reason) in run.trace.events.iter().zip(&run.reasons).take(8) {
-            let recalled = setting.explain(&load, &assumptions, &run, event.at, &clock).outcome;
+            let recalled = setting.explain(&load, &assumptions, &run.trace, event.at, &clock).outcome;
             prop_assert_eq!(recalled, setting.describe(event, *reason, &clock));
         }
     }

@@ -288,8 +288,13 @@ fn a_minute_is_explained_with_its_numbers() {
     let setting = wide(&["cpu > 65 +1", "cpu < 50 -1"]);
     let load = workload(vec![track("CpuPercentage", Answer::Fixed, &[(30, 40.0)])]);
     let run = simulate(&setting, &load, &prompt(), Some(2)).unwrap();
-    let why =
-        setting.explain(&load, &prompt(), &run, 20, &Clock { start: load.span.start, zone: &Zone::utc() });
+    let why = setting.explain(
+        &load,
+        &prompt(),
+        &run.trace,
+        20,
+        &Clock { start: load.span.start, zone: &Zone::utc() },
+    );
     assert_eq!(why.lines[0].text, "Average CPU over 10 min was 40%, not above 65%.");
     assert_eq!(why.lines[1].window.as_ref().unwrap().1, 10..20);
     assert_eq!(

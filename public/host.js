@@ -1,0 +1,71 @@
+// The few things that the app asks of the browser which are shorter to say here than in Rust.
+
+/** @param {string} cause */
+export function crashed(cause) {
+  // In the worker there is no page. The error reaches it as a message.
+  if (!globalThis.document) return;
+  document.getElementById("crash")?.removeAttribute("hidden");
+  document.getElementById("crash-cause")?.replaceChildren(cause);
+  document.querySelector("dialog")?.close();
+  document.querySelector(".app")?.setAttribute("inert", "");
+}
+
+/**
+ * @param {string} name
+ * @param {string | Blob} content
+ */
+export function download(name, content) {
+  const href = URL.createObjectURL(new Blob([content]));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/**
+ * @param {string} name
+ * @param {HTMLCanvasElement} canvas
+ */
+export function downloadPicture(name, canvas) {
+  canvas.toBlob((picture) => picture && download(name, picture));
+}
+
+/** @param {string} text */
+export async function copy(text) {
+  await navigator.clipboard.writeText(text);
+}
+
+/**
+ * Once the page has caught up, unfolds and focuses the first element that one of the selectors finds.
+ * @param {string[]} selectors
+ */
+export function reveal(selectors) {
+  requestAnimationFrame(() => {
+    const target = selectors.map((selector) => document.querySelector(selector)).find(Boolean);
+    if (!(target instanceof HTMLElement)) return;
+    for (let fold = target.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null) fold.open = true;
+    target.focus({ preventScroll: true });
+    target.scrollIntoView({ block: "nearest" });
+  });
+}
+
+export function viewerZone() {
+  return Intl.DateTimeFormat().resolvedOptions().timeZone;
+}
+
+/** @type {Worker | undefined} */
+let worker;
+
+/**
+ * @param {string} job
+ * @param {(reply: string) => void} onReply
+ */
+export function startWork(job, onReply) {
+  stopWork();
+  worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  worker.onmessage = (event) => onReply(event.data);
+  worker.onerror = () => onReply(JSON.stringify({ failed: "The search could not start." }));
+  worker.postMessage(job);
+}
+
+export function stopWork() {
+  worker?.terminate();
+}

@@ -1,0 +1,104 @@
+// Saved designs, in IndexedDB. docs/formats.md describes the records.
+
+/** @typedef {{ id: string, name: string, updated: number, revision: number, text: string }} Saved */
+
+/** @type {Promise<IDBDatabase> | undefined} */
+let database;
+/** The revision of each design as this tab last saw it. @type {Map<string, number>} */
+const seen = new Map();
+/** Where this tab saves a design that another tab has changed meanwhile. @type {Map<string, string>} */
+const forks = new Map();
+
+/**
+ * Runs `work` in one transaction, and resolves once that is on disk.
+ * @template T
+ * @param {IDBTransactionMode} mode
+ * @param {(designs: IDBObjectStore) => IDBRequest<T>} work
+ * @returns {Promise<T>}
+ */
+async function transact(mode, work) {
+  database ??= new Promise((resolve, reject) => {
+    const opening = indexedDB.open("scalewright");
+    opening.onupgradeneeded = () => opening.result.createObjectStore("designs", { keyPath: "id" });
+    opening.onsuccess = () => resolve(opening.result);
+    opening.onerror = () => reject(opening.error);
+  });
+  const transaction = (await database).transaction("designs", mode);
+  const request = work(transaction.objectStore("designs"));
+  return new Promise((resolve, reject) => {
+    transaction.oncomplete = () => resolve(request.result);
+    transaction.onabort = () => reject(transaction.error);
+  });
+}
+
+/** Each design's id, name and time as JSON, the newest first. */
+export async function list() {
+  /** @type {Saved[]} */
+  const all = await transact("readonly", (designs) => designs.getAll());
+  const entries = all.map(({ id, name, updated }) => ({ id: String(id), name: String(name), updated: Number(updated) || 0 }));
+  return JSON.stringify(entries.sort((a, b) => b.updated - a.updated));
+}
+
+/**
+ * @param {string} id
+ * @param {boolean} toEdit Whether later saves follow on from this revision.
+ */
+export async function load(id, toEdit) {
+  /** @type {Saved | undefined} */
+  const saved = await transact("readonly", (designs) => designs.get(id));
+  if (saved && toEdit) {
+    seen.set(id, saved.revision);
+    forks.delete(id);
+  }
+  return typeof saved?.text === "string" ? saved.text : JSON.stringify(saved ?? null);
+}
+
+/**
+ * Resolves to the id that it was saved under: a new one if another tab has changed the design.
+ * @param {string} wanted
+ * @param {string} name
+ * @param {string} text
+ */
+export async function save(wanted, name, text) {
+  let id = wanted;
+  let undo = () => {};
+  await transact("readwrite", (designs) => {
+    const reading = designs.get(wanted);
+    reading.onsuccess = () => {
+      const changedElsewhere = reading.result && reading.result.revision !== seen.get(wanted);
+      if (changedElsewhere && !forks.has(wanted)) forks.set(wanted, newId());
+      id = forks.get(wanted) ?? wanted;
+      const before = seen.get(id) ?? 0;
+      seen.set(id, before + 1);
+      undo = () => seen.set(id, before);
+      designs.put({ id, name, updated: Date.now(), revision: before + 1, text });
+    };
+    return reading;
+  }).catch((/** @type {unknown} */ error) => {
+    undo();
+    throw error;
+  });
+  return id;
+}
+
+/** @param {string} id */
+export async function remove(id) {
+  await transact("readwrite", (designs) => designs.delete(id));
+}
+
+export function newId() {
+  return `${Date.now().toString(36)}-${Math.random().toString(36).slice(2)}`;
+}
+
+/** The design that this tab had open before a reload. The history entry keeps it even where storage is off. */
+export function current() {
+  return /** @type {string | undefined} */ (history.state?.design);
+}
+
+/**
+ * Also drops a link from the address, since a reload should bring back the edits and not the link.
+ * @param {string | undefined} design
+ */
+export function setCurrent(design) {
+  history.replaceState({ design }, "", location.pathname + location.search);
+}

@@ -1,0 +1,13 @@
+// Runs a search or the benchmark away from the page, which cancels it by ending the worker.
+import init, { work } from "./scalewright-web.js";
+
+const ready = init();
+
+self.onmessage = async (/** @type {MessageEvent<string>} */ event) => {
+  try {
+    await ready;
+    work(event.data, (/** @type {string} */ reply) => self.postMessage(reply));
+  } catch (error) {
+    self.postMessage(JSON.stringify({ failed: `The search stopped: ${String(error)}` }));
+  }
+};

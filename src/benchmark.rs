@@ -1,0 +1,113 @@
+//! Times the engine against a bare loop. The same code runs natively and in the shipped wasm.
+
+use std::hint::black_box;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use crate::choice::Choice;
+use crate::design::Design;
+use crate::design::examples::Example;
+use crate::load::Workload;
+use crate::sim::Aggregation;
+use crate::time::{WEEK, YEAR};
+use crate::tune;
+
+/// 2027-01-01.
+const NOW: i64 = 29_979_360;
+const ROUNDS: usize = 9;
+
+/// `clock` gives milliseconds. Every time is the fastest of nine rounds.
+pub fn run(clock: &dyn Fn() -> f64) -> Result<Value, String> {
+    let fastest = |work: &dyn Fn()| {
+        let once = |_| {
+            let start = clock();
+            work();
+            clock() - start
+        };
+        (0..ROUNDS).map(once).fold(f64::INFINITY, f64::min)
+    };
+    let time = |design: &Design, load: &Arc<Workload>| fastest(&|| drop(black_box(design.run_on(load))));
+    let (azure, load) = prepared(Example::ArticleCpu, YEAR)?;
+    let (alibaba, alibaba_load) = prepared(Example::Steps, YEAR)?;
+    let (tenth, tenth_load) = prepared(Example::ArticleCpu, YEAR / 10)?;
+    let windowed = |aggregation: &Aggregation| {
+        let [short, long] = [600, 12 * 3600].map(|window| {
+            let mut design = azure.clone();
+            let rules =
+                design.policy.azure_mut().into_iter().flat_map(|setting| &mut setting.profiles[0].rules);
+            // A total is compared with a total, so that both lengths make the same decisions.
+            let scale = if matches!(aggregation, Aggregation::Total | Aggregation::Count) {
+                window as f64 / 60.0
+            } else {
+                1.0
+            };
+            rules.for_each(|rule| {
+                (rule.window, rule.aggregation, rule.threshold) =
+                    (window, *aggregation, rule.threshold * scale)
+            });
+            time(&design, &load)
+        });
+        (aggregation.wire().to_owned(), (long / short).into())
+    };
+    let bytes = |design: &Design, load| {
+        let trace = design.run_on(load)?.trace;
+        Ok::<_, String>(
+            (trace.sizes.len() * (4 + 8 * trace.values.len()) + size_of_val(&trace.events[..])) as f64,
+        )
+    };
+    let (bare, year) = (fastest(&|| drop(black_box(bare_loop(&load.tracks[0].work)))), time(&azure, &load));
+    let (week, _) = prepared(Example::ArticleCpu, WEEK)?;
+    let start = clock();
+    let runs =
+        tune::tune(&week, tune::Request { goal: None, runs: tune::USUAL_RUNS, now: NOW }, &mut |_| ())?.runs;
+    let tuning = clock() - start;
+    Ok(json!({
+        "bare_loop_ms": bare,
+        "azure_year_ms": year,
+        "azure_against_bare": year / bare,
+        "alibaba_against_bare": time(&alibaba, &alibaba_load) / bare,
+        "long_against_short_window": Aggregation::ALL.iter().map(windowed).collect::<serde_json::Map<_, _>>(),
+        "tenfold_time": year / (fastest(&|| (0..10).for_each(|_| drop(black_box(tenth.run_on(&tenth_load))))) / 10.0),
+        "tenfold_memory": bytes(&azure, &load)? / bytes(&tenth, &tenth_load)?,
+        "tune_runs": runs,
+        "tune_ms": tuning,
+    }))
+}
+
+/// With CPU as its only series, like the bare loop.
+fn prepared(example: Example, minutes: i64) -> Result<(Design, Arc<Workload>), String> {
+    let mut design = example.design(NOW);
+    design.load.minutes = minutes;
+    let mut load = design.load.clone();
+    load.series.truncate(1);
+    Ok((design, Arc::new(Workload::build(&load)?)))
+}
+
+/// One policy and nothing else: out above 75 and in below 25 on a 10-minute average, 1 to 8 units,
+/// a 5-minute cooldown and the flapping check.
+fn bare_loop(work: &[f64]) -> (Vec<f64>, Vec<i32>) {
+    let (mut cpu, mut sizes) = (vec![0.0; work.len()], vec![0; work.len()]);
+    let (mut size, mut sum, mut ready) = (2, 0.0, 10);
+    for t in 0..work.len() {
+        let average = sum / 10.0;
+        if t >= ready && average > 75.0 && size < 8 {
+            (size, ready) = (size * 2, t + 5);
+        } else if t >= ready && average < 25.0 && size > 1 && average * 2.0 <= 75.0 {
+            (size, ready) = (size / 2, t + 5);
+        }
+        (cpu[t], sizes[t]) = ((work[t] / f64::from(size)).min(100.0), size);
+        sum += cpu[t] - if t >= 10 { cpu[t - 10] } else { 0.0 };
+    }
+    (cpu, sizes)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_bare_loop_does_the_engines_job() {
+        let (mut design, load) = super::prepared(super::Example::ArticleCpu, super::WEEK).unwrap();
+        (design.assumptions.metric_lag, design.assumptions.resize_delay) = (0, 0);
+        assert_eq!(design.run_on(&load).unwrap().trace.sizes, super::bare_loop(&load.tracks[0].work).1);
+    }
+}

@@ -1,0 +1,359 @@
+//! The marks of each kind of panel. Each adds itself below the last.
+
+use std::ops::Range;
+
+use super::scale::{Scale, extremes, round_step, short};
+use super::{Ink, LANE, Mark, Panel, Plot, Spot, Stack, TIME_LABELS, TITLE, Text};
+use crate::load::Watched;
+use crate::sim::Direction;
+use crate::sim::overlay::{Guide, Lane, Tone};
+use crate::time::{Minute, Zone};
+use crate::words;
+
+type Points = Vec<(f64, f64)>;
+
+/// More than this many markers would only make a smear.
+const MOST_MARKERS: usize = 200;
+
+fn ink_of(direction: Direction) -> Ink {
+    if direction == Direction::In { Ink::In } else { Ink::Out }
+}
+
+/// Near enough for deciding whether a label fits.
+fn width_of(text: &str) -> f64 {
+    text.chars().count() as f64 * 6.3
+}
+
+impl Stack {
+    fn text(&mut self, at: (f64, f64), text: &str, ink: Ink, style: Text) {
+        self.marks.push(Mark::Text { at, text: text.to_owned(), ink, style });
+    }
+
+    fn band(&mut self, minutes: Range<usize>, (top, bottom): (f64, f64), ink: Ink, alpha: f64) {
+        let left = self.axis.x(minutes.start);
+        self.marks.push(Mark::Box {
+            from: (left, top),
+            to: (self.axis.x(minutes.end).max(left + 1.0), bottom),
+            ink,
+            alpha,
+        });
+    }
+
+    /// Spans in view, with those that fall within a pixel of each other joined.
+    fn visible(&self, spans: impl Iterator<Item = Range<usize>>) -> Vec<Range<usize>> {
+        let (view, mut joined) = (&self.axis.minutes, Vec::<Range<usize>>::new());
+        let pixel = (view.len() as f64 / (self.axis.right - self.axis.left)) as usize;
+        for span in spans.filter(|span| span.start < view.end && span.end > view.start && !span.is_empty()) {
+            match joined.last_mut() {
+                Some(last) if span.start < last.end + pixel => last.end = last.end.max(span.end),
+                _ => joined.push(span),
+            }
+        }
+        joined
+    }
+
+    pub(super) fn lane(&mut self, lane: &Lane) {
+        if !lane.title.is_empty() {
+            self.text((self.axis.left, self.height + 7.0), &lane.title, Ink::Text, Text::Left);
+            let mut x = self.axis.right;
+            for (name, tone) in lane.legend.iter().rev() {
+                self.text((x, self.height + 7.0), name, Ink::Muted, Text::Right);
+                x -= width_of(name) + 18.0;
+                self.marks.push(Mark::Box {
+                    from: (x + 6.0, self.height + 3.0),
+                    to: (x + 14.0, self.height + 11.0),
+                    ink: Ink::Tone(*tone),
+                    alpha: 1.0,
+                });
+            }
+            self.height += 15.0;
+        }
+        let (top, thickness) = (self.height, if lane.title.is_empty() { LANE - 2.0 } else { 8.0 });
+        self.band(self.axis.minutes.clone(), (top, top + thickness), Ink::Grid, 0.5);
+        for (kind, (name, tone)) in lane.legend.iter().enumerate() {
+            for span in
+                self.visible(lane.segments.iter().filter(|it| it.kind == kind).map(|it| it.minutes.clone()))
+            {
+                let (left, room) = (self.axis.x(span.start), self.axis.x(span.end) - self.axis.x(span.start));
+                // Warm-up lies over cooldown, so it takes the lower half. Missing data is a thin line.
+                let inset = match tone {
+                    Tone::Series(1) if !lane.title.is_empty() => (4.0, 0.0),
+                    Tone::Absent if !lane.title.is_empty() => (3.0, 3.0),
+                    _ => (0.0, 0.0),
+                };
+                self.band(
+                    span,
+                    (top + inset.0, top + thickness - inset.1),
+                    Ink::Tone(*tone),
+                    if lane.title.is_empty() && *tone != Tone::Quiet { 0.35 } else { 1.0 },
+                );
+                let fits = ((room - 12.0) / 6.3) as usize;
+                if lane.title.is_empty() && fits >= name.chars().count().min(5) {
+                    let label = if name.chars().count() > fits {
+                        name.chars().take(fits - 1).chain(['…']).collect()
+                    } else {
+                        name.clone()
+                    };
+                    self.text((left + 6.0, top + thickness / 2.0), &label, Ink::Text, Text::Left);
+                }
+            }
+        }
+        self.height += thickness + 3.0;
+    }
+
+    /// The title, the grid and its labels.
+    fn frame(&mut self, title: (&str, &str), track: Option<usize>, scale: Scale, ticks: &[f64]) {
+        self.text((self.axis.left, scale.top - 12.0), title.0, Ink::Text, Text::Bold);
+        let aside = self.axis.left + width_of(title.0) * 1.12 + 8.0;
+        if aside + width_of(title.1) * 0.9 < self.axis.right {
+            self.text((aside, scale.top - 12.0), title.1, Ink::Muted, Text::Left);
+        }
+        for tick in ticks {
+            self.marks.push(Mark::Line {
+                points: vec![(self.axis.left, scale.y(*tick)), (self.axis.right, scale.y(*tick))],
+                ink: Ink::Grid,
+                width: 1.0,
+            });
+            self.text((self.axis.left - 8.0, scale.y(*tick)), &short(*tick), Ink::Muted, Text::Right);
+        }
+        self.panels.push(Panel { track, scale });
+        self.height = scale.bottom;
+    }
+
+    fn linear(&self, height: f64, (low, high): (f64, f64), smallest_step: f64) -> (Scale, Vec<f64>) {
+        let step = round_step((high - low) / if height > 110.0 { 5.0 } else { 3.0 }).max(smallest_step);
+        let (first, last) = ((low / step).floor(), (high / step).ceil().max(1.0));
+        let scale = Scale {
+            top: self.height + TITLE,
+            bottom: self.height + TITLE + height,
+            low: first * step,
+            high: last * step,
+            first_rung: None,
+        };
+        (scale, (first as i64..=last as i64).map(|count| count as f64 * step).collect())
+    }
+
+    /// A stepped line through each column's extremes, broken where data is missing.
+    fn strokes(&self, columns: &[(Range<usize>, Option<(f64, f64)>)], scale: &Scale) -> Vec<Points> {
+        let stroke = |run: &[(Range<usize>, Option<(f64, f64)>)]| {
+            let mut points = Points::new();
+            for (minutes, (low, high)) in run.iter().filter_map(|(minutes, range)| Some((minutes, (*range)?)))
+            {
+                let (left, right, low, high) =
+                    (self.axis.x(minutes.start), self.axis.x(minutes.end), scale.y(low), scale.y(high));
+                let from_low = points.last().is_none_or(|(_, y)| (y - low).abs() <= (y - high).abs());
+                let (first, second) = if from_low { (low, high) } else { (high, low) };
+                match &mut points[..] {
+                    [.., before, last] if before.1 == last.1 && last.1 == low && low == high => {
+                        last.0 = right
+                    }
+                    _ => points.extend([(left, first), (left, second), (right, second)]),
+                }
+            }
+            points
+        };
+        columns.split(|(_, range)| range.is_none()).filter(|run| !run.is_empty()).map(stroke).collect()
+    }
+
+    fn columns_of<T: Copy + Into<f64>>(&self, values: &[T]) -> Vec<(Range<usize>, Option<(f64, f64)>)> {
+        self.axis.columns().map(|minutes| (minutes.clone(), extremes(&values[minutes]))).collect()
+    }
+
+    fn fill_under(&mut self, strokes: Vec<Points>, scale: &Scale, ink: Ink, alpha: f64) {
+        for mut points in strokes {
+            points.extend([(points[points.len() - 1].0, scale.bottom), (points[0].0, scale.bottom)]);
+            self.marks.push(Mark::Area { points, ink, alpha });
+        }
+    }
+
+    pub(super) fn metric(&mut self, plot: &Plot, metric: &Watched, track: usize, height: f64) {
+        let trace = &plot.outcome.trace;
+        let guides: Vec<&Guide> = plot
+            .guides
+            .iter()
+            .filter(|guide| guide.key.same(&metric.key) && guide.divided == metric.divided)
+            .collect();
+        let each = |t: usize| trace.values[track][t] / f64::from(trace.sizes[t].max(1));
+        let columns = match metric.divided {
+            true => self
+                .axis
+                .columns()
+                .map(|minutes| (minutes.clone(), extremes(&minutes.map(each).collect::<Vec<_>>())))
+                .collect(),
+            false => self.columns_of(&trace.values[track]),
+        };
+        let marked = guides
+            .iter()
+            .flat_map(|guide| [guide.band.0, guide.band.1])
+            .filter(|edge| edge.is_finite())
+            .map(|edge| edge * 1.15);
+        let shown: Vec<f64> = columns
+            .iter()
+            .filter_map(|(_, range)| *range)
+            .flat_map(|(low, high)| [low, high])
+            .chain(marked)
+            .chain([0.0])
+            .collect();
+        let (scale, ticks) = match metric.unit {
+            "%" => self.linear(height, (0.0, 100.0), 50.0),
+            _ => self.linear(
+                height,
+                extremes(&shown).filter(|(low, high)| low < high).unwrap_or((0.0, 1.0)),
+                0.0,
+            ),
+        };
+        let per_unit =
+            if metric.divided { format!("per {}", plot.outcome.policy.unit()) } else { String::new() };
+        let aside = [metric.unit, &per_unit, &metric.key.dimensions].join(" ");
+        self.frame((&words::capitalised(&metric.label), aside.trim()), Some(track), scale, &ticks);
+        let mut drawn: Vec<&Guide> = Vec::new();
+        for guide in guides {
+            self.spots.extend(guide.line.map(|line| Spot { by: guide.by, x: None, y: scale.y(line) }));
+            if !drawn.iter().any(|other| (other.band, other.line) == (guide.band, guide.line)) {
+                self.guide(guide, &scale);
+                drawn.push(guide);
+            }
+        }
+        for points in self.strokes(&columns, &scale) {
+            self.marks.push(Mark::Line { points, ink: Ink::Curve, width: 1.0 });
+        }
+        for gap in self
+            .visible(columns.iter().filter(|(_, range)| range.is_none()).map(|(minutes, _)| minutes.clone()))
+        {
+            self.band(gap.clone(), (scale.top, scale.bottom), Ink::Muted, 0.12);
+            if self.axis.x(gap.end) - self.axis.x(gap.start) > 50.0 {
+                self.text(
+                    (self.axis.x(gap.start).midpoint(self.axis.x(gap.end)), scale.top.midpoint(scale.bottom)),
+                    "no data",
+                    Ink::Muted,
+                    Text::Centre,
+                );
+            }
+        }
+        self.guide_labels(&drawn, &scale);
+    }
+
+    fn guide(&mut self, guide: &Guide, scale: &Scale) {
+        let ink = ink_of(guide.direction);
+        if guide.band.0 < guide.band.1 {
+            self.band(
+                self.axis.minutes.clone(),
+                (scale.y(guide.band.1), scale.y(guide.band.0)),
+                ink,
+                0.07 + 0.25 * guide.strength,
+            );
+        }
+        if let Some(y) = guide.line.map(|line| scale.y(line)) {
+            let starts = (self.axis.left as usize..self.axis.right as usize - 4).step_by(7).map(|x| x as f64);
+            self.marks.extend(starts.map(|x| Mark::Box {
+                from: (x, y - 0.5),
+                to: (x + 4.0, y + 0.5),
+                ink,
+                alpha: 1.0,
+            }));
+        }
+    }
+
+    /// Thresholds are labelled on the right and bands on the left. One that would cover another moves inwards.
+    fn guide_labels(&mut self, guides: &[&Guide], scale: &Scale) {
+        let mut taken: Vec<(bool, f64, f64)> = Vec::new();
+        for guide in guides {
+            let beside = |line| {
+                (scale.y(line) + if guide.direction == Direction::In { 9.0 } else { -8.0 })
+                    .clamp(scale.top + 6.0, scale.bottom - 6.0)
+            };
+            let (on_right, y) = (
+                guide.line.is_some(),
+                guide.line.map_or(scale.y(guide.band.0).midpoint(scale.y(guide.band.1)), beside),
+            );
+            let inset = taken
+                .iter()
+                .filter(|it| it.0 == on_right && (it.1 - y).abs() < 11.0)
+                .map(|it| it.2)
+                .fold(4.0, f64::max);
+            let (x, style) = if on_right {
+                (self.axis.right - inset, Text::Right)
+            } else {
+                (self.axis.left + inset, Text::Left)
+            };
+            self.text((x, y), &guide.label, ink_of(guide.direction), style);
+            taken.push((on_right, y, inset + width_of(&guide.label) + 8.0));
+        }
+    }
+
+    pub(super) fn capacity(&mut self, plot: &Plot, height: f64) {
+        let outcome = &plot.outcome;
+        let sizes = self.columns_of(&outcome.trace.sizes);
+        let baseline = plot.baseline.as_ref().map(|it| self.columns_of(&it.trace.sizes)).unwrap_or_default();
+        let mut demand =
+            outcome.workload.demand.as_ref().map(|demand| self.columns_of(demand)).unwrap_or_default();
+        demand.iter_mut().filter_map(|(_, range)| range.as_mut()).for_each(|range| range.0 = range.1);
+        let highest = sizes
+            .iter()
+            .chain(&baseline)
+            .chain(&demand)
+            .filter_map(|(_, range)| *range)
+            .fold(1.0, |most, (_, high)| high.max(most));
+        let (mut scale, mut ticks) = self.linear(height, (0.0, (highest * 1.1).min(1e9)), 1.0);
+        if let Some(rungs) = outcome.usage().sizes.rungs().map(|rungs| rungs.map(|rung| rung as f64)) {
+            (scale.first_rung, scale.high, ticks) =
+                (Some(rungs[0]), highest.clamp(rungs[4], rungs[4] * 8.0) * 1.4, rungs.into());
+        }
+        let key = [
+            ("blue line: running", true),
+            ("thin line: baseline", !baseline.is_empty()),
+            ("grey: needed", !demand.is_empty()),
+            ("red: overloaded", !plot.overloads.is_empty()),
+        ];
+        let key: Vec<&str> = key.iter().filter(|(_, shown)| *shown).map(|(words, _)| *words).collect();
+        self.frame((plot.capacity_title(), &key.join(" · ")), None, scale, &ticks);
+
+        let running = self.strokes(&sizes, &scale);
+        self.fill_under(running.clone(), &scale, Ink::Accent, 0.08);
+        self.fill_under(self.strokes(&demand, &scale), &scale, Ink::Muted, 0.25);
+        for span in self.visible(plot.overloads.iter().cloned()) {
+            self.band(span.clone(), (scale.top, scale.bottom), Ink::Bad, 0.3);
+            self.band(span, (scale.bottom - 4.0, scale.bottom), Ink::Bad, 1.0);
+        }
+        self.marks.extend(running.into_iter().map(|points| Mark::Line {
+            points,
+            ink: Ink::Accent,
+            width: 2.0,
+        }));
+        let before = self.strokes(&baseline, &scale);
+        self.marks.extend(before.into_iter().map(|points| Mark::Line { points, ink: Ink::Text, width: 1.0 }));
+
+        let in_view: Vec<_> = outcome
+            .trace
+            .activities()
+            .filter(|event| self.axis.minutes.contains(&event.at))
+            .take(MOST_MARKERS + 1)
+            .collect();
+        for event in in_view.iter().filter(|_| in_view.len() <= MOST_MARKERS) {
+            let (x, y) = (self.axis.x(event.at), scale.y(event.from.max(event.to) as f64) - 8.0);
+            let tip = if event.direction == Direction::Out { -3.5 } else { 3.5 };
+            self.marks.push(Mark::Area {
+                points: vec![(x, y + tip), (x - 4.0, y - tip), (x + 4.0, y - tip)],
+                ink: ink_of(event.direction),
+                alpha: 1.0,
+            });
+            self.spots.push(Spot { by: outcome.author(event.by), x: Some(x), y });
+        }
+    }
+
+    pub(super) fn time_labels(&mut self, origin: Minute, zone: &Zone) {
+        for (t, label, new_day) in self.axis.ticks(origin, zone) {
+            let x = self.axis.x(t);
+            self.marks.push(Mark::Line {
+                points: vec![(x, self.height), (x, self.height + 5.0)],
+                ink: Ink::Muted,
+                width: 1.0,
+            });
+            if x + width_of(&label) < self.axis.right + 8.0 {
+                let (ink, style) = if new_day { (Ink::Text, Text::Bold) } else { (Ink::Muted, Text::Left) };
+                self.text((x, self.height + 15.0), &label, ink, style);
+            }
+        }
+        self.height += TIME_LABELS;
+    }
+}

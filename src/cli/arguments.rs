@@ -1,0 +1,221 @@
+//! The commands and their flags.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::choice::Choice;
+use crate::design::examples::Example;
+use crate::load::Shape;
+use crate::load::import::DateOrder;
+use crate::time::{Minute, Zone, parse_instant};
+
+/// See what an autoscale policy will do before it is deployed.
+///
+/// POLICY is a file, - for standard input, or a link. Exit status: 0 done; 1 an error finding or a failed
+/// expectation; 2 unreadable input or wrong usage.
+#[derive(Parser)]
+#[command(name = "scalewright", version)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Report what is wrong with policies
+    Check(Check),
+    /// List what is in force when
+    Schedule(Schedule),
+    /// Play a policy against a load
+    Simulate(Simulate),
+    /// Search for a cheaper policy that overloads no more
+    Tune(Tune),
+    /// Write a policy in a form that can be deployed
+    Export(Export),
+    /// Print a link that opens a policy in the page
+    Link(Link),
+    /// Print one of the page's examples as a design file
+    Example {
+        #[arg(value_parser = one_of::<Example>())]
+        name: Example,
+    },
+    #[command(hide = true)]
+    Benchmark,
+}
+
+#[derive(Args)]
+pub struct Common {
+    /// Give a template parameter a value
+    #[arg(long = "param", value_name = "NAME=VALUE", value_parser = pair, global = true)]
+    pub values: Vec<(String, String)>,
+    /// Take template parameters from a parameters file
+    #[arg(long, value_name = "FILE", global = true)]
+    pub parameters: Option<PathBuf>,
+    /// Choose among several settings or groups. They are numbered from 1
+    #[arg(long, value_name = "NAME_OR_NUMBER", global = true)]
+    pub setting: Option<String>,
+    /// The present time, for expiry and for where a sample load starts
+    #[arg(long, value_name = "TIME", value_parser = parse_instant, global = true)]
+    pub now: Option<Minute>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Style {
+    Text,
+    Json,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum RunStyle {
+    Text,
+    Json,
+    Csv,
+    Markdown,
+}
+
+#[derive(Args)]
+pub struct Check {
+    #[arg(value_name = "POLICY", required = true)]
+    pub policies: Vec<String>,
+    /// Fail on this code, or on every warning
+    #[arg(long, value_name = "warnings|CODE", value_parser = |text: &str| if text == "warnings" { Ok(text.to_owned()) } else { code(text) })]
+    pub deny: Vec<String>,
+    /// Leave out findings with this code
+    #[arg(long, value_name = "CODE", value_parser = code)]
+    pub allow: Vec<String>,
+    #[arg(long, default_value = "text")]
+    pub format: Style,
+}
+
+#[derive(Args)]
+pub struct Schedule {
+    pub policy: String,
+    /// A time with no offset is UTC
+    #[arg(long, value_name = "TIME", value_parser = parse_instant)]
+    pub from: Minute,
+    #[arg(long, value_name = "N", value_parser = days)]
+    pub days: i64,
+    /// The clock for text output: an IANA or Windows name, or an offset
+    #[arg(long, value_parser = zone, default_value = "UTC", allow_hyphen_values = true)]
+    pub zone: Zone,
+    #[arg(long, default_value = "text")]
+    pub format: Style,
+}
+
+#[derive(Args)]
+pub struct Load {
+    /// Recorded metrics: a table, a workbook, or a reply of Azure Monitor or CloudMonitor
+    #[arg(long, value_name = "FILE", conflicts_with = "load")]
+    pub metrics: Option<PathBuf>,
+    /// A sample load
+    #[arg(long, value_name = "PRESET", value_parser = one_of::<Shape>())]
+    pub load: Option<Shape>,
+    /// Play every metric as it is, whatever the capacity
+    #[arg(long, conflicts_with_all = ["recorded_at", "unit_serves"])]
+    pub replay: bool,
+    /// The capacity at which the metrics were recorded: a number, or the name of a column
+    #[arg(long, value_name = "N", requires = "metrics", conflicts_with = "unit_serves")]
+    pub recorded_at: Option<String>,
+    /// The metrics are traffic, and one unit serves this much in each interval
+    #[arg(long, value_name = "AMOUNT", requires = "metrics")]
+    pub unit_serves: Option<f64>,
+    /// The clock of recorded times that have no offset
+    #[arg(long, value_name = "ZONE", value_parser = zone, default_value = "UTC", allow_hyphen_values = true)]
+    pub metrics_zone: Zone,
+    /// For dates such as 03/02/2027
+    #[arg(long, value_parser = one_of::<DateOrder>())]
+    pub date_order: Option<DateOrder>,
+    /// The capacity before the first minute
+    #[arg(long, value_name = "N")]
+    pub initial: Option<u32>,
+    /// When the run starts. A recording is moved by whole weeks to the first start at or after it
+    #[arg(long, value_name = "TIME", value_parser = parse_instant)]
+    pub from: Option<Minute>,
+    /// How long the run lasts. A recording is cut to it
+    #[arg(long, value_name = "N", value_parser = days)]
+    pub days: Option<i64>,
+    /// Change an assumption, such as metric-lag=10. Durations are in minutes
+    #[arg(long, value_name = "KEY=VALUE", value_parser = pair)]
+    pub assume: Vec<(String, String)>,
+}
+
+#[derive(Args)]
+pub struct Simulate {
+    pub policy: String,
+    #[command(flatten)]
+    pub load: Load,
+    #[arg(long, default_value = "text")]
+    pub format: RunStyle,
+}
+
+#[derive(Args)]
+pub struct Tune {
+    pub policy: String,
+    #[command(flatten)]
+    pub load: Load,
+    /// The most overloaded minutes to allow. By default, no more than now
+    #[arg(long, value_name = "MINUTES")]
+    pub goal: Option<usize>,
+    /// Leave every field of this name alone, such as maximum
+    #[arg(long, value_name = "FIELD")]
+    pub lock: Vec<String>,
+    #[arg(long, default_value = "text")]
+    pub format: Style,
+    /// Save the recommended design, overwriting the file
+    #[arg(long, value_name = "DESIGN_FILE")]
+    pub out: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Export {
+    pub policy: String,
+    /// arm is the opened template if there is one, and otherwise a new one
+    #[arg(long, value_parser = PossibleValuesParser::new(["arm"].into_iter().chain(crate::design::Format::ALL.iter().map(|it| it.wire()))))]
+    pub to: String,
+}
+
+#[derive(Args)]
+pub struct Link {
+    pub policy: String,
+    /// Where the page is hosted
+    #[arg(long, value_name = "URL", default_value = "http://localhost:8080/")]
+    pub base: String,
+    /// Include webhooks, whose addresses often hold secrets
+    #[arg(long)]
+    pub with_webhooks: bool,
+}
+
+fn one_of<C: Choice>() -> impl TypedValueParser<Value = C> {
+    PossibleValuesParser::new(C::ALL.iter().map(|option| option.wire())).try_map(|text| C::parse(&text))
+}
+
+fn pair(text: &str) -> Result<(String, String), String> {
+    text.split_once('=')
+        .map(|(name, value)| (name.to_owned(), value.to_owned()))
+        .ok_or("expected a name, = and a value".to_owned())
+}
+
+fn zone(text: &str) -> Result<Zone, String> {
+    Zone::find(text).ok_or("expected a name such as Europe/Berlin or W. Europe Standard Time".to_owned())
+}
+
+/// As minutes.
+fn days(text: &str) -> Result<i64, String> {
+    let minutes = text.parse::<f64>().ok().map(|days| (days * 1440.0).round() as i64);
+    minutes
+        .filter(|it| (1..=crate::limits::RUN_DAYS * 1440).contains(it))
+        .ok_or(format!("the limit for a run is {} days, and it must be more than 0", crate::limits::RUN_DAYS))
+}
+
+fn code(text: &str) -> Result<String, String> {
+    let known = crate::review::catalogue().into_iter().flat_map(|(_, codes)| codes).map(|code| code.name);
+    let hint =
+        crate::words::nearest(text, known).map_or(String::new(), |near| format!(". Did you mean {near}?"));
+    crate::review::code(text)
+        .map(|code| code.name.to_owned())
+        .ok_or(format!("no finding has this code{hint}"))
+}

@@ -1,0 +1,270 @@
+//! Each command, from its arguments to its output.
+
+use std::io::IsTerminal;
+
+use serde_json::{Value, json};
+
+use super::arguments::{self, Common, RunStyle, Style};
+use super::input::Input;
+use super::{Output, printable, remark};
+use crate::choice::Choice;
+use crate::design::examples::Example;
+use crate::design::{self, Design, Document, Format, Opened, stored};
+use crate::finding::{Finding, Severity};
+use crate::json::pretty;
+use crate::review::{self, Review};
+use crate::sim::Summary;
+use crate::time::{Span, Zone, rfc3339};
+use crate::{tune, words};
+
+fn output(style: Style, json: Value, lines: Vec<String>, failed: bool) -> Output {
+    let text = if style == Style::Json { pretty(&json) } else { printable(&(lines.join("\n") + "\n")) };
+    Output { text, failed }
+}
+
+/// As a line for people and as JSON.
+fn report(input: &Input, opened: &Opened, finding: &Finding<Design>) -> (String, Value) {
+    let line = opened.line_of(&finding.place, &input.text);
+    let position = line.map_or(input.name.clone(), |line| format!("{}:{line}", input.name));
+    let which = if input.settings.len() > 1 { format!("{}: ", opened.name) } else { String::new() };
+    let (severity, message) = (finding.severity.wire(), finding.message());
+    let fixes: Vec<&str> = finding.fixes.iter().map(|fix| fix.label.as_str()).collect();
+    let help: String = fixes.iter().map(|fix| format!("\n    fix: {fix}")).collect();
+    let path = opened.document.design.policy.path_of(&finding.place);
+    let json = json!({ "code": finding.code, "severity": severity, "message": message, "path": path, "file": input.name, "line": line, "setting": opened.name, "fixes": fixes });
+    (format!("{position}: {severity}[{}]: {which}{message}{help}", finding.code), json)
+}
+
+pub fn check(options: &arguments::Check, common: &Common) -> Result<Output, String> {
+    let (mut reports, mut failed) = (Vec::new(), false);
+    let mut total = Review::default();
+    for policy in &options.policies {
+        let input = common.open(policy)?;
+        for opened in &input.settings {
+            let design = &opened.document.design;
+            let outcome = opened.has_own_load.then(|| design.run().ok()).flatten();
+            let mut review = Review::of(design, outcome.as_ref(), common.now());
+            outcome
+                .iter()
+                .for_each(|outcome| review.add(design, review::disputed_assumptions(design, outcome)));
+            for finding in
+                review.findings.into_iter().filter(|it| !options.allow.iter().any(|code| code == it.code))
+            {
+                let denied = |code: &String| {
+                    code == finding.code || (code == "warnings" && finding.severity == Severity::Warning)
+                };
+                failed |= finding.severity == Severity::Error || options.deny.iter().any(denied);
+                reports.push(report(&input, opened, &finding));
+                total.findings.push(finding);
+            }
+        }
+    }
+    let (mut lines, findings): (Vec<String>, Vec<Value>) = reports.into_iter().unzip();
+    lines.push(format!(
+        "{}.",
+        Severity::ALL
+            .iter()
+            .map(|it| words::count(total.count(*it), it.words()))
+            .collect::<Vec<_>>()
+            .join(", ")
+    ));
+    Ok(output(options.format, json!({ "findings": findings }), lines, failed))
+}
+
+pub fn schedule(options: &arguments::Schedule, common: &Common) -> Result<Output, String> {
+    let timetable = common
+        .open(&options.policy)?
+        .only()?
+        .document
+        .design
+        .policy
+        .timetable(Span::lasting(options.from, options.days))?;
+    let clock = |at| options.zone.format(at, "%a %Y-%m-%d %H:%M");
+    let mut lines = vec![format!("Times are in {}.", options.zone.name())];
+    lines.extend(timetable.spans.iter().map(|it| {
+        format!("{}  to  {}  {} ({})", clock(it.when.start), clock(it.when.end), it.name, it.effect)
+    }));
+    lines.extend(
+        timetable.firings.iter().map(|it| format!("{}  {} runs ({})", clock(it.when), it.name, it.effect)),
+    );
+    let json = json!({
+        "spans": timetable.spans.iter().map(|it| json!({ "start": rfc3339(it.when.start), "end": rfc3339(it.when.end), "name": it.name })).collect::<Value>(),
+        "firings": timetable.firings.iter().map(|it| json!({ "time": rfc3339(it.when), "name": it.name })).collect::<Value>(),
+    });
+    Ok(output(options.format, json, lines, false))
+}
+
+fn summary_line(summary: &Summary) -> String {
+    let (cost, hours, actions) = (
+        words::money(summary.cost),
+        words::number(summary.unit_hours),
+        words::count(summary.activities, "action"),
+    );
+    format!("{cost}, {hours} unit-hours, {actions}, overloaded: {}", summary.overload_text())
+}
+
+pub fn simulate(options: &arguments::Simulate, common: &Common) -> Result<Output, String> {
+    let design = options.load.applied_to(&common.open(&options.policy)?.only()?.document.design)?;
+    let outcome = design.run()?;
+    let review = Review::of(&design, Some(&outcome), common.now());
+    let failed = review.verdicts.iter().any(|verdict| !verdict.passed);
+    let explains_the_run = |it: &&Finding<Design>| {
+        it.severity == Severity::Error || ["metric-without-data", "disabled"].contains(&it.code)
+    };
+    review
+        .findings
+        .iter()
+        .filter(explains_the_run)
+        .for_each(|it| remark(&format!("{}[{}]: {}", it.severity.wire(), it.code, it.message())));
+    let style = match options.format {
+        RunStyle::Csv => return Ok(Output { text: outcome.csv(), failed }),
+        RunStyle::Markdown => return Ok(Output { text: review.markdown(&design, Some(&outcome)), failed }),
+        RunStyle::Json => Style::Json,
+        RunStyle::Text => Style::Text,
+    };
+    let activities = outcome.trace.events.iter().enumerate().filter(|(_, event)| event.is_activity()).map(
+        |(index, event)| {
+            let (time, reason) = (rfc3339(outcome.time(event.at)), outcome.describe(index, &Zone::utc()).0);
+            (
+                format!("{time}  {:>3} → {:<3}  {reason}", event.from, event.to),
+                json!({ "time": time, "from": event.from, "to": event.to, "reason": reason }),
+            )
+        },
+    );
+    let (mut lines, activities): (Vec<String>, Vec<Value>) = activities.unzip();
+    lines.push(summary_line(&outcome.summary));
+    lines.extend(
+        review
+            .verdicts
+            .iter()
+            .map(|it| format!("{}  {}: {}", if it.passed { "pass" } else { "FAIL" }, it.promise, it.found)),
+    );
+    let expectations: Value = review
+        .verdicts
+        .iter()
+        .map(|it| json!({ "promise": it.promise, "passed": it.passed, "found": it.found }))
+        .collect();
+    Ok(output(
+        style,
+        json!({ "activities": activities, "summary": outcome.summary, "expectations": expectations }),
+        lines,
+        failed,
+    ))
+}
+
+pub fn tune(options: &arguments::Tune, common: &Common) -> Result<Output, String> {
+    let document = common.open(&options.policy)?.only()?.document.clone();
+    let mut design = options.load.applied_to(&document.design)?;
+    let places: Vec<_> = tune::knobs(&design).into_iter().map(|knob| knob.place).collect();
+    for field in &options.lock {
+        if places.iter().all(|place| place.field != *field) {
+            let known: std::collections::BTreeSet<&str> =
+                places.iter().map(|place| place.field.as_str()).collect();
+            return Err(format!("--lock takes {} for this policy.", words::either(known)));
+        }
+        design.locks.extend(places.iter().filter(|place| place.field == *field).cloned());
+    }
+    let watching = std::io::stderr().is_terminal();
+    let request = tune::Request { goal: options.goal, runs: tune::USUAL_RUNS, now: common.now() };
+    let report = tune::tune(&design, request, &mut |runs| {
+        if watching && runs % 20 == 0 {
+            eprint!("\r{runs} of {} runs", request.runs);
+        }
+    })?;
+    if watching {
+        eprintln!();
+    }
+    let best = &report.front[report.recommended];
+    if let Some(path) = &options.out {
+        let tuned = Document { design: Design { policy: best.policy.clone(), ..design.clone() }, ..document };
+        std::fs::write(path, tuned.to_file())
+            .map_err(|error| format!("{} cannot be written: {error}.", path.display()))?;
+    }
+    let changes = design::changes(&design.policy, &best.policy);
+    let mut lines: Vec<String> = report.obstacle.iter().cloned().collect();
+    for (title, point) in [("Current", &report.current), ("Recommended", best)] {
+        lines.push(format!("{title}: {}", summary_line(&point.whole)));
+        lines.push(format!("  on the part that the search did not see: {}", summary_line(&point.unseen)));
+        lines.push(format!("  on shifted and scaled copies: overloaded up to {} min", point.worst_varied));
+    }
+    lines.push(if changes.is_empty() { "Nothing better was found." } else { "Changes:" }.to_owned());
+    lines.extend(changes.iter().map(|it| format!("  {}: {} → {}", it.what, it.before, it.after)));
+    lines.push("Front:".to_owned());
+    lines.extend(report.front.iter().map(|point| format!("  {}", summary_line(&point.whole))));
+    let scored = |point: &tune::Point| {
+        let mut summary = json!(point.whole);
+        (summary["unseen"], summary["worst_varied_overloaded_minutes"]) =
+            (json!(point.unseen), json!(point.worst_varied));
+        summary
+    };
+    let json = json!({
+        "current": scored(&report.current),
+        "recommended": scored(best),
+        "front": report.front.iter().map(scored).collect::<Value>(),
+        "changes": changes.iter().map(|it| json!({ "field": it.what, "from": it.before, "to": it.after })).collect::<Value>(),
+        "obstacle": report.obstacle,
+    });
+    Ok(output(options.format, json, lines, false))
+}
+
+pub fn export(options: &arguments::Export, common: &Common) -> Result<Output, String> {
+    let input = common.open(&options.policy)?;
+    let format = Format::parse(&options.to).unwrap_or_else(|_| input.settings[0].document.arm_format());
+    // The whole file comes back, so it does not matter which of its settings is meant.
+    let chosen =
+        if format == Format::Source { &input.settings[..] } else { std::slice::from_ref(input.only()?) };
+    let mut failed = false;
+    for opened in chosen {
+        for error in Review::of(&opened.document.design, None, common.now())
+            .findings
+            .iter()
+            .filter(|it| it.severity == Severity::Error)
+        {
+            remark(&report(&input, opened, error).0);
+            failed = true;
+        }
+    }
+    let document = &chosen[0].document;
+    match document.export(format, None) {
+        Ok(export) => {
+            export.notes.iter().for_each(|note| remark(&format!("note: {note}")));
+            Ok(Output { text: export.text, failed })
+        }
+        Err(_) if failed && document.formats().contains(&format) => {
+            Ok(Output { text: String::new(), failed })
+        }
+        Err(cause) => Err(cause),
+    }
+}
+
+pub fn link(options: &arguments::Link, common: &Common) -> Result<Output, String> {
+    let design = common.open(&options.policy)?.only()?.document.design.clone();
+    let link = format!(
+        "{}{}",
+        options.base.split('#').next().unwrap_or_default(),
+        design.fragment(options.with_webhooks)
+    );
+    if design.has_secrets() && !options.with_webhooks {
+        remark(
+            "note: Webhooks are left out, since their addresses often hold secrets. --with-webhooks keeps them.",
+        );
+    }
+    if link.len() > stored::LONGEST_SAFE_LINK {
+        remark(
+            "note: The link is long enough for chat and e-mail programs to cut it. Share `export --to design` instead.",
+        );
+    }
+    Ok(Output { text: link + "\n", failed: false })
+}
+
+pub fn example(example: Example, common: &Common) -> Output {
+    Output { text: Document::from(example.design(common.now())).to_file(), failed: false }
+}
+
+pub fn benchmark() -> Result<Output, String> {
+    let start = std::time::Instant::now();
+    Ok(Output {
+        text: pretty(&crate::benchmark::run(&|| start.elapsed().as_secs_f64() * 1000.0)?),
+        failed: false,
+    })
+}

@@ -1,0 +1,54 @@
+//! The command line: a thin shell around the same code that the page runs.
+
+mod arguments;
+mod commands;
+mod input;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use arguments::{Arguments, Command};
+use clap::Parser;
+
+/// What a command prints, and whether what it found should fail a pipeline.
+struct Output {
+    text: String,
+    failed: bool,
+}
+
+/// Runs the `scalewright` command with the process's arguments.
+///
+/// The status is 0 when done, 1 for an error finding or a failed expectation, and 2 for input that cannot be used.
+pub fn main() -> ExitCode {
+    let Arguments { command, common } = Arguments::parse();
+    let result = match &command {
+        Command::Check(options) => commands::check(options, &common),
+        Command::Schedule(options) => commands::schedule(options, &common),
+        Command::Simulate(options) => commands::simulate(options, &common),
+        Command::Tune(options) => commands::tune(options, &common),
+        Command::Export(options) => commands::export(options, &common),
+        Command::Link(options) => commands::link(options, &common),
+        Command::Example { name } => Ok(commands::example(*name, &common)),
+        Command::Benchmark => commands::benchmark(),
+    };
+    let printed = result.and_then(|output| match std::io::stdout().write_all(output.text.as_bytes()) {
+        // A reader such as `head` may stop early.
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(format!("The result cannot be written: {error}."))
+        }
+        _ => Ok(ExitCode::from(u8::from(output.failed))),
+    });
+    printed.unwrap_or_else(|cause| {
+        remark(&format!("error: {cause}"));
+        ExitCode::from(2)
+    })
+}
+
+/// Names in a policy are other people's text, and must not steer the terminal.
+fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n', " ")
+}
+
+fn remark(text: &str) {
+    writeln!(std::io::stderr(), "{}", printable(text)).ok();
+}

@@ -1,0 +1,213 @@
+//! Designs to start from.
+
+use super::{Design, Policy};
+use crate::alibaba::{self, Group, MetricType, Repeat, RuleKind, Step, Steps, Tracking};
+use crate::azure::{Kind, Profile, Rule, Setting, catalogue};
+use crate::choice::{Choice, choice};
+use crate::load::Shape;
+use crate::sim::Direction;
+use crate::time::{DAY, Days, Minute, TimeOfDay, Weekly};
+
+choice! {
+    Example {
+        Recommended = "service-bus" => "Service Bus on CPU and memory",
+        ArticleCpu = "service-bus-cpu" => "Out at 75% CPU, in at 25%",
+        BusinessHours = "service-bus-hours" => "16 units in business hours, otherwise 1",
+        Weekends = "service-bus-weekends" => "2 units at weekends",
+        ScaleSet = "scale-set" => "Scale set on CPU",
+        AppService = "app-service" => "App Service plan on CPU",
+        Tracking = "alibaba-tracking" => "Target tracking",
+        Steps = "alibaba-steps" => "Step bands on CPU",
+        Queue = "alibaba-queue" => "Workers on a queue's depth",
+        Campaign = "alibaba-campaign" => "A campaign, warmed up ahead",
+    }
+}
+
+choice! {
+    Blank {
+        ServiceBus = "service-bus" => "Service Bus namespace",
+        ScaleSet = "scale-set" => "Virtual machine scale set",
+        AppService = "app-service" => "App Service plan",
+        Other = "other" => "Another Azure resource",
+        Alibaba = "alibaba" => "Alibaba scaling group",
+    }
+}
+
+impl Blank {
+    pub fn design(self, now: Minute) -> Design {
+        let policy = match self {
+            Self::ServiceBus => Policy::Azure(namespace([1, 4, 1])),
+            Self::ScaleSet => Policy::Azure(sized(Kind::ScaleSet, "web-vmss", [2, 10, 2])),
+            Self::AppService => Policy::Azure(sized(Kind::AppServicePlan, "web-plan", [2, 10, 2])),
+            Self::Other => Policy::Azure(sized(Kind::Other, "my-resource", [1, 4, 1])),
+            Self::Alibaba => Policy::Alibaba(Group::new("my-group")),
+        };
+        Design::new(self.words(), policy, now)
+    }
+}
+
+impl Example {
+    pub fn is_alibaba(self) -> bool {
+        self.wire().starts_with("alibaba")
+    }
+
+    pub fn design(self, now: Minute) -> Design {
+        let policy = match self {
+            Self::Recommended => Policy::Azure(recommended()),
+            Self::ArticleCpu => Policy::Azure(article_cpu()),
+            Self::BusinessHours => Policy::Azure(holding(
+                namespace([1; 3]),
+                "Business hours",
+                16,
+                between(Days::WEEKDAYS, 6, 21),
+                "UTC",
+            )),
+            Self::Weekends => Policy::Azure(holding(
+                article_cpu(),
+                "Weekend",
+                2,
+                between(Days::WEEKEND, 6, 18),
+                "America/New_York",
+            )),
+            Self::ScaleSet => Policy::Azure(on_cpu(sized(Kind::ScaleSet, "web-vmss", [2, 10, 2]))),
+            Self::AppService => Policy::Azure(on_cpu(sized(Kind::AppServicePlan, "web-plan", [2, 10, 2]))),
+            Self::Tracking => Policy::Alibaba(tracking()),
+            Self::Steps => Policy::Alibaba(step_bands()),
+            Self::Queue => Policy::Alibaba(queue()),
+            Self::Campaign => Policy::Alibaba(campaign(now)),
+        };
+        let mut design = Design::new(self.words(), policy, now);
+        match self {
+            Self::Weekends | Self::BusinessHours | Self::ArticleCpu => {}
+            Self::Campaign => (design.load.shape, design.load.minutes) = (Shape::Spike, 55 * 60),
+            Self::Recommended => {
+                (design.load.base, design.load.peak, design.load.minutes) = (0.4, 5.5, 2 * DAY)
+            }
+            _ => {
+                (design.load.base, design.load.peak, design.load.minutes) =
+                    (design.load.base * 2.0, design.load.peak * 0.75, 2 * DAY)
+            }
+        }
+        if self == Self::Campaign {
+            warm_up_for_spike(&mut design, now);
+        }
+        design
+    }
+}
+
+fn between(days: Days, from: i64, to: i64) -> Weekly {
+    Weekly::between(days, TimeOfDay::new(from, 0), TimeOfDay::new(to, 0))
+}
+
+fn sized(kind: Kind, name: &str, sizes: [i64; 3]) -> Setting {
+    Setting { profiles: vec![Profile::new(1, "Default", sizes)], ..Setting::new(kind, name) }
+}
+
+fn namespace(sizes: [i64; 3]) -> Setting {
+    let mut setting = sized(Kind::ServiceBus, "orders-prod", sizes);
+    setting.target.declared = true;
+    setting
+}
+
+fn with_rules(mut setting: Setting, rules: impl IntoIterator<Item = Rule>) -> Setting {
+    rules.into_iter().for_each(|rule| setting.profiles[0].add_rule(rule));
+    setting
+}
+
+fn on_cpu(setting: Setting) -> Setting {
+    let rules = [
+        Rule { threshold: 60.0, value: 2, ..setting.new_rule(Direction::Out) },
+        setting.new_rule(Direction::In),
+    ];
+    with_rules(setting, rules)
+}
+
+fn recommended() -> Setting {
+    let setting = Setting { emails: vec!["ops@example.com".to_owned()], ..namespace([1, 16, 2]) };
+    let (out, into) = (setting.new_rule(Direction::Out), setting.new_rule(Direction::In));
+    let memory = || catalogue::metrics(Kind::ServiceBus)[1].name.to_owned();
+    let on_memory = [
+        Rule { metric: memory(), threshold: 60.0, ..out.clone() },
+        Rule { metric: memory(), ..into.clone() },
+    ];
+    let [memory_out, memory_in] = on_memory;
+    with_rules(setting, [out, memory_out, into, memory_in])
+}
+
+/// As Microsoft's article has it, faults included.
+fn article_cpu() -> Setting {
+    let setting = namespace([1, 8, 2]);
+    let rule =
+        |direction, threshold| Rule { threshold, window: 600, cooldown: 300, ..setting.new_rule(direction) };
+    let rules = [rule(Direction::Out, 75.0), rule(Direction::In, 25.0)];
+    with_rules(setting, rules)
+}
+
+fn holding(mut setting: Setting, name: &str, size: i64, window: Weekly, zone: &str) -> Setting {
+    let id = setting.add_window(name, window, zone);
+    setting.edit(id, |profile| profile.scale_like(&Profile::new(0, "", [size; 3])));
+    setting
+}
+
+fn group(name: &str, minimum: i64) -> Group {
+    let mut group = Group { minimum, ..Group::new(name) };
+    group.add_notification();
+    group
+}
+
+fn tracking() -> Group {
+    let mut group = group("web-tier", 2);
+    group.add_rule("track-cpu", RuleKind::Tracking(Tracking::default()));
+    group
+}
+
+fn step_bands() -> Group {
+    let mut group = group("checkout-web", 4);
+    let out = group.add_cpu_alarm(Direction::Out, true);
+    let steps = [(0.0, Some(10.0), 1), (10.0, Some(20.0), 3), (20.0, None, 5)]
+        .map(|(lower, upper, value)| Step { lower: Some(lower), upper, value });
+    group.rules[0].kind = RuleKind::Steps(Steps { steps: steps.into(), ..Steps::default() });
+    group.add_partner(out);
+    group
+}
+
+fn queue() -> Group {
+    let mut group = group("order-workers", 2);
+    let out = group.add_cpu_alarm(Direction::Out, true);
+    let steps = vec![
+        Step { lower: Some(0.0), upper: Some(1000.0), value: 1 },
+        Step { lower: Some(1000.0), upper: None, value: 2 },
+    ];
+    group.rules[0].kind = RuleKind::Steps(Steps { steps, ..Steps::default() });
+    group.edit_alarm(out, |alarm| {
+        (alarm.name, alarm.metric_type, alarm.application_group) =
+            ("queue-high".to_owned(), MetricType::Custom, Some(1001));
+        alarm.dimensions = vec![("queue".to_owned(), "orders".to_owned())];
+        (alarm.conditions[0].metric, alarm.conditions[0].threshold) =
+            (alibaba::catalogue::CUSTOM_SAMPLES[0].to_owned(), 500.0);
+    });
+    group.add_partner(out);
+    group.alarms.iter_mut().skip(1).for_each(|alarm| (alarm.conditions[0].period, alarm.count) = (300, 12));
+    group
+}
+
+fn campaign(now: Minute) -> Group {
+    let mut policy = Policy::Alibaba(Group { name: "campaign-web".to_owned(), ..tracking() });
+    policy.add_floor("Warm up", 16, between(Days::EVERY, 21, 23), "Asia/Shanghai", now);
+    policy.alibaba().cloned().unwrap_or_default()
+}
+
+/// Makes the campaign's tasks run once, around the load's spike at 22:00 on its first day.
+fn warm_up_for_spike(design: &mut Design, now: Minute) {
+    let first_midnight = crate::time::minute_of(design.load.start);
+    for (task, minutes) in design
+        .policy
+        .alibaba_mut()
+        .into_iter()
+        .flat_map(|group| &mut group.tasks)
+        .zip([21 * 60 + 30, 22 * 60 + 30])
+    {
+        task.set_repeat(Repeat::Once, now);
+        task.set_local(first_midnight + minutes, None, "Asia/Shanghai");
+    }
+}

@@ -1,0 +1,77 @@
+//! Everything that can be said for or against a design: findings on its policy and on its run, and expectations.
+
+mod expectations;
+mod markdown;
+mod run_checks;
+
+pub use expectations::Verdict;
+pub use run_checks::disputed_assumptions;
+
+use crate::design::{Design, Dismissal, Outcome};
+use crate::finding::{Code, Finding, Severity};
+use crate::time::Minute;
+use crate::{alibaba, azure, codes, unresolved};
+
+#[derive(Clone, Default)]
+pub struct Review {
+    /// Errors first. Those that the user has dismissed are left out.
+    pub findings: Vec<Finding<Design>>,
+    pub dismissed: usize,
+    pub verdicts: Vec<Verdict>,
+}
+
+impl Review {
+    pub fn of(design: &Design, outcome: Option<&Outcome>, now: Minute) -> Self {
+        let on_policy = design.policy.check(&design.context(now)).into_iter();
+        let mut review = Self::default();
+        review.add(
+            design,
+            on_policy.map(|it| it.within(|design: &mut Design, fix| fix(&mut design.policy))).collect(),
+        );
+        if let Some(outcome) = outcome {
+            review.add(design, run_checks::all(design, outcome, now));
+            review.verdicts = design.expectations.iter().map(|it| expectations::judge(it, outcome)).collect();
+        }
+        review
+    }
+
+    pub fn add(&mut self, design: &Design, findings: Vec<Finding<Design>>) {
+        for finding in findings {
+            if finding.severity != Severity::Error && design.dismissed.contains(&finding.dismissal()) {
+                self.dismissed += 1;
+            } else {
+                self.findings.push(finding);
+            }
+        }
+        self.findings.sort_by_key(|finding| finding.severity as u8);
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        self.findings.iter().filter(|finding| finding.severity == severity).count()
+    }
+}
+
+impl Finding<Design> {
+    pub fn dismissal(&self) -> Dismissal {
+        Dismissal { code: self.code.to_owned(), place: self.place.clone() }
+    }
+}
+
+/// Every kind of finding, under the heading that the manual gives it.
+pub fn catalogue() -> Vec<(&'static str, Vec<&'static Code>)> {
+    let is_own = |code: &&Code| codes::ALL.iter().all(|shared| shared.name != code.name);
+    vec![
+        ("Reading a file", unresolved::ALL.to_vec()),
+        ("Both clouds", codes::ALL.to_vec()),
+        ("Azure", azure::checks::ALL.iter().map(|check| check.code).filter(is_own).collect()),
+        ("Alibaba Cloud", alibaba::checks::ALL.iter().map(|check| check.code).filter(is_own).collect()),
+        ("From the run", run_checks::CODES.to_vec()),
+    ]
+}
+
+pub fn code(name: &str) -> Option<&'static Code> {
+    catalogue().into_iter().flat_map(|(_, codes)| codes).find(|code| code.name == name)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,234 @@
+//! Findings that only a run can show.
+
+use std::ops::Range;
+
+use crate::choice::Choice;
+use crate::design::{Design, Outcome, Policy};
+use crate::finding::{Code, Finding, Place, Severity};
+use crate::load::Curve;
+use crate::sim::{Direction, Event};
+use crate::time::{DAY, Days, HOUR, Minute, TimeOfDay, Weekly, Zone};
+use crate::words;
+
+const STUCK_AT_MAXIMUM: Code = Code {
+    name: "stuck-at-maximum",
+    severity: Severity::Warning,
+    explanation: "The load needs more than the maximum allows, so no threshold or step can prevent the overload.",
+};
+
+const OSCILLATES: Code = Code {
+    name: "oscillates",
+    severity: Severity::Warning,
+    explanation: "At least three scale-ins, and a quarter of them all, are undone within half an hour. Widen the gap \
+        between the thresholds, or make scale-in wait longer.",
+};
+
+const PREDICTABLE_PEAK: Code = Code {
+    name: "predictable-peak",
+    severity: Severity::Warning,
+    explanation: "Overload starts at the same hour on at least three days, and on half of all days. Rules react only \
+        after the load has come. A schedule can add capacity before it.",
+};
+
+const ASSUMPTION_MATTERS: Code = Code {
+    name: "assumption-matters",
+    severity: Severity::Note,
+    explanation: "The vendor's sources disagree or are silent on a behaviour, and the other reading changes this run. \
+        Make sure that the policy is acceptable under both.",
+};
+
+const METRIC_WITHOUT_DATA: Code = Code {
+    name: "metric-without-data",
+    severity: Severity::Warning,
+    explanation: "A rule watches a metric that the recording does not feed. The run treats it as missing data, which \
+        holds back scale-in. Give it a column or a sample curve.",
+};
+
+pub const CODES: &[&Code] =
+    &[&STUCK_AT_MAXIMUM, &OSCILLATES, &PREDICTABLE_PEAK, &METRIC_WITHOUT_DATA, &ASSUMPTION_MATTERS];
+
+pub fn all(design: &Design, outcome: &Outcome, now: Minute) -> Vec<Finding<Design>> {
+    let ceilings = outcome.ceilings();
+    let ceiling_at = |t: usize| ceilings[..ceilings.partition_point(|(from, ..)| *from <= t)].last();
+    let needed = |span: &Range<usize>| {
+        let most = outcome
+            .workload
+            .demand
+            .iter()
+            .flat_map(|demand| &demand[span.clone()])
+            .fold(0.0, |most: f32, it| most.max(*it));
+        (most.ceil() as i64).min(crate::limits::SIZE)
+    };
+    let (mut capped, mut late) = (Vec::new(), Vec::new());
+    for span in outcome.overloads() {
+        match ceiling_at(span.start) {
+            Some((_, maximum, place)) if needed(&span) > *maximum => {
+                capped.push((span.len(), needed(&span), *maximum, place))
+            }
+            Some(_) => late.push((needed(&span), span)),
+            None => {}
+        }
+    }
+    let stuck = capped.iter().max_by_key(|(_, needed, ..)| *needed).map(|&(_, needed, maximum, place)| {
+        let minutes = capped.iter().filter(|it| it.3 == place).map(|it| it.0).sum();
+        stuck_at_maximum(outcome, place, minutes, needed, maximum)
+    });
+    [stuck, oscillates(outcome), predictable_peak(design, outcome, &late, now)]
+        .into_iter()
+        .flatten()
+        .chain(without_data(design, outcome))
+        .collect()
+}
+
+fn stuck_at_maximum(
+    outcome: &Outcome,
+    place: &Place,
+    minutes: usize,
+    needed: i64,
+    maximum: i64,
+) -> Finding<Design> {
+    let enough = outcome.usage().sizes.at_least(needed);
+    let headline = format!(
+        "The peak needs {}, and the maximum is {maximum}.",
+        words::count(needed, outcome.policy.unit())
+    );
+    let detail =
+        format!("No rule can cover it. Those peaks are overloaded for {}.", words::minutes(minutes as i64));
+    let id = place.item;
+    let is_the_limit = outcome.policy.alibaba().is_none_or(|group| group.maximum == maximum);
+    let possible = is_the_limit && (needed..=1000).contains(&enough);
+    STUCK_AT_MAXIMUM.at(place.clone(), headline, detail).fix_if(
+        possible,
+        format!("Raise it to {enough}"),
+        move |design: &mut Design| match &mut design.policy {
+            Policy::Azure(setting) => setting.edit(id, |it| {
+                if it.rules.is_empty() { it.set_minimum(enough) } else { it.maximum = enough }
+            }),
+            Policy::Alibaba(group) => group.maximum = enough,
+        },
+    )
+}
+
+fn oscillates(outcome: &Outcome) -> Option<Finding<Design>> {
+    let activities: Vec<&Event> = outcome.trace.activities().collect();
+    let soon = 30 + outcome.assumptions.delay();
+    let undone: Vec<&Event> = activities
+        .windows(2)
+        .filter(|pair| {
+            pair[0].direction == Direction::In
+                && pair[1].direction == Direction::Out
+                && pair[1].at - pair[0].at <= soon
+        })
+        .map(|pair| pair[0])
+        .collect();
+    let scale_ins = activities.iter().filter(|event| event.direction == Direction::In).count();
+    let (item, part) =
+        outcome.author(undone.first().filter(|_| undone.len() >= 3 && undone.len() * 4 >= scale_ins)?.by);
+    let place = if outcome.policy.azure().is_some() {
+        Place::new(item, part, "threshold")
+    } else {
+        Place::item(item, "count")
+    };
+    let headline = format!(
+        "{} of {} are undone within half an hour.",
+        undone.len(),
+        words::count(scale_ins, "scale-in")
+    );
+    Some(OSCILLATES.at(
+        place,
+        headline,
+        format!("The first goes from {} to {} and straight back up.", undone[0].from, undone[0].to),
+    ))
+}
+
+fn predictable_peak(
+    design: &Design,
+    outcome: &Outcome,
+    overloads: &[(i64, Range<usize>)],
+    now: Minute,
+) -> Option<Finding<Design>> {
+    const LEAD: i64 = 30;
+    let zone = Zone::or_utc(&design.load.zone);
+    let starts: Vec<Minute> = overloads.iter().map(|(_, span)| zone.wall(outcome.time(span.start))).collect();
+    let within_hour_of = |from: i64| {
+        (0..starts.len()).filter(|at| (starts[*at] - from).rem_euclid(DAY) < HOUR).collect::<Vec<_>>()
+    };
+    let day_count = |group: &[usize]| group.chunk_by(|a, b| starts[*b] - starts[*a] < HOUR).count();
+    let (from, group) = (0..DAY)
+        .step_by(15)
+        .map(|from| (from, within_hour_of(from)))
+        .max_by_key(|(_, group)| day_count(group))?;
+    let days = day_count(&group);
+    if days < 3 || (days as i64) * 2 * DAY < outcome.minutes() as i64 {
+        return None;
+    }
+    let size = outcome.usage().sizes.at_least(group.iter().map(|at| overloads[*at].0).max()?);
+    let lasts =
+        group.iter().map(|at| (starts[*at] - from).rem_euclid(DAY) + overloads[*at].1.len() as i64).max()?;
+    let on: Days =
+        group.iter().map(|at| Days::day_at(starts[*at] - (starts[*at] - from).rem_euclid(DAY))).collect();
+    let length = ((LEAD + lasts + 29) / 30 * 30 + 30).min(DAY - 30);
+    let window =
+        Weekly { days: on, start: TimeOfDay::from_minutes(from), length: Some(length as u16) }.shifted(-LEAD);
+    let headline =
+        format!("Overload starts around {} on {}.", TimeOfDay::from_minutes(from), words::count(days, "day"));
+    let finding =
+        PREDICTABLE_PEAK.at(Place::top("schedule"), headline, "Rules react only after the load has come.");
+    let room = outcome.policy.azure().is_none_or(|setting| setting.profiles.len() <= 17);
+    Some(finding.fix_if(room, format!("Keep at least {size}, {window}"), move |design: &mut Design| {
+        design.policy.add_floor("Ahead of the peak", size, window, zone.name(), now);
+    }))
+}
+
+fn without_data(design: &Design, outcome: &Outcome) -> Vec<Finding<Design>> {
+    let guides = outcome.guides();
+    let unfed = design.load.series.iter().filter(|series| {
+        series.curve == Curve::Missing && guides.iter().any(|guide| guide.key.same(&series.key))
+    });
+    unfed
+        .map(|series| {
+            METRIC_WITHOUT_DATA.at(
+                Place::top("load"),
+                format!("The load has no data for {}.", words::quoted(&series.key.metric)),
+                "Its rules see missing data for the whole run.",
+            )
+        })
+        .collect()
+}
+
+/// Runs the design again under each other reading, so it is kept apart from the checks that follow every edit.
+pub fn disputed_assumptions(design: &Design, outcome: &Outcome) -> Vec<Finding<Design>> {
+    let matters = |which: &crate::sim::Assumption| {
+        let mut others =
+            which.readings().into_iter().filter(|(value, _)| *value != design.assumptions.get(*which));
+        others.find_map(|(value, reading)| {
+            let mut other = design.clone();
+            other.assumptions.set(*which, value).ok()?;
+            let (was, then) = (
+                outcome.summary,
+                other
+                    .run_on(&outcome.workload)
+                    .ok()
+                    .filter(|it| it.trace.sizes != outcome.trace.sizes)?
+                    .summary,
+            );
+            let overload = then
+                .overloaded_minutes
+                .zip(was.overloaded_minutes)
+                .map(|(then, was)| format!(", with {then} overloaded minutes against {was}"));
+            let detail = format!(
+                "{}: read as “{reading}”, the run costs {} against {}{}.",
+                which.words(),
+                words::money(then.cost),
+                words::money(was.cost),
+                overload.unwrap_or_default()
+            );
+            Some(ASSUMPTION_MATTERS.at(
+                Place::top(which.wire()),
+                format!("This result depends on the assumption {}.", which.wire()),
+                detail,
+            ))
+        })
+    };
+    design.policy.assumptions().iter().filter_map(matters).collect()
+}
