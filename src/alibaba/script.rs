@@ -156,7 +156,8 @@ fn flatten(name: &str, value: &Value, flat: &mut Vec<(String, String)>) {
     }
 }
 
-fn quote(text: &str) -> String {
+/// One word for a POSIX shell.
+pub fn quote(text: &str) -> String {
     let plain = !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_.:,".contains(c));
     if plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Adjustment, Condition};
+use super::{Adjustment, Condition, RuleKind, RuleRef};
+use crate::finding::Id;
 use crate::words::tidy;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -143,5 +144,63 @@ impl Steps {
         self.steps.iter_mut().for_each(|it| {
             *it = Step { lower: flip(it.upper), upper: flip(it.lower), value: sign * it.value }
         });
+    }
+}
+
+/// Edits that reach from an alarm into the steps that it runs.
+impl super::Group {
+    /// Steps hang on the first condition. They change sides with it, and keep their outer edges where they can.
+    pub fn set_condition(&mut self, alarm: Id, index: usize, condition: Condition) {
+        let Some((old, rules)) =
+            self.alarm(alarm).and_then(|it| Some((it.conditions.get(index)?.clone(), it.rules.clone())))
+        else {
+            return;
+        };
+        let (upward, by) = (condition.comparison.is_upward(), condition.threshold - old.threshold);
+        for rule in self.rules.iter_mut().filter(|rule| index == 0 && rules.contains(&RuleRef::Rule(rule.id)))
+        {
+            let RuleKind::Steps(steps) = &mut rule.kind else { continue };
+            let (low, high) = steps.room_around(0.0);
+            if upward != old.comparison.is_upward() {
+                steps.mirror();
+            } else if low < by && by < high {
+                steps.keep_outer_edges(by);
+            }
+        }
+        self.edit_alarm(alarm, |it| it.conditions[index] = condition);
+    }
+
+    /// Moves the edge at which a step starts to the metric's value `to`, leaving every band at least `narrowest` wide.
+    /// The edge on the threshold moves the threshold.
+    pub fn move_band_edge(&mut self, alarm: Id, rule: Id, step: usize, to: f64, narrowest: f64) {
+        let Some((condition, steps)) = self
+            .alarm(alarm)
+            .and_then(|it| it.conditions.first().cloned())
+            .zip(self.rule(rule).and_then(|it| it.steps()))
+        else {
+            return;
+        };
+        let Some(edge) = steps
+            .steps
+            .get(step)
+            .and_then(|it| if condition.comparison.is_upward() { it.lower } else { it.upper })
+        else {
+            return;
+        };
+        let (low, high) = steps.room_around(edge);
+        let offset = (to - condition.threshold).min(high - narrowest).max(low + narrowest);
+        if edge == 0.0 {
+            self.set_condition(
+                alarm,
+                0,
+                Condition { threshold: tidy(condition.threshold + offset), ..condition },
+            );
+        } else {
+            self.edit_rule(rule, |it| {
+                if let RuleKind::Steps(steps) = &mut it.kind {
+                    steps.move_edge(edge, offset)
+                }
+            });
+        }
     }
 }

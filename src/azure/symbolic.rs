@@ -99,3 +99,11 @@ impl Inputs {
         self.all.iter().map(note).collect()
     }
 }
+
+/// Undoes [`readable`] on edited text, for the symbolic parts that `original` has.
+pub fn from_readable(typed: &str, original: &str) -> String {
+    parts(original).into_iter().fold(typed.to_owned(), |text, part| match part {
+        Part::Expression(expression) => text.replace(&readable(&mark(expression)), &mark(expression)),
+        Part::Text(_) => text,
+    })
+}

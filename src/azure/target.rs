@@ -130,3 +130,26 @@ impl Target {
         if self.kind == Kind::ServiceBus { Billing::HourlyPeak } else { Billing::PerMinute }
     }
 }
+
+/// Edits. Each also settles a target that had only been assumed.
+impl Target {
+    pub fn rename(&mut self, name: &str) {
+        self.set_segment(None, if name.is_empty() { "unnamed" } else { name });
+        self.assumed = false;
+    }
+
+    pub fn set_id(&mut self, id: &str) {
+        (self.id, self.assumed) = (id.trim().to_owned(), false);
+        if !type_in(id).is_empty() {
+            self.kind = Kind::of_id(id);
+        }
+    }
+
+    pub fn set_kind(&mut self, kind: Kind) {
+        let scope = self.id.to_ascii_lowercase().rfind("/providers/").map(|at| &self.id[..at]);
+        self.id = scope.map_or(self.id.clone(), |scope| {
+            format!("{scope}/providers/{}/{}", kind.resource_type(), self.name())
+        });
+        (self.kind, self.assumed) = (kind, false);
+    }
+}

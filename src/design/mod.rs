@@ -2,6 +2,7 @@
 
 pub mod examples;
 mod export;
+mod metrics_command;
 mod open;
 mod outcome;
 mod outline;

@@ -70,7 +70,7 @@ impl Billing {
 }
 
 /// How a resource is sized and paid for.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Usage {
     pub sizes: Sizes,
     pub billing: Billing,

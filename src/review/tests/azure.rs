@@ -1,0 +1,390 @@
+//! Azure's faults. The numbered ones are problems that users have reported, with their right answers.
+
+use serde_json::{Value, json};
+
+use super::*;
+use crate::azure::fixtures::*;
+use crate::azure::{Action, Kind, Setting, Webhook, arm};
+use crate::load::{Answer, Curve, Response};
+use crate::sim::Direction;
+use crate::time::Span;
+
+fn changed(mut setting: Setting, change: impl FnOnce(&mut Setting)) -> Setting {
+    change(&mut setting);
+    setting
+}
+
+fn bus(sizes: [i64; 3], rules: &[&str]) -> Setting {
+    setting(Kind::ServiceBus, sizes, rules)
+}
+
+/// The setting as a file would give it, after `change` has been made to the JSON of its properties.
+fn reread(setting: &Setting, change: impl FnOnce(&mut Value)) -> Setting {
+    let mut resource: Value = serde_json::from_str(&arm::bare_resource(setting).text).unwrap();
+    change(&mut resource["properties"]);
+    arm::Source { text: resource.to_string().into(), parameters: None, setting: 0 }.open().unwrap().setting
+}
+
+fn start_of(properties: &mut Value, profile: usize) -> &mut Value {
+    &mut properties["profiles"][profile]["recurrence"]["schedule"]
+}
+
+fn problem_1() -> Setting {
+    plan([1, 3, 1], &[]).with_window("Morning", [5, 9, 5], "Mon-Fri 07:00", "UTC")
+}
+
+pub fn cases() -> Vec<Case> {
+    let sound = || plan([2, 8, 2], &["cpu > 70 +1 c30", "cpu < 25 -1"]);
+    let office = || sound().with_window("Office", [8; 3], "Mon-Fri 08:00-17:00", "UTC");
+    let rule = |setting, change: fn(&mut crate::azure::Rule)| {
+        changed(setting, |it| change(&mut it.profiles[0].rules[0]))
+    };
+    let nested = sound().with_window("Day", [5; 3], "Mon 08:00-18:00", "UTC").with_window(
+        "Lunch",
+        [8; 3],
+        "Mon 12:00-14:00",
+        "UTC",
+    );
+    let cases: Vec<(Setting, &str, &[&str])> = vec![
+        /* 1 */ (problem_1(), "default-unreachable", &["runs all 168 hours", "Return to it at"]),
+        /* 2 */
+        (
+            sound().with_window("Night", [1; 3], "daily 22:00", "UTC").with_window(
+                "Day",
+                [3; 3],
+                "daily 06:00",
+                "UTC",
+            ),
+            "default-unreachable",
+            &["rules are active 0 h a week", "Move its rules into “Day”"],
+        ),
+        /* 3 */
+        (
+            reread(&office(), |it| it["profiles"][0]["name"] = json!(r#"{"name":"Base","for":"Gone"}"#)),
+            "dangling-companion",
+            &["“Gone”", "It does end “Office”"],
+        ),
+        /* 4 */
+        (
+            reread(&problem_1(), |it| {
+                (start_of(it, 1)["hours"], start_of(it, 1)["minutes"]) = (json!([7, 19]), json!([0, 30]))
+            }),
+            "out-of-range",
+            &["Run from 07:00 to 19:30"],
+        ),
+        /* 5 */
+        (
+            plan([1, 2, 1], &[]).with_window("A", [8, 12, 8], "Mon 08:00-13:59", "UTC").with_window(
+                "B",
+                [6, 12, 6],
+                "Mon 14:00-18:00",
+                "UTC",
+            ),
+            "schedule-sliver",
+            &["At 13:59", "from 8 or more to 2", "Close the gap"],
+        ),
+        /* 6 */
+        (
+            changed(sound().with_dates("Once", [2, 6, 2], ["2020-01-01", "2020-01-02"], "UTC"), |it| {
+                drop(it.profiles.remove(0))
+            }),
+            "expired-schedule",
+            &["No profile applies now"],
+        ),
+        /* 7 */
+        (
+            bus([1, 8, 1], &["cpu > 70 +1"]),
+            "size-not-on-ladder",
+            &["From 2 units", "asks for 3", "Move by one size"],
+        ),
+        /* 7 */ (bus([1, 6, 1], &[]), "size-not-on-ladder", &["maximum", "1, 2, 4, 8 and 16"]),
+        /* 9 */
+        (
+            changed(bus([1, 8, 1], &[]), |it| (it.target.declared, it.target.capacity) = (true, Some(1))),
+            "redeploy-resets-capacity",
+            &["from 8 to 1", "Export the setting alone"],
+        ),
+        /* 10 */ (plan([1, 5, 1], &["cpu > 65 +1", "cpu < 50 -1"]), "flapping", &["2 to 1 at 32.5%"]),
+        /* 11 */
+        (
+            plan([1, 10, 1], &["cpu > 75 +1", "cpu < 55 -1"]),
+            "flapping",
+            &["2 to 1 at 37.5%; 3 to 2 at 50%; from 4 upwards, 55%"],
+        ),
+        /* 12 */
+        (
+            plan([1, 5, 1], &["mem > 75 +1", "cpu < 20 -1"]),
+            "flapping",
+            &["The rule on memory above 75% can block scale-in"],
+        ),
+        /* 13 */
+        (
+            plan([1, 4, 1], &["HttpQueueLength > 25 +1"]),
+            "never-scales-in",
+            &["can only grow", "3 instances", "2,190 instance-hours"],
+        ),
+        /* 14 */
+        (
+            plan([2, 6, 2], &["cpu > 70 +1", "mem > 80 +1", "cpu < 30 -1"]),
+            "flapping",
+            &["3 to 2 at 53.3%; 4 to 3 at 60%"],
+        ),
+        /* 16 */
+        (
+            plan([2, 9, 2], &["cpu > 70 +1 w20 c5", "cpu < 25 -1"]),
+            "stale-window",
+            &["cooldown is 5 min", "takes 25 min"],
+        ),
+        /* 18 */ (changed(sound(), |it| it.enabled = None), "disabled", &["leaves out “enabled”"]),
+        /* 19 */
+        (
+            reread(&sound(), |it| it["enable"] = it["enabled"].take()),
+            "unknown-key",
+            &["Did you mean “enabled”?"],
+        ),
+        /* 20 */
+        (
+            rule(plan([1, 8, 1], &["HttpQueueLength > 200 +=6"]), |it| it.direction = Direction::None),
+            "dead-rule",
+            &["no direction", "Increase"],
+        ),
+        /* 22 */
+        (
+            rule(plan([1, 8, 1], &["MessageCount < 20 -1 each"]), |it| {
+                it.resource =
+                    "/subscriptions/s/resourceGroups/g/providers/Microsoft.ServiceBus/namespaces/n/queues/q"
+                        .into()
+            }),
+            "dead-letters-counted",
+            &["Use ActiveMessageCount"],
+        ),
+        /* 23 */ (plan([1, 8, 1], &["cpu > 70 +1 each"]), "divided-average", &["With 2 or more"]),
+        /* 24 */ (plan([2, 5, 2], &["cpu > 70 +4"]), "step-exceeds-range", &["The largest step is 3"]),
+        /* 25 */
+        (plan([4, 10, 2], &[]), "capacity-order", &["below its minimum", "Make the default 4"]),
+        /* 26 */
+        (
+            rule(sound(), |it| it.metric = "Percentage CPU".into()),
+            "unknown-metric",
+            &["Did you mean “CpuPercentage”?"],
+        ),
+        /* 30 */
+        (
+            reread(
+                &sound().with_dates(
+                    "Launch",
+                    [8; 3],
+                    ["2027-05-03 09:00", "2027-05-04"],
+                    "Turkey Standard Time",
+                ),
+                |_| (),
+            ),
+            "fixed-date-ambiguous",
+            &["06:00 UTC, which is simulated", "09:00 UTC"],
+        ),
+        /* job 1 */ (job_1(), "flapping", &["3 to 2 at 53.3%", "Resting at 3", "$146 a month"]),
+        /* job 3 */
+        (
+            sound().with_dates(
+                "Sale",
+                [15, 30, 15],
+                ["2027-11-26", "2027-11-29 23:59"],
+                "W. Europe Standard Time",
+            ),
+            "schedule-cuts-capacity",
+            &["to 8 at Mon 29 Nov 23:59", "at least 15"],
+        ),
+        (plan([9, 3, 5], &[]), "capacity-order", &["Swap them"]),
+        (plan([1, 8, 1], &["cpu > 70 +1 w900 c0"]), "out-of-range", &["window is 15 h", "5 min to 12 h"]),
+        (
+            changed(sound(), |it| {
+                (0..10).for_each(|hour| {
+                    _ = it.add_window("W", weekly(&format!("Mon {hour}:00-{hour}:30")), "UTC")
+                })
+            })
+            .with_window("One more", [2; 3], "Tue 1:00-2:00", "UTC"),
+            "out-of-range",
+            &["needs 22 profiles"],
+        ),
+        (changed(sound(), |it| it.emails.push("ops".into())), "invalid-name", &["not an e-mail address"]),
+        (
+            sound().with_window("A", [8; 3], "Mon 08:00-09:00", "Europe/Berlin"),
+            "unknown-time-zone",
+            &["Use W. Europe Standard Time"],
+        ),
+        (changed(sound(), |it| it.email_administrator = true), "retired-admin-email", &[]),
+        (
+            changed(sound(), |it| {
+                it.webhooks.push(Webhook { uri: "HTTP://example.com".into(), properties: Vec::new() })
+            }),
+            "insecure-webhook",
+            &[],
+        ),
+        (
+            sound()
+                .with_window("London", [8; 3], "Mon 09:00-12:00", "GMT Standard Time")
+                .with_window("Dakar", [4; 3], "Mon 11:30-15:00", "UTC")
+                .with_window("Early", [3; 3], "Mon 06:00-08:30", "UTC"),
+            "schedule-inexpressible",
+            &["all year"],
+        ),
+        (
+            changed(office().with_window("B", [8; 3], "Sat 08:00-09:00", "UTC"), |it| {
+                it.profiles[3].maximum = 4
+            }),
+            "companions-differ",
+            &["2–4"],
+        ),
+        (
+            reread(&sound().with_window("Night", [8; 3], "Mon-Fri 22:00-06:00", "UTC"), |it| {
+                start_of(it, 0)["days"] = start_of(it, 1)["days"].clone()
+            }),
+            "dangling-companion",
+            &["overnight"],
+        ),
+        (problem_1().with_window("Other", [2; 3], "Mon 07:00", "UTC"), "schedule-tie", &["Mon 07:00"]),
+        (
+            reread(&nested, |it| it["profiles"][3]["name"] = json!(r#"{"name":"Default","for":"Lunch"}"#)),
+            "window-cut-short",
+            &["Mon 14:00"],
+        ),
+        (plan([2, 2, 2], &["cpu > 70 +1"]), "dead-rule", &["both 2"]),
+        (plan([1, 4, 1], &["cpu > 100 +1"]), "dead-rule", &["never fire"]),
+        (plan([1, 4, 1], &["cpu < 25 -1"]), "never-scales-out", &[]),
+        (plan([1, 4, 1], &["cpu > 50 +1", "cpu < 60 -1"]), "rules-overlap", &["At 55%"]),
+        (bus([1, 8, 1], &["cpu > 75 +next", "cpu < 25 -next"]), "no-memory-rule", &[]),
+        (
+            bus([1, 8, 1], &["cpu > 75 +next", "cpu < 25 -next c30"]),
+            "short-scale-in-cooldown",
+            &["after 30 min"],
+        ),
+        (bus([1, 8, 1], &["cpu > 75 +next", "cpu < 25 -next"]), "short-scale-in-window", &["10 min"]),
+        (bus([1, 8, 1], &["mem > 75 +next"]), "late-memory-scale-out", &[]),
+        (bus([1, 8, 1], &["cpu > 80 +next", "cpu < 40 -next"]), "narrow-threshold-gap", &["Scale in at 35%"]),
+        (bus([1, 8, 1], &["mem > 60 +next", "cpu < 25 -next"]), "memory-blocks-scale-in", &["above 30%"]),
+        (changed(sound(), |it| it.target.assumed = true), "target-assumed", &[]),
+    ];
+    cases.into_iter().map(|(setting, code, words)| (Policy::Azure(setting), code, words)).collect()
+}
+
+fn job_1() -> Setting {
+    plan([2, 10, 2], &["cpu > 70 +1", "mem > 80 +1", "cpu < 30 -1", "mem < 60 -1"])
+}
+
+#[test]
+fn each_fault_is_found_and_its_fixes_work() {
+    assert_cases(&cases());
+}
+
+#[test]
+fn one_cause_gives_one_finding() {
+    let codes = |setting| {
+        findings(&design(Policy::Azure(setting)), false).into_iter().map(|it| it.code).collect::<Vec<_>>()
+    };
+    assert_eq!(codes(plan([1, 4, 1], &["cpu > 50 +1 c30", "cpu < 60 -1"])), ["rules-overlap"]);
+    assert_eq!(codes(plan([2, 2, 2], &["cpu > 50 +1", "cpu < 60 -1"])), ["dead-rule"]);
+    assert_eq!(codes(plan([2, 8, 2], &["cpu > 70 +1 c30", "cpu < 25 -1"])), [""; 0]);
+}
+
+/// The size at the end of two hours of steady metrics.
+fn rests_at(setting: &Setting, size: i64, metrics: &[(&str, f64)]) -> i32 {
+    let tracks = metrics
+        .iter()
+        .map(|(name, value)| track(metric_name(setting.target.kind, name), Answer::Fixed, &[(120, *value)]));
+    crate::azure::scaler::simulate(setting, &workload(tracks.collect()), &prompt(), Some(size))
+        .unwrap()
+        .trace
+        .sizes[119]
+}
+
+#[test]
+fn reported_problems_come_to_rest_where_their_answers_say() {
+    let memory_rule = plan([1, 6, 1], &["cpu > 70 +1", "mem > 80 +1", "cpu < 30 -1"]);
+    let guest = |default| plan([1, 8, default], &["guest > 70 +1", "guest < 30 -1"]);
+    for (problem, setting, size, metrics, expected) in [
+        ("10", plan([1, 5, 1], &["cpu > 65 +1", "cpu < 50 -1"]), 2, &[("cpu", 40.0)][..], 2),
+        ("12", plan([1, 5, 1], &["mem > 75 +1", "cpu < 20 -1"]), 1, &[("mem", 80.0), ("cpu", 10.0)], 5),
+        ("14", memory_rule, 6, &[("cpu", 5.0), ("mem", 56.0)], 3),
+        ("18", changed(plan([1, 5, 1], &["cpu > 65 +1"]), |it| it.enabled = None), 1, &[("cpu", 99.0)], 1),
+        ("21", guest(1), 2, &[("guest", f64::NAN)], 2),
+        ("21", guest(4), 2, &[("guest", f64::NAN)], 4),
+        ("22", plan([1, 8, 1], &["MessageCount < 20 -1 each"]), 5, &[("MessageCount", 400.0)], 5),
+        ("23", plan([1, 8, 1], &["cpu > 70 +1 each"]), 4, &[("cpu", 95.0)], 4),
+        ("job 1", job_1(), 10, &[("cpu", 8.0), ("mem", 58.0)], 3),
+        (
+            "job 1, tried",
+            changed(job_1(), |it| it.profiles[0].rules[1].threshold = 90.0),
+            10,
+            &[("cpu", 8.0), ("mem", 58.0)],
+            2,
+        ),
+    ] {
+        assert_eq!(rests_at(&setting, size, metrics), expected, "problem {problem}");
+    }
+}
+
+fn floor_hours(setting: &Setting) -> i64 {
+    let week = crate::azure::schedule::resolve(setting, Span::lasting(at(START), WEEK));
+    week.iter().map(|(span, index)| span.minutes() * setting.profiles[index.unwrap()].minimum).sum::<i64>()
+        / 60
+}
+
+#[test]
+fn problem_1_a_recurrence_without_an_end_triples_the_floor() {
+    let ended = changed(problem_1(), |it| {
+        it.edit(2, |it| it.recurrence_mut().unwrap().window = weekly("Mon-Fri 07:00-12:00"))
+    });
+    assert_eq!((floor_hours(&problem_1()), floor_hours(&ended)), (840, 268));
+}
+
+#[test]
+fn problem_8_the_recommended_setting_has_a_target_both_metrics_and_is_enabled() {
+    let setting = Example::Recommended.design(0).policy.azure().unwrap().clone();
+    let text = arm::template(&setting).text;
+    assert!(
+        ["targetResourceUri", "NamespaceCpuUsage", "NamespaceMemoryUsage", "\"enabled\": true"]
+            .iter()
+            .all(|part| text.contains(part))
+    );
+    assert!(setting.profiles[0].rules.iter().all(|rule| rule.action == Action::NextSize));
+}
+
+#[test]
+fn job_2_idle_memory_holds_the_size_until_the_evening_limit() {
+    let mut setting =
+        bus([1, 4, 1], &["cpu > 70 +next", "mem > 60 +next", "cpu < 25 -next c45", "mem < 25 -next c45"]);
+    let id = setting.add_window("Day", weekly("Mon-Fri 08:00-20:00"), "Europe/Istanbul");
+    setting.edit(id, |it| (it.minimum, it.maximum, it.default) = (4, 16, 4));
+    assert_eq!(floor_hours(&setting), 348);
+    let mut design = design(Policy::Azure(setting));
+    design.load.minutes = DAY;
+    let memory = &mut design.load.series[1];
+    (memory.curve, memory.response) =
+        (Curve::Own { shape: Shape::Steady, base: 35.0, peak: 35.0 }, Response::Fixed { serves: None });
+    let outcome = design.run().unwrap();
+    let cuts: Vec<_> = outcome
+        .trace
+        .activities()
+        .filter(|it| it.direction == Direction::In)
+        .map(|it| (it.at, it.to))
+        .collect();
+    assert_eq!(cuts, [(20 * 60, 4)]);
+}
+
+#[test]
+fn the_articles_template_gets_the_findings_that_follow_from_its_faults() {
+    let Some(text) = crate::testing::shared_text("corpus/azure/servicebus-docs-template.json") else {
+        return;
+    };
+    let design = crate::design::open(&[&text], &|_| Ok(()), at(NOW)).unwrap().remove(0).document.design;
+    let expected = [
+        "dangling-companion",
+        "no-memory-rule",
+        "short-scale-in-cooldown",
+        "short-scale-in-window",
+        "stale-window",
+        "schedule-cuts-capacity",
+        "redeploy-resets-capacity",
+    ];
+    assert_eq!(findings(&design, false).iter().map(|it| it.code).collect::<Vec<_>>(), expected);
+}

@@ -1,0 +1,96 @@
+//! The left column: the policy as sentences whose words are its fields.
+
+mod alibaba;
+mod azure;
+mod expectations;
+
+use leptos::prelude::*;
+
+use super::controls::{div, list, live, nothing, row, span, when};
+use super::lens::{Lens, field, variant};
+use super::state::App;
+use crate::design::Policy;
+use crate::finding::Id;
+use crate::sim::Direction;
+use crate::sim::overlay::Tone;
+use crate::time::Zone;
+use crate::words;
+
+pub fn editor() -> AnyView {
+    let design = Lens::design();
+    let policy = field!(design.policy);
+    let cloud = variant!(policy, Policy::Azure)
+        .map(azure::editor)
+        .or_else(|| variant!(policy, Policy::Alibaba).map(alibaba::editor));
+    row![cloud, expectations::section(field!(design.expectations).at(Id::MAX, 0))]
+}
+
+pub fn tone_class(tone: Tone) -> String {
+    match tone {
+        Tone::Series(index) => format!("tone-{}", index % 5),
+        other => format!("tone-{other:?}").to_lowercase(),
+    }
+}
+
+pub fn arrow(direction: Direction) -> AnyView {
+    let (class, mark, name) = match direction {
+        Direction::Out => ("arrow out", "▲", "Scale out"),
+        Direction::In => ("arrow in", "▼", "Scale in"),
+        Direction::None => ("arrow", "◆", "No direction"),
+    };
+    view! { <span class=class role="img" aria-label=name>{mark}</span> }.into_any()
+}
+
+/// Something that lights its threshold and activities on the charts when pointed at, and is lit by them.
+fn lit(class: &'static str, label: Signal<String>, ids: (Id, Id), content: AnyView) -> AnyView {
+    let app = App::get();
+    let is_lit = move || app.lit.get().is_some_and(|lit| lit == ids || (ids.1 == 0 && lit.0 == ids.0));
+    view! {
+        <div class=class class:lit=is_lit role="group" aria-label=label on:pointerenter=move |_| app.lit.set(Some(ids)) on:pointerleave=move |_| app.lit.set(None)>
+            {content}
+        </div>
+    }
+    .into_any()
+}
+
+fn card(label: Signal<String>, content: AnyView) -> AnyView {
+    view! { <div class="card" role="group" aria-label=label>{content}</div> }.into_any()
+}
+
+fn unit_suffix(unit: Memo<&'static str>) -> AnyView {
+    when(unit, |unit| if unit.is_empty() { nothing() } else { span("unit", unit) })
+}
+
+/// The schedule of an item on the other clocks, and when that next changes.
+fn conversion(item: Id) -> AnyView {
+    let app = App::get();
+    div(
+        "conversion",
+        live(move || {
+            let Some(scheduled) =
+                app.read(|it| it.policy.schedules(app.now)).into_iter().find(|it| it.item == item)
+            else {
+                return nothing();
+            };
+            let others: Vec<Zone> =
+                app.zones().into_iter().filter(|zone| *zone != scheduled.zone).take(3).collect();
+            let readings: Vec<String> = others
+                .iter()
+                .map(|zone| format!("{} in {}", scheduled.pattern.read_in(zone, app.now), zone.city()))
+                .collect();
+            let moves = others
+                .iter()
+                .filter_map(|zone| Some((scheduled.pattern.next_move(zone, app.now)?, zone.city())))
+                .min();
+            let moves = moves.map(|((at, by), city)| {
+                format!(
+                    "Moves {} {} in {city} on {}",
+                    words::minutes(by.abs()),
+                    if by < 0 { "earlier" } else { "later" },
+                    scheduled.zone.date(at)
+                )
+            });
+            list([readings.join(" · ")].into_iter().chain(moves).map(|line| div("", row![line])))
+        }),
+    )
+}

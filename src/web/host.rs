@@ -1,0 +1,47 @@
+//! What `public/host.js` and `public/store.js` provide.
+
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(raw_module = "./host.js")]
+extern "C" {
+    pub fn crashed(cause: &str);
+    pub fn download(name: &str, text: &str);
+    #[wasm_bindgen(js_name = downloadPicture)]
+    pub fn download_picture(name: &str, canvas: &web_sys::HtmlCanvasElement);
+    #[wasm_bindgen(catch)]
+    pub async fn copy(text: &str) -> Result<(), JsValue>;
+    pub fn reveal(selectors: Vec<String>);
+    #[wasm_bindgen(js_name = viewerZone)]
+    pub fn viewer_zone() -> String;
+    #[wasm_bindgen(js_name = startWork)]
+    pub fn start_work(job: &str, on_reply: JsValue);
+    #[wasm_bindgen(js_name = stopWork)]
+    pub fn stop_work();
+}
+
+#[wasm_bindgen(raw_module = "./store.js")]
+extern "C" {
+    #[wasm_bindgen(catch)]
+    pub async fn list() -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch)]
+    pub async fn load(id: &str, to_edit: bool) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch)]
+    pub async fn save(id: &str, name: &str, text: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch)]
+    pub async fn remove(id: &str) -> Result<(), JsValue>;
+    #[wasm_bindgen(js_name = newId)]
+    pub fn new_id() -> String;
+    pub fn current() -> Option<String>;
+    #[wasm_bindgen(js_name = setCurrent)]
+    pub fn set_current(id: Option<String>);
+}
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = performance, js_name = now)]
+    pub fn milliseconds() -> f64;
+}
+
+pub fn now() -> crate::time::Minute {
+    (js_sys::Date::now() / 60_000.0) as i64
+}

@@ -1,0 +1,156 @@
+//! The Compare and tune tab: the policy beside a baseline, against every sample load, and the search.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+
+use super::chart::{self, Cursor};
+use super::{obstacle, tune};
+use crate::chart::Plot;
+use crate::choice::Choice;
+use crate::design::{self, Design, Outcome};
+use crate::load::Shape;
+use crate::sim::Summary;
+use crate::time::WEEK;
+use crate::web::controls::{button, cells, div, heading, link, live, nothing, row, table, titles, when};
+use crate::web::state::{App, derived};
+use crate::words;
+
+pub fn panel(app: App) -> AnyView {
+    // While a tuned policy is previewed, it is set against the present one.
+    let pair = derived(move |_| {
+        let current = app.outcome.get()?;
+        let run = |design: Design| design.run_on(&current.workload).ok().map(Arc::new);
+        Some(
+            match app.tuning.previewed().and_then(|policy| run(Design { policy, ..app.read(Design::clone) }))
+            {
+                Some(tuned) => (Some(current.clone()), tuned, ["Current", "Tuned"]),
+                None => (
+                    app.baseline
+                        .get()
+                        .and_then(|it| run(Design { policy: it.policy, ..app.read(Design::clone) })),
+                    current.clone(),
+                    ["Baseline", "Current"],
+                ),
+            },
+        )
+    });
+    let plot = derived(move |_| {
+        pair.get().map(|(before, after, _)| Arc::new(Plot::new(after, before).capacity_only()))
+    });
+    let pin = when(Memo::new(move |_| app.baseline.with(Option::is_some)), move |pinned| {
+        let pin = move || app.baseline.set(Some(app.document.get_untracked().design));
+        row![
+            if pinned { link("Clear baseline", move || app.baseline.set(None)) } else { nothing() },
+            button("button", "Pin as baseline", pin)
+        ]
+    });
+    row![
+        obstacle(app),
+        heading("Compare", pin),
+        chart::chart(app, plot, Cursor::new(app), RwSignal::new(false)),
+        live(move || pair.get().map_or_else(nothing, |(before, after, names)| figures(
+            app,
+            before.as_deref(),
+            &after,
+            names
+        ))),
+        tune::section(app),
+        heading("Against every sample load", nothing()),
+        live(move || app.read(against_samples)),
+    ]
+}
+
+fn figures(app: App, before: Option<&Outcome>, after: &Outcome, names: [&str; 2]) -> AnyView {
+    type Measure = (&'static str, fn(&Summary) -> Option<f64>, fn(f64) -> String);
+    let measures: [Measure; 6] = [
+        ("Cost", |it| Some(it.cost), words::money),
+        ("Unit-hours", |it| Some(it.unit_hours), words::number),
+        ("Overloaded minutes", |it| it.overloaded_minutes.map(|it| it as f64), words::number),
+        ("Idle unit-hours", |it| it.idle_unit_hours, words::number),
+        ("Actions", |it| Some(it.activities as f64), words::number),
+        ("Refused scale-ins", |it| Some(it.refused_scale_ins as f64), words::number),
+    ];
+    let line = |name: &str, value: &dyn Fn(&Measure) -> Option<String>| {
+        cells(
+            [name.to_owned()]
+                .into_iter()
+                .chain(measures.iter().map(|it| value(it).unwrap_or("unknown".to_owned()))),
+        )
+    };
+    let of = |name, outcome: &Outcome| line(name, &|(_, read, show)| read(&outcome.summary).map(show));
+    let mut rows = vec![of(names[1], after)];
+    if let Some(before) = before {
+        rows.insert(0, of(names[0], before));
+        rows.push(line("Difference", &|(_, read, show)| {
+            let change = words::tidy(read(&after.summary)? - read(&before.summary)?);
+            Some(if change == 0.0 {
+                "none".to_owned()
+            } else {
+                format!("{}{}", if change < 0.0 { "−" } else { "+" }, show(change.abs()))
+            })
+        }));
+    }
+    let changed = before.map_or_else(
+        || div("hint", row!["Pin the policy as a baseline and keep editing, to see what each edit changes."]),
+        |before| {
+            let changes: Vec<_> = design::changes(&before.policy, &after.policy)
+                .into_iter()
+                .map(|it| cells([it.what, it.before, it.after]))
+                .collect();
+            if changes.is_empty() {
+                div("hint", row!["No field differs yet."])
+            } else {
+                table("Changed fields", titles(&["Field", names[0], names[1]]), changes)
+            }
+        },
+    );
+    let scale = app.bounds.get().map_or_else(nothing, |bounds| {
+        let share = ((after.summary.cost - bounds.foresight_cost) / (bounds.fixed_cost - bounds.foresight_cost).max(1e-9)).clamp(0.0, 1.0);
+        view! {
+            <div class="cost-scale">
+                <span>"Perfect foresight "<b>{words::money(bounds.foresight_cost)}</b></span>
+                <div><span style:left=format!("{}%", share * 100.0)>{words::money(after.summary.cost)}</span></div>
+                <span>{format!("Best fixed size, {} ", bounds.fixed_size)}<b>{words::money(bounds.fixed_cost)}</b></span>
+            </div>
+        }
+        .into_any()
+    });
+    row![
+        div(
+            "numbers",
+            table(
+                "Comparison",
+                ["Policy"].into_iter().chain(measures.iter().map(|it| it.0)).map(str::to_owned).collect(),
+                rows
+            )
+        ),
+        scale,
+        changed
+    ]
+}
+
+/// A week of each, at the design's own base and peak.
+fn against_samples(design: &Design) -> AnyView {
+    let run = |shape: Shape| {
+        let mut design = design.clone();
+        design.load.use_sample(shape);
+        design.load.minutes = WEEK;
+        design.settle();
+        let summary = design.run().ok()?.summary;
+        Some(cells([
+            format!("{}, 7 days", shape.words()),
+            words::money(summary.cost),
+            summary.overload_text(),
+            summary.activities.to_string(),
+        ]))
+    };
+    div(
+        "numbers",
+        table(
+            "Sample loads",
+            titles(&["Load", "Cost", "Overloaded", "Actions"]),
+            Shape::samples().filter_map(run).collect(),
+        ),
+    )
+}

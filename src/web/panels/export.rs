@@ -1,0 +1,103 @@
+//! The Export tab.
+
+use leptos::prelude::*;
+
+use super::findings;
+use crate::choice::Choice;
+use crate::design::{Export, Format};
+use crate::finding::Severity;
+use crate::web::controls::{Control, Options, button, div, list, live, nothing, row, when};
+use crate::web::host;
+use crate::web::state::App;
+
+/// Longer text is cut on screen only.
+const MOST_SHOWN: usize = 200_000;
+
+pub fn panel(app: App) -> AnyView {
+    let formats = Memo::new(move |_| app.document.with(|it| it.formats()));
+    let (chosen, only) = (RwSignal::new(None), RwSignal::new(None));
+    let format =
+        Memo::new(move |_| formats.with(|all| chosen.get().filter(|it| all.contains(it)).unwrap_or(all[0])));
+    let choice = move |it: Format| view! { <button type="button" aria-pressed=move || (format.get() == it).to_string() on:click=move |_| chosen.set(Some(it))>{it.words()}</button> };
+    let items = Signal::derive(move || {
+        let names = app.read(|it| {
+            it.policy.alibaba().map(|group| {
+                group
+                    .ids()
+                    .map(|id| (id.to_string(), group.name_of(id).to_owned()))
+                    .filter(|(_, name)| !name.is_empty())
+                    .collect::<Options>()
+            })
+        });
+        [vec![(String::new(), "everything".to_owned())], names.unwrap_or_default()].concat()
+    });
+    let part =
+        when(Memo::new(move |_| matches!(format.get(), Format::Tasks | Format::Script)), move |divisible| {
+            let control = Control::loose(
+                ("What to export", "The whole policy, or one task with the rules that it runs."),
+                move || only.get().map(|id: u32| id.to_string()).unwrap_or_default(),
+            );
+            if divisible {
+                div(
+                    "sentence",
+                    row!["Export ", control.select(items, Box::new(move |id| only.set(id.parse().ok())))],
+                )
+            } else {
+                nothing()
+            }
+        });
+    let errors = live(move || {
+        let errors: Vec<AnyView> = app.review.with(|it| {
+            it.findings
+                .iter()
+                .filter(|it| it.severity == Severity::Error)
+                .take(20)
+                .map(|it| findings::line(app, it))
+                .collect()
+        });
+        let notice =
+            row![view! { <b>"The cloud would refuse this policy. Mend these before you deploy it."</b> }];
+        if errors.is_empty() || format.get() == Format::Design {
+            nothing()
+        } else {
+            div("callout error", row![notice, list(errors)])
+        }
+    });
+    let output = live(move || match app.document.with(|it| it.export(format.get(), only.get())) {
+        Ok(export) => shown(app, export),
+        Err(cause) => div("callout warning", row![format!("This cannot be written yet. {cause}")]),
+    });
+    let chooser = view! { <div class="segments" role="group" aria-label="Format">{move || formats.get().into_iter().map(choice).collect_view()}</div> };
+    row![div("bar", row![chooser, part]), errors, output]
+}
+
+fn shown(app: App, export: Export) -> AnyView {
+    let diff = export.diff().map_or_else(nothing, |diff| {
+        let line = |line: &str| {
+            let class = [('+', "added"), ('-', "removed"), ('@', "muted")].iter().find(|(mark, _)| line.starts_with(*mark)).map_or("", |(_, class)| class);
+            view! { <div class=class>{line.to_owned()}</div> }
+        };
+        match diff.is_empty() {
+            true => div("callout", row!["Nothing has changed: this is the opened file, byte for byte."]),
+            false => view! { <pre class="code diff" tabindex="0" role="group" aria-label="Changes to the opened file">{diff.lines().take(2000).map(line).collect_view()}</pre> }.into_any(),
+        }
+    });
+    let Export { text, file_name, notes, .. } = export;
+    let head = text[..text.floor_char_boundary(MOST_SHOWN)].to_owned()
+        + if text.len() > MOST_SHOWN { "\n… The download has the rest." } else { "" };
+    let copied = text.clone();
+    row![
+        list(notes.into_iter().map(|note| div("callout", row![note]))),
+        diff,
+        div(
+            "actions spaced",
+            row![
+                button("button primary", format!("Download {file_name}"), move || host::download(
+                    &file_name, &text
+                )),
+                button("button", "Copy", move || app.copy(copied.clone(), "the export")),
+            ]
+        ),
+        view! { <pre class="code" tabindex="0" role="group" aria-label="Exported text">{head}</pre> },
+    ]
+}

@@ -1,0 +1,149 @@
+//! The Schedule tab: a week of what is really in force, and each schedule on several clocks.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+
+use super::load::axis_zone;
+use super::{findings, week_grid};
+use crate::sim::overlay::{Pattern, Scheduled};
+use crate::time::{self, DAY, Days, Minute, Span, WEEK, YEAR, Zone};
+use crate::web::controls::{
+    Control, cells, div, list, live, nothing, remove_button, row, span, table, titles,
+};
+use crate::web::editor::tone_class;
+use crate::web::state::App;
+use crate::web::zone_picker;
+use crate::words;
+
+pub fn panel(app: App) -> AnyView {
+    // The grid opens on the clock of the schedules, which is how their author thinks of them.
+    if app.chosen_zone.with_untracked(Option::is_none) {
+        app.read(|it| it.policy.schedules(app.now))
+            .first()
+            .inspect(|it| app.chosen_zone.set(Some(it.zone.name().to_owned())));
+    }
+    // Monday's midnight, on the clock that is shown.
+    let monday =
+        RwSignal::new(time::week_start(app.zone().wall(app.read(|it| it.load.span().start).max(app.now))));
+    let week = Memo::new(move |_| {
+        Span::new(app.zone().instant(monday.get()), app.zone().instant(monday.get() + WEEK))
+    });
+    let go_to = move |at: Minute| monday.set(time::week_start(app.zone().wall(at)));
+    let next_change = Memo::new(move |_| {
+        app.zones()
+            .iter()
+            .filter_map(|zone| {
+                zone.changes(Span::lasting(week.get().end, 2 * YEAR)).first().map(|(at, _)| *at)
+            })
+            .min()
+    });
+    let next_date = Memo::new(move |_| {
+        let starts = app.read(|it| it.policy.schedules(week.get().end)).into_iter().filter_map(|it| match it
+            .pattern
+        {
+            Pattern::Dates(span) => Some(span.start),
+            Pattern::Times(times) => times.first().copied(),
+            Pattern::Weekly(..) => None,
+        });
+        starts.filter(|start| *start >= week.get().end).min()
+    });
+    let jump = |text: &'static str, label: &'static str, to: Signal<Option<Minute>>| {
+        view! { <button type="button" class="button" aria-label=label disabled=move || to.get().is_none() on:click=move |_| to.get().into_iter().for_each(go_to)>{text}</button> }
+    };
+    let date = Control::loose(("Week of", "Type any date, such as 2027-03-22."), move || {
+        time::digits_of(monday.get()).format("%Y-%m-%d").to_string()
+    });
+    let typed = move |text: &str, _| {
+        time::parse_instant(text)
+            .map(|at| monday.set(time::week_start(at)))
+            .map_err(|_| "Type a date, such as 2027-03-22.".to_owned())
+    };
+    let paging = row![
+        div("sentence", row!["Week of ", date.input(Vec::new(), Box::new(typed)), " in ", axis_zone(app)]),
+        jump("‹", "Previous week", Signal::derive(move || Some(week.get().start - DAY))),
+        jump("›", "Next week", Signal::derive(move || Some(week.get().end + DAY))),
+        jump("Next clock change", "Next clock change", next_change.into()),
+        jump("Next fixed date", "Next fixed date", next_date.into()),
+    ];
+    let added = live(move || {
+        list(app.added_zones.get().into_iter().map(|name| {
+            span(
+                "chip",
+                row![
+                    Zone::or_utc(&name).city(),
+                    remove_button("this zone", move || app
+                        .added_zones
+                        .update(|all| all.retain(|it| *it != name)))
+                ],
+            )
+        }))
+    });
+    let add = zone_picker::picker(
+        Control::loose(("+ Add zone", zone_picker::HELP), String::new),
+        Arc::new(move |name| app.added_zones.update(|all| all.push(name))),
+    );
+    row![
+        div("bar", row![div("actions", paging), div("actions", row![added, add])]),
+        week_grid::grid(app, monday, week),
+        live(move || hours(app, week.get())),
+        live(move || conversions(app, week.get().start)),
+        findings::card(app),
+    ]
+}
+
+fn hours(app: App, week: Span) -> AnyView {
+    let Ok(timetable) = app.read(|it| it.policy.timetable(week)) else { return nothing() };
+    // A condition that is never in force is the one most worth seeing.
+    let never = |design: &crate::design::Design| {
+        design.policy.azure().map(|it| {
+            it.conditions()
+                .iter()
+                .map(|profile| (crate::azure::symbolic::readable(&profile.name), it.tone_of(profile), 0))
+                .collect()
+        })
+    };
+    let mut totals: Vec<(String, _, i64)> = app.read(never).unwrap_or_default();
+    for entry in timetable.spans {
+        match totals.iter_mut().find(|(name, tone, _)| (&*name, *tone) == (&entry.name, entry.tone)) {
+            Some(total) => total.2 += entry.when.minutes(),
+            None => totals.push((entry.name, entry.tone, entry.when.minutes())),
+        }
+    }
+    let total = |(name, tone, minutes): (String, _, i64)| {
+        view! { <li><span class=format!("swatch {}", tone_class(tone))></span>{name}" "<b>{format!("{} h", words::number(minutes as f64 / 60.0))}</b></li> }
+    };
+    view! { <ul class="legend" aria-label="Hours this week">{totals.into_iter().map(total).collect_view()}</ul> }.into_any()
+}
+
+fn conversions(app: App, from: Minute) -> AnyView {
+    let (schedules, zones) = (app.read(|it| it.policy.schedules(from)), app.zones());
+    if schedules.is_empty() {
+        return nothing();
+    }
+    let own_days = |it: &Scheduled, zone: &Zone, at| {
+        let Pattern::Weekly(windows, own) = &it.pattern else { return Vec::new() };
+        windows
+            .iter()
+            .map(|window| window.shifted(zone.offset_at(at) - own.offset_at(at)).days)
+            .collect::<Vec<Days>>()
+    };
+    let reading = |it: &Scheduled, zone: &Zone, at| {
+        let other_day = own_days(it, zone, at) != own_days(it, &it.zone, at);
+        row![it.pattern.read_in(zone, at), if other_day { span("other-day", "other day") } else { nothing() }]
+    };
+    let cell = |it: &Scheduled, zone: &Zone| {
+        let later = it.pattern.next_move(zone, from).map(|(at, _)| {
+            div("muted", row![format!("from {}: ", zone.format(at, "%-d %B")), reading(it, zone, at)])
+        });
+        row![reading(it, zone, from), later]
+    };
+    let rows = schedules.iter().map(|it| {
+        cells([it.name.clone()]).into_iter().chain(zones.iter().map(|zone| cell(it, zone))).collect()
+    });
+    table(
+        "Each schedule in each time zone",
+        [titles(&["Schedule"]), zones.iter().map(Zone::city).collect()].concat(),
+        rows.collect(),
+    )
+}

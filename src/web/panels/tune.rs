@@ -1,0 +1,242 @@
+//! The search for a better policy: its goal and locks, its progress, and the front that it found.
+
+use leptos::prelude::*;
+
+use crate::design::{Design, Document, Policy};
+use crate::tune::{self, Point, Report, Request, USUAL_RUNS};
+use crate::web::controls::{
+    Control, button, cells, div, fold, heading, link, list, live, nothing, parse_number, row, span, table,
+    titles, when,
+};
+use crate::web::host;
+use crate::web::lens::{Lens, field};
+use crate::web::state::App;
+use crate::web::worker::{self, Job, Reply};
+use crate::words;
+
+/// Kept with the app, so that a search goes on while another tab is shown.
+#[derive(Clone, Copy, Default)]
+pub struct Tuning {
+    goal: RwSignal<Option<usize>>,
+    /// The runs so far, while a search is under way.
+    progress: RwSignal<Option<usize>>,
+    /// With the design that it was found for.
+    result: RwSignal<Option<(Design, Result<Report, String>)>>,
+    chosen: RwSignal<Option<usize>>,
+}
+
+impl Tuning {
+    pub fn reset(self) {
+        host::stop_work();
+        self.progress.set(None);
+        self.result.set(None);
+        self.chosen.set(None);
+    }
+
+    /// Results hold only for the design that was searched.
+    fn report(self, app: App) -> Option<Result<Report, String>> {
+        let same = |searched: &Design| {
+            app.read(|it| {
+                (&it.policy, &it.load, it.assumptions)
+                    == (&searched.policy, &searched.load, searched.assumptions)
+            })
+        };
+        self.result
+            .with(|it| it.as_ref().filter(|(searched, _)| same(searched)).map(|(_, report)| report.clone()))
+    }
+
+    pub fn previewed(self) -> Option<Policy> {
+        let chosen = self.chosen.get()?;
+        Some(self.report(App::get())?.ok()?.front.get(chosen)?.policy.clone())
+    }
+
+    fn start(self, app: App) {
+        self.reset();
+        self.progress.set(Some(0));
+        let design = app.document.get_untracked().design;
+        let request = Request { goal: self.goal.get_untracked(), runs: USUAL_RUNS, now: app.now };
+        worker::start(
+            &Job::Tune { design: Document::from(design.clone()).to_json(), request },
+            move |reply| {
+                let result = match reply {
+                    Reply::Progress(runs) => return self.progress.update(|it| *it = it.map(|_| runs)),
+                    Reply::Tuned(report) => Ok(*report),
+                    Reply::Failed(cause) => Err(cause),
+                    Reply::Measured(_) => return,
+                };
+                self.reset();
+                self.chosen.set(result.as_ref().ok().map(|report| report.recommended));
+                self.result.set(Some((design.clone(), result)));
+            },
+        );
+    }
+}
+
+pub fn section(app: App) -> AnyView {
+    let tuning = app.tuning;
+    let now = move || app.outcome.get().and_then(|it| it.summary.overloaded_minutes);
+    let goal = Control::loose(("Most overloaded minutes", "By default, no more than now."), move || {
+        tuning.goal.get().or_else(now).map(|it| it.to_string()).unwrap_or_default()
+    });
+    let set_goal = move |text: &str, _| match parse_number(text) {
+        _ if text.trim().is_empty() => Ok(tuning.goal.set(None)),
+        Ok(minutes) if minutes >= 0.0 => Ok(tuning.goal.set(Some(minutes as usize))),
+        _ => Err("Type a number of minutes, 0 or more.".to_owned()),
+    };
+    let run = when(Memo::new(move |_| tuning.progress.with(Option::is_some)), move |running| match running {
+        true => row![
+            view! { <progress aria-label="Runs so far" max=USUAL_RUNS value=move || tuning.progress.get().unwrap_or(0)></progress> },
+            button("button", "Cancel", move || tuning.reset())
+        ],
+        false => button("button primary", "Tune", move || tuning.start(app)),
+    });
+    let sentence = row![
+        "Find the cheapest policy with at most ",
+        goal.input(Vec::new(), Box::new(set_goal)),
+        " overloaded minutes"
+    ];
+    let results = live(move || match tuning.report(app) {
+        None => nothing(),
+        Some(Err(cause)) => div("callout warning", row![cause]),
+        Some(Ok(report)) => results(app, &report),
+    });
+    row![
+        heading("Tune", nothing()),
+        div("bar", row![div("sentence", sentence), div("actions", run)]),
+        fold("Lock fields", locks()),
+        results
+    ]
+}
+
+fn locks() -> AnyView {
+    let design = Lens::design().at(u32::MAX, 0);
+    let locks = field!(design.locks);
+    let knobs = design.memo(|it| {
+        tune::knobs(it).into_iter().map(|knob| (knob.owner, knob.name, knob.place)).collect::<Vec<_>>()
+    });
+    when(knobs, move |knobs| {
+        list(knobs.chunk_by(|a, b| a.0 == b.0).map(|owned| {
+            let boxes = owned.iter().cloned().map(|(_, name, place)| {
+                let own = place.clone();
+                let set = move |all: &mut Vec<_>, on: bool| {
+                    *all = all
+                        .iter()
+                        .filter(|it| **it != place)
+                        .cloned()
+                        .chain(on.then(|| place.clone()))
+                        .collect()
+                };
+                locks
+                    .map(move |all| all.contains(&own), set)
+                    .checkbox((name, "A locked field keeps its value in every result."))
+            });
+            div("labelled wide", row![span("muted", owned[0].0.clone()), div("actions", list(boxes))])
+        }))
+    })
+}
+
+fn results(app: App, report: &Report) -> AnyView {
+    let chosen = app.tuning.chosen;
+    let line = |first: AnyView, point: &Point| {
+        let unseen = format!("{}, {}", words::money(point.unseen.cost), point.unseen.overload_text());
+        [first]
+            .into_iter()
+            .chain(cells([
+                words::money(point.whole.cost),
+                point.whole.overload_text(),
+                unseen,
+                format!("{} min", point.worst_varied),
+            ]))
+            .collect::<Vec<_>>()
+    };
+    let choice = |index: usize| {
+        let label = if index == report.recommended {
+            "Recommended".to_owned()
+        } else {
+            format!("Option {}", index + 1)
+        };
+        view! { <label class="check"><input type="radio" name="tuned" prop:checked=move || chosen.get() == Some(index) on:change=move |_| chosen.set(Some(index)) />{label}</label> }.into_any()
+    };
+    let rows = [line(row!["Current"], &report.current)]
+        .into_iter()
+        .chain(report.front.iter().enumerate().map(|(index, point)| line(choice(index), point)));
+    let policies: Vec<Policy> = report.front.iter().map(|point| point.policy.clone()).collect();
+    let apply = move || {
+        let Some(policy) = chosen.get_untracked().and_then(|index| policies.get(index)) else { return };
+        app.edit(|design| design.policy = policy.clone());
+        app.tuning.reset();
+        app.tell("Applied. Undo takes it back in one step.");
+    };
+    let method = format!(
+        "{} were scored on two days in three. “Unseen” is the rest. “Varied” is the worst overload with the load an hour early or late, or a fifth smaller or larger.",
+        words::count(report.runs, "run")
+    );
+    row![
+        report.obstacle.clone().map(|why| div("callout warning", row![why])),
+        div(
+            "front",
+            row![
+                scatter(report, chosen),
+                div(
+                    "numbers",
+                    table(
+                        "Policies found",
+                        titles(&["Policy", "Cost", "Overloaded", "Unseen", "Varied"]),
+                        rows.collect()
+                    )
+                )
+            ]
+        ),
+        div("hint", row![method]),
+        div(
+            "actions",
+            row![
+                button("button primary", "Apply the chosen policy", apply),
+                link("Discard", move || app.tuning.reset()),
+                span("muted", "The chart and the changed fields above preview it.")
+            ]
+        ),
+    ]
+}
+
+/// Cost across and overload up. The table beside it holds the same points for the keyboard.
+fn scatter(report: &Report, chosen: RwSignal<Option<usize>>) -> AnyView {
+    let values = |point: &Point| (point.whole.cost, point.whole.overloaded_minutes.unwrap_or(0) as f64);
+    let all: Vec<(f64, f64)> = report.front.iter().chain([&report.current]).map(values).collect();
+    let (cheapest, dearest) =
+        crate::chart::scale::extremes(&all.iter().map(|it| it.0).collect::<Vec<_>>()).unwrap_or_default();
+    let worst = all.iter().map(|it| it.1).fold(1.0, f64::max);
+    // A square root, since the few minutes near the goal matter more than the thousands far from it.
+    let place = |(cost, overload): (f64, f64)| {
+        (
+            50.0 + 220.0 * (cost - cheapest) / (dearest - cheapest).max(1e-9),
+            170.0 - 145.0 * (overload / worst).sqrt(),
+        )
+    };
+    let dots = report.front.iter().enumerate().map(|(index, point)| {
+        let (x, y) = place(values(point));
+        view! { <circle cx=x cy=y r="6" class:chosen=move || chosen.get() == Some(index) on:click=move |_| chosen.set(Some(index)) /> }
+    });
+    let path: Vec<String> =
+        report.front.iter().map(|point| place(values(point))).map(|(x, y)| format!("{x},{y}")).collect();
+    let (x, y) = place(values(&report.current));
+    let label = |x: f64, y: f64, anchor: &'static str, text: String| view! { <text x=x y=y text-anchor=anchor>{text}</text> };
+    view! {
+        <svg viewBox="0 0 300 205" role="img" aria-label="Cost against overload for each policy in the table, with the current one marked">
+            <path class="axes" d="M42 18V178H290" />
+            {[
+                label(4.0, 11.0, "start", "Overloaded minutes".to_owned()),
+                label(37.0, 29.0, "end", crate::chart::scale::short(worst)),
+                label(37.0, 174.0, "end", "0".to_owned()),
+                label(50.0, 195.0, "middle", words::money(cheapest)),
+                label(160.0, 195.0, "middle", "Cost".to_owned()),
+                label(270.0, 195.0, "middle", words::money(dearest)),
+                label(x, y - 11.0, "middle", "Current".to_owned()),
+            ]}
+            <polyline points=path.join(" ") />
+            {dots.collect_view()}
+            <path class="current" d=format!("M{x} {}l7 7l-7 7l-7 -7z", y - 7.0) />
+        </svg>
+    }
+    .into_any()
+}

@@ -1,0 +1,288 @@
+//! Seven days of what is in force. Dragging, or the keyboard, creates and resizes windows.
+
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+
+use crate::finding::{Id, Place};
+use crate::sim::overlay::{Entry, Timetable};
+use crate::time::{self, DAY, Days, HOUR, Minute, Span, TimeOfDay, Weekly, Zone};
+use crate::web::controls::{Control, Options, div, list, live, nothing, row, serial, span, when};
+use crate::web::editor::tone_class;
+use crate::web::host;
+use crate::web::state::{App, reveal};
+
+const SNAP: i64 = 15;
+/// Blocks in one day. A denser schedule is beyond reading anyway.
+const MOST_BLOCKS: usize = 150;
+
+/// A day of the week and a minute of it.
+type Point = (i64, i64);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Drag {
+    Create { from: Point, to: Point },
+    Resize { item: Id, end: bool, from: i64, lasts: i64 },
+}
+
+#[derive(Clone, Copy)]
+struct Grid {
+    app: App,
+    monday: RwSignal<Minute>,
+    timetable: Memo<Result<Timetable, String>>,
+    drag: RwSignal<Option<Drag>>,
+    /// On Alibaba, the alarm whose effective period a new window becomes.
+    alarm: Memo<Option<Id>>,
+}
+
+fn percent(minutes: i64) -> String {
+    format!("{}%", minutes as f64 * 100.0 / DAY as f64)
+}
+
+pub fn grid(app: App, monday: RwSignal<Minute>, week: Memo<Span>) -> AnyView {
+    let alarms = Memo::new(move |_| {
+        app.read(|it| {
+            it.policy.alibaba().map(|group| {
+                group.alarms.iter().map(|it| (it.id.to_string(), it.name.clone())).collect::<Options>()
+            })
+        })
+    });
+    let chosen = RwSignal::new(String::new());
+    let alarm = Memo::new(move |_| {
+        alarms
+            .get()
+            .and_then(|all| all.iter().find(|(id, _)| *id == chosen.get()).or(all.first())?.0.parse().ok())
+    });
+    let grid = Grid {
+        app,
+        monday,
+        timetable: Memo::new(move |_| app.read(|it| it.policy.timetable(week.get()))),
+        drag: RwSignal::new(None),
+        alarm,
+    };
+    let clocks = live(move || {
+        let (shown, start) = (app.zone(), week.get().start);
+        let zones = [shown.clone()].into_iter().chain(app.zones().into_iter().filter(|zone| *zone != shown));
+        list(zones.map(|zone| {
+            let hours = (0..8).map(|third| {
+                span(
+                    "",
+                    TimeOfDay::from_minutes(
+                        third * 3 * HOUR + zone.offset_at(start) - shown.offset_at(start),
+                    )
+                    .to_string(),
+                )
+            });
+            div("day clock", row![span("day-name", zone.city()), div("hours", list(hours))])
+        }))
+    });
+    let hint = when(Memo::new(move |_| alarms.with(|it| it.as_ref().map(Vec::is_empty))), move |no_alarms| {
+        let keys = ". By keyboard: the arrows move, Shift with the arrows selects, and Enter confirms.";
+        let control = Control::loose(
+            ("Task to set", "Dragging on the grid sets this task's effective period."),
+            move || alarm.get().unwrap_or(0).to_string(),
+        );
+        match no_alarms {
+            None => row!["Drag to add a condition, or drag an edge to resize one", keys],
+            Some(false) => row![
+                "Drag to set the effective period of ",
+                control.select(
+                    Signal::derive(move || alarms.get().unwrap_or_default()),
+                    Box::new(move |id| chosen.set(id.to_owned()))
+                ),
+                keys
+            ],
+            Some(true) => nothing(),
+        }
+    });
+    let problem = live(move || {
+        grid.timetable.get().err().map_or_else(nothing, |why| div("callout warning", row![why]))
+    });
+    row![problem, div("week", row![clocks, grid.days()]), div("hint", hint)]
+}
+
+impl Grid {
+    fn days(self) -> AnyView {
+        let (app, gesture) = (self.app, serial());
+        let point = |event: &web_sys::PointerEvent| {
+            let days = event.current_target()?.unchecked_into::<web_sys::Element>();
+            let (whole, track) = (
+                days.get_bounding_client_rect(),
+                days.query_selector(".track").ok()??.get_bounding_client_rect(),
+            );
+            let day = ((f64::from(event.client_y()) - whole.top()) / whole.height() * 7.0) as i64;
+            let slot = ((f64::from(event.client_x()) - track.left()) / track.width() * (DAY / SNAP) as f64)
+                .round() as i64;
+            Some((days, (day.clamp(0, 6), (slot * SNAP).clamp(0, DAY))))
+        };
+        let pressed = move |event: web_sys::PointerEvent| {
+            let Some((days, at)) = point(&event).filter(|_| event.button() == 0) else { return };
+            days.set_pointer_capture(event.pointer_id()).ok();
+            // An edge has already said what is being dragged.
+            self.drag.update(|drag| {
+                *drag = drag
+                    .filter(|it| matches!(it, Drag::Resize { .. }))
+                    .or(Some(Drag::Create { from: at, to: at }))
+            });
+        };
+        let moved = move |event: web_sys::PointerEvent| match (
+            point(&event).filter(|_| event.buttons() == 1),
+            self.drag.get_untracked(),
+        ) {
+            (Some((_, to)), Some(Drag::Create { from, .. })) => {
+                self.drag.set(Some(Drag::Create { from, to }))
+            }
+            (Some((_, (_, to))), Some(Drag::Resize { item, end, from, lasts })) => {
+                self.resize(Some(gesture), (item, end, lasts), to - from)
+            }
+            _ => {}
+        };
+        let released = move |_| {
+            self.create();
+            app.end_gesture();
+        };
+        let days = (0..7).map(|day| self.day(day)).collect_view();
+        view! { <div class="days-of-week" on:pointerdown=pressed on:pointermove=moved on:pointerup=released on:pointercancel=move |_| self.drag.set(None)>{days}</div> }.into_any()
+    }
+
+    fn create(self) {
+        let Some(Drag::Create { from, to }) = self
+            .drag
+            .try_update(Option::take)
+            .flatten()
+            .filter(|it| !matches!(it, Drag::Create { from, to } if from.1 == to.1))
+        else {
+            return;
+        };
+        let days = (from.0.min(to.0)..=from.0.max(to.0)).collect();
+        let window = Weekly::between(
+            days,
+            TimeOfDay::from_minutes(from.1.min(to.1)),
+            TimeOfDay::from_minutes(from.1.max(to.1)),
+        );
+        let zone = self.app.zone().name().to_owned();
+        self.app.edit(|design| match (design.policy.azure_mut(), self.alarm.get_untracked()) {
+            (Some(setting), _) => {
+                reveal(&Place::item(setting.add_window("New condition", window, &zone), "name"))
+            }
+            (None, Some(alarm)) => {
+                design.policy.set_window(alarm, Weekly { days: Days::EVERY, ..window }, &zone, self.app.now)
+            }
+            (None, None) => {}
+        });
+    }
+
+    /// `lasts` is the length on the grid, which stands in for a window that has no end yet.
+    fn resize(self, gesture: Option<usize>, (item, end, lasts): (Id, bool, i64), by: i64) {
+        self.app.edit_in(gesture, &mut |design| {
+            let Some((window, zone)) = design.policy.window_of(item) else { return };
+            let length = window.length.map_or(lasts, i64::from);
+            let longest = length.max(DAY);
+            let resized = (if end { length + by } else { length - by }).clamp(SNAP, longest);
+            let moved = window.shifted(if end { 0 } else { length - resized });
+            let length = (end || window.length.is_some()).then_some(resized as u16);
+            design.policy.set_window(item, Weekly { length, ..moved }, &zone, self.app.now);
+        });
+    }
+
+    fn day(self, day: i64) -> AnyView {
+        let midnight = move || self.monday.get() + day * DAY;
+        let key = move |event: web_sys::KeyboardEvent| {
+            let (from, to) = if let Some(Drag::Create { from, to }) = self.drag.get() {
+                (from, to)
+            } else {
+                ((day, 9 * HOUR), (day, 9 * HOUR))
+            };
+            let to = match event.key().as_str() {
+                "ArrowRight" => (to.0, (to.1 + 2 * SNAP).min(DAY)),
+                "ArrowLeft" => (to.0, (to.1 - 2 * SNAP).max(0)),
+                "ArrowDown" => ((to.0 + 1).min(6), to.1),
+                "ArrowUp" => ((to.0 - 1).max(0), to.1),
+                "Enter" => return self.create(),
+                "Escape" | "Tab" => return self.drag.set(None),
+                _ => return,
+            };
+            event.prevent_default();
+            self.drag.set(Some(Drag::Create { from: if event.shift_key() { from } else { to }, to }));
+        };
+        let selection = live(move || match self.drag.get() {
+            Some(Drag::Create { from, to }) if (from.0.min(to.0)..=from.0.max(to.0)).contains(&day) => {
+                let (start, end) = (from.1.min(to.1), from.1.max(to.1));
+                let text = format!("{}–{}", TimeOfDay::from_minutes(start), TimeOfDay::from_minutes(end));
+                view! { <div class="new-window" role="status" style:left=percent(start) style:width=percent(end - start)>{text}</div> }.into_any()
+            }
+            _ => nothing(),
+        });
+        let name = move || time::digits_of(midnight()).format("%a %-d %b").to_string();
+        view! {
+            <div class="day">
+                <span class="day-name">{name}</span>
+                <div class="track" tabindex="0" role="group" aria-label=name on:keydown=key>{live(move || self.contents(day, midnight()))}{selection}</div>
+            </div>
+        }
+        .into_any()
+    }
+
+    fn contents(self, day: i64, midnight: Minute) -> AnyView {
+        let (zone, Ok(timetable)) = (self.app.zone(), self.timetable.get()) else { return nothing() };
+        let today = Span::new(zone.instant(midnight), zone.instant(midnight + DAY));
+        let across = |at: Minute| if at >= today.end { DAY } else { zone.wall(at) - midnight };
+        let rows = timetable.spans.iter().map(|entry| entry.row + 1).max().unwrap_or(1);
+        let blocks = timetable.spans.iter().filter_map(|entry| Some((entry, entry.when.overlap(today)?))).take(MOST_BLOCKS).map(|(entry, part)| {
+            let (start, end) = (across(part.start), across(part.end).max(across(part.start) + 1));
+            let label = format!("{} · {}", entry.name, entry.effect);
+            let title = format!("{label}, {} to {}", zone.moment(entry.when.start), zone.moment(entry.when.end));
+            let resizable = self.app.read(|it| it.policy.window_of(entry.item).is_some());
+            let edge = |is_end, at, is_own: bool| if resizable && is_own { self.edge(entry, day, is_end, at) } else { nothing() };
+            view! {
+                <div class=format!("block {}", tone_class(entry.tone)) title=title style:left=percent(start) style:width=percent(end - start) style:top=format!("{}px", entry.row * 26)>
+                    {edge(false, start, part.start == entry.when.start)}<span>{label}</span>{edge(true, end, part.end == entry.when.end)}
+                </div>
+            }
+            .into_any()
+        });
+        let mark = |class: &'static str, at: Minute, text: String, title: String| {
+            view! { <div class=class class:late={across(at) > DAY / 2} title=title style:left=percent(across(at))><span>{text}</span></div> }.into_any()
+        };
+        let firings = timetable.firings.iter().filter(|it| today.contains(it.when)).map(|it| {
+            mark("firing", it.when, it.effect.clone(), format!("{} at {}", it.name, zone.clock(it.when)))
+        });
+        let changes = self.app.zones().into_iter().flat_map(|other: Zone| {
+            other
+                .changes(Span::new(today.start - 1, today.end))
+                .into_iter()
+                .map(move |(at, by)| (at, by, other.city()))
+        });
+        let changes = changes.map(|(at, by, city)| {
+            mark(
+                "clock-change",
+                at,
+                format!("{city} moves {}", if by > 0 { "forward" } else { "back" }),
+                String::new(),
+            )
+        });
+        let height = rows * 26 + if timetable.firings.is_empty() { 0 } else { 18 };
+        view! { <div style:height=format!("{}px", height.max(30))>{list(blocks)}{list(firings)}{list(changes)}</div> }.into_any()
+    }
+
+    fn edge(self, entry: &Entry<Span>, day: i64, end: bool, at: i64) -> AnyView {
+        let (item, lasts, id) = (entry.item, entry.when.minutes(), format!("{}-{day}-{end}", entry.item));
+        let selector = format!("[data-edge='{id}']");
+        let key = move |event: web_sys::KeyboardEvent| {
+            event.stop_propagation();
+            let Some((_, by)) =
+                [("ArrowRight", SNAP), ("ArrowLeft", -SNAP)].into_iter().find(|(key, _)| *key == event.key())
+            else {
+                return;
+            };
+            event.prevent_default();
+            self.resize(None, (item, end, lasts), by);
+            host::reveal(vec![selector.clone()]);
+        };
+        view! {
+            <div class="edge" class:end=end role="slider" tabindex="0" data-edge=id aria-label=format!("{} of {}", if end { "End" } else { "Start" }, entry.name)
+                aria-valuemin="0" aria-valuemax=DAY aria-valuenow=at aria-valuetext=TimeOfDay::from_minutes(at).to_string()
+                on:pointerdown=move |_| self.drag.set(Some(Drag::Resize { item, end, from: (at + SNAP / 2) / SNAP * SNAP, lasts })) on:keydown=key></div>
+        }
+        .into_any()
+    }
+}

@@ -1,0 +1,198 @@
+//! The frame of the page: the top bar, the tabs, and what can happen anywhere.
+
+use leptos::ev;
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+
+use super::controls::{button, list, live, menu, nothing, row, span, when};
+use super::lens::{Lens, field};
+use super::state::{App, Dialog, Tab};
+use super::storage::{self, Status};
+use super::{dialogs, editor, host, opening, panels};
+use crate::choice::Choice;
+use crate::design::Format;
+use crate::design::examples::{Blank, Example};
+
+pub fn page(app: App) -> AnyView {
+    listen(app);
+    Effect::new(move || {
+        document().set_title(&format!("{} · Scalewright", app.read(|design| design.name.clone())))
+    });
+    let generation = Memo::new(move |_| app.generation.get());
+    let panel = Memo::new(move |_| (app.generation.get(), app.tab.get()));
+    view! {
+        <div class="app">
+            {top_bar(app)}
+            <div role="status">{live(move || notice(app))}</div>
+            <main class="columns">
+                <section class="editor" aria-label="Policy">{when(generation, |_| editor::editor())}</section>
+                <section class="results" aria-label="Results">
+                    {tabs(app)}
+                    <div role="tabpanel" id="panel" aria-labelledby=move || format!("tab-{}", app.tab.get().wire())>
+                        {when(panel, move |(_, tab)| panels::panel(app, tab))}
+                    </div>
+                </section>
+            </main>
+            <p class="help" aria-hidden="true">{move || app.help.get()}</p>
+            {dialogs::host(app)}
+        </div>
+    }
+    .into_any()
+}
+
+fn top_bar(app: App) -> AnyView {
+    let design = Lens::design();
+    let status = move || match app.saving.status.get() {
+        Status::Untouched => "",
+        Status::Saving => "Saving…",
+        Status::Saved => "Saved in this browser",
+        Status::Failed => "Not saved",
+    };
+    let examples = |alibaba: bool| {
+        let offered = Example::ALL.iter().filter(move |example| example.is_alibaba() == alibaba);
+        list(offered.map(|example| {
+            button("", example.words(), move || app.switch_to(example.design(app.now).into(), None))
+        }))
+    };
+    let blanks =
+        list(Blank::ALL.iter().map(|blank| {
+            button("", blank.words(), move || app.switch_to(blank.design(app.now).into(), None))
+        }));
+    let open = |label, dialog: Dialog| button("button", label, move || app.dialog.set(Some(dialog.clone())));
+    let travel = |label: &'static str, back: bool| {
+        let none_left = move || app.history.with(|it| if back { &it.past } else { &it.future }.is_empty());
+        view! { <button type="button" class="button" disabled=none_left on:click=move |_| app.travel(back)>{label}</button> }
+    };
+    let export = move || {
+        app.tab.set(Tab::Export);
+        host::reveal(vec!["#tab-export".to_owned()]);
+    };
+    view! {
+        <header class="top">
+            <h1><img src="icon.svg" alt="" width="22" height="22" />"Scalewright"</h1>
+            <span class="design-name">{field!(design.name).at(u32::MAX, 0).text(("Design name", "Names the design in this browser, in links and in files."))}</span>
+            <span class="status muted">{status}</span>
+            <nav aria-label="Design">
+                {travel("Undo", true)}
+                {travel("Redo", false)}
+                {menu("button", "New", blanks)}
+                {menu("button", "Examples", row![span("menu-title", "Azure"), examples(false), span("menu-title", "Alibaba Cloud"), examples(true)])}
+                {open("Designs", Dialog::Designs)}
+                {open("Open", Dialog::Open)}
+                {open("Share", Dialog::Share)}
+                {button("button primary", "Export", export)}
+            </nav>
+        </header>
+    }
+    .into_any()
+}
+
+fn notice(app: App) -> AnyView {
+    app.notice.get().map_or_else(nothing, |notice| {
+        let class = if notice.is_problem { "banner bad" } else { "toast" };
+        view! { <div class=class><span>{notice.text}</span>{button("link", "Close", move || app.notice.set(None))}</div> }.into_any()
+    })
+}
+
+fn tabs(app: App) -> AnyView {
+    let step = move |event: web_sys::KeyboardEvent| {
+        let count = Tab::ALL.len();
+        let Some(by) = [("ArrowRight", 1), ("ArrowLeft", count - 1)]
+            .iter()
+            .find(|(key, _)| *key == event.key())
+            .map(|(_, by)| *by)
+        else {
+            return;
+        };
+        let next = Tab::ALL[(app.tab.get() as usize + by) % count];
+        app.tab.set(next);
+        host::reveal(vec![format!("#tab-{}", next.wire())]);
+    };
+    let tab = |tab: &'static Tab| {
+        let selected = move || app.tab.get() == *tab;
+        view! {
+            <button type="button" role="tab" id=format!("tab-{}", tab.wire()) aria-controls="panel" aria-selected=move || selected().to_string()
+                tabindex=move || if selected() { 0 } else { -1 } on:click=move |_| app.tab.set(*tab)>{tab.words()}</button>
+        }
+    };
+    view! { <div class="tabs" role="tablist" aria-label="Results" on:keydown=step>{Tab::ALL.iter().map(tab).collect_view()}</div> }.into_any()
+}
+
+fn element_of(event: &web_sys::Event) -> Option<web_sys::Element> {
+    event.target()?.dyn_into().ok()
+}
+
+/// Closes every menu but the one whose own button was pressed.
+fn close_menus(pressed: Option<web_sys::Element>) {
+    let own = pressed.and_then(|it| it.closest("summary").ok()??.parent_element());
+    let Ok(open) = document().query_selector_all("details.menu[open]") else { return };
+    let menus = (0..open.length()).filter_map(|index| open.get(index)?.dyn_into::<web_sys::Element>().ok());
+    for menu in menus.filter(|menu| Some(menu) != own.as_ref()) {
+        let had_focus = menu.contains(document().active_element().as_deref());
+        menu.remove_attribute("open").ok();
+        menu.first_element_child()
+            .filter(|_| had_focus)
+            .and_then(|summary| summary.dyn_into::<web_sys::HtmlElement>().ok()?.focus().ok());
+    }
+}
+
+fn listen(app: App) {
+    let take = move |files: Result<Vec<opening::File>, String>| {
+        files.and_then(|files| opening::open(app, &files)).unwrap_or_else(|cause| app.complain(cause))
+    };
+    window_event_listener(ev::click, |event| close_menus(element_of(&event)));
+    window_event_listener(ev::keydown, move |event| shortcut(app, &event));
+    window_event_listener(ev::dragover, |event| event.prevent_default());
+    window_event_listener(ev::drop, move |event| {
+        event.prevent_default();
+        opening::read_files(event.data_transfer().and_then(|it| it.files()), take);
+    });
+    window_event_listener(ev::paste, move |event| {
+        let into_field = element_of(&event).is_some_and(|it| it.matches("input, textarea").unwrap_or(false));
+        let text = event
+            .unchecked_ref::<web_sys::ClipboardEvent>()
+            .clipboard_data()
+            .and_then(|it| it.get_data("text").ok());
+        text.filter(|text| !into_field && !text.trim().is_empty())
+            .inspect(|text| take(Ok(vec![opening::pasted(text)])));
+    });
+    window_event_listener(ev::hashchange, move |_| match storage::linked_design() {
+        Some(Ok(design)) => {
+            app.switch_to(design.into(), None);
+            app.saving.soon(app);
+        }
+        Some(Err(cause)) => app.complain(cause),
+        None => {}
+    });
+    window_event_listener(ev::visibilitychange, move |_| app.saving.flush(app));
+    window_event_listener(ev::beforeunload, move |event| {
+        app.saving.flush(app);
+        if app.saving.status.get_untracked() == Status::Failed {
+            event.prevent_default();
+        }
+    });
+}
+
+fn shortcut(app: App, event: &web_sys::KeyboardEvent) {
+    if event.key() == "Escape" {
+        close_menus(None);
+    }
+    if !(event.ctrl_key() || event.meta_key())
+        || event.alt_key()
+        || app.dialog.with_untracked(Option::is_some)
+    {
+        return;
+    }
+    match event.key().to_lowercase().as_str() {
+        "z" => app.travel(!event.shift_key()),
+        "y" => app.travel(false),
+        "o" => app.dialog.set(Some(Dialog::Open)),
+        "s" => app
+            .document
+            .with_untracked(|it| it.export(Format::Design, None))
+            .iter()
+            .for_each(|file| host::download(&file.file_name, &file.text)),
+        _ => return,
+    }
+    event.prevent_default();
+}

@@ -1,0 +1,52 @@
+//! What the page and its worker say to each other, as JSON.
+
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::prelude::*;
+
+use super::host;
+use crate::design::Document;
+use crate::tune::{self, Report, Request};
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Job {
+    Tune { design: String, request: Request },
+    Benchmark,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reply {
+    Progress(usize),
+    Tuned(Box<Report>),
+    Measured(serde_json::Value),
+    Failed(String),
+}
+
+/// In the worker.
+#[wasm_bindgen]
+pub fn work(job: &str, post: &js_sys::Function) {
+    let reply = |reply: Reply| {
+        drop(post.call1(&JsValue::NULL, &serde_json::to_string(&reply).unwrap_or_default().into()))
+    };
+    let result = serde_json::from_str(job).map_err(|error| error.to_string()).and_then(|job| match job {
+        Job::Benchmark => crate::benchmark::run(&host::milliseconds).map(Reply::Measured),
+        Job::Tune { design, request } => {
+            let mut progress = |runs| (runs % 25 == 0).then(|| reply(Reply::Progress(runs))).unwrap_or(());
+            Ok(Reply::Tuned(Box::new(tune::tune(
+                &Document::from_json(&design)?.design,
+                request,
+                &mut progress,
+            )?)))
+        }
+    });
+    reply(result.unwrap_or_else(Reply::Failed));
+}
+
+/// In the page. A job that is still running is cancelled.
+pub fn start(job: &Job, on_reply: impl Fn(Reply) + 'static) {
+    let listener = Closure::<dyn Fn(String)>::new(move |text: String| {
+        on_reply(serde_json::from_str(&text).unwrap_or_else(|error| Reply::Failed(error.to_string())));
+    });
+    host::start_work(&serde_json::to_string(job).unwrap_or_default(), listener.into_js_value());
+}
