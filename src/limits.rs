@@ -22,7 +22,15 @@ pub fn within(bytes: usize, limit: usize, what: &str) -> Result<(), String> {
     Ok(())
 }
 
-/// Text from a file: UTF-8, or UTF-16 when a byte-order mark says so.
+/// Text from a file: UTF-16 after its byte-order mark, as Windows PowerShell saves it, and otherwise UTF-8.
+/// `encoding_rs` would do this in one call, but its tables add 145 KB to the site.
 pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).into()
+    };
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        _ => String::from_utf8_lossy(bytes),
+    }
 }

@@ -91,7 +91,7 @@ fn recorded_metrics_are_replayed_or_answer_capacity() {
 fn a_failed_expectation_fails_simulate() {
     let mut design = json(&example("service-bus"));
     for (most, status) in [(1e6, 0), (1.0, 1)] {
-        design["expectations"] = json!([{"kind": "cost", "most": most}]);
+        design["expectations"] = json!([{"cost": {"most": most}}]);
         assert_eq!(scalewright(&["simulate", "-"], design.to_string()).status, status);
     }
 }

@@ -20,7 +20,6 @@ pub struct Effective {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Asked {
     pub zone: String,
-    #[serde(flatten)]
     pub window: Weekly,
     /// Minutes ahead of UTC that the zone was when the expression was made.
     pub offset: i64,

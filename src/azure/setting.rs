@@ -66,7 +66,6 @@ pub enum Schedule {
 pub struct Recurrence {
     pub zone: String,
     /// Azure stores only the start. The length is what the user asked for, and other profiles bring it about.
-    #[serde(flatten)]
     pub window: Weekly,
     /// The `hours` and `minutes` of a file that lists several, which Azure refuses.
     #[serde(default, skip_serializing_if = "Option::is_none")]

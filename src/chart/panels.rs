@@ -57,8 +57,8 @@ impl Stack {
             self.text((self.axis.left, self.height + 7.0), &lane.title, Ink::Text, Text::Left);
             let mut x = self.axis.right;
             for (name, tone) in lane.legend.iter().rev() {
-                self.text((x, self.height + 7.0), name, Ink::Muted, Text::Right);
-                x -= width_of(name) + 18.0;
+                x -= width_of(name) + 24.0;
+                self.text((x + 18.0, self.height + 7.0), name, Ink::Muted, Text::Left);
                 self.marks.push(Mark::Box {
                     from: (x + 6.0, self.height + 3.0),
                     to: (x + 14.0, self.height + 11.0),
@@ -276,6 +276,15 @@ impl Stack {
             } else {
                 (self.axis.left + inset, Text::Left)
             };
+            if on_right {
+                // The curve often runs just here.
+                self.marks.push(Mark::Box {
+                    from: (x - width_of(&guide.label) - 2.0, y - 6.0),
+                    to: (x + 2.0, y + 6.0),
+                    ink: Ink::Paper,
+                    alpha: 0.8,
+                });
+            }
             self.text((x, y), &guide.label, ink_of(guide.direction), style);
             taken.push((on_right, y, inset + width_of(&guide.label) + 8.0));
         }

@@ -81,12 +81,16 @@ impl Example {
             Self::Weekends | Self::BusinessHours | Self::ArticleCpu => {}
             Self::Campaign => (design.load.shape, design.load.minutes) = (Shape::Spike, 55 * 60),
             Self::Recommended => {
-                (design.load.base, design.load.peak, design.load.minutes) = (0.4, 5.5, 2 * DAY)
+                (design.load.base, design.load.peak, design.load.minutes) = (0.4, 4.8, 2 * DAY)
             }
             _ => {
                 (design.load.base, design.load.peak, design.load.minutes) =
                     (design.load.base * 2.0, design.load.peak * 0.75, 2 * DAY)
             }
+        }
+        if matches!(self, Self::Tracking | Self::Campaign) {
+            // Target tracking scales in to just under its target, so it suits a smooth metric.
+            design.load.noise = 2.0;
         }
         if self == Self::Campaign {
             warm_up_for_spike(&mut design, now);

@@ -46,7 +46,7 @@ pub struct Dismissal {
 
 /// A promise about the run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
 pub enum Expectation {
     Overload { most_minutes: i64 },
     Cost { most: f64 },

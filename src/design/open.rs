@@ -60,6 +60,8 @@ pub fn open(
     prepare: &dyn Fn(&mut Source) -> Result<(), String>,
     now: Minute,
 ) -> Result<Vec<Opened>, String> {
+    // A template keeps its byte-order mark, so that it comes back as it was. Nothing else needs one.
+    let lone = if let [text] = texts { Some(text.trim_start_matches('\u{feff}')) } else { None };
     let whole = |document: Document| {
         vec![Opened {
             name: document.design.name.clone(),
@@ -69,14 +71,14 @@ pub fn open(
         }]
     };
     // A design file may hold a recording, so it has the larger limit.
-    if let [text] = texts
+    if let Some(text) = lone
         && is_design_file(text)
     {
         limits::within(text.len(), limits::METRICS_BYTES, "design file")?;
         return Document::from_json(text).map(whole);
     }
     limits::within(texts.iter().map(|text| text.len()).sum(), limits::POLICY_BYTES, "policy file")?;
-    if let [text] = texts
+    if let Some(text) = lone
         && let Some(design) = Design::from_link(text)
     {
         return design.map(|design| whole(design.into()));

@@ -5,33 +5,30 @@ use std::collections::HashSet;
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{Design, Document, Policy};
-use crate::azure::arm::Source;
 use crate::limits;
 
 pub const VERSION: u64 = 1;
 /// Longer links are cut by chat and e-mail programs.
 pub const LONGEST_SAFE_LINK: usize = 8000;
 
-#[derive(Serialize, Deserialize)]
-struct File {
-    scalewright: u64,
-    #[serde(flatten)]
-    design: Design,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    source: Option<Source>,
-}
-
 impl Document {
-    fn file(&self) -> File {
-        File { scalewright: VERSION, design: self.design.clone(), source: self.source.clone() }
+    fn file(&self) -> Value {
+        let mut file = json!({ "scalewright": VERSION });
+        if let (Value::Object(file), Value::Object(design)) = (&mut file, json!(self.design)) {
+            file.extend(
+                design
+                    .into_iter()
+                    .chain(self.source.as_ref().map(|source| ("source".to_owned(), json!(source)))),
+            );
+        }
+        file
     }
 
     pub fn to_json(&self) -> String {
-        serde_json::to_string(&self.file()).unwrap_or_default()
+        self.file().to_string()
     }
 
     /// Indented, unless a recording would put each of its numbers on a line of its own.
@@ -39,13 +36,13 @@ impl Document {
         if self.design.load.recording.is_some() {
             self.to_json() + "\n"
         } else {
-            serde_json::to_string_pretty(&self.file()).unwrap_or_default() + "\n"
+            crate::json::pretty(&self.file())
         }
     }
 
     pub fn from_json(text: &str) -> Result<Self, String> {
-        let mut value: Value =
-            serde_json::from_str(text).map_err(|error| format!("The design cannot be read: {error}."))?;
+        let unreadable = |error| format!("The design cannot be read: {error}.");
+        let mut value: Value = serde_json::from_str(text).map_err(unreadable)?;
         match value.get("scalewright").and_then(Value::as_u64) {
             Some(VERSION) => {}
             Some(newer) if newer > VERSION => return Err(newer_version(newer)),
@@ -55,8 +52,8 @@ impl Document {
         if longest_list(&value["policy"]).max(longest_list(&value["expectations"])) > limits::ITEMS {
             return Err(format!("The design has a list of more than {} entries.", limits::ITEMS));
         }
-        let File { mut design, source, .. } =
-            serde_json::from_value(value).map_err(|error| format!("The design cannot be read: {error}."))?;
+        let source = serde_json::from_value(value["source"].take()).map_err(unreadable)?;
+        let mut design: Design = serde_json::from_value(value).map_err(unreadable)?;
         require_distinct_ids(&design.policy)?;
         design.settle();
         Ok(Self { design, source })

@@ -174,6 +174,11 @@ pub fn without_nulls(mut object: Value) -> Value {
     object
 }
 
+/// By way of a `Value`, so that each type's reader is compiled once. Each further way adds to the site's size.
+pub fn typed<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, String> {
+    serde_json::from_str::<Value>(text).and_then(serde_json::from_value).map_err(|error| error.to_string())
+}
+
 pub fn pretty(value: &Value) -> String {
     format!("{value:#}\n")
 }

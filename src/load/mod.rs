@@ -48,7 +48,6 @@ pub struct Load {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Series {
-    #[serde(flatten)]
     pub key: SeriesKey,
     pub percent: bool,
     pub curve: Curve,
@@ -56,7 +55,7 @@ pub struct Series {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
 pub enum Curve {
     /// The load's demand times what one unit of demand adds to this metric.
     Follows {
@@ -77,7 +76,7 @@ pub enum Curve {
 
 /// How a curve becomes the metric's value at `n` units. `serves` is the part of the curve that fills one unit.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
 pub enum Response {
     /// `idle + (curve − idle) × recorded_at / n`.
     Shared {

@@ -29,7 +29,7 @@ pub struct Entry {
 
 pub async fn entries() -> Result<Vec<Entry>, String> {
     let text = host::list().await.ok().and_then(|list| list.as_string()).ok_or(NO_STORAGE)?;
-    serde_json::from_str(&text).map_err(|error| error.to_string())
+    crate::json::typed(&text)
 }
 
 pub async fn text_of(id: &str, to_edit: bool) -> Result<String, String> {

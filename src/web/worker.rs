@@ -1,10 +1,12 @@
 //! What the page and its worker say to each other, as JSON.
 
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use wasm_bindgen::prelude::*;
 
 use super::host;
 use crate::design::Document;
+use crate::json;
 use crate::tune::{self, Report, Request};
 
 #[derive(Serialize, Deserialize)]
@@ -26,10 +28,8 @@ pub enum Reply {
 /// In the worker.
 #[wasm_bindgen]
 pub fn work(job: &str, post: &js_sys::Function) {
-    let reply = |reply: Reply| {
-        drop(post.call1(&JsValue::NULL, &serde_json::to_string(&reply).unwrap_or_default().into()))
-    };
-    let result = serde_json::from_str(job).map_err(|error| error.to_string()).and_then(|job| match job {
+    let reply = |reply: Reply| drop(post.call1(&JsValue::NULL, &json!(reply).to_string().into()));
+    let result = json::typed(job).and_then(|job| match job {
         Job::Benchmark => crate::benchmark::run(&host::milliseconds).map(Reply::Measured),
         Job::Tune { design, request } => {
             let mut progress = |runs| (runs % 25 == 0).then(|| reply(Reply::Progress(runs))).unwrap_or(());
@@ -46,7 +46,7 @@ pub fn work(job: &str, post: &js_sys::Function) {
 /// In the page. A job that is still running is cancelled.
 pub fn start(job: &Job, on_reply: impl Fn(Reply) + 'static) {
     let listener = Closure::<dyn Fn(String)>::new(move |text: String| {
-        on_reply(serde_json::from_str(&text).unwrap_or_else(|error| Reply::Failed(error.to_string())));
+        on_reply(json::typed(&text).unwrap_or_else(Reply::Failed));
     });
-    host::start_work(&serde_json::to_string(job).unwrap_or_default(), listener.into_js_value());
+    host::start_work(&json!(job).to_string(), listener.into_js_value());
 }

@@ -15,8 +15,9 @@ fn run(setting: &Setting, context: &Context, found: &mut Findings) {
     let mut reported = Vec::new();
     for handover in handovers(setting, context) {
         let (from, to) = (setting.shown_as(handover.from), setting.shown_as(handover.to));
-        let grows = from.rules_going(Direction::Out).next().is_some();
-        if !grows || from.maximum <= to.maximum || handover.minutes <= 5 || reported.contains(&to.id) {
+        // Going from one held size to another is the very point of such a schedule.
+        if from.is_fixed() || from.maximum <= to.maximum || handover.minutes <= 5 || reported.contains(&to.id)
+        {
             continue;
         }
         reported.push(to.id);

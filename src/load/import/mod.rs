@@ -4,6 +4,7 @@ mod cells;
 mod monitor_json;
 mod rows;
 mod table;
+mod workbook;
 
 use super::Recording;
 use crate::choice::choice;
@@ -54,13 +55,14 @@ impl From<String> for Error {
 pub fn read(name: &str, bytes: &[u8], options: &Options) -> Result<Import, Error> {
     limits::within(bytes.len(), limits::METRICS_BYTES, "metrics file")?;
     let mut import = if bytes.starts_with(b"PK\x03\x04") {
-        table::read(&rows::from_workbook(bytes)?, options)?
+        table::read(&workbook::read(bytes)?, options)?
     } else {
         let text = limits::decode(bytes);
+        let text = text.trim_start_matches('\u{feff}');
         let mut marks = text.chars().filter(|c| !c.is_whitespace());
         match (marks.next(), marks.next()) {
-            (Some('{'), _) | (Some('['), Some('{')) => monitor_json::read(&text)?,
-            _ => table::read(&rows::from_text(&text), options)?,
+            (Some('{'), _) | (Some('['), Some('{')) => monitor_json::read(text)?,
+            _ => table::read(&rows::from_text(text), options)?,
         }
     };
     import.recording.name = name.to_owned();

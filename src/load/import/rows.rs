@@ -1,11 +1,6 @@
-//! Splits a text table or a workbook into rows of cells.
-
-use std::io::{Cursor, Read};
-
-use calamine::{DataRef, Reader, Xlsx};
+//! Splits a text table into rows of cells.
 
 use super::cells;
-use crate::limits;
 
 pub struct Table {
     /// The rows that are not empty.
@@ -73,62 +68,4 @@ fn split(text: &str, separator: u8) -> Vec<Row> {
         Row { line, cells }
     };
     reader.into_records().flatten().filter(filled).map(row).collect()
-}
-
-/// The first sheet that has data.
-pub fn from_workbook(bytes: &[u8]) -> Result<Table, String> {
-    let unreadable = |error: &dyn std::fmt::Display| format!("The workbook cannot be read: {error}.");
-    let unpacked = unpacked_size(bytes).map_err(|error| unreadable(&error))?;
-    limits::within(unpacked, limits::METRICS_BYTES, "unpacked workbook")?;
-    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(|error| unreadable(&error))?;
-    let mut rows: Vec<Row> = Vec::new();
-    for name in workbook.sheet_names() {
-        // Cell by cell, because one stray cell in a far corner would make a whole sheet enormous.
-        let Ok(mut sheet) = workbook.worksheet_cells_reader(&name) else { continue };
-        rows.clear();
-        while let Some(cell) = sheet.next_cell().map_err(|error| unreadable(&error))? {
-            let (line, column) = (cell.get_position().0 as usize + 1, cell.get_position().1 as usize);
-            let text = cell_text(cell.get_value());
-            if text.is_empty() || column >= limits::ITEMS {
-                continue;
-            }
-            if rows.last().is_none_or(|row| row.line != line) {
-                rows.push(Row { line, cells: csv::StringRecord::new() });
-            }
-            if let Some(row) = rows.last_mut() {
-                (row.cells.len()..column).for_each(|_| row.cells.push_field(""));
-                row.cells.push_field(&text);
-            }
-        }
-        if rows.iter().any(Row::is_data) {
-            break;
-        }
-    }
-    Ok(Table { rows, separator: None })
-}
-
-/// Counts by unpacking, up to just past the limit: an archive's own figures can lie.
-fn unpacked_size(bytes: &[u8]) -> zip::result::ZipResult<usize> {
-    let mut archive = zip::ZipArchive::new(Cursor::new(bytes))?;
-    let mut size = 0;
-    for index in 0..archive.len() {
-        let room = (limits::METRICS_BYTES as u64 + 1).saturating_sub(size);
-        size += std::io::copy(&mut archive.by_index(index)?.take(room), &mut std::io::sink())?;
-    }
-    Ok(size as usize)
-}
-
-fn cell_text(value: &DataRef) -> String {
-    match value {
-        DataRef::Int(number) => number.to_string(),
-        DataRef::Float(number) => number.to_string(),
-        DataRef::SharedString(text) => (*text).to_owned(),
-        DataRef::String(text) | DataRef::DateTimeIso(text) => text.clone(),
-        DataRef::DateTime(time) if (0.0..2_900_000.0).contains(&time.as_f64()) => {
-            let (year, month, day, hour, minute, second, milli) = time.to_ymd_hms_milli();
-            let clock = format!("{hour:02}:{minute:02}:{second:02}.{milli:03}");
-            if time.as_f64() < 1.0 { clock } else { format!("{year}-{month:02}-{day:02} {clock}") }
-        }
-        _ => String::new(),
-    }
 }

@@ -121,6 +121,7 @@ fn why(app: App, cursor: Cursor) -> AnyView {
         else {
             return nothing();
         };
+        let repeats_a_line = why.lines.iter().any(|line| line.text == why.outcome);
         let lines = why.lines.into_iter().map(|line| {
             let by = line.by;
             view! {
@@ -141,7 +142,11 @@ fn why(app: App, cursor: Cursor) -> AnyView {
             words::minutes(outcome.assumptions.metric_lag),
             next.unwrap_or_default()
         );
-        row![div("line outcome", row![why.outcome]), list(lines), div("line muted", row![context])]
+        row![
+            (!repeats_a_line).then(|| div("line outcome", row![why.outcome])),
+            list(lines),
+            div("line muted", row![context])
+        ]
     });
     let steps = row![
         link("‹ Previous", move || cursor.step(app, false)),

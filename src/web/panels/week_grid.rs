@@ -261,7 +261,7 @@ impl Grid {
             )
         });
         let height = rows * 26 + if timetable.firings.is_empty() { 0 } else { 18 };
-        view! { <div style:height=format!("{}px", height.max(30))>{list(blocks)}{list(firings)}{list(changes)}</div> }.into_any()
+        view! { <div style:height=format!("{}px", height.max(26))>{list(blocks)}{list(firings)}{list(changes)}</div> }.into_any()
     }
 
     fn edge(self, entry: &Entry<Span>, day: i64, end: bool, at: i64) -> AnyView {

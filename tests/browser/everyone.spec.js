@@ -1,0 +1,66 @@
+import AxeBuilder from "@axe-core/playwright";
+import { expect, field, menu, press, tab, test } from "./page.js";
+
+const TABS = ["Preview", "Schedule", "Activity", "Compare and tune", "Export"];
+
+async function expectAccessible(page, where) {
+  const { violations } = await new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]).analyze();
+  expect.soft(violations.flatMap((it) => it.nodes.slice(0, 3).map((node) => `${it.id}: ${node.html.slice(0, 160)} ${node.failureSummary}`)), where).toEqual([]);
+}
+
+for (const colorScheme of ["light", "dark"]) {
+  for (const example of ["2 units at weekends", "Step bands on CPU"]) {
+    test(`no WCAG 2.2 AA violation on any tab: ${example}, ${colorScheme}`, async ({ page }) => {
+      test.slow();
+      await page.emulateMedia({ colorScheme });
+      await menu(page, "Examples", example);
+      if (example.includes("Step")) await press(page, "+ Add scheduled task");
+      await page.locator(".editor details.more").evaluateAll((folds) => folds.forEach((fold) => (fold.open = true)));
+      await press(page, example.includes("Step") ? "Curves" : "Assumptions");
+      for (const name of TABS) {
+        await tab(page, name);
+        if (name === "Compare and tune") {
+          await press(page, "Tune");
+          await field(page, "Recommended").waitFor({ timeout: 60_000 });
+        }
+        await expectAccessible(page, name);
+      }
+    });
+  }
+
+  test(`no WCAG 2.2 AA violation in any dialog, ${colorScheme}`, async ({ page }) => {
+    await page.emulateMedia({ colorScheme });
+    await menu(page, "+ Add notification", "Webhook");
+    for (const name of ["Open", "Share", "Designs", "Use my metrics"]) {
+      await press(page, name);
+      if (name === "Use my metrics") {
+        await field(page, "Or paste cells from a spreadsheet").fill("time\tcpu\n03/02/2027 09:00\t50\n03/02/2027 09:05\t60");
+        await press(page, "Day first");
+        await expect(page.getByRole("dialog")).toContainText("3 Feb 2027 09:00");
+      }
+      await expectAccessible(page, name);
+      await page.keyboard.press("Escape");
+    }
+  });
+}
+
+test("nothing scrolls sideways at 390 px", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 800 });
+  for (const example of ["2 units at weekends", "Step bands on CPU", "A campaign, warmed up ahead"]) {
+    await menu(page, "Examples", example);
+    for (const name of TABS) {
+      await tab(page, name);
+      expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), `${example}, ${name}`).toBe(390);
+    }
+  }
+});
+
+test("every field has a line of help, and open and save have their shortcuts", async ({ page }) => {
+  await expect(page.locator(".field:not([title])")).toHaveCount(0);
+  await field(page, "Default size").focus();
+  await expect(page.locator(".help")).toHaveText("Azure goes up to this when it cannot read a metric.");
+  const [download] = await Promise.all([page.waitForEvent("download"), page.keyboard.press("Control+s")]);
+  expect(download.suggestedFilename()).toBe("service-bus-on-cpu-and-memory.scalewright.json");
+  await page.keyboard.press("Control+o");
+  await expect(page.getByRole("dialog", { name: "Open a policy" })).toBeVisible();
+});

@@ -1,0 +1,143 @@
+// Work is never lost: saving, other tabs, broken storage, crashes, going offline and new releases.
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { expect, field, fill, group, press, test, visit } from "./page.js";
+
+const name = (page) => field(page, "Design name");
+
+async function rename(page, text) {
+  await fill(page, { "Design name": text });
+  await expect(page.locator(".status")).toHaveText("Saved in this browser");
+}
+
+async function savedNames(page) {
+  await press(page, "Designs");
+  await group(page, "Saved designs").waitFor();
+  return (await page.locator("dialog td:first-child button").allInnerTexts()).sort();
+}
+
+function putInStorage(page, records) {
+  return page.evaluate(async (records) => {
+    const opening = indexedDB.open("scalewright");
+    await new Promise((resolve) => (opening.onsuccess = resolve));
+    const transaction = opening.result.transaction("designs", "readwrite");
+    records.forEach((record) => transaction.objectStore("designs").put(record));
+    await new Promise((resolve) => (transaction.oncomplete = resolve));
+  }, records);
+}
+
+const fixture = (file) => readFileSync(new URL(`../fixtures/v1/${file}`, import.meta.url), "utf8");
+
+test("a link never replaces the visitor's own work, and designs can be duplicated and deleted", async ({ page }) => {
+  await rename(page, "Mine");
+  await page.goto("about:blank");
+  await visit(page, `./${fixture("alibaba.link.txt").trim()}`);
+  await rename(page, "Theirs");
+  await page.reload();
+  await expect(name(page)).toHaveValue("Theirs");
+  expect(await savedNames(page)).toEqual(["Mine", "Theirs"]);
+  const row = (text) => page.getByRole("row").filter({ has: page.getByRole("button", { name: text, exact: true }) });
+  await press(row("Mine"), "Duplicate");
+  await expect(row("Mine (copy)")).toBeVisible();
+  await press(row("Mine"), "Delete");
+  await press(row("Mine"), "Delete for good");
+  await expect(row("Mine")).toHaveCount(0);
+  await press(page, "Mine (copy)");
+  await expect(name(page)).toHaveValue("Mine (copy)");
+});
+
+test("two tabs do not overwrite each other", async ({ page, context }) => {
+  await rename(page, "Shared");
+  const other = await visit(await context.newPage());
+  await rename(other, "From the second tab");
+  await rename(page, "From the first tab");
+  await expect(page.getByText("Another tab has changed this design")).toBeVisible();
+  expect(await savedNames(page)).toEqual(["From the first tab", "From the second tab"]);
+});
+
+test("full or disabled storage gives a notice", async ({ page }) => {
+  await page.evaluate(() => (IDBObjectStore.prototype.put = function () { this.transaction.abort(); }));
+  await fill(page, { "Design name": "Lost?" });
+  await expect(page.getByText("This browser is not saving your work")).toBeVisible();
+  page.on("dialog", (dialog) => dialog.accept());
+  await page.addInitScript(() => Object.defineProperty(window, "indexedDB", { value: undefined }));
+  await page.reload();
+  await expect(page.getByText("This browser is not saving your work")).toBeVisible();
+  await expect(page.locator("canvas")).toBeVisible();
+});
+
+test("what version 1 stored opens, and what a newer one stored is kept for download", async ({ page }) => {
+  const newer = { id: "newer", name: "From the future", updated: 4e12, revision: 1, text: '{"scalewright":2}' };
+  const released = ["azure", "alibaba"].map((cloud) => JSON.parse(fixture(`${cloud}.storage.json`)));
+  await putInStorage(page, [newer, ...released]);
+  await page.reload();
+  await expect(page.getByText("from a newer Scalewright")).toBeVisible();
+  for (const record of released) {
+    await press(page, "Designs");
+    await press(page, record.name);
+    await expect(name(page)).toHaveValue(record.name);
+    await expect(page.locator("canvas")).toBeVisible();
+  }
+  await press(page, "Designs");
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page.getByRole("row", { name: /From the future/ }), "Download")]);
+  expect(readFileSync(await download.path(), "utf8")).toBe(newer.text);
+});
+
+test("after a panic the page says so, and a reload brings the design back", async ({ context }) => {
+  const page = await visit(await context.newPage());
+  await rename(page, "Before the fault");
+  // The view library unwraps this call, so breaking it is a real panic.
+  await page.evaluate(() => (Document.prototype.createElement = () => { throw new Error("broken on purpose"); }));
+  await page.getByRole("tab", { name: "Activity" }).click();
+  await expect(page.getByText("Scalewright has stopped")).toBeVisible();
+  await page.reload();
+  await expect(name(page)).toHaveValue("Before the fault");
+});
+
+test("the archive works on any static server, then offline, and a new release takes over", async ({ browser }, info) => {
+  const folder = info.outputPath("site");
+  mkdirSync(folder, { recursive: true });
+  execFileSync("tar", ["-xzf", "../../scalewright-site.tar.gz", "-C", folder]);
+  const serve = async () => {
+    const server = spawn("node", ["../../scripts/static-server.mjs", folder, "8124", "/a/b/"]);
+    await once(server.stdout, "data");
+    return server;
+  };
+  let server = await serve();
+  try {
+    const page = await visit(await browser.newPage(), "http://localhost:8124/a/b/");
+    await rename(page, "Kept");
+    await page.evaluate(() => navigator.serviceWorker.ready.then(() => null));
+    server.kill();
+    await once(server, "exit");
+    await page.reload();
+    await expect(name(page)).toHaveValue("Kept");
+
+    const change = (file, from, to) => writeFileSync(`${folder}/${file}`, readFileSync(`${folder}/${file}`, "utf8").replace(from, to));
+    change("index.html", "<body>", '<body data-release="next">');
+    change("service-worker.js", "${PREFIX}", "${PREFIX}next-");
+    server = await serve();
+    await expect(async () => {
+      await page.reload();
+      await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+      await expect(page.locator("body")).toHaveAttribute("data-release", "next", { timeout: 1000 });
+    }).toPass();
+    await expect(name(page)).toHaveValue("Kept");
+  } finally {
+    server.kill();
+  }
+});
+
+test("the frame shows while the wasm loads, and other origins are refused", async ({ browser, baseURL }) => {
+  const page = await browser.newPage({ baseURL, serviceWorkers: "block" });
+  await page.route("**/*.wasm", () => {});
+  await page.goto("./");
+  await expect(page.getByText("Loading…")).toBeVisible();
+  // The test's own server under its other name, which makes it another origin.
+  const refused = await page.evaluate((address) => new Promise((resolve) => {
+    document.addEventListener("securitypolicyviolation", (event) => resolve(event.violatedDirective));
+    fetch(address).catch(() => {});
+  }), baseURL.replace("localhost", "127.0.0.1"));
+  expect(refused).toBe("connect-src");
+});

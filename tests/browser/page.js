@@ -1,0 +1,92 @@
+// What every browser test uses: a page that fails on any error, and the things that a user does on it.
+import { test as base, expect } from "@playwright/test";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+
+export { expect };
+
+export const test = base.extend({
+  page: async ({ page, baseURL }, use) => {
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    page.on("request", (request) => !/^blob:/.test(request.url()) && !request.url().startsWith(baseURL) && faults.push(request.url()));
+    await visit(page);
+    await use(page);
+    expect(faults).toEqual([]);
+  },
+});
+
+export async function visit(page, address = "./") {
+  await page.clock.setFixedTime("2027-01-01T12:00:00Z");
+  await page.goto(address);
+  await page.getByRole("tab", { name: "Preview" }).waitFor();
+  return page;
+}
+
+/** The path of a public sample file. Without them the test is skipped, and says so. */
+export function shared(path) {
+  test.skip(!process.env.SCALEWRIGHT_SHARED, "SCALEWRIGHT_SHARED is not set");
+  return join(process.env.SCALEWRIGHT_SHARED, "corpus", path);
+}
+
+export const field = (scope, name) => scope.getByLabel(name, { exact: true });
+export const group = (scope, name) => scope.getByRole("group", { name, exact: true });
+export const press = (scope, name) => scope.getByRole("button", { name, exact: true }).click();
+export const tab = (page, name) => page.getByRole("tab", { name }).click();
+export const finding = (page, code) => page.locator(`.findings [data-code="${code}"]`);
+export const totals = (page) => page.locator(".totals").innerText();
+export const picture = (page) => page.locator("canvas").evaluate((canvas) => canvas.toDataURL());
+
+export async function menu(page, title, item) {
+  await page.getByText(title, { exact: true }).click();
+  await press(page, item);
+}
+
+/** Types into fields and picks from lists, by their names. */
+export async function fill(scope, values) {
+  for (const [name, value] of Object.entries(values)) {
+    const control = field(scope, name);
+    const isList = await control.evaluate((element) => element.tagName === "SELECT");
+    await (isList ? control.selectOption({ label: value }) : control.fill(value));
+    if (name === "Time zone") await control.press("Enter");
+  }
+}
+
+export async function openFiles(page, ...files) {
+  await press(page, "Open");
+  await page.getByRole("dialog").locator("input[type=file]").setInputFiles(files);
+}
+
+export async function paste(page, text) {
+  await press(page, "Open");
+  await field(page, "Or paste it here").fill(text);
+  await press(page, "Open pasted text");
+}
+
+export async function exported(page, format) {
+  await tab(page, "Export");
+  await press(group(page, "Format"), format);
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: /^Download/ }).click()]);
+  return readFileSync(await download.path(), "utf8");
+}
+
+export async function history(page) {
+  await tab(page, "Activity");
+  return group(page, "Run history").innerText();
+}
+
+/** From one point of an element to another, each given as shares of its width and height. */
+export async function drag(page, area, from, to) {
+  const box = await area.boundingBox();
+  const point = ([x, y]) => [box.x + x * box.width, box.y + y * box.height];
+  await page.mouse.move(...point(from));
+  await page.mouse.down();
+  await page.mouse.move(...point(to), { steps: 6 });
+  await page.mouse.up();
+}
+
+/** Gives a metric a steady value that ignores capacity. */
+export async function holdSteady(page, metric, value) {
+  await fill(group(page, `${metric} curve`), { Curve: "has its own curve", "Highest value": value });
+}
