@@ -27,7 +27,7 @@ pub fn run(clock: &dyn Fn() -> f64) -> Result<Value, String> {
         };
         (0..ROUNDS).map(once).fold(f64::INFINITY, f64::min)
     };
-    let time = |design: &Design, load: &Arc<Workload>| fastest(&|| drop(black_box(design.run_on(load))));
+    let time = |design: &Design, load: &Arc<Workload>| fastest(&|| drop(black_box(design.trace_on(load))));
     let (azure, load) = prepared(Example::ArticleCpu, YEAR)?;
     let (alibaba, alibaba_load) = prepared(Example::Steps, YEAR)?;
     let (tenth, tenth_load) = prepared(Example::ArticleCpu, YEAR / 10)?;
@@ -65,10 +65,11 @@ pub fn run(clock: &dyn Fn() -> f64) -> Result<Value, String> {
     Ok(json!({
         "bare_loop_ms": bare,
         "azure_year_ms": year,
+        "azure_year_with_totals_ms": fastest(&|| drop(black_box(azure.run_on(&load)))),
         "azure_against_bare": year / bare,
         "alibaba_against_bare": time(&alibaba, &alibaba_load) / bare,
         "long_against_short_window": Aggregation::ALL.iter().map(windowed).collect::<serde_json::Map<_, _>>(),
-        "tenfold_time": year / (fastest(&|| (0..10).for_each(|_| drop(black_box(tenth.run_on(&tenth_load))))) / 10.0),
+        "tenfold_time": year / (fastest(&|| (0..10).for_each(|_| drop(black_box(tenth.trace_on(&tenth_load))))) / 10.0),
         "tenfold_memory": bytes(&azure, &load)? / bytes(&tenth, &tenth_load)?,
         "tune_runs": runs,
         "tune_ms": tuning,

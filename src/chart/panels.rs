@@ -105,7 +105,7 @@ impl Stack {
     fn frame(&mut self, title: (&str, &str), track: Option<usize>, scale: Scale, ticks: &[f64]) {
         self.text((self.axis.left, scale.top - 12.0), title.0, Ink::Text, Text::Bold);
         let aside = self.axis.left + width_of(title.0) * 1.12 + 8.0;
-        if aside + width_of(title.1) * 0.9 < self.axis.right {
+        if aside + width_of(title.1) * 0.9 < self.axis.right - 140.0 {
             self.text((aside, scale.top - 12.0), title.1, Ink::Muted, Text::Left);
         }
         for tick in ticks {

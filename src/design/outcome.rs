@@ -22,7 +22,7 @@ pub struct Outcome {
     record: Record,
 }
 
-enum Record {
+pub enum Record {
     Azure(Vec<azure::scaler::Reason>),
     Alibaba(alibaba::scaler::Record),
 }
@@ -32,9 +32,9 @@ impl Design {
         self.run_on(&Arc::new(Workload::build(&self.load)?))
     }
 
-    /// For when the load has been built already.
-    pub fn run_on(&self, workload: &Arc<Workload>) -> Result<Outcome, String> {
-        let (trace, record) = match &self.policy {
+    /// The engine's own work: every minute's size and values, and every event with its reason.
+    pub fn trace_on(&self, workload: &Workload) -> Result<(Trace, Record), String> {
+        Ok(match &self.policy {
             Policy::Azure(setting) => {
                 let run = azure::scaler::simulate(setting, workload, &self.assumptions, self.load.initial)?;
                 (run.trace, Record::Azure(run.reasons))
@@ -44,7 +44,12 @@ impl Design {
                     alibaba::scaler::simulate(group, workload, &self.assumptions, self.load.initial)?;
                 (trace, Record::Alibaba(record))
             }
-        };
+        })
+    }
+
+    /// For when the load has been built already.
+    pub fn run_on(&self, workload: &Arc<Workload>) -> Result<Outcome, String> {
+        let (trace, record) = self.trace_on(workload)?;
         let summary = Summary::of(&trace, workload, self.usage());
         Ok(Outcome {
             policy: self.policy.clone(),

@@ -37,7 +37,7 @@ impl Track {
     /// The value in minute `t` at `size` units. `backlog` carries the queue from minute to minute.
     #[inline(always)]
     pub fn value(&self, t: usize, size: f64, backlog: &mut f64) -> f64 {
-        let work = self.work[t];
+        let work = self.work.as_slice()[t];
         match self.answer {
             Answer::Fixed => work,
             Answer::Shared { .. } if size == 0.0 => f64::NAN,

@@ -1,4 +1,7 @@
 //! The minute loop. It knows loads and sizes, and nothing about either cloud.
+//!
+//! The site is compiled for size, which leaves iterator adapters and `Vec` indexing as calls. Code that runs
+//! for every minute therefore indexes slices in plain loops, and is inlined by hand.
 
 mod assumptions;
 pub mod comparison;
@@ -81,8 +84,15 @@ pub struct Log<R> {
 }
 
 impl<R> Log<R> {
-    /// Adds an event. If it repeats the refusal at `previous` without a break, that one is made longer.
+    /// Makes the event at `index` last until `until`, if there is one.
     #[inline(always)]
+    pub fn prolong(&mut self, index: usize, until: usize) {
+        if index < self.events.len() {
+            self.events.as_mut_slice()[index].until = until;
+        }
+    }
+
+    /// Adds an event. If it repeats the refusal at `previous` without a break, that one is made longer.
     pub fn record(&mut self, previous: &mut usize, event: Event, reason: R) {
         if let Some(last) = self.events.get_mut(*previous)
             && last.until >= event.at
@@ -128,10 +138,10 @@ pub fn run<S: Scaler>(
     resize_delay: usize,
 ) -> Run<S::Reason> {
     let minutes = workload.minutes();
-    let values = workload.tracks.iter().map(|_| vec![f64::NAN; minutes]).collect();
+    let values = workload.tracks.iter().map(|_| vec![0.0; minutes]).collect();
     let mut trace = Trace { sizes: vec![0; minutes], values, events: Vec::new() };
     let mut log = Log { events: Vec::new(), reasons: Vec::new() };
-    let mut backlogs = vec![0.0; workload.tracks.len()];
+    let (tracks, backlogs) = (workload.tracks.as_slice(), &mut *vec![0.0; workload.tracks.len()]);
     let (mut size, mut coming, mut serves_at) = (initial, initial, 0);
     for t in 0..minutes {
         if t == serves_at {
@@ -143,11 +153,11 @@ pub fn run<S: Scaler>(
                 size = to;
             }
         }
-        trace.sizes[t] = size as i32;
+        trace.sizes.as_mut_slice()[t] = size as i32;
         let mut index = 0;
-        // Not an iterator chain: built for size, those are left as calls.
-        while index < backlogs.len() {
-            trace.values[index][t] = workload.tracks[index].value(t, size as f64, &mut backlogs[index]);
+        while index < tracks.len() {
+            trace.values.as_mut_slice()[index].as_mut_slice()[t] =
+                tracks[index].value(t, size as f64, &mut backlogs[index]);
             index += 1;
         }
     }

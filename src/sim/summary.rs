@@ -63,7 +63,10 @@ impl Billing {
                 let (part_hour, rest) =
                     sizes.split_at(sizes.len().min((-first_minute).rem_euclid(HOUR) as usize));
                 let hours = [part_hour].into_iter().chain(rest.chunks(HOUR as usize));
-                hours.map(|hour| hour.iter().fold(0, |most, size| most.max(*size))).map(f64::from).sum()
+                hours
+                    .map(|hour| hour.iter().fold(0, |most, size| if *size > most { *size } else { most }))
+                    .map(f64::from)
+                    .sum()
             }
         }
     }
@@ -102,10 +105,8 @@ impl Summary {
             unit_hours += usage.billing.unit_hours(sizes, workload.span.start + part.start as i64);
             overloaded +=
                 overloaded_spans(trace, workload, part.clone()).iter().map(Range::len).sum::<usize>();
-            for (size, needed) in sizes.iter().zip(workload.demand.iter().flat_map(|it| &it[part.clone()])) {
-                let spare = *size as f32 - needed;
-                idle_minutes += if spare > 0.0 { f64::from(spare) } else { 0.0 };
-            }
+            idle_minutes +=
+                workload.demand.as_ref().map_or(0.0, |demand| spare(sizes, &demand[part.clone()]));
         }
         let counted =
             || trace.events.iter().filter(|event| parts.iter().any(|part| part.contains(&event.at)));
@@ -123,6 +124,17 @@ impl Summary {
     }
 }
 
+/// Unit-minutes that were not needed.
+fn spare(sizes: &[i32], demand: &[f32]) -> f64 {
+    let (mut sum, mut t) = (0.0, 0);
+    while t < sizes.len() {
+        let spare = sizes[t] as f32 - demand[t];
+        sum += if spare > 0.0 { spare as f64 } else { 0.0 };
+        t += 1;
+    }
+    sum
+}
+
 /// The stretches of `part` in which demand exceeded capacity or a backlog was deeper than tolerated.
 pub fn overloaded_spans(trace: &Trace, workload: &Workload, part: Range<usize>) -> Vec<Range<usize>> {
     let demand = workload.demand.as_deref().filter(|_| workload.demand_binds).unwrap_or_default();
@@ -134,7 +146,7 @@ pub fn overloaded_spans(trace: &Trace, workload: &Workload, part: Range<usize>) 
         .collect();
     let mut spans: Vec<Range<usize>> = Vec::new();
     for t in part {
-        let short = t < demand.len() && demand[t] > trace.sizes[t] as f32;
+        let short = t < demand.len() && demand[t] > trace.sizes.as_slice()[t] as f32;
         if short || (!backlogs.is_empty() && backlogs.iter().any(|(depths, most)| depths[t] > *most)) {
             match spans.last_mut() {
                 Some(last) if last.end == t => last.end += 1,

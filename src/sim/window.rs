@@ -54,13 +54,15 @@ pub struct WindowSpec {
 pub struct Window {
     spec: WindowSpec,
     ticks_per_unit: f64,
+    /// Whether each sample is a grain as it stands, which is the usual case.
+    plain: bool,
     /// Minutes until the open grain closes. Grains are aligned to the UTC clock.
     grain_left: usize,
     grain_value: i64,
     grain_samples: i64,
     /// A ring of closed grains: the minute after each, and its value. For a minimum or maximum it holds
     /// only those that could yet become the extreme.
-    ring: Vec<(usize, i64)>,
+    ring: Box<[(usize, i64)]>,
     oldest: usize,
     next: usize,
     sum: i64,
@@ -81,10 +83,11 @@ impl Window {
         Self {
             spec,
             ticks_per_unit,
+            plain: spec.grain == 1 && !matches!(spec.statistic, Statistic::Sum | Statistic::Count),
             grain_left: spec.grain - first_sample.rem_euclid(spec.grain as i64) as usize,
             grain_value: 0,
             grain_samples: 0,
-            ring: vec![(0, 0); grains.next_power_of_two()],
+            ring: vec![(0, 0); grains.next_power_of_two()].into(),
             oldest: 0,
             next: 0,
             sum: 0,
@@ -105,13 +108,11 @@ impl Window {
             return Reading::Waiting;
         }
         let end = t - self.spec.lag;
-        let value = past.values[self.spec.track][end - 1];
-        if !value.is_nan() {
-            self.add_sample(value, past.sizes[end - 1]);
-        }
-        self.grain_left -= 1;
-        if self.grain_left == 0 {
-            self.close_grain(end);
+        let value = past.values.as_slice()[self.spec.track].as_slice()[end - 1];
+        if !self.plain {
+            self.gather(value, past.sizes.as_slice()[end - 1], end);
+        } else if !value.is_nan() {
+            self.push(end, round_even(value * self.ticks_per_unit) as i64);
         }
         let mask = self.ring.len() - 1;
         while self.oldest != self.next && self.ring[self.oldest & mask].0 + self.spec.length <= end {
@@ -139,7 +140,16 @@ impl Window {
         if matches!(self.spec.statistic, Statistic::Count) { 1.0 } else { self.ticks_per_unit }
     }
 
-    #[inline(always)]
+    fn gather(&mut self, value: f64, size: i32, end: usize) {
+        if !value.is_nan() {
+            self.add_sample(value, size);
+        }
+        self.grain_left -= 1;
+        if self.grain_left == 0 {
+            self.close_grain(end);
+        }
+    }
+
     fn add_sample(&mut self, value: f64, size: i32) {
         let reporters = if self.spec.per_instance { size } else { 1 };
         let ticks = |value: f64| round_even(value * self.ticks_per_unit) as i64;
@@ -155,7 +165,6 @@ impl Window {
         self.grain_samples += 1;
     }
 
-    #[inline(always)]
     fn close_grain(&mut self, end: usize) {
         let (mut value, samples) = (self.grain_value, self.grain_samples);
         (self.grain_left, self.grain_value, self.grain_samples) = (self.spec.grain, 0, 0);
@@ -165,6 +174,11 @@ impl Window {
         if samples > 1 && matches!(self.spec.statistic, Statistic::Average) {
             value = (2 * value + samples).div_euclid(2 * samples);
         }
+        self.push(end, value);
+    }
+
+    #[inline(always)]
+    fn push(&mut self, end: usize, value: i64) {
         let mask = self.ring.len() - 1;
         let sign = match self.spec.aggregation {
             Aggregation::Maximum => 1,

@@ -10,6 +10,7 @@ use super::state::{App, place_key};
 use crate::choice::Choice;
 use crate::finding::{Id, Place};
 use crate::time::{self, Days, TimeOfDay, duration};
+use crate::web::memo::Memo;
 use crate::{limits, words};
 
 /// Views in a row. A string literal stands for itself.
@@ -166,16 +167,14 @@ impl Control {
     }
 
     /// "field", with the severity of the worst finding on it.
-    pub fn class(&self) -> Memo<String> {
+    pub fn class(&self) -> impl Fn() -> String + Send + use<> {
         let (app, place) = (App::get(), self.place.clone());
-        Memo::new(move |_| {
+        let worst = Memo::new(move |_| {
             app.review.with(|it| {
-                format!(
-                    "field {}",
-                    it.findings.iter().find(|it| it.place == place).map_or("", |it| it.severity.wire())
-                )
+                it.findings.iter().find(|it| it.place == place).map_or("", |it| it.severity.wire())
             })
-        })
+        });
+        move || format!("field {}", worst.get())
     }
 
     /// Empty while the field holds only a stand-in.
@@ -221,7 +220,7 @@ impl Control {
         view! {
             <input type="text" class=self.class() aria-label=label title=help data-place=place_key(&self.place) list=choices.clone()
                 spellcheck="false" autocomplete="off" placeholder=move || if shown.with(Option::is_none) { "?" } else { "none" }
-                size=move || value.with(|it| it.chars().count().clamp(3, 40)) prop:value=value
+                size=move || value.with(|it| it.chars().count().clamp(3, 40)) prop:value=move || value.get()
                 aria-invalid=move || error.with(Option::is_some).to_string() aria-errormessage=format!("error-{id}")
                 on:input=typed on:blur=leave on:focus=move |_| app.help.set(help) />
             {choices.map(|choices| view! { <datalist id=choices>{options}</datalist> })}

@@ -7,6 +7,7 @@ use leptos::prelude::*;
 use super::state::App;
 use crate::design::Design;
 use crate::finding::{Id, Place};
+use crate::web::memo::Memo;
 
 pub trait Value: Clone + PartialEq + Send + Sync + 'static {}
 impl<T: Clone + PartialEq + Send + Sync + 'static> Value for T {}

@@ -5,6 +5,7 @@ mod dialogs;
 mod editor;
 mod host;
 mod lens;
+mod memo;
 mod opening;
 mod panels;
 mod shell;

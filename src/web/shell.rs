@@ -12,6 +12,7 @@ use super::{dialogs, editor, host, opening, panels};
 use crate::choice::Choice;
 use crate::design::Format;
 use crate::design::examples::{Blank, Example};
+use crate::web::memo::Memo;
 
 pub fn page(app: App) -> AnyView {
     listen(app);

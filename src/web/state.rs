@@ -14,6 +14,7 @@ use crate::load::Workload;
 use crate::review::{self, Review};
 use crate::sim::Bounds;
 use crate::time::{Minute, Zone};
+use crate::web::memo::{Memo, derived};
 
 const UNDO_STEPS: usize = 200;
 
@@ -79,11 +80,6 @@ pub struct App {
     pub added_zones: RwSignal<Vec<String>>,
     pub baseline: RwSignal<Option<Design>>,
     pub tuning: panels::Tuning,
-}
-
-/// A memo of something too large to compare. It counts as changed whenever it is worked out again.
-pub fn derived<T: Send + Sync + 'static>(work: impl Fn(Option<&T>) -> T + Send + Sync + 'static) -> Memo<T> {
-    Memo::new_with_compare(work, |_, _| true)
 }
 
 impl App {

@@ -8,6 +8,7 @@ use super::controls::{About, Control, serial};
 use super::lens::Lens;
 use super::state::{App, place_key};
 use crate::time::zone_search;
+use crate::web::memo::Memo;
 
 pub const HELP: &str = "Search by city, offset, IANA name or Windows name.";
 
@@ -65,7 +66,7 @@ pub fn picker(control: Control, choose: Arc<dyn Fn(String) + Send + Sync>) -> An
     };
     let leave = move |_| {
         // Leaving takes a lone match, and otherwise keeps the text so that it can be put right.
-        if matches.try_with_untracked(Vec::len) == Some(1) {
+        if matches.try_get_untracked().is_some_and(|it| it.len() == 1) {
             take(0);
         }
         query.try_update(|query| query.take_if(|text| text.is_empty()));

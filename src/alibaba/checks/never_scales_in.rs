@@ -14,7 +14,7 @@ fn run(group: &Group, context: &Context, found: &mut Findings) {
     let idle = group.maximum - group.minimum;
     let cost = words::money(idle as f64 * codes::MONTH_HOURS * context.price);
     let detail =
-        format!("After one peak, up to {} stay idle, at {cost} a month.", words::count(idle, "instance"));
+        format!("After one peak, up to {} can sit idle, at {cost} a month.", words::count(idle, "instance"));
     let finding = |field| CHECK.code.at(Place::item(id, field), "The group can only grow.", &detail);
     found.push(match group.rule(id) {
         Some(_) => finding("disable_scale_in").fix("Let it scale in", move |group: &mut Group| {

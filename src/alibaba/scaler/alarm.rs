@@ -1,7 +1,7 @@
 //! One alarm during a run: its windows, its streak of breaches, its state, and what it asks for.
 
 use super::Reason;
-use crate::alibaba::{Alarm, Condition, Group, Join, Rule, RuleKind};
+use crate::alibaba::{Adjustment, Alarm, Condition, Group, Join, Rule, RuleKind};
 use crate::finding::Id;
 use crate::load::Workload;
 use crate::sim::comparison::Operator;
@@ -37,7 +37,7 @@ pub struct Watcher<'a> {
     pub effective: bool,
     /// The first condition's value in the last period.
     pub value: f64,
-    tests: Vec<(Window, Operator, f64)>,
+    tests: Box<[(Window, Operator, f64)]>,
     needs_all: bool,
     rules: Vec<&'a Rule>,
     period: usize,
@@ -48,6 +48,11 @@ pub struct Watcher<'a> {
     count: i64,
     /// The minutes at which `effective` flips, the earliest last.
     flips: Vec<usize>,
+    next_flip: usize,
+    /// Whether every rule removes a fixed number, so that at the minimum there is nothing to work out.
+    pub only_removes: bool,
+    /// Whether its last attempt found the group at a bound.
+    pub rests: bool,
     last_refusal: usize,
 }
 
@@ -91,7 +96,7 @@ impl<'a> Watcher<'a> {
             .conditions
             .iter()
             .map(test)
-            .collect::<Option<Vec<_>>>()
+            .collect::<Option<Box<[_]>>>()
             .ok_or("The load has no series for a task's metric.")?;
         let spans = alarm.effective.parse().map_err(|error| error.to_string())?.spans(workload.span);
         let edges = spans
@@ -100,6 +105,7 @@ impl<'a> Watcher<'a> {
             .map(|at| (at - workload.span.start) as usize);
         let (period, direction) = (minutes_of(alarm.period()).max(1), group.direction_of(alarm));
         let first_close = (-workload.span.start).rem_euclid(period as i64) as usize;
+        let mut flips: Vec<usize> = edges.rev().collect();
         let enabled = alarm.enabled && !tests.is_empty();
         let generated = group.rule(alarm.id).is_some();
         Ok(Self {
@@ -119,7 +125,12 @@ impl<'a> Watcher<'a> {
             next_look: if enabled { first_close + assumptions.lag() } else { usize::MAX },
             streak: 0,
             count: alarm.count.max(1),
-            flips: edges.rev().collect(),
+            next_flip: flips.pop().unwrap_or(usize::MAX),
+            flips,
+            only_removes: group.rules_of(alarm).all(|rule| {
+                rule.simple().is_some_and(|it| it.adjustment == Adjustment::Quantity && it.value < 0)
+            }),
+            rests: false,
             last_refusal: usize::MAX,
         })
     }
@@ -127,12 +138,13 @@ impl<'a> Watcher<'a> {
     /// Takes in the minute, judges a period if one has closed, and says whether it wants to act.
     #[inline(always)]
     pub fn observe(&mut self, now: &Moment) -> bool {
-        if self.flips.last() == Some(&now.t) {
-            self.flips.pop();
-            self.effective = !self.effective;
+        if now.t == self.next_flip {
+            (self.next_flip, self.effective) = (self.flips.pop().unwrap_or(usize::MAX), !self.effective);
         }
         let (mut breached, mut unknown, mut first) = (0, 0, f64::NAN);
-        for index in (0..self.tests.len()).rev() {
+        let mut index = self.tests.len();
+        while index > 0 {
+            index -= 1;
             let (window, operator, threshold) = &mut self.tests[index];
             first =
                 if let Reading::Value(value) = window.advance(now.t, now.past) { value } else { f64::NAN };
@@ -149,16 +161,16 @@ impl<'a> Watcher<'a> {
                 false if unknown > 0 => State::InsufficientData,
                 _ => State::Ok,
             };
-            if state != self.state {
+            if state as u8 != self.state as u8 {
                 self.history.push((now.t, state));
+                self.rests = false;
             }
-            (self.state, self.asks) = (state, state == State::Alarm);
+            (self.state, self.asks) = (state, matches!(state, State::Alarm));
         }
         self.asks
     }
 
     /// The largest result of its rules, before the bounds. Steps and targets count from the warm instances.
-    #[inline(always)]
     pub fn propose(
         &self,
         size: i64,
@@ -202,9 +214,17 @@ impl<'a> Watcher<'a> {
         best
     }
 
-    /// After a busy spell or a cooldown it looks again at once. Otherwise it waits for its next period.
+    /// Repeats the last refusal for another period.
     #[inline(always)]
+    pub fn rest(&mut self, now: &Moment, log: &mut Log<Reason>) {
+        let minutes = now.past.sizes.len();
+        self.asks = false;
+        log.prolong(self.last_refusal, if self.next_look < minutes { self.next_look } else { minutes });
+    }
+
+    /// After a busy spell or a cooldown it looks again at once. Otherwise it waits for its next period.
     pub fn refuse(&mut self, now: &Moment, reason: Reason, log: &mut Log<Reason>) {
+        self.rests = matches!(reason, Reason::AtBound { .. });
         self.asks = matches!(reason, Reason::Busy | Reason::Cooldown { .. });
         let until = if self.asks { now.t + 1 } else { self.next_look.min(now.past.sizes.len()) };
         let event =

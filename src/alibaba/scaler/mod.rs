@@ -96,6 +96,7 @@ pub fn simulate(
         assumptions,
         watchers,
         due: Vec::new(),
+        next_due: 0,
         minimum: group.minimum,
         maximum: group.maximum,
         cooldown_until: 0,
@@ -124,9 +125,10 @@ pub fn simulate(
 struct Engine<'a> {
     group: &'a Group,
     assumptions: &'a Assumptions,
-    watchers: Vec<Watcher<'a>>,
+    watchers: Box<[Watcher<'a>]>,
     /// Scheduled runs to come, the earliest last: the minute, and the task's index.
     due: Vec<(usize, usize)>,
+    next_due: usize,
     minimum: i64,
     maximum: i64,
     cooldown_until: usize,
@@ -141,15 +143,28 @@ impl Scaler for Engine<'_> {
     #[inline(always)]
     fn step(&mut self, now: &Moment, log: &mut Log<Reason>) -> Option<i64> {
         let mut any_asks = false;
-        for watcher in &mut self.watchers {
-            any_asks |= watcher.observe(now);
+        for watcher in &mut *self.watchers {
+            if !watcher.observe(now) {
+                continue;
+            }
+            if watcher.rests
+                && watcher.only_removes
+                && watcher.effective
+                && now.size == self.minimum
+                && now.t < self.next_due
+            {
+                watcher.rest(now, log);
+            } else {
+                any_asks = true;
+            }
         }
         if !self.group.active {
             return None;
         }
         let mut started = None;
-        if self.due.last().is_some_and(|(at, _)| *at <= now.t) {
+        if now.t >= self.next_due {
             started = self.run_scheduled(now, log);
+            self.next_due = self.due.last().map_or(usize::MAX, |(at, _)| *at);
         }
         if started.is_none() && !now.busy && (now.size < self.minimum || now.size > self.maximum) {
             let to = now.size.clamp(self.minimum, self.maximum);
@@ -229,7 +244,7 @@ impl<'a> Engine<'a> {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn run_alarms(&mut self, now: &Moment, busy: bool, log: &mut Log<Reason>) -> Option<i64> {
         let mut winner: Option<(usize, Proposal)> = None;
         for index in 0..self.watchers.len() {
@@ -249,7 +264,6 @@ impl<'a> Engine<'a> {
         Some(self.start(now, to, self.watchers[index].by, reason, Some(&rule.kind), log))
     }
 
-    #[inline(always)]
     fn hear(&self, index: usize, now: &Moment, busy: bool) -> Result<Proposal<'a>, Reason> {
         let watcher = &self.watchers[index];
         if !watcher.effective {
@@ -304,6 +318,7 @@ impl<'a> Engine<'a> {
         rule: Option<&RuleKind>,
         log: &mut Log<Reason>,
     ) -> i64 {
+        self.watchers.iter_mut().for_each(|watcher| watcher.rests = false);
         let done = now.t + self.assumptions.delay();
         let (cooldown, warm_up) = match rule {
             Some(RuleKind::Simple(simple)) => (simple.cooldown, 0),

@@ -15,7 +15,7 @@ use crate::time::{self, Days, TimeOfDay, Weekly, duration};
 use crate::unresolved::Cause;
 
 const ENVELOPE_KEYS: &str = "id name type apiVersion location tags properties systemData dependsOn condition copy \
-    comments metadata scope resourceGroup etag kind identity sku plan managedBy resources subscriptionId";
+    comments metadata scope resourceGroup resourceGroupName etag kind identity sku plan managedBy resources subscriptionId";
 const PROPERTY_KEYS: &str = "profiles enabled name targetResourceUri targetResourceLocation notifications \
     predictiveAutoscalePolicy namePropertiesName autoscaleSettingResourceName propertiesName";
 const TRIGGER_KEYS: &str = "metricName metricNamespace metricResourceUri metricResourceLocation timeGrain statistic \

@@ -1,7 +1,10 @@
 use super::*;
 
-pub const CHECK: Check<Setting> =
-    Check { code: &codes::NEVER_SCALES_IN, yields_to: &["dead-rule", "default-unreachable"], run };
+pub const CHECK: Check<Setting> = Check {
+    code: &codes::NEVER_SCALES_IN,
+    yields_to: &["dead-rule", "default-unreachable", "expired-schedule"],
+    run,
+};
 
 fn run(setting: &Setting, context: &Context, found: &mut Findings) {
     for profile in ranged(setting).filter(|profile| profile.rules_going(Direction::In).next().is_none()) {
@@ -10,7 +13,7 @@ fn run(setting: &Setting, context: &Context, found: &mut Findings) {
         let hours = idle as f64 * codes::MONTH_HOURS;
         let unit = setting.target.kind.unit();
         let detail = format!(
-            "After one peak, up to {} stay idle: {} {unit}-hours a month, or {}.",
+            "After one peak, up to {} can sit idle: {} {unit}-hours a month, or {}.",
             words::count(idle, unit),
             words::number(hours),
             words::money(hours * context.price)

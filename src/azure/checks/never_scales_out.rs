@@ -1,7 +1,10 @@
 use super::*;
 
-pub const CHECK: Check<Setting> =
-    Check { code: &codes::NEVER_SCALES_OUT, yields_to: &["dead-rule", "default-unreachable"], run };
+pub const CHECK: Check<Setting> = Check {
+    code: &codes::NEVER_SCALES_OUT,
+    yields_to: &["dead-rule", "default-unreachable", "expired-schedule"],
+    run,
+};
 
 fn run(setting: &Setting, _: &Context, found: &mut Findings) {
     for profile in ranged(setting).filter(|profile| profile.rules_going(Direction::Out).next().is_none()) {

@@ -14,7 +14,7 @@ pub const CHECK: Check<Setting> = Check {
 fn run(setting: &Setting, _: &Context, found: &mut Findings) {
     if setting.target.assumed {
         let detail = format!(
-            "It is taken to be the {} {}.",
+            "Assumed: {}, named {}.",
             setting.target.kind.words(),
             words::quoted(&crate::azure::symbolic::readable(setting.target.name()))
         );

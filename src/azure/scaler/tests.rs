@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::azure::fixtures::*;
-use crate::sim::Aggregation;
 use crate::sim::overlay::Clock;
+use crate::sim::{Aggregation, CooldownOwner, Rounding};
 use crate::time::Zone;
 use Reason::*;
 

@@ -14,8 +14,9 @@ use crate::web::controls::{
     Control, Options, button, div, file_picker, fold, link, list, live, nothing, parse_number, row, table,
     titles, when,
 };
+use crate::web::memo::{Memo, derived};
 use crate::web::opening::{self, File};
-use crate::web::state::{App, derived};
+use crate::web::state::App;
 use crate::web::zone_picker;
 use crate::words;
 

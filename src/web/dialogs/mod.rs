@@ -10,6 +10,7 @@ use super::state::{App, Dialog};
 use super::{host, opening};
 use crate::design::stored::LONGEST_SAFE_LINK;
 use crate::design::{Format, Opened};
+use crate::web::memo::Memo;
 use crate::words;
 
 pub fn host(app: App) -> AnyView {
@@ -141,7 +142,7 @@ fn share(app: App) -> AnyView {
         if too_long {
             div("callout warning", row![length])
         } else {
-            view! { <textarea rows="4" readonly aria-label="Link" prop:value=address></textarea> }.into_any()
+            view! { <textarea rows="4" readonly aria-label="Link" prop:value=move || address.get()></textarea> }.into_any()
         },
         if has_secrets { secrets } else { nothing() },
         div(

@@ -14,6 +14,7 @@ use crate::finding::Id;
 use crate::sim::Direction;
 use crate::sim::overlay::Tone;
 use crate::time::Zone;
+use crate::web::memo::Memo;
 use crate::words;
 
 pub fn editor() -> AnyView {

@@ -12,7 +12,8 @@ use crate::chart::{self, Palette, Plot, Stack, View};
 use crate::sim::overlay::Explanation;
 use crate::web::controls::{div, link, list, live, nothing, row, serial, span, when};
 use crate::web::host;
-use crate::web::state::{App, derived};
+use crate::web::memo::{Memo, derived};
+use crate::web::state::App;
 use crate::words;
 
 const SHORTEST_VIEW: usize = 20;

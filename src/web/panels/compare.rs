@@ -13,7 +13,8 @@ use crate::load::Shape;
 use crate::sim::Summary;
 use crate::time::WEEK;
 use crate::web::controls::{button, cells, div, heading, link, live, nothing, row, table, titles, when};
-use crate::web::state::{App, derived};
+use crate::web::memo::{Memo, derived};
+use crate::web::state::App;
 use crate::words;
 
 pub fn panel(app: App) -> AnyView {

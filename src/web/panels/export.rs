@@ -8,6 +8,7 @@ use crate::design::{Export, Format};
 use crate::finding::Severity;
 use crate::web::controls::{Control, Options, button, div, list, live, nothing, row, when};
 use crate::web::host;
+use crate::web::memo::Memo;
 use crate::web::state::App;
 
 /// Longer text is cut on screen only.

@@ -10,6 +10,7 @@ use crate::web::controls::{
     About, Control, Options, div, each_index, labelled, link, list, live_text, nothing, row, span, when,
 };
 use crate::web::lens::{Lens, field};
+use crate::web::memo::Memo;
 use crate::web::state::{App, Dialog};
 use crate::web::zone_picker;
 use crate::words;

@@ -11,7 +11,8 @@ use crate::design::Outcome;
 use crate::sim::{Billing, Direction};
 use crate::web::controls::{div, heading, link, list, live, live_text, nothing, row, span};
 use crate::web::editor::arrow;
-use crate::web::state::{App, derived};
+use crate::web::memo::derived;
+use crate::web::state::App;
 use crate::words;
 
 pub fn panel(app: App) -> AnyView {

@@ -12,6 +12,7 @@ use crate::web::controls::{
     Control, cells, div, list, live, nothing, remove_button, row, span, table, titles,
 };
 use crate::web::editor::tone_class;
+use crate::web::memo::Memo;
 use crate::web::state::App;
 use crate::web::zone_picker;
 use crate::words;

@@ -10,6 +10,7 @@ use crate::web::controls::{
 };
 use crate::web::host;
 use crate::web::lens::{Lens, field};
+use crate::web::memo::Memo;
 use crate::web::state::App;
 use crate::web::worker::{self, Job, Reply};
 use crate::words;

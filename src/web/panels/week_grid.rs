@@ -9,6 +9,7 @@ use crate::time::{self, DAY, Days, HOUR, Minute, Span, TimeOfDay, Weekly, Zone};
 use crate::web::controls::{Control, Options, div, list, live, nothing, row, serial, span, when};
 use crate::web::editor::tone_class;
 use crate::web::host;
+use crate::web::memo::Memo;
 use crate::web::state::{App, reveal};
 
 const SNAP: i64 = 15;

@@ -12,6 +12,7 @@ use crate::web::controls::{
 };
 use crate::web::editor::{arrow, lit, unit_suffix};
 use crate::web::lens::{Lens, field};
+use crate::web::memo::Memo;
 use crate::web::state::reveal;
 
 pub fn card(group: Lens<Group>, id: Id) -> Option<AnyView> {

@@ -7,11 +7,12 @@ use super::rule::change;
 use crate::alibaba::{Band, Condition, Group, Step, Steps};
 use crate::chart::scale::round_step;
 use crate::finding::Id;
-use crate::sim::StepRounding;
+use crate::sim::{Direction, StepRounding};
 use crate::web::controls::{
     Control, div, each, link, list, live, live_text, parse_number, remove_button, row, serial, span, when,
 };
 use crate::web::lens::{Lens, field};
+use crate::web::memo::Memo;
 use crate::words;
 
 /// The values that the strip covers, from 0, and the grid that a dragged edge snaps to.
@@ -54,6 +55,20 @@ pub fn editor(group: Lens<Group>, alarm: Id, steps: Lens<Steps>, condition: Memo
             .into_any()
         }))
     });
+    let others = live(move || {
+        let (strip, assumptions) = (strip.get(), group.app.read(|it| it.assumptions));
+        let guides = group
+            .with(|it| it.guides(&assumptions))
+            .into_iter()
+            .filter(|it| it.by.0 != alarm && it.key.same(&metric.get().key));
+        list(guides.filter(|it| it.band.0 < it.band.1).map(|it| {
+            view! {
+                <div class="other-band" class:inward=it.direction == Direction::In title="Another task" style:left=strip.percent(it.band.0)
+                    style:right=strip.percent(strip.top - it.band.1)>{group.with(|group| group.name_of(it.by.0).to_owned())}</div>
+            }
+            .into_any()
+        }))
+    });
     // Each edge belongs to the step that starts there, seen from the threshold.
     let upward = Memo::new(move |_| condition.get().comparison.is_upward());
     let in_order = Memo::new(move |_| {
@@ -78,7 +93,7 @@ pub fn editor(group: Lens<Group>, alarm: Id, steps: Lens<Steps>, condition: Memo
         ]
     });
     row![
-        div("strip", row![blocks, ends, each(in_order, handle)]),
+        div("strip", row![others, blocks, ends, each(in_order, handle)]),
         probe(group, steps, condition, Signal::derive(move || metric.get().label)),
         div("steps", row![div("step head", heads), each(in_order, line)]),
         link("+ Add step", add),
@@ -150,7 +165,7 @@ fn handle(
     };
     view! {
         <div class="handle" role="slider" tabindex="0" aria-label=format!("Start of step {}", index + 1) title="Drag, or use the arrow keys"
-            hidden=move || !value.get().is_finite() aria-valuemin="0" aria-valuemax=move || strip.get().top aria-valuenow=value
+            hidden=move || !value.get().is_finite() aria-valuemin="0" aria-valuemax=move || strip.get().top aria-valuenow=move || value.get()
             style:left=move || strip.get().percent(value.get()) data-value=move || words::number(value.get())
             on:pointerdown=pressed on:pointermove=moved on:lostpointercapture=released on:keydown=key></div>
     }

@@ -18,6 +18,7 @@ use crate::web::controls::{
     button, div, each, heading, labelled, link, list, menu, more, nothing, remove_button, row, when,
 };
 use crate::web::lens::{Lens, field};
+use crate::web::memo::Memo;
 use crate::web::state::reveal;
 
 const NAME_HELP: &str = "2 to 64 letters, digits, underscores, hyphens and dots.";
@@ -41,7 +42,7 @@ pub fn editor(group: Lens<Group>) -> AnyView {
             reveal(&Place::item(
                 it.add_task(
                     "warm-up",
-                    it.setting_minimum(it.minimum),
+                    it.setting_minimum(it.minimum.midpoint(it.maximum)),
                     morning,
                     "Asia/Shanghai",
                     group.app.now,

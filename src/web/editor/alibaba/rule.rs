@@ -11,6 +11,7 @@ use crate::sim::Direction;
 use crate::web::controls::{div, labelled, link, list, live, more, nothing, row, span, when};
 use crate::web::editor::{arrow, lit, unit_suffix};
 use crate::web::lens::{Lens, field, variant};
+use crate::web::memo::Memo;
 use crate::words;
 
 pub fn lens(group: Lens<Group>, id: Id) -> Option<Lens<Rule>> {

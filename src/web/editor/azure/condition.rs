@@ -10,6 +10,7 @@ use crate::time::{self, DAY, Days, TimeOfDay, Weekly, Zone};
 use crate::web::controls::{About, div, each, link, live, live_text, more, nothing, row, span, when};
 use crate::web::editor::{self, conversion, tone_class};
 use crate::web::lens::{Lens, field, variant};
+use crate::web::memo::Memo;
 use crate::web::state::reveal;
 use crate::web::zone_picker;
 
@@ -42,7 +43,7 @@ pub fn card(setting: Lens<Setting>, id: Id) -> Option<AnyView> {
         div("actions", row![link("Duplicate", duplicate), if is_default { nothing() } else { further }])
     });
     let title = row![
-        view! { <span class=tone></span> },
+        view! { <span class=move || tone.get()></span> },
         field!(profile.name).symbolic(("Condition name", "Shown in the portal and in the run history.")),
         when(is_default, |is_default| if is_default {
             span("muted aside", "when no other condition applies")

@@ -9,6 +9,7 @@ use crate::sim::Direction;
 use crate::web::controls::{div, each_index, labelled, link, more, nothing, remove_button, row, span, when};
 use crate::web::editor::{arrow, lit, unit_suffix};
 use crate::web::lens::{Lens, field};
+use crate::web::memo::Memo;
 
 pub fn sentence(setting: Lens<Setting>, profile: Lens<Profile>, id: Id) -> Option<AnyView> {
     let rule = profile.part(

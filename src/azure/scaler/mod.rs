@@ -1,15 +1,19 @@
 //! One run of Azure's autoscale engine: choose the profile, enforce its bounds, read the rules, and decide.
 
+mod rules;
+
+use rules::Case;
+pub use rules::action_result;
+
 use super::{Action, Kind, Profile, Rule, Setting, schedule};
 use crate::finding::Id;
 use crate::load::{Answer, Workload};
 use crate::sim::comparison::Operator;
 use crate::sim::{
-    self, Assumptions, CooldownOwner, Direction, Event, Log, Moment, Reading, Rounding, Run, Scaler, Sizes,
-    Window, WindowSpec, minutes_of,
+    self, Assumptions, Direction, Event, Log, Moment, Reading, Run, Scaler, Sizes, Window, WindowSpec,
+    minutes_of,
 };
 use crate::unresolved;
-use crate::words::tidy;
 
 /// Why the size changed, or did not. Values are as the rule saw them.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -111,9 +115,13 @@ pub fn simulate(
     }
     let mut engine = Engine {
         windows: plan.windows.iter().map(|spec| Window::new(*spec, workload, 0)).collect(),
-        readings: vec![Reading::Waiting; plan.windows.len()],
+        readings: vec![Reading::Waiting; plan.windows.len()].into(),
         plan: &plan,
-        span: 0,
+        spans: plan.spans.iter(),
+        span_end: 0,
+        profile: None,
+        settled_until: 0,
+        verdicts: 0,
         last_action: None,
         last_event: usize::MAX,
     };
@@ -122,9 +130,14 @@ pub fn simulate(
 
 struct Engine<'a> {
     plan: &'a Plan,
-    windows: Vec<Window>,
-    readings: Vec<Reading>,
-    span: usize,
+    windows: Box<[Window]>,
+    readings: Box<[Reading]>,
+    spans: std::slice::Iter<'a, (usize, Option<usize>)>,
+    span_end: usize,
+    profile: Option<&'a PlannedProfile>,
+    /// Until this minute the last decision stands, for as long as the rules' verdicts stay the same.
+    settled_until: usize,
+    verdicts: u64,
     last_action: LastAction,
     last_event: usize,
 }
@@ -134,16 +147,53 @@ impl Scaler for Engine<'_> {
 
     #[inline(always)]
     fn step(&mut self, now: &Moment, log: &mut Log<Reason>) -> Option<i64> {
-        for (window, reading) in self.windows.iter_mut().zip(&mut self.readings) {
-            *reading = window.advance(now.t, now.past);
+        let mut index = 0;
+        while index < self.windows.len() {
+            self.readings[index] = self.windows[index].advance(now.t, now.past);
+            index += 1;
         }
-        if now.t == self.plan.spans[self.span].0 {
-            self.span += 1;
+        if now.t == self.span_end {
+            self.enter_next_span();
         }
-        let profile = &self.plan.profiles[self.plan.spans[self.span].1?];
+        let profile = self.profile?;
+        let verdicts = profile.verdicts(&self.readings, now.size);
+        if now.t < self.settled_until && verdicts == self.verdicts {
+            log.prolong(self.last_event, now.t + 1);
+            return None;
+        }
+        self.verdicts = verdicts;
+        self.decide_afresh(profile, now, log)
+    }
+}
+
+impl Engine<'_> {
+    fn enter_next_span(&mut self) {
+        let Some((end, index)) = self.spans.next() else { return };
+        (self.span_end, self.profile, self.settled_until) =
+            (*end, index.map(|index| &self.plan.profiles[index]), 0);
+    }
+
+    #[inline(never)]
+    fn decide_afresh(
+        &mut self,
+        profile: &PlannedProfile,
+        now: &Moment,
+        log: &mut Log<Reason>,
+    ) -> Option<i64> {
         let Decision { to, direction, rule, reason } =
             self.plan.decide(profile, &self.readings, now, self.last_action);
+        self.settled_until = match reason {
+            _ if profile.outs.len() + profile.ins.len() > 32 => 0,
+            Reason::Off
+            | Reason::Steady
+            | Reason::AtBound
+            | Reason::OtherRule { .. }
+            | Reason::MetricMissing => usize::MAX,
+            Reason::Cooldown { until } => until,
+            _ => 0,
+        };
         if matches!(reason, Reason::Off | Reason::Busy | Reason::Steady) {
+            self.last_event = usize::MAX;
             return None;
         }
         let event =
@@ -220,7 +270,6 @@ impl Plan {
         self.index_at(t).map(|index| &self.profiles[index])
     }
 
-    #[inline(always)]
     pub(super) fn decide(
         &self,
         profile: &PlannedProfile,
@@ -236,7 +285,6 @@ impl Plan {
         if now.size < profile.minimum || now.size > profile.maximum {
             return case.go(now.size, 0, Reason::ToBound);
         }
-        // One pass settles the usual minute, in which no rule is true and no data is missing.
         let (mut any_out, mut any_in, mut missing) = (false, false, None);
         for rule in &profile.outs {
             any_out |= rule.is_true(readings, now.size, &mut missing);
@@ -257,12 +305,34 @@ impl Plan {
 }
 
 impl PlannedProfile {
+    /// Two bits for each rule: whether it is true, and whether its data is missing.
+    #[inline(always)]
+    fn verdicts(&self, readings: &[Reading], size: i64) -> u64 {
+        let mut bits = 0;
+        for rule in self.outs.as_slice() {
+            bits = bits << 2 | rule.verdict(readings, size);
+        }
+        for rule in self.ins.as_slice() {
+            bits = bits << 2 | rule.verdict(readings, size);
+        }
+        bits
+    }
+
     pub(super) fn cooldown_of(&self, rule: Id) -> Option<usize> {
         self.outs.iter().chain(&self.ins).find(|it| it.id == rule).map(|rule| rule.cooldown)
     }
 }
 
 impl PlannedRule {
+    #[inline(always)]
+    fn verdict(&self, readings: &[Reading], size: i64) -> u64 {
+        match self.read(readings, size) {
+            Reading::Value(value) => self.operator.holds(value, self.threshold) as u64,
+            Reading::Missing => 2,
+            Reading::Waiting => 0,
+        }
+    }
+
     #[inline(always)]
     pub(super) fn read(&self, readings: &[Reading], size: i64) -> Reading {
         match readings[self.window] {
@@ -271,7 +341,6 @@ impl PlannedRule {
         }
     }
 
-    #[inline(always)]
     fn value_if_true(&self, readings: &[Reading], size: i64) -> Option<f64> {
         match self.read(readings, size) {
             Reading::Value(value) if self.operator.holds(value, self.threshold) => Some(value),
@@ -279,173 +348,11 @@ impl PlannedRule {
         }
     }
 
-    #[inline(always)]
     fn is_true(&self, readings: &[Reading], size: i64, missing: &mut Option<Id>) -> bool {
         if matches!(readings[self.window], Reading::Missing) {
             *missing = Some(self.id);
         }
         self.value_if_true(readings, size).is_some()
-    }
-}
-
-/// One minute's facts, once some rule is true.
-struct Case<'a> {
-    plan: &'a Plan,
-    profile: &'a PlannedProfile,
-    readings: &'a [Reading],
-    t: usize,
-    size: i64,
-    last: LastAction,
-}
-
-impl Case<'_> {
-    /// Any true rule that has cooled down will do, and the largest result wins.
-    #[inline(always)]
-    fn scale_out(&self) -> Decision {
-        let mut best: Option<(i64, Id, f64)> = None;
-        let mut soonest = (usize::MAX, 0);
-        for rule in &self.profile.outs {
-            let Some(value) = rule.value_if_true(self.readings, self.size) else { continue };
-            if self.size == self.profile.maximum {
-                return self.hold(Direction::Out, rule.id, Reason::AtBound);
-            }
-            match (self.ready_at(rule), self.result(rule, 1)) {
-                (until, _) if until > self.t => soonest = soonest.min((until, rule.id)),
-                (_, to) if best.is_none_or(|(most, ..)| to > most) => best = Some((to, rule.id, value)),
-                _ => {}
-            }
-        }
-        match best {
-            Some((to, rule, value)) if to > self.size => self.go(to, rule, Reason::Fired { value }),
-            Some((_, rule, _)) if soonest.0 == usize::MAX => {
-                self.hold(Direction::Out, rule, Reason::NoChange)
-            }
-            _ => self.hold(Direction::Out, soonest.1, Reason::Cooldown { until: soonest.0 }),
-        }
-    }
-
-    /// Every rule must be true and have cooled down, and again the largest result wins.
-    #[inline(always)]
-    fn scale_in(&self) -> Decision {
-        let (mut asking, mut blocking) = (None, None);
-        for rule in &self.profile.ins {
-            match rule.value_if_true(self.readings, self.size) {
-                Some(_) => asking = asking.or(Some(rule.id)),
-                None => blocking = blocking.or(Some(rule)),
-            }
-        }
-        let hold = |rule, reason| self.hold(Direction::In, rule, reason);
-        if self.size == self.profile.minimum {
-            // Resting at the minimum is no refusal worth listing until every rule asks for less.
-            return hold(
-                asking.unwrap_or(0),
-                if blocking.is_some() { Reason::Steady } else { Reason::AtBound },
-            );
-        }
-        if let Some(blocker) = blocking {
-            let reading = blocker.read(self.readings, self.size);
-            return hold(asking.unwrap_or(0), Reason::OtherRule { blocker: blocker.id, reading });
-        }
-        let (mut latest, mut winner) = ((0, 0), (i64::MIN, &self.profile.ins[0]));
-        for rule in &self.profile.ins {
-            latest = latest.max((self.ready_at(rule), rule.id));
-            winner = Some((self.result(rule, -1), rule)).filter(|(to, _)| *to > winner.0).unwrap_or(winner);
-        }
-        let (intended, rule) = (winner.0.max(self.profile.minimum), winner.1);
-        if latest.0 > self.t {
-            hold(latest.1, Reason::Cooldown { until: latest.0 })
-        } else if intended >= self.size {
-            hold(rule.id, Reason::NoChange)
-        } else {
-            self.avoid_flapping(rule, intended)
-        }
-    }
-
-    fn avoid_flapping(&self, rule: &PlannedRule, intended: i64) -> Decision {
-        let value = rule.value_if_true(self.readings, self.size).unwrap_or(f64::NAN);
-        let Some((blocker, projected)) = self.would_scale_out_at(intended) else {
-            return self.go(intended, rule.id, Reason::Fired { value });
-        };
-        let sizes = self.plan.sizes;
-        let mut to = sizes.above(intended);
-        // If even the smallest step would flap, so would every larger one.
-        if self.would_scale_out_at(sizes.below(self.size)).is_none() {
-            while to < self.size {
-                if self.would_scale_out_at(to).is_none() {
-                    return self.go(to, rule.id, Reason::FiredInPart { value, intended, blocker, projected });
-                }
-                to = sizes.above(to);
-            }
-        }
-        self.hold(Direction::In, rule.id, Reason::Flapping { intended, blocker, projected })
-    }
-
-    fn would_scale_out_at(&self, smaller: i64) -> Option<(Id, f64)> {
-        self.profile.outs.iter().find_map(|rule| {
-            let Reading::Value(value) = rule.read(self.readings, self.size) else { return None };
-            let projected = tidy(value * self.size as f64 / smaller.max(1) as f64);
-            rule.operator.holds(projected, rule.threshold).then_some((rule.id, projected))
-        })
-    }
-
-    #[inline(always)]
-    fn ready_at(&self, rule: &PlannedRule) -> usize {
-        match (self.last, self.plan.assumptions.cooldown_owner) {
-            (None, _) => 0,
-            (Some((at, Some(its_cooldown))), CooldownOwner::LastFired) => at + its_cooldown,
-            (Some((at, _)), _) => at + rule.cooldown,
-        }
-    }
-
-    fn result(&self, rule: &PlannedRule, sign: i64) -> i64 {
-        action_result(
-            rule.action,
-            rule.value,
-            sign,
-            self.size,
-            self.plan.sizes,
-            self.plan.assumptions.percent_rounding,
-        )
-    }
-
-    #[inline(always)]
-    fn hold(&self, direction: Direction, rule: Id, reason: Reason) -> Decision {
-        Decision { to: self.size, direction, rule, reason }
-    }
-
-    fn go(&self, wanted: i64, rule: Id, reason: Reason) -> Decision {
-        let to = wanted.clamp(self.profile.minimum, self.profile.maximum);
-        let direction = Direction::of_change(to - self.size);
-        if self.plan.sizes.allows(to) {
-            Decision { to, direction, rule, reason }
-        } else {
-            self.hold(direction, rule, Reason::OffLadder { asked: to })
-        }
-    }
-}
-
-/// The size that an action asks for from `size`, before the bounds. `sign` is 1 for out and −1 for in.
-pub fn action_result(
-    action: Action,
-    value: i64,
-    sign: i64,
-    size: i64,
-    sizes: Sizes,
-    rounding: Rounding,
-) -> i64 {
-    match action {
-        Action::ChangeCount => size + sign * value,
-        Action::ExactCount => value,
-        Action::NextSize if sign > 0 => sizes.above(size),
-        Action::NextSize => sizes.below(size),
-        Action::Percent => {
-            let towards = match rounding {
-                Rounding::Up => 99,
-                Rounding::Nearest => 50,
-                Rounding::Down => 0,
-            };
-            (size * (100 + sign * value) + towards).div_euclid(100)
-        }
     }
 }
 
