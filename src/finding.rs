@@ -49,6 +49,9 @@ choice! {
 
 pub type Change<P> = Arc<dyn Fn(&mut P) + Send + Sync>;
 
+/// Applies a change to the policy inside something larger.
+type Reach<Whole, P> = fn(&mut Whole, &dyn Fn(&mut P));
+
 pub struct Fix<P> {
     pub label: String,
     pub apply: Change<P>,
@@ -87,7 +90,7 @@ impl<P: 'static> Finding<P> {
     }
 
     /// The same finding, with fixes that apply to something that contains the policy.
-    pub fn within<Whole: 'static>(self, reach: fn(&mut Whole, &dyn Fn(&mut P))) -> Finding<Whole> {
+    pub fn within<Whole: 'static>(self, reach: Reach<Whole, P>) -> Finding<Whole> {
         let Self { code, severity, place, headline, detail, fixes } = self;
         let widened = Finding { code, severity, place, headline, detail, fixes: Vec::new() };
         fixes.into_iter().fold(widened, |finding, Fix { label, apply }| {

@@ -39,6 +39,17 @@ fn succeeds(command: &mut Command) -> String {
     printed
 }
 
+/// Bicep 0.29 has no types for Service Bus 2024-01-01. The preview before it has the same fields, and types.
+fn with_typed_version(file: &str) -> String {
+    let typed = file.replace("main.", "typed.");
+    std::fs::write(
+        &typed,
+        std::fs::read_to_string(file).unwrap().replace("2024-01-01", "2022-10-01-preview"),
+    )
+    .unwrap();
+    typed
+}
+
 #[test]
 fn bicep_finds_nothing_in_the_bicep_or_the_arm() {
     let Some(conda) = needs("SCALEWRIGHT_CONDA") else { return };
@@ -52,6 +63,7 @@ fn bicep_finds_nothing_in_the_bicep_or_the_arm() {
     };
     for file in exports(&AZURE, "azure", "bicep", "bicep") {
         assert_eq!(bicep(&["build", &file, "--no-restore"]), "", "{file}");
+        assert_eq!(bicep(&["build", &with_typed_version(&file), "--no-restore"]), "", "{file}");
         // What Bicep makes of the file must be the same policy, with its text intact.
         let profiles = |policy: &str| {
             json(&scalewright(&["export", policy, "--to", "arm-setting"], "").out)["properties"]["profiles"]
@@ -66,7 +78,7 @@ fn bicep_finds_nothing_in_the_bicep_or_the_arm() {
         assert_eq!(profiles(&file.replace("main.bicep", "main.json")), profiles(&source), "{file}");
     }
     for file in exports(&AZURE, "azure", "arm-template", "arm.json") {
-        let printed = bicep(&["decompile", &file, "--force"]);
+        let printed = bicep(&["decompile", &with_typed_version(&file), "--force"]);
         assert!(!printed.contains("BCP") && !printed.contains("Error"), "{printed}");
     }
 }

@@ -14,9 +14,11 @@ mod steps;
 pub mod tasks;
 
 pub use effective::{Asked, Effective, Fit};
+#[cfg(test)]
+pub use group::Comparison;
 pub use group::{
-    Adjustment, Alarm, Comparison, Condition, Event, Group, Join, MetricType, Notification, PERIODS, Rule,
-    RuleKind, RuleRef, Simple, Statistic, Tracking,
+    Adjustment, Alarm, Condition, Event, Group, Join, MetricType, Notification, PERIODS, Rule, RuleKind,
+    RuleRef, Simple, Tracking,
 };
 pub use read::{UNNAMED, is_alibaba, read};
 pub use scheduled::{Repeat, Task, TaskAction};

@@ -115,7 +115,7 @@ impl Steps {
             (*last.upper.get_or_insert(tidy(last.lower.unwrap_or(0.0) + width)), last.value)
         });
         let more = if self.adjustment == Adjustment::Percent { 10 } else { 2 };
-        let value = if self.steps.len() == 0 { value } else { value + more * if value < 0 { -1 } else { 1 } };
+        let value = if self.steps.is_empty() { value } else { value + more * if value < 0 { -1 } else { 1 } };
         self.steps.push(Step { lower: Some(edge), upper: None, value });
         if !upward {
             self.mirror();

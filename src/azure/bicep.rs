@@ -14,12 +14,12 @@ pub fn write(setting: &Setting) -> Written {
     if let Some(namespace) = &resources.namespace {
         let body = writer.value(namespace, "");
         blocks.push(format!(
-            "resource serviceBus 'Microsoft.ServiceBus/namespaces@{NAMESPACE_API_VERSION}' = {body}\n"
+            "{UNTYPED}resource serviceBus 'Microsoft.ServiceBus/namespaces@{NAMESPACE_API_VERSION}' = {body}\n"
         ));
     }
     if let Some(queue) = &resources.queue {
         let head = format!(
-            "resource serviceBusQueue 'Microsoft.ServiceBus/namespaces/queues@{NAMESPACE_API_VERSION}'"
+            "{UNTYPED}resource serviceBusQueue 'Microsoft.ServiceBus/namespaces/queues@{NAMESPACE_API_VERSION}'"
         );
         blocks.push(format!("{head} = {{\n  parent: serviceBus\n  name: {}\n}}\n", writer.text(queue)));
     }
@@ -39,6 +39,8 @@ pub fn write(setting: &Setting) -> Written {
     Written { text: blocks.join("\n"), notes: resources.notes }
 }
 
+/// Older releases of Bicep have no types for any stable version that has partitions, and would warn of that.
+const UNTYPED: &str = "#disable-next-line BCP081\n";
 const LOCATION: &str = "deploymentLocation";
 
 /// Keywords, and the names and functions that the file itself uses.

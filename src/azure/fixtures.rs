@@ -1,10 +1,10 @@
 //! A short way to write settings and loads in tests.
 
 use super::*;
+use crate::sim::Direction;
 use crate::sim::comparison::Operator;
-use crate::sim::{Assumptions, Direction};
 pub use crate::testing::{START, prompt, track, workload};
-use crate::time::{Days, Span, TimeOfDay, Weekly, at};
+use crate::time::{Days, TimeOfDay, Weekly, at};
 
 pub fn metric_name(kind: Kind, short: &str) -> &str {
     let label = if short == "mem" { "memory" } else { short };

@@ -14,8 +14,8 @@ mod target;
 pub mod terraform;
 
 pub use setting::{
-    Action, Dates, Dimension, Match, Predictive, PredictiveMode, Profile, Recurrence, Role, Rule, Schedule,
-    Setting, Webhook,
+    Action, Dates, Dimension, Predictive, PredictiveMode, Profile, Recurrence, Role, Rule, Schedule, Setting,
+    Webhook,
 };
 pub use target::{Kind, Target};
 

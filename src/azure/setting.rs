@@ -195,6 +195,12 @@ impl Setting {
         };
         watched.threshold = rule.threshold / summed;
         watched.divided = rule.divided;
+        watched.statistic = match rule.statistic {
+            Statistic::Max => "max",
+            Statistic::Min => "min",
+            _ if watched.nature == crate::load::Nature::Total => "total",
+            _ => watched.statistic,
+        };
         watched
     }
 

@@ -11,6 +11,8 @@ use crate::time::{Minute, Zone};
 use crate::words;
 
 type Points = Vec<(f64, f64)>;
+/// The minutes behind a column of pixels, and their lowest and highest value unless all are missing.
+type Column = (Range<usize>, Option<(f64, f64)>);
 
 /// More than this many markers would only make a smear.
 const MOST_MARKERS: usize = 200;
@@ -134,8 +136,8 @@ impl Stack {
     }
 
     /// A stepped line through each column's extremes, broken where data is missing.
-    fn strokes(&self, columns: &[(Range<usize>, Option<(f64, f64)>)], scale: &Scale) -> Vec<Points> {
-        let stroke = |run: &[(Range<usize>, Option<(f64, f64)>)]| {
+    fn strokes(&self, columns: &[Column], scale: &Scale) -> Vec<Points> {
+        let stroke = |run: &[Column]| {
             let mut points = Points::new();
             for (minutes, (low, high)) in run.iter().filter_map(|(minutes, range)| Some((minutes, (*range)?)))
             {
@@ -155,7 +157,7 @@ impl Stack {
         columns.split(|(_, range)| range.is_none()).filter(|run| !run.is_empty()).map(stroke).collect()
     }
 
-    fn columns_of<T: Copy + Into<f64>>(&self, values: &[T]) -> Vec<(Range<usize>, Option<(f64, f64)>)> {
+    fn columns_of<T: Copy + Into<f64>>(&self, values: &[T]) -> Vec<Column> {
         self.axis.columns().map(|minutes| (minutes.clone(), extremes(&values[minutes]))).collect()
     }
 

@@ -148,6 +148,19 @@ impl Load {
                 words::all(watched.iter().map(|it| words::quoted(&it.key.metric)))
             ));
         }
+        for (metric, column) in watched
+            .iter()
+            .zip(&columns)
+            .filter_map(|(metric, column)| Some((&metric.key.metric, &recording.columns[(*column)?].name)))
+        {
+            if !metric.eq_ignore_ascii_case(column) {
+                remark(&format!(
+                    "note: The column {} feeds {}.",
+                    words::quoted(column),
+                    words::quoted(metric)
+                ));
+            }
+        }
         let basis =
             match (&self.recorded_at, self.unit_serves) {
                 (Some(size), _) => {

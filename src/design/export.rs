@@ -99,7 +99,10 @@ fn given_back(
     setting: &Setting,
     format: Format,
 ) -> Result<(Written, Option<String>), String> {
-    let patched = source.patched(setting)?;
+    let mut patched = source.patched(setting)?;
+    if format == Format::Source && source.parameters.is_some() {
+        patched.notes.push("The parameter values that you gave are not in this file. Deploy it with its parameters export (arm-parameters).".to_owned());
+    }
     let text = |source: &Source| {
         if format == Format::Source {
             &*source.text

@@ -6,7 +6,7 @@ use super::{Design, Document, Policy};
 use crate::azure::arm::Source;
 use crate::azure::symbolic;
 use crate::finding::Place;
-use crate::json::{self, Location, Node};
+use crate::json::{self, Node, Origins};
 use crate::time::Minute;
 use crate::{alibaba, limits};
 
@@ -32,13 +32,7 @@ impl Opened {
             .map(|offset| json::line_and_column(text, *offset).0)
     }
 
-    fn new(
-        name: String,
-        policy: Policy,
-        source: Option<Source>,
-        origins: HashMap<Place, Location>,
-        now: Minute,
-    ) -> Self {
+    fn new(name: String, policy: Policy, source: Option<Source>, origins: Origins, now: Minute) -> Self {
         let offsets = origins
             .into_iter()
             .filter(|(_, at)| at.file == 0)

@@ -76,7 +76,8 @@ impl Outcome {
     }
 
     pub fn overloads(&self) -> Vec<Range<usize>> {
-        crate::sim::overloaded_spans(&self.trace, &self.workload, 0..self.minutes())
+        let minutes = if self.summary.overloaded_minutes > Some(0) { self.minutes() } else { 0 };
+        crate::sim::overloaded_spans(&self.trace, &self.workload, 0..minutes)
     }
 
     /// An event's reason in a sentence, and the notifications that it would have sent.

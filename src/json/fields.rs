@@ -9,12 +9,14 @@ use crate::finding::Place;
 use crate::limits;
 use crate::unresolved::{Cause, Unresolved};
 
+/// Where each field stands in the input.
+pub type Origins = HashMap<Place, Location>;
+
 /// What reading found besides the policy itself.
 #[derive(Debug, Default)]
 pub struct Notes {
     pub unresolved: RefCell<Vec<Unresolved>>,
-    /// Where each field stands in the input.
-    pub origins: RefCell<HashMap<Place, Location>>,
+    pub origins: RefCell<Origins>,
 }
 
 impl Notes {

@@ -6,7 +6,7 @@ pub mod splice;
 use std::ops::Range;
 use std::rc::Rc;
 
-pub use fields::{Fields, Notes};
+pub use fields::{Fields, Notes, Origins};
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 use jsonc_parser::errors::ParseErrorKind;

@@ -21,10 +21,11 @@ pub fn match_columns(recording: &Recording, watched: &[Watched]) -> Vec<Option<u
     let head = |name: &str| plain(name.split(['(', '[']).next().unwrap_or_default());
     let find = |metric: &Watched| {
         let names = [plain(&metric.key.metric), plain(&metric.label)];
-        let by = |form: &dyn Fn(&str) -> String| {
-            recording.columns.iter().position(|column| names.contains(&form(&column.name)))
-        };
-        by(&plain).or_else(|| by(&head))
+        let named = (0..recording.columns.len()).map(|at| (at, recording.columns[at].name.as_str()));
+        let named = named.filter(|(_, name)| names.contains(&plain(name)) || names.contains(&head(name)));
+        named
+            .min_by_key(|(_, name)| (!is_labelled(name, metric.statistic), !names.contains(&plain(name))))
+            .map(|(at, _)| at)
     };
     let mut columns: Vec<Option<usize>> = watched.iter().map(find).collect();
     let size_columns = usize::from(size_column(recording).is_some());
@@ -33,6 +34,11 @@ pub fn match_columns(recording: &Recording, watched: &[Watched]) -> Vec<Option<u
         columns.iter_mut().take(1).for_each(|first| *first = Some(lone));
     }
     columns
+}
+
+/// Whether a column's name gives this aggregation in brackets. "total" also finds "Sum".
+fn is_labelled(name: &str, aggregation: &str) -> bool {
+    name.to_lowercase().replace("(sum", "(total").contains(&format!("({aggregation}"))
 }
 
 /// A column beside the metrics that looks like the number of units.
@@ -54,7 +60,8 @@ impl Load {
         basis: Basis,
     ) {
         let series = watched.iter().zip(columns).map(|(metric, column)| {
-            let total = metric.nature == Nature::Total;
+            let summed = column.is_some_and(|column| is_labelled(&recording.columns[column].name, "total"));
+            let total = metric.nature == Nature::Total || (summed && !metric.nature.is_percent());
             let response = match basis {
                 Basis::RecordedAt(recorded_at) if metric.nature.is_shared() => {
                     Response::Shared { idle: 0.0, recorded_at, serves: None }

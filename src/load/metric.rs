@@ -94,6 +94,8 @@ pub struct Watched {
     /// Where the policy scales out on one minute's value, which sets the size of a sample curve.
     pub threshold: f64,
     pub divided: bool,
+    /// How monitors label the column that suits its rule, in lower case: "max" also finds "Maximum".
+    pub statistic: &'static str,
 }
 
 impl Watched {
@@ -101,7 +103,7 @@ impl Watched {
         let nature = known.map_or_else(|| Nature::guess(&key.metric), |metric| metric.nature);
         let unit = known.map_or(if nature.is_percent() { "%" } else { "" }, |metric| metric.unit);
         let label = known.map_or(key.metric.as_str(), |metric| metric.label).to_owned();
-        Self { key, label, unit, nature, threshold: 0.0, divided: false }
+        Self { key, label, unit, nature, threshold: 0.0, divided: false, statistic: "av" }
     }
 
     /// Joins those that name one series, keeping the first one's place and the highest threshold.

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use chrono::NaiveDateTime;
 pub use metric::{Metric, Nature, SeriesKey, Watched};
-pub use recording::{Column, Recording};
+pub use recording::Recording;
 use serde::{Deserialize, Serialize};
 pub use shape::{Random, Shape};
 pub use workload::{Answer, Track, Workload};

@@ -131,6 +131,8 @@ pub struct Run<R> {
     pub reasons: Vec<R>,
 }
 
+// On its own, so that the loop does not share its registers with the code that prepares it.
+#[inline(never)]
 pub fn run<S: Scaler>(
     scaler: &mut S,
     workload: &Workload,

@@ -9,6 +9,7 @@ use crate::sim::{Direction, Sizes};
 use crate::time::{self, Weekly};
 use crate::words;
 
+type RuleSetter = Box<dyn Fn(&mut RuleKind, f64)>;
 type Setter = Box<dyn Fn(&mut Policy, f64)>;
 
 pub struct Knob {
@@ -255,7 +256,7 @@ impl List {
         }
         for rule in &group.rules {
             let id = rule.id;
-            let edit = |change: Box<dyn Fn(&mut RuleKind, f64)>| {
+            let edit = |change: RuleSetter| {
                 on(move |it, value| it.edit_rule(id, |rule| change(&mut rule.kind, value)))
             };
             self.owner.clone_from(&rule.name);

@@ -220,7 +220,7 @@ impl<'a> Search<'a> {
         let shown: Vec<_> = finalists
             .into_iter()
             .enumerate()
-            .filter(|(at, _)| *at == best || (last - at) % stride == 0)
+            .filter(|(at, _)| *at == best || (last - at).is_multiple_of(stride))
             .collect();
         let recommended = shown.iter().position(|(at, _)| *at == best).unwrap_or(0);
 

@@ -21,6 +21,8 @@ pub(super) use row;
 
 /// What a control is called, and its line of help.
 pub type About = (&'static str, &'static str);
+/// Takes the typed text and the gesture that it belongs to, or says why the text will not do.
+type Commit = Box<dyn Fn(&str, usize) -> Result<(), String>>;
 pub type Options = Vec<(String, String)>;
 
 /// A number that no other control or gesture has.
@@ -187,11 +189,7 @@ impl Control {
     }
 
     /// The user's text stays as typed. While it is invalid the design keeps its last good value.
-    pub fn input(
-        self,
-        suggestions: Vec<String>,
-        commit: Box<dyn Fn(&str, usize) -> Result<(), String>>,
-    ) -> AnyView {
+    pub fn input(self, suggestions: Vec<String>, commit: Commit) -> AnyView {
         let (app, id, shown, (label, help)) = (App::get(), serial(), self.shown(), self.about);
         let (draft, error, committed) =
             (RwSignal::new(None::<String>), RwSignal::new(None::<String>), StoredValue::new(None));

@@ -15,6 +15,9 @@ use leptos::prelude::{self as reactive, Get, GetUntracked, Signal, Track};
 
 type Held = Arc<dyn Any + Send + Sync>;
 
+/// From the last value, if there is one, to the next.
+type Work<T> = Box<dyn Fn(Option<&T>) -> T + Send + Sync>;
+
 thread_local! {
     /// How many memos are being worked out. At 0, the reader is a view or an effect.
     static DEPTH: Cell<usize> = const { Cell::new(0) };
@@ -28,7 +31,7 @@ struct Untyped {
 
 impl Untyped {
     /// `work` returns the last value itself to say that nothing changed.
-    fn new(work: Box<dyn Fn(Option<&Held>) -> Held + Send + Sync>) -> Self {
+    fn new(work: Work<Held>) -> Self {
         let counted = move |last: Option<&Held>| {
             DEPTH.set(DEPTH.get() + 1);
             let value = work(last);
@@ -74,7 +77,7 @@ impl<T: Send + Sync + 'static> Memo<T> {
         Self::comparing(Box::new(work), T::eq)
     }
 
-    fn comparing(work: Box<dyn Fn(Option<&T>) -> T + Send + Sync>, same: fn(&T, &T) -> bool) -> Self {
+    fn comparing(work: Work<T>, same: fn(&T, &T) -> bool) -> Self {
         let keep_if_same = move |last: Option<&Held>| {
             let value = work(last.map(typed));
             last.filter(|last| same(typed(last), &value)).cloned().unwrap_or_else(|| Arc::new(value))

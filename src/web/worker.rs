@@ -32,7 +32,11 @@ pub fn work(job: &str, post: &js_sys::Function) {
     let result = json::typed(job).and_then(|job| match job {
         Job::Benchmark => crate::benchmark::run(&host::milliseconds).map(Reply::Measured),
         Job::Tune { design, request } => {
-            let mut progress = |runs| (runs % 25 == 0).then(|| reply(Reply::Progress(runs))).unwrap_or(());
+            let mut progress = |runs| {
+                if runs % 25 == 0 {
+                    reply(Reply::Progress(runs));
+                }
+            };
             Ok(Reply::Tuned(Box::new(tune::tune(
                 &Document::from_json(&design)?.design,
                 request,

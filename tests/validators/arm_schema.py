@@ -15,7 +15,7 @@ SCHEMAS = Path(sys.argv[1])
 def local_copy(address: str) -> Resource[dict[str, object]]:
     """The schemas refer to each other by web address, and nothing is fetched."""
     file = SCHEMAS / urlparse(address).path.removeprefix("/schemas/")
-    return Resource(json.loads(file.read_text(encoding="utf-8")), DRAFT4)
+    return DRAFT4.create_resource(json.loads(file.read_text(encoding="utf-8")))
 
 
 registry = Registry(retrieve=local_copy)  # type: ignore[call-arg]

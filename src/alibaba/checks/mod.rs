@@ -30,7 +30,6 @@ mod step_wrong_side;
 mod unknown_metric;
 
 use super::{Alarm, Condition, Group, Rule, RuleKind, Steps, Task, TaskAction};
-use crate::choice::Choice;
 use crate::codes;
 use crate::finding::{Check, Code, Context, Finding, Id, Place, Severity};
 use crate::sim::Direction;

@@ -2,12 +2,10 @@
 
 mod items;
 
-use std::collections::HashMap;
-
 use super::tasks::GROUP_ID;
 use super::{Group, RuleKind, RuleRef, TaskAction};
-use crate::finding::{Id, Place};
-use crate::json::{Location, Node, Notes};
+use crate::finding::Id;
+use crate::json::{Node, Notes, Origins};
 use crate::{limits, words};
 
 /// The name of a group that the input does not name.
@@ -75,7 +73,7 @@ fn text<'a>(node: &'a Node, key: &str) -> &'a str {
 }
 
 /// One group for each group id in the documents, each with where its fields stand.
-pub fn read(documents: &[Node]) -> Result<Vec<(Group, HashMap<Place, Location>)>, String> {
+pub fn read(documents: &[Node]) -> Result<Vec<(Group, Origins)>, String> {
     let mut items: Vec<(Sort, &Node)> = documents.iter().flat_map(items_in).collect();
     if items.len() > 4 * limits::ITEMS {
         return Err(format!(

@@ -88,7 +88,7 @@ impl Context {
             Kind::Object(entries) => {
                 let members: Vec<Entry> = entries.iter().flat_map(|entry| self.members(entry)).collect();
                 // With a copy loop expanded, the members no longer match the text one for one.
-                let expanded = entries.iter().any(|entry| is_copy_loop(entry));
+                let expanded = entries.iter().any(is_copy_loop);
                 if expanded {
                     Node { via: raw.literal.iter().cloned().collect(), ..Node::new(Kind::Object(members)) }
                 } else {
@@ -173,6 +173,14 @@ impl Context {
             ("map" | "filter", [list, Expression::Call(_, lambda)]) => {
                 return self.apply_lambda(&self.evaluate(list), lambda, lower == "filter");
             }
+            ("reduce", [list, first, Expression::Call(_, lambda)]) if self.evaluate(list).is_list() => {
+                let step = |so_far, item: &Node| self.call_lambda(lambda, [so_far, item.clone()]);
+                return self.evaluate(list).items().iter().fold(self.evaluate(first), step);
+            }
+            // Any other function of a lambda is left to the deployment.
+            (_, [.., Expression::Call(last, _)]) if last.eq_ignore_ascii_case("lambda") => {
+                return functions::call(name, &[self.evaluate(&arguments[0])]);
+            }
             _ => {}
         }
         let values: Vec<Node> = arguments.iter().map(|argument| self.evaluate(argument)).collect();
@@ -204,16 +212,12 @@ impl Context {
     }
 
     fn apply_lambda(&self, list: &Node, lambda: &[Expression], filter: bool) -> Node {
-        let Some((body, names)) = lambda.split_last().filter(|_| list.is_list()) else {
+        if !list.is_list() {
             return functions::call("map", std::slice::from_ref(list));
-        };
+        }
         let mut results = Vec::new();
         for (index, item) in list.items().iter().enumerate() {
-            let bound = names.iter().zip([item.clone(), Node::new(Kind::Number(index as f64))]);
-            let inner = bound.fold(self.clone(), |inner, (name, value)| {
-                inner.with(self.evaluate(name).str().unwrap_or_default(), value)
-            });
-            let result = inner.evaluate(body);
+            let result = self.call_lambda(lambda, [item.clone(), Node::new(Kind::Number(index as f64))]);
             match *result.kind {
                 _ if !filter => results.push(result),
                 Kind::Bool(keep) => results.extend(keep.then(|| item.clone())),
@@ -221,6 +225,14 @@ impl Context {
             }
         }
         Node::new(Kind::List(results))
+    }
+
+    /// `lambda` is the names of its variables, and then its body.
+    fn call_lambda(&self, lambda: &[Expression], values: [Node; 2]) -> Node {
+        let Some((body, names)) = lambda.split_last() else { return invalid("lambda()", "it has no body") };
+        let bind =
+            |inner: Self, (name, value)| inner.with(self.evaluate(name).str().unwrap_or_default(), value);
+        names.iter().zip(values).fold(self.clone(), bind).evaluate(body)
     }
 
     /// A function that the template defines.

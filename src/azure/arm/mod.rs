@@ -9,7 +9,6 @@ mod read;
 mod template;
 mod write;
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -17,8 +16,7 @@ use serde_json::{Value, json};
 pub use template::{API_VERSION, NAMESPACE_API_VERSION, bare_resource, local_resource, resources, template};
 
 use super::Setting;
-use crate::finding::Place;
-use crate::json::{self, Location, Node};
+use crate::json::{self, Location, Node, Origins};
 
 /// The file indexes in a [`Location`].
 const POLICY_FILE: usize = 0;
@@ -37,7 +35,7 @@ pub struct Source {
 
 pub struct Opened {
     pub setting: Setting,
-    pub origins: HashMap<Place, Location>,
+    pub origins: Origins,
     pub in_template: bool,
 }
 

@@ -59,6 +59,7 @@ fn expressions_are_worked_out() {
         "[coalesce(tryGet(variables('goldLimits'), 'memory'), max(variables('goldLimits').cpu))]",
         "[variables('tens')[6]]",
         "[my.twice(35)]",
+        "[reduce(createArray(20, 40), 10, lambda('a', 'b', add(lambdaVariables('a'), lambdaVariables('b'))))]",
         "[first(filter(map(range(0, 9), lambda('n', mul(lambdaVariables('n'), 10))), lambda('n', greater(lambdaVariables('n'), 60))))]",
         "[float(replace(padLeft(trim(' 7x '), 3, '0'), 'x', '0'))]",
     ] {
@@ -293,12 +294,24 @@ fn every_public_file_opens_comes_back_intact_and_takes_an_edit() {
     }
 }
 
+fn any_expression() -> impl Strategy<Value = String> {
+    let functions = "concat|format|take|skip|substring|padLeft|split|range|div|mul|json|union|if|resourceId|createArray|\
+        createObject|indexOf|lastIndexOf|replace|length|first|int|max|join|map|reduce|lambda|variables|parameters";
+    let name = prop::string::string_regex(functions).unwrap().boxed();
+    "'[{}0aİ/,]{0,4}'|-?[0-9]{1,2}|-?[0-9]{17}|[,)'.]".prop_recursive(4, 24, 3, move |inner| {
+        (name.clone(), prop::collection::vec(inner, 0..4), "(\\[0\\]|\\.a)?")
+            .prop_map(|(name, arguments, access)| format!("{name}({}){access}", arguments.join(",")))
+    })
+}
+
 proptest! {
-    #![proptest_config(crate::testing::seeded(1500))]
+    #![proptest_config(crate::testing::seeded(3000))]
 
     #[test]
-    fn no_expression_panics(expression in prop::string::string_regex(
-        "\\[((concat|format|take|skip|substring|padLeft|split|range|div|json|union|if|resourceId|createArray|indexOf|map)\\(|'[{}0aİ/]{0,4}'|-?[0-9]{1,17}|[,)\\[\\].])  {0,14}\\]".replace("  ", "").as_str()).unwrap()) {
-        prop_assert!(threshold_of("", &expression).is_err() || expression.contains(|c: char| c.is_ascii_digit() || c == '('));
+    fn any_expression_gives_a_usable_number_or_a_cause(expression in any_expression()) {
+        match threshold_of("", &format!("[{expression}]")) {
+            Ok(number) => prop_assert!(number.abs() <= crate::limits::NUMBER),
+            Err(cause) => prop_assert!(!matches!(cause, Cause::UnknownKey { .. }), "{:?}", cause),
+        }
     }
 }

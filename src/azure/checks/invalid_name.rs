@@ -33,7 +33,7 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
         }
     }
     for webhook in setting.webhooks.iter().filter(|webhook| !is_symbolic(&webhook.uri)) {
-        if !webhook.uri.split_once("://").is_some_and(|(_, rest)| !rest.is_empty()) {
+        if webhook.uri.split_once("://").is_none_or(|(_, rest)| rest.is_empty()) {
             report(
                 Place::top("webhooks"),
                 "A webhook has no complete address.".to_owned(),

@@ -12,8 +12,16 @@ use crate::words::{count, quoted};
 pub fn read(table: &Table, options: &Options) -> Result<Import, Error> {
     let layout = Layout::find(table)?;
     let mut remarks = Vec::new();
-    let timed = layout.timed_rows(&mut remarks)?;
+    let mut timed = layout.timed_rows(&mut remarks)?;
     let order = date_order(&timed, &layout, options)?;
+    if timed
+        .first()
+        .zip(timed.last())
+        .is_some_and(|(first, last)| first.1.wall_seconds(order) > last.1.wall_seconds(order))
+    {
+        timed.reverse();
+    }
+    let mut latest = i64::MIN;
     let decimal = decimal_mark(&timed, &layout, table.separator)?;
 
     let mut samples = Samples::new();
@@ -22,8 +30,16 @@ pub fn read(table: &Table, options: &Options) -> Result<Import, Error> {
         let wall = time.wall_seconds(order).ok_or_else(|| layout.not_a_time(row))?;
         let second = match time.offset {
             Some(offset) => wall - offset * 60,
-            None => options.zone.instant(wall.div_euclid(60)) * 60 + wall.rem_euclid(60),
+            None => {
+                // When the clocks go back, a time that steps backwards is in the repeated hour.
+                let first = options.zone.instant(wall.div_euclid(60));
+                let again = first + options.zone.offset_at(first) - options.zone.offset_at(first + 180);
+                let repeats =
+                    first < latest.div_euclid(60) && options.zone.wall(again) == wall.div_euclid(60);
+                (if repeats { again } else { first }) * 60 + wall.rem_euclid(60)
+            }
         };
+        latest = second;
         let metric = layout.metric.map_or("", |column| row.cell(column));
         for &column in &layout.values {
             let cell = row.cell(column);
@@ -100,7 +116,13 @@ impl<'a> Layout<'a> {
                 && body.iter().skip(1).any(|row| row.cell(time) == body[0].cell(time) && clock.is_none())
         };
         let metric = ["metricname", "metric", "name"].iter().find_map(titled);
-        let metric = metric.or_else(|| labels.iter().copied().find(splits_a_time));
+        // Where the values have metrics' names of their own, such a column tells instances apart instead.
+        let unnamed = |column: &usize| {
+            ["", "value", "average", "avg", "total", "sum", "maximum", "minimum", "count"]
+                .contains(&title(*column).as_str())
+        };
+        let metric = metric
+            .or_else(|| labels.iter().copied().find(splits_a_time).filter(|_| values.iter().all(unnamed)));
         if metric.is_some() {
             values.sort_by_key(|column| !matches!(title(*column).as_str(), "average" | "avg" | "value"));
         }

@@ -92,6 +92,33 @@ fn swappable_dates_are_asked_about_and_the_answer_is_used() {
 }
 
 #[test]
+fn the_hour_that_occurs_twice_stays_two_hours_in_either_order() {
+    let rows =
+        ["01:00,1", "01:30,2", "01:00,3", "01:30,4", "02:00,5"].map(|row| format!("2027-11-07 {row}\n"));
+    let options = Options { zone: Zone::or_utc("America/New_York"), date_order: None };
+    for text in [rows.concat(), rows.iter().rev().cloned().collect()] {
+        assert_eq!(
+            read("", text.as_bytes(), &options).unwrap().recording.columns[0].values,
+            [1.0, 2.0, 3.0, 4.0, 5.0].map(Some)
+        );
+    }
+}
+
+#[test]
+fn a_rule_gets_the_column_of_its_own_statistic_and_instances_are_averaged() {
+    let text = "Time,Instance,CPU (Max),CPU (Avg)\n2027-02-13 09:00,a,99,40\n2027-02-13 09:00,b,99,60";
+    let recording = open(text).unwrap().recording;
+    let fed = |statistic| {
+        let metric = crate::load::Watched {
+            statistic,
+            ..crate::load::Watched::new(crate::load::SeriesKey::of("CPU"), None)
+        };
+        recording.by_minute(crate::load::feed::match_columns(&recording, &[metric])[0].unwrap())
+    };
+    assert_eq!([fed("av"), fed("max")], [[50.0], [99.0]]);
+}
+
+#[test]
 fn what_cannot_be_read_is_refused_with_its_cause() {
     for (text, cause) in [
         ("", "No row holds both"),

@@ -137,9 +137,8 @@ fn preview(app: App, Import { recording, assumed_zone, remarks }: Import, zone: 
     );
     let detail = when(Memo::new(move |_| kind.get()), move |kind| {
         let positive = move |text: &str, _| {
-            parse_number(text).and_then(|it| {
-                if it > 0.0 { Ok(amount.set(Some(it))) } else { Err("Type a number above 0.".to_owned()) }
-            })
+            let number = parse_number(text).ok().filter(|it| *it > 0.0);
+            number.map(|it| amount.set(Some(it))).ok_or("Type a number above 0.".to_owned())
         };
         let field = |about| {
             Control::loose(about, move || amount.get().map(|it| it.to_string()).unwrap_or_default())

@@ -106,7 +106,7 @@ fn hours(app: App, week: Span) -> AnyView {
     };
     let mut totals: Vec<(String, _, i64)> = app.read(never).unwrap_or_default();
     for entry in timetable.spans {
-        match totals.iter_mut().find(|(name, tone, _)| (&*name, *tone) == (&entry.name, entry.tone)) {
+        match totals.iter_mut().find(|(name, tone, _)| (name, *tone) == (&entry.name, entry.tone)) {
             Some(total) => total.2 += entry.when.minutes(),
             None => totals.push((entry.name, entry.tone, entry.when.minutes())),
         }

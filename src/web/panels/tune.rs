@@ -79,10 +79,13 @@ pub fn section(app: App) -> AnyView {
     let goal = Control::loose(("Most overloaded minutes", "By default, no more than now."), move || {
         tuning.goal.get().or_else(now).map(|it| it.to_string()).unwrap_or_default()
     });
-    let set_goal = move |text: &str, _| match parse_number(text) {
-        _ if text.trim().is_empty() => Ok(tuning.goal.set(None)),
-        Ok(minutes) if minutes >= 0.0 => Ok(tuning.goal.set(Some(minutes as usize))),
-        _ => Err("Type a number of minutes, 0 or more.".to_owned()),
+    let set_goal = move |text: &str, _| {
+        tuning.goal.set(match parse_number(text) {
+            _ if text.trim().is_empty() => None,
+            Ok(minutes) if minutes >= 0.0 => Some(minutes as usize),
+            _ => return Err("Type a number of minutes, 0 or more.".to_owned()),
+        });
+        Ok(())
     };
     let run = when(Memo::new(move |_| tuning.progress.with(Option::is_some)), move |running| match running {
         true => row![

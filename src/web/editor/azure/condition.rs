@@ -7,7 +7,7 @@ use crate::azure::{Dates, Profile, Recurrence, Schedule, Setting, symbolic};
 use crate::finding::{Id, Place};
 use crate::sim::Direction;
 use crate::time::{self, DAY, Days, TimeOfDay, Weekly, Zone};
-use crate::web::controls::{About, div, each, link, live, live_text, more, nothing, row, span, when};
+use crate::web::controls::{About, div, each, link, live_text, more, nothing, row, span, when};
 use crate::web::editor::{self, conversion, tone_class};
 use crate::web::lens::{Lens, field, variant};
 use crate::web::memo::Memo;

@@ -71,7 +71,13 @@ fn parameters(app: App, setting: Lens<Setting>) -> AnyView {
                 .with_parameters(|source| source.set_parameter(&name, &typed.get_untracked()), app.now);
             given.map(|document| _ = app.replace(document)).unwrap_or_else(|cause| app.complain(cause));
         };
-        let input = control.input(Vec::new(), Box::new(move |text, _| Ok(typed.set(text.to_owned()))));
+        let input = control.input(
+            Vec::new(),
+            Box::new(move |text, _| {
+                typed.set(text.to_owned());
+                Ok(())
+            }),
+        );
         view! { <form class="sentence" aria-label=label.clone() on:submit=give><code>{label.clone()}</code>" = "{input}" "<button class="link">"Set"</button></form> }.into_any()
     };
     let take = move |files: Result<Vec<opening::File>, String>| {
