@@ -3,6 +3,7 @@
 pub mod catalogue;
 pub mod checks;
 pub mod cron;
+mod edits;
 mod effective;
 mod explain;
 mod group;

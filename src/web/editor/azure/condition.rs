@@ -232,7 +232,7 @@ fn rules(setting: Lens<Setting>, profile: Lens<Profile>) -> AnyView {
         });
         let add = move || {
             let rule = setting.with(|it| it.new_rule(if inward { Direction::In } else { Direction::Out }));
-            profile.update(|it| {
+            profile.named("rules").update(|it| {
                 it.add_rule(rule.clone());
                 it.rules.last().inspect(|added| reveal(&it.rule_place(added, "metric")));
             });

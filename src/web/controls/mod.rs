@@ -1,0 +1,150 @@
+//! The pieces that every view is built from: rows, buttons, folds and tables here, and fields in the modules below.
+
+mod control;
+mod typed;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+pub use control::{About, Control, Options};
+use leptos::prelude::*;
+pub use typed::parse_number;
+
+use crate::finding::Id;
+use crate::web::lens::{Lens, Value};
+use crate::web::memo::Memo;
+
+/// Views in a row. A string literal stands for itself.
+macro_rules! row {
+    ($($part:expr),* $(,)?) => { vec![$(leptos::prelude::IntoAny::into_any($part)),*].into_any() };
+}
+pub(super) use row;
+
+/// A number that no other control or gesture has.
+pub fn serial() -> usize {
+    static NEXT: AtomicUsize = AtomicUsize::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
+pub fn div(class: &'static str, content: AnyView) -> AnyView {
+    view! { <div class=class>{content}</div> }.into_any()
+}
+
+pub fn span(class: &'static str, content: impl IntoAny) -> AnyView {
+    view! { <span class=class>{content.into_any()}</span> }.into_any()
+}
+
+pub fn nothing() -> AnyView {
+    ().into_any()
+}
+
+pub fn list(views: impl IntoIterator<Item = AnyView>) -> AnyView {
+    views.into_iter().collect::<Vec<_>>().into_any()
+}
+
+/// Drawn again whenever something that it reads changes.
+pub fn live(draw: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
+    fn boxed(draw: Box<dyn Fn() -> AnyView + Send + Sync>) -> AnyView {
+        (move || draw()).into_any()
+    }
+    boxed(Box::new(draw))
+}
+
+pub fn live_text(text: impl Fn() -> String + Send + Sync + 'static) -> AnyView {
+    fn boxed(text: Box<dyn Fn() -> String + Send + Sync>) -> AnyView {
+        (move || text()).into_any()
+    }
+    boxed(Box::new(text))
+}
+
+/// Drawn again only when `key` changes, so that fields inside keep their focus and their text.
+pub fn when<K: Value>(key: Memo<K>, draw: impl Fn(K) -> AnyView + Send + Sync + 'static) -> AnyView {
+    live(move || {
+        let key = key.get();
+        untrack(|| draw(key))
+    })
+}
+
+/// One view for each id, kept for as long as the id is.
+pub fn each(ids: Memo<Vec<Id>>, draw: impl Fn(Id) -> Option<AnyView> + Send + Sync + 'static) -> AnyView {
+    fn shared(ids: Memo<Vec<Id>>, draw: Arc<dyn Fn(Id) -> Option<AnyView> + Send + Sync>) -> AnyView {
+        view! { <For each=move || ids.get() key=|id| *id children=move |id| draw(id) /> }.into_any()
+    }
+    shared(ids, Arc::new(draw))
+}
+
+/// One view for each entry of a list whose entries have no ids.
+pub fn each_index<T: Value>(
+    items: Lens<Vec<T>>,
+    draw: impl Fn(Lens<T>, usize) -> AnyView + Send + Sync + 'static,
+) -> AnyView {
+    each(items.memo(|list| (0..list.len() as Id).collect()), move |index| {
+        Some(draw(items.index(index as usize)?, index as usize))
+    })
+}
+
+pub fn button(class: &'static str, label: impl Into<String>, act: impl Fn() + 'static) -> AnyView {
+    fn boxed(class: &'static str, label: String, act: Box<dyn Fn()>) -> AnyView {
+        view! { <button type="button" class=class on:click=move |_| act()>{label}</button> }.into_any()
+    }
+    boxed(class, label.into(), Box::new(act))
+}
+
+pub fn link(label: impl Into<String>, act: impl Fn() + 'static) -> AnyView {
+    button("link", label, act)
+}
+
+pub fn remove_button(what: &'static str, act: impl Fn() + 'static) -> AnyView {
+    let (label, act): (_, Box<dyn Fn()>) = (format!("Remove {what}"), Box::new(act));
+    view! { <button type="button" class="icon" aria-label=label.clone() title=label on:click=move |_| act()>"×"</button> }.into_any()
+}
+
+/// Rare fields, behind three dots in the corner.
+pub fn more(label: &'static str, content: AnyView) -> AnyView {
+    view! { <details class="more"><summary aria-label=label title=label>"⋯"</summary><div class="fold">{content}</div></details> }.into_any()
+}
+
+pub fn fold(label: impl Into<String>, content: AnyView) -> AnyView {
+    view! { <details class="plain"><summary>{label.into()}</summary>{content}</details> }.into_any()
+}
+
+/// A button that opens a list of buttons. The page closes it on any click or Escape.
+pub fn menu(class: &'static str, label: &'static str, items: AnyView) -> AnyView {
+    view! { <details class="menu"><summary class=class>{label}</summary><div class="menu-items">{items}</div></details> }.into_any()
+}
+
+pub fn heading(title: impl IntoAny, aside: AnyView) -> AnyView {
+    view! { <div class="heading"><h2>{title.into_any()}</h2><div class="aside">{aside}</div></div> }
+        .into_any()
+}
+
+/// A control with its name beside it.
+pub fn labelled(name: &'static str, control: AnyView) -> AnyView {
+    div("labelled", row![span("muted", name), div("sentence", control)])
+}
+
+pub fn table(label: &'static str, head: Vec<String>, rows: Vec<Vec<AnyView>>) -> AnyView {
+    let head: Vec<_> = head.into_iter().map(|title| view! { <th scope="col">{title}</th> }).collect();
+    let row = |cells: Vec<AnyView>| view! { <tr>{cells.into_iter().map(|cell| view! { <td>{cell}</td> }).collect_view()}</tr> };
+    let rows: Vec<_> = rows.into_iter().map(row).collect();
+    view! { <div class="scroll" tabindex="0" role="group" aria-label=label><table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table></div> }.into_any()
+}
+
+pub fn titles(titles: &[&str]) -> Vec<String> {
+    titles.iter().map(|title| (*title).to_owned()).collect()
+}
+
+pub fn cells(texts: impl IntoIterator<Item = String>) -> Vec<AnyView> {
+    texts.into_iter().map(IntoAny::into_any).collect()
+}
+
+pub fn file_picker(
+    label: &'static str,
+    multiple: bool,
+    take: impl Fn(Result<Vec<super::opening::File>, String>) + Clone + 'static,
+) -> AnyView {
+    let picked = move |event| {
+        super::opening::read_files(event_target::<web_sys::HtmlInputElement>(&event).files(), take.clone())
+    };
+    view! { <label class="button picker">{label}<input type="file" class="hidden" multiple=multiple on:change=picked /></label> }.into_any()
+}
