@@ -47,8 +47,11 @@ export function reveal(selectors) {
   });
 }
 
+// Asking is slow enough to show in the time of an edit.
+const VIEWER_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
 export function viewerZone() {
-  return Intl.DateTimeFormat().resolvedOptions().timeZone;
+  return VIEWER_ZONE;
 }
 
 /** @type {Worker | undefined} */

@@ -15,48 +15,44 @@ use crate::tune;
 
 /// 2027-01-01.
 const NOW: i64 = 29_979_360;
-const ROUNDS: usize = 9;
+const ROUNDS: usize = 25;
 
-/// `clock` gives milliseconds. Every time is the fastest of nine rounds.
+/// `clock` gives milliseconds. The cases take turns, so that a busy moment costs each the same,
+/// and every time is the fastest of its rounds.
 pub fn run(clock: &dyn Fn() -> f64) -> Result<Value, String> {
-    let fastest = |work: &dyn Fn()| {
-        let once = |_| {
-            let start = clock();
-            work();
-            clock() - start
-        };
-        (0..ROUNDS).map(once).fold(f64::INFINITY, f64::min)
-    };
-    let time = |design: &Design, load: &Arc<Workload>| fastest(&|| drop(black_box(design.trace_on(load))));
     let (azure, load) = prepared(Example::ArticleCpu, YEAR)?;
     let (alibaba, alibaba_load) = prepared(Example::Steps, YEAR)?;
     let (tenth, tenth_load) = prepared(Example::ArticleCpu, YEAR / 10)?;
-    let windowed = |aggregation: &Aggregation| {
-        let [short, long] = [600, 12 * 3600].map(|window| {
-            let mut design = azure.clone();
-            let rules =
-                design.policy.azure_mut().into_iter().flat_map(|setting| &mut setting.profiles[0].rules);
-            // A total is compared with a total, so that both lengths make the same decisions.
-            let scale = if matches!(aggregation, Aggregation::Total | Aggregation::Count) {
-                window as f64 / 60.0
-            } else {
-                1.0
-            };
-            rules.for_each(|rule| {
-                (rule.window, rule.aggregation, rule.threshold) =
-                    (window, *aggregation, rule.threshold * scale)
-            });
-            time(&design, &load)
-        });
-        (aggregation.wire().to_owned(), (long / short).into())
+    let windowed: Vec<Design> = Aggregation::ALL
+        .iter()
+        .flat_map(|it| [600, 12 * 3600].map(|window| with_window(&azure, *it, window)))
+        .collect();
+    let trace = |design: &Design, load: &Workload| drop(black_box(design.trace_on(load)));
+    let mut cases: Vec<Box<dyn Fn()>> = vec![
+        Box::new(|| drop(black_box(bare_loop(&load.tracks[0].work)))),
+        Box::new(|| trace(&azure, &load)),
+        Box::new(|| drop(black_box(azure.run_on(&load)))),
+        Box::new(|| trace(&alibaba, &alibaba_load)),
+        Box::new(|| (0..10).for_each(|_| trace(&tenth, &tenth_load))),
+    ];
+    cases.extend(windowed.iter().map(|design| Box::new(|| trace(design, &load)) as Box<dyn Fn()>));
+    let mut times = vec![f64::INFINITY; cases.len()];
+    for index in (0..ROUNDS).flat_map(|_| 0..cases.len()) {
+        let start = clock();
+        cases[index]();
+        times[index] = times[index].min(clock() - start);
+    }
+    let [bare, year, with_totals, alibaba_year, ten_tenths, ref windows @ ..] = times[..] else {
+        return Err("A case is missing.".to_owned());
     };
+    let long_against_short =
+        Aggregation::ALL.iter().zip(windows.chunks(2)).map(|(it, pair)| (it.wire(), pair[1] / pair[0]));
     let bytes = |design: &Design, load| {
-        let trace = design.run_on(load)?.trace;
+        let trace = design.trace_on(load)?.0;
         Ok::<_, String>(
             (trace.sizes.len() * (4 + 8 * trace.values.len()) + size_of_val(&trace.events[..])) as f64,
         )
     };
-    let (bare, year) = (fastest(&|| drop(black_box(bare_loop(&load.tracks[0].work)))), time(&azure, &load));
     let (week, _) = prepared(Example::ArticleCpu, WEEK)?;
     let start = clock();
     let runs =
@@ -65,15 +61,30 @@ pub fn run(clock: &dyn Fn() -> f64) -> Result<Value, String> {
     Ok(json!({
         "bare_loop_ms": bare,
         "azure_year_ms": year,
-        "azure_year_with_totals_ms": fastest(&|| drop(black_box(azure.run_on(&load)))),
+        "azure_year_with_totals_ms": with_totals,
         "azure_against_bare": year / bare,
-        "alibaba_against_bare": time(&alibaba, &alibaba_load) / bare,
-        "long_against_short_window": Aggregation::ALL.iter().map(windowed).collect::<serde_json::Map<_, _>>(),
-        "tenfold_time": year / (fastest(&|| (0..10).for_each(|_| drop(black_box(tenth.trace_on(&tenth_load))))) / 10.0),
+        "alibaba_year_ms": alibaba_year,
+        "alibaba_against_bare": alibaba_year / bare,
+        "long_against_short_window": long_against_short.collect::<Value>(),
+        "tenfold_time": year / (ten_tenths / 10.0),
         "tenfold_memory": bytes(&azure, &load)? / bytes(&tenth, &tenth_load)?,
         "tune_runs": runs,
         "tune_ms": tuning,
     }))
+}
+
+fn with_window(design: &Design, aggregation: Aggregation, window: i64) -> Design {
+    let mut design = design.clone();
+    // A total is compared with a total, so that the thresholds mean the same at any length.
+    let scale = if matches!(aggregation, Aggregation::Total | Aggregation::Count) {
+        window as f64 / 60.0
+    } else {
+        1.0
+    };
+    for rule in design.policy.azure_mut().into_iter().flat_map(|setting| &mut setting.profiles[0].rules) {
+        (rule.window, rule.aggregation, rule.threshold) = (window, aggregation, rule.threshold * scale);
+    }
+    design
 }
 
 /// With CPU as its only series, like the bare loop.

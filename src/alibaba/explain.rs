@@ -75,7 +75,7 @@ impl Group {
                 format!("{asked}, but {bound} is the group's {which}.")
             }
             Reason::WarmingUp { warming } => format!(
-                "{asked}, but {} still warming up already cover its change.",
+                "{asked}, but its change is covered by {} still warming up.",
                 words::count(warming, "instance")
             ),
             Reason::NoStep { value } => format!("{asked}, but no step covers {}.", reading(value)),

@@ -149,6 +149,8 @@ impl Stack {
                     [.., before, last] if before.1 == last.1 && last.1 == low && low == high => {
                         last.0 = right
                     }
+                    // A column of several minutes is one pixel wide, so it needs no level stretch.
+                    _ if minutes.len() > 1 && low != high => points.extend([(left, first), (left, second)]),
                     _ => points.extend([(left, first), (left, second), (right, second)]),
                 }
             }

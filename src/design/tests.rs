@@ -68,6 +68,21 @@ fn what_cannot_be_opened_says_why() {
 }
 
 #[test]
+fn a_run_past_the_limits_is_refused_with_the_limit() {
+    let refusal = |change: fn(&mut Design)| {
+        let mut design = Example::Recommended.design(at(NOW));
+        change(&mut design);
+        design.run().err().unwrap()
+    };
+    assert!(refusal(|it| it.load.minutes = 400 * DAY + 1).contains("400 days"));
+    assert!(
+        refusal(|it| it.policy.azure_mut().unwrap().profiles[0].rules[0].window = 8 * 86_400)
+            .contains("7 days")
+    );
+    assert!(refusal(|it| it.policy.azure_mut().unwrap().profiles[0].maximum = 1 << 40).contains("100000"));
+}
+
+#[test]
 fn a_metric_named_like_a_formula_stays_text_in_the_csv() {
     let mut design = Example::Queue.design(at(NOW));
     design

@@ -172,6 +172,18 @@ pub fn minutes_of(seconds: i64) -> usize {
     crate::time::duration::in_minutes(seconds).clamp(0, 1_000_000) as usize
 }
 
+/// Refuses windows, given by their minutes, that would take too much time or memory.
+pub fn require_windows(lengths: impl Iterator<Item = usize> + Clone) -> Result<(), String> {
+    const LONGEST: usize = 7 * crate::time::DAY as usize;
+    if lengths.clone().count() > crate::limits::ITEMS {
+        Err(format!("A run can judge at most {} different windows.", crate::limits::ITEMS))
+    } else if lengths.max() > Some(LONGEST) {
+        Err("A window or period of more than 7 days cannot be run.".to_owned())
+    } else {
+        Ok(())
+    }
+}
+
 /// Refuses sizes that no run could make sense of.
 pub fn require_sizes(owner: &str, minimum: i64, maximum: i64, others: &[i64]) -> Result<(), String> {
     let range = 0..=crate::limits::SIZE;

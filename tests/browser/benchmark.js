@@ -8,6 +8,7 @@ await once(server.stdout, "data");
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
 const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, serviceWorkers: "block" });
 await page.goto("http://localhost:8125/");
+await page.locator("canvas").waitFor();
 
 const engine = await page.evaluate(() => new Promise((resolve) => {
   const worker = new Worker("worker.js", { type: "module" });

@@ -87,6 +87,7 @@ pub fn simulate(
     let sizes: Vec<i64> = group.desired.into_iter().chain(initial).collect();
     sim::require_sizes("the group", group.minimum, group.maximum, &sizes)?;
     let alarms = group.all_alarms(assumptions.scale_in_factor);
+    sim::require_windows(alarms.iter().flat_map(|alarm| &alarm.conditions).map(|it| minutes_of(it.period)))?;
     let watchers = alarms
         .iter()
         .map(|alarm| Watcher::new(group, alarm, workload, assumptions))

@@ -223,5 +223,7 @@ fn mismatch(setting: &Setting, context: &Context) -> Option<(Span, u32, u32)> {
         setting.profiles.iter().any(|it| it.recurrence().is_some_and(|it| it.window.length.is_some()));
     zones.dedup();
     let range = Span::lasting(context.now, if zones.len() > 1 { time::YEAR } else { 2 * WEEK });
-    (has_ends && setting.require_schedule().is_ok()).then(|| schedule::first_mismatch(setting, range))?
+    // Far past Azure's 20 profiles there is an error already, and the comparison would be slow.
+    (has_ends && setting.profiles.len() <= 40 && setting.require_schedule().is_ok())
+        .then(|| schedule::first_mismatch(setting, range))?
 }

@@ -247,9 +247,7 @@ impl Plan {
                 ins: going(Direction::In)?,
             });
         }
-        if windows.len() > crate::limits::ITEMS {
-            return Err(format!("A run can hold at most {} different windows.", crate::limits::ITEMS));
-        }
+        sim::require_windows(windows.iter().map(|window| window.length))?;
         let spans = schedule::resolve(setting, workload.span).into_iter();
         let spans = spans.map(|(span, index)| ((span.end - workload.span.start) as usize, index)).collect();
         Ok(Self {

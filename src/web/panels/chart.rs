@@ -315,7 +315,7 @@ fn footer(app: App, cursor: Cursor, canvas: NodeRef<Canvas>) -> AnyView {
         Memo::new(move |_| (cursor.zoom.with(Option::is_some), app.pinned.with(Option::is_some))),
         move |(zoomed, pinned)| {
             row![
-                span("muted", if zoomed || pinned { "" } else { "Click to pin a minute. Drag to zoom." }),
+                (!zoomed && !pinned).then(|| span("muted", "Click to pin a minute. Drag to zoom.")),
                 if zoomed { link("Reset zoom", move || cursor.zoom.set(None)) } else { nothing() },
                 if pinned { link("Unpin", move || app.pinned.set(None)) } else { nothing() },
             ]
