@@ -12,11 +12,11 @@ pub fn number(value: f64) -> String {
 
 /// Like [`number`], with more digits where rounding would make `value` look equal to `threshold`.
 pub fn number_beside(value: f64, threshold: f64) -> String {
-    if value != threshold && number(value) == number(threshold) {
-        tidy(value).to_string()
-    } else {
-        number(value)
+    if value == threshold || number(value) != number(threshold) {
+        return number(value);
     }
+    let differs = |decimals: &usize| format!("{value:.decimals$}") != format!("{threshold:.decimals$}");
+    format!("{value:.0$}", (2..8).find(differs).unwrap_or(8))
 }
 
 /// Removes the binary noise that sums such as 0.1 + 0.2 leave behind.
@@ -136,7 +136,7 @@ mod tests {
             assert_eq!(number(value), expected);
         }
         assert_eq!(number(0.0), "0");
-        assert_eq!(number_beside(75.02, 75.0), "75.02");
+        assert_eq!(number_beside(24.980_081, 25.0), "24.98");
     }
 
     #[test]
