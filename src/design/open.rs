@@ -69,7 +69,10 @@ pub fn open(
         && is_design_file(text)
     {
         limits::within(text.len(), limits::METRICS_BYTES, "design file")?;
-        return Document::from_json(text).map(whole);
+        // One with comments or trailing commas is read further down.
+        if serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok() {
+            return Document::from_json(text).map(whole);
+        }
     }
     limits::within(texts.iter().map(|text| text.len()).sum(), limits::POLICY_BYTES, "policy file")?;
     if let Some(text) = lone
@@ -137,6 +140,7 @@ fn not_json(text: &str, error: &json::SyntaxError) -> String {
         text.lines().any(|line| line.trim_start().starts_with("resource ") && line.contains(opening))
     };
     match () {
+        () if text.trim_start().starts_with("```") => "This is wrapped in a Markdown code fence. Remove the lines of backticks.".to_owned(),
         () if declares("'Microsoft.") => "This is Bicep. Run `az bicep build` on it and open the JSON that it writes.".to_owned(),
         () if declares("\"azurerm_") => "This is Terraform, which cannot be opened. Open the output of `az monitor autoscale show` instead.".to_owned(),
         () => error.to_string(),

@@ -41,7 +41,7 @@ impl Document {
     }
 
     pub fn from_json(text: &str) -> Result<Self, String> {
-        let unreadable = |error| format!("The design cannot be read: {error}.");
+        let unreadable = |error: serde_json::Error| format!("The design cannot be read: {error}.");
         let mut value: Value = serde_json::from_str(text).map_err(unreadable)?;
         match value.get("scalewright").and_then(Value::as_u64) {
             Some(VERSION) => {}
@@ -53,7 +53,12 @@ impl Document {
             return Err(format!("The design has a list of more than {} entries.", limits::ITEMS));
         }
         let source = serde_json::from_value(value["source"].take()).map_err(unreadable)?;
-        let mut design: Design = serde_json::from_value(value).map_err(unreadable)?;
+        let mut design: Design = serde_json::from_value(value).map_err(|error| {
+            // The date library's errors all speak of "input", and do not say that they are about a date.
+            let about_a_date = error.to_string().contains("input");
+            unreadable(error)
+                + if about_a_date { " Its dates must look like 2027-01-04T00:00:00." } else { "" }
+        })?;
         require_distinct_ids(&design.policy)?;
         design.settle();
         Ok(Self { design, source })

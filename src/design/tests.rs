@@ -32,6 +32,12 @@ fn every_example_survives_a_short_link_and_its_own_export() {
 }
 
 #[test]
+fn a_design_file_edited_by_hand_may_have_comments_and_trailing_commas() {
+    let document = Document::from(Example::Steps.design(at(NOW)));
+    assert_eq!(open_one(&document.to_file().replace("\n}", ", // done\n}")), document);
+}
+
+#[test]
 fn a_link_leaves_out_webhooks_unless_asked() {
     let mut design = Example::Recommended.design(at(NOW));
     design
@@ -61,6 +67,11 @@ fn what_cannot_be_opened_says_why() {
         ("{\n  \"profiles\": [}", "Line 2, column 16"),
         ("resource a 'Microsoft.Insights/autoscalesettings@2022-10-01' = {}", "This is Bicep"),
         ("{\"metricTrigger\": {}}", "lone rule"),
+        ("```json\n{}\n```", "Markdown code fence"),
+        (
+            &Document::from(Example::Steps.design(at(NOW))).to_file().replace("2027-01-04T", "04.01.2027 "),
+            "dates must look like",
+        ),
     ] {
         let error = open(&[text], &|_| Ok(()), 0).unwrap_err();
         assert!(error.contains(cause), "{error}");

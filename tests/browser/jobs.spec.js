@@ -44,12 +44,21 @@ test("2: design Service Bus from nothing", async ({ page }) => {
   await press(finding(page, "no-memory-rule"), "Add memory rules");
   await press(page, "+ Add condition");
   await fill(lastCondition(page), { "End time": "20:00", "Time zone": "istanbul", Maximum: "16", "Default size": "4", Minimum: "4" });
-  await press(page, "Curves");
-  await fill(page, { "Base load": "0.01", "Peak load": "0.02" });
+  // 60 hours at 4 units and 108 at 1 make a floor of 348 unit-hours.
+  await tab(page, "Schedule");
+  await expect(field(page, "Hours this week")).toHaveText("Default 108 hWorking hours 60 h");
+  await tab(page, "Preview");
+  await expect(page.locator(".totals")).toContainText("highest size in each hour");
+
+  // Load that climbs again soon after a scale-in waits longer if the last rule's cooldown holds.
+  await fill(page, { "Sample load": "Sawtooth", "Peak load": "7" });
+  const overloaded = async () => parseInt(await page.locator(".figure").nth(2).innerText());
+  const byOwnCooldown = await overloaded();
   await press(page, "Assumptions");
-  await fill(page, { "resize-delay": "0" });
-  await expect(page.locator(".totals")).toContainText(/Unit-hours billed\d+highest size in each hour/);
-  await fill(page, { "Peak load": "7", "cooldown-owner": "the last fired rule's" });
+  await fill(page, { "cooldown-owner": "the last fired rule's" });
+  await expect.poll(overloaded).not.toBe(byOwnCooldown);
+
+  await fill(page, { "Sample load": "Business week" });
   await press(page, "Curves");
   await holdSteady(page, "Memory", "35");
   const run = await history(page);
