@@ -1,5 +1,7 @@
 //! Helpers for the tests of every module.
 
+use std::cell::Cell;
+use std::fmt::Debug;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -27,6 +29,22 @@ pub fn shared_text(path: &str) -> Option<String> {
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
     proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}
+
+thread_local!(static MAY_SLEEP: Cell<bool> = const { Cell::new(true) });
+
+pub fn may_sleep() -> bool {
+    MAY_SLEEP.get()
+}
+
+/// What `run` gives as shipped, and what it gives with the scaler woken in every minute.
+pub fn asleep_and_awake<T: Debug>(run: impl Fn() -> T) -> (String, String) {
+    // As text, in which missing data equals itself.
+    let asleep = format!("{:?}", run());
+    MAY_SLEEP.set(false);
+    let awake = format!("{:?}", run());
+    MAY_SLEEP.set(true);
+    (asleep, awake)
 }
 
 /// A Monday.

@@ -38,7 +38,10 @@ impl Setting {
         let fired = |value| {
             words::capitalised(&with_rule(event.by.1, &|rule| self.seen(rule, Reading::Value(value))))
         };
-        let asking = words::capitalised(&with_rule(event.by.1, &|rule| self.trigger(rule)));
+        let asking = words::capitalised(&with_rule(event.by.1, &|rule| {
+            let metric = self.watched_by(rule);
+            format!("{} was {} {}", metric.label, rule.operator.words(), metric.amount(rule.threshold))
+        }));
         let flaps = |blocker, size, projected| {
             with_rule(blocker, &|rule| {
                 let metric = self.watched_by(rule);
@@ -71,21 +74,18 @@ impl Setting {
                 format!("There was no data for {unread}, and Azure never scales in without it.")
             }
             Reason::Cooldown { until } => {
-                format!("{asking} held, but the cooldown lasts until {}.", clock.at(until))
+                format!("{asking}, but the cooldown lasts until {}.", clock.at(until))
             }
-            Reason::AtBound => format!("{asking} held, but {} is the {bound} of {title}.", event.from),
-            Reason::NoChange => format!("{asking} held, but from {} its action changes nothing.", event.from),
+            Reason::AtBound => format!("{asking}, but {} is the {bound} of {title}.", event.from),
+            Reason::NoChange => format!("{asking}, but from {} its action changes nothing.", event.from),
             Reason::OtherRule { blocker, reading } => {
                 format!(
-                    "{asking} held, but scale-in needs every rule: {}.",
+                    "{asking}, but scale-in needs every rule: {}.",
                     with_rule(blocker, &|rule| self.seen(rule, reading))
                 )
             }
             Reason::Flapping { intended, blocker, projected } => {
-                format!(
-                    "{asking} held, but the scale-in would flap: {}.",
-                    flaps(blocker, intended, projected)
-                )
+                format!("{asking}, but the scale-in would flap: {}.", flaps(blocker, intended, projected))
             }
             Reason::OffLadder { asked } => {
                 format!("{title} asked for {asked} units, which is not a size on the ladder.")
@@ -134,7 +134,7 @@ impl Setting {
             (it.at, plan.index_at(it.at).and_then(|index| plan.profiles[index].cooldown_of(it.by.1)))
         });
         let busy = previous.is_some_and(|it| t < it.at + assumptions.delay());
-        let decision = plan.decide(planned, &readings, &Moment { t, size, busy, past: trace }, last);
+        let decision = plan.decide(planned, &Moment { t, size, busy, readings: &readings }, last);
         (event.to, event.direction, event.by) =
             (decision.to, decision.direction, (profile.id, decision.rule));
 

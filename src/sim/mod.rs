@@ -5,6 +5,7 @@
 
 mod assumptions;
 pub mod comparison;
+mod gauges;
 pub mod overlay;
 mod summary;
 mod window;
@@ -12,12 +13,16 @@ mod window;
 pub use assumptions::{
     Assumption, Assumptions, CooldownOwner, GroupCooldown, Quorum, Rounding, StepRounding,
 };
+pub use gauges::Gauges;
 pub use summary::{Billing, Bounds, Sizes, Summary, Usage, overloaded_spans};
 pub use window::{Aggregation, Reading, Statistic, Window, WindowSpec};
 
 use crate::choice::choice;
 use crate::finding::Id;
-use crate::load::Workload;
+use crate::load::{Track, Workload};
+#[cfg(test)]
+use crate::testing::may_sleep;
+use std::ops::Range;
 
 choice! {
     Direction {
@@ -46,15 +51,22 @@ pub struct Moment<'a> {
     pub size: i64,
     /// Whether an earlier activity has yet to finish.
     pub busy: bool,
-    /// The minutes before this one.
-    pub past: &'a Trace,
+    /// One for each of the run's windows.
+    pub readings: &'a [Reading],
 }
 
 pub trait Scaler {
     type Reason;
 
-    /// Runs once at the start of each minute. Returns the new size if it starts an activity.
+    /// Runs at the start of each minute in which it is awake. Returns the new size if it starts an activity.
     fn step(&mut self, now: &Moment, log: &mut Log<Self::Reason>) -> Option<i64>;
+
+    /// Called after a step that left no activity under way. Names the thresholds that must wake it, and returns
+    /// the minute until which it would otherwise decide just as it has.
+    fn sleep(&self, size: i64, gauges: &mut Gauges) -> usize;
+
+    /// Brings the log and its own counts up to minute `t`, as if it had been awake.
+    fn wake(&mut self, t: usize, log: &mut Log<Self::Reason>);
 }
 
 /// An activity, or a stretch of minutes in which one was refused for one reason.
@@ -131,10 +143,10 @@ pub struct Run<R> {
     pub reasons: Vec<R>,
 }
 
-// On its own, so that the loop does not share its registers with the code that prepares it.
-#[inline(never)]
+/// Most minutes change nothing, so the scaler sleeps through them. The result is as if it ran in every one.
 pub fn run<S: Scaler>(
     scaler: &mut S,
+    windows: &[WindowSpec],
     workload: &Workload,
     initial: i64,
     resize_delay: usize,
@@ -143,28 +155,63 @@ pub fn run<S: Scaler>(
     let values = workload.tracks.iter().map(|_| vec![0.0; minutes]).collect();
     let mut trace = Trace { sizes: vec![0; minutes], values, events: Vec::new() };
     let mut log = Log { events: Vec::new(), reasons: Vec::new() };
-    let (tracks, backlogs) = (workload.tracks.as_slice(), &mut *vec![0.0; workload.tracks.len()]);
-    let (mut size, mut coming, mut serves_at) = (initial, initial, 0);
-    for t in 0..minutes {
+    let (mut gauges, mut backlogs) = (Gauges::new(windows, workload), vec![0.0; workload.tracks.len()]);
+    let (mut t, mut size, mut coming, mut serves_at) = (0, initial, initial, 0);
+    while t < minutes {
         if t == serves_at {
             size = coming;
         }
-        if let Some(to) = scaler.step(&Moment { t, size, busy: t < serves_at, past: &trace }, &mut log) {
+        let mut wakes_at = t + 1;
+        let now = Moment { t, size, busy: t < serves_at, readings: gauges.readings() };
+        if let Some(to) = scaler.step(&now, &mut log) {
             (coming, serves_at) = (to, t + resize_delay);
             if resize_delay == 0 {
                 size = to;
             }
+        } else if t >= serves_at && may_sleep() {
+            gauges.forget_thresholds();
+            wakes_at = scaler.sleep(size, &mut gauges).clamp(t + 1, minutes);
         }
+        let woken = serve(t..wakes_at, size, &workload.tracks, &mut backlogs, &mut trace, &mut gauges);
+        if woken > t + 1 {
+            scaler.wake(woken, &mut log);
+        }
+        t = woken;
+    }
+    trace.events = log.events;
+    Run { trace, reasons: log.reasons }
+}
+
+/// Serves `minutes` at one size, or fewer if a gauge wakes the scaler. Returns the first minute not served.
+// On its own, so that the loop shares its registers with nothing else.
+#[inline(never)]
+fn serve(
+    minutes: Range<usize>,
+    size: i64,
+    tracks: &[Track],
+    backlogs: &mut [f64],
+    trace: &mut Trace,
+    gauges: &mut Gauges,
+) -> usize {
+    let (mut t, units) = (minutes.start, size as f64);
+    loop {
         trace.sizes.as_mut_slice()[t] = size as i32;
         let mut index = 0;
         while index < tracks.len() {
             trace.values.as_mut_slice()[index].as_mut_slice()[t] =
-                tracks[index].value(t, size as f64, &mut backlogs[index]);
+                tracks[index].value(t, units, &mut backlogs[index]);
             index += 1;
         }
+        t += 1;
+        if !gauges.advance(t, trace) || t == minutes.end {
+            return t;
+        }
     }
-    trace.events = log.events;
-    Run { trace, reasons: log.reasons }
+}
+
+#[cfg(not(test))]
+fn may_sleep() -> bool {
+    true
 }
 
 /// A documented duration as minutes of the run. Past any run's length, all are alike.

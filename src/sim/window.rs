@@ -51,6 +51,16 @@ pub struct WindowSpec {
     pub lag: usize,
 }
 
+impl WindowSpec {
+    /// Its index in `all`, to which it is added if it is new. Rules that see the same share one window.
+    pub fn share(self, all: &mut Vec<Self>) -> usize {
+        all.iter().position(|other| *other == self).unwrap_or_else(|| {
+            all.push(self);
+            all.len() - 1
+        })
+    }
+}
+
 pub struct Window {
     spec: WindowSpec,
     ticks_per_unit: f64,

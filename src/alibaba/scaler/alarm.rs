@@ -1,12 +1,12 @@
 //! One alarm during a run: its windows, its streak of breaches, its state, and what it asks for.
 
 use super::Reason;
-use crate::alibaba::{Adjustment, Alarm, Condition, Group, Join, Rule, RuleKind};
+use crate::alibaba::{Alarm, Condition, Group, Join, Rule, RuleKind};
 use crate::finding::Id;
 use crate::load::Workload;
 use crate::sim::comparison::Operator;
 use crate::sim::{
-    Aggregation, Assumptions, Direction, Event, Log, Moment, Reading, Statistic, StepRounding, Window,
+    Aggregation, Assumptions, Direction, Event, Gauges, Log, Moment, Reading, Statistic, StepRounding,
     WindowSpec, minutes_of,
 };
 use crate::time::Span;
@@ -37,7 +37,10 @@ pub struct Watcher<'a> {
     pub effective: bool,
     /// The first condition's value in the last period.
     pub value: f64,
-    tests: Box<[(Window, Operator, f64)]>,
+    /// For each condition: its window, and the comparison.
+    tests: Box<[(usize, Operator, f64)]>,
+    /// Whether the conditions hold on the latest readings.
+    breach: bool,
     needs_all: bool,
     rules: Vec<&'a Rule>,
     period: usize,
@@ -49,11 +52,12 @@ pub struct Watcher<'a> {
     /// The minutes at which `effective` flips, the earliest last.
     flips: Vec<usize>,
     next_flip: usize,
-    /// Whether every rule removes a fixed number, so that at the minimum there is nothing to work out.
-    pub only_removes: bool,
-    /// Whether its last attempt found the group at a bound.
-    pub rests: bool,
+    /// Whether its rules ask for the same whatever the metric's value.
+    only_simple: bool,
+    /// The size at which it was last refused, if only another size or a schedule can end that refusal.
+    pub rests_at: Option<i64>,
     last_refusal: usize,
+    run_ends: usize,
 }
 
 impl Condition {
@@ -84,13 +88,11 @@ impl<'a> Watcher<'a> {
         alarm: &Alarm,
         workload: &Workload,
         assumptions: &Assumptions,
+        windows: &mut Vec<WindowSpec>,
     ) -> Result<Self, String> {
         let test = |it: &Condition| {
-            Some((
-                Window::new(it.window(alarm, workload, assumptions)?, workload, 0),
-                it.comparison.operator(),
-                it.threshold,
-            ))
+            let window = it.window(alarm, workload, assumptions)?.share(windows);
+            Some((window, it.comparison.operator(), it.threshold))
         };
         let tests = alarm
             .conditions
@@ -118,6 +120,7 @@ impl<'a> Watcher<'a> {
             effective: false,
             value: f64::NAN,
             tests,
+            breach: false,
             needs_all: alarm.join == Join::All,
             rules: alarm.rules.iter().filter_map(|rule| group.resolve(rule)).collect(),
             period,
@@ -127,11 +130,10 @@ impl<'a> Watcher<'a> {
             count: alarm.count.max(1),
             next_flip: flips.pop().unwrap_or(usize::MAX),
             flips,
-            only_removes: group.rules_of(alarm).all(|rule| {
-                rule.simple().is_some_and(|it| it.adjustment == Adjustment::Quantity && it.value < 0)
-            }),
-            rests: false,
+            only_simple: group.rules_of(alarm).all(|rule| rule.simple().is_some()),
+            rests_at: None,
             last_refusal: usize::MAX,
+            run_ends: workload.minutes(),
         })
     }
 
@@ -140,30 +142,30 @@ impl<'a> Watcher<'a> {
     pub fn observe(&mut self, now: &Moment) -> bool {
         if now.t == self.next_flip {
             (self.next_flip, self.effective) = (self.flips.pop().unwrap_or(usize::MAX), !self.effective);
+            self.rests_at = None;
         }
         let (mut breached, mut unknown, mut first) = (0, 0, f64::NAN);
         let mut index = self.tests.len();
         while index > 0 {
             index -= 1;
-            let (window, operator, threshold) = &mut self.tests[index];
-            first =
-                if let Reading::Value(value) = window.advance(now.t, now.past) { value } else { f64::NAN };
-            breached += usize::from(operator.holds(first, *threshold));
+            let (window, operator, threshold) = self.tests[index];
+            first = if let Reading::Value(value) = now.readings[window] { value } else { f64::NAN };
+            breached += usize::from(operator.holds(first, threshold));
             unknown += usize::from(first.is_nan());
         }
+        self.breach = if self.needs_all { breached == self.tests.len() } else { breached > 0 };
         if now.t == self.next_look {
             self.next_look += self.period;
             self.value = first;
-            let breach = if self.needs_all { breached == self.tests.len() } else { breached > 0 };
-            self.streak = if breach { self.streak + self.looks } else { 0 };
-            let state = match breach {
+            self.streak = if self.breach { self.streak + self.looks } else { 0 };
+            let state = match self.breach {
                 true if self.streak >= self.count => State::Alarm,
                 false if unknown > 0 => State::InsufficientData,
                 _ => State::Ok,
             };
             if state as u8 != self.state as u8 {
                 self.history.push((now.t, state));
-                self.rests = false;
+                self.rests_at = None;
             }
             (self.state, self.asks) = (state, matches!(state, State::Alarm));
         }
@@ -214,19 +216,46 @@ impl<'a> Watcher<'a> {
         best
     }
 
-    /// Repeats the last refusal for another period.
-    #[inline(always)]
-    pub fn rest(&mut self, now: &Moment, log: &mut Log<Reason>) {
-        let minutes = now.past.sizes.len();
-        self.asks = false;
-        log.prolong(self.last_refusal, if self.next_look < minutes { self.next_look } else { minutes });
+    /// The first minute at which it could do something new, while no reading meets a threshold.
+    pub fn sleep(&self, size: i64, gauges: &mut Gauges) -> usize {
+        for &(window, _, threshold) in &*self.tests {
+            gauges.wake_at(window, threshold);
+        }
+        let until = match (self.state, self.breach) {
+            _ if self.asks => 0,
+            (State::Ok, false) => usize::MAX,
+            (State::Ok, true) => {
+                let quiet_looks = ((self.count - self.streak - 1) / self.looks).min(1 << 16) as usize;
+                self.next_look + quiet_looks * self.period
+            }
+            (State::Alarm, true) if self.rests_at == Some(size) => usize::MAX,
+            _ => self.next_look,
+        };
+        until.min(self.next_flip)
+    }
+
+    /// Counts the periods that closed while it slept, each with the same verdict and the same refusal.
+    pub fn wake(&mut self, t: usize, log: &mut Log<Reason>) {
+        if self.next_look >= t {
+            return;
+        }
+        let closed = (t - self.next_look).div_ceil(self.period);
+        self.next_look += closed * self.period;
+        self.streak = if self.breach { self.streak + closed as i64 * self.looks } else { 0 };
+        if self.state == State::Alarm {
+            log.prolong(self.last_refusal, self.next_look.min(self.run_ends));
+        }
     }
 
     /// After a busy spell or a cooldown it looks again at once. Otherwise it waits for its next period.
     pub fn refuse(&mut self, now: &Moment, reason: Reason, log: &mut Log<Reason>) {
-        self.rests = matches!(reason, Reason::AtBound { .. });
+        let lasts = match reason {
+            Reason::AtBound { .. } => self.only_simple,
+            _ => matches!(reason, Reason::NotEffective),
+        };
+        self.rests_at = lasts.then_some(now.size);
         self.asks = matches!(reason, Reason::Busy | Reason::Cooldown { .. });
-        let until = if self.asks { now.t + 1 } else { self.next_look.min(now.past.sizes.len()) };
+        let until = if self.asks { now.t + 1 } else { self.next_look.min(self.run_ends) };
         let event =
             Event { at: now.t, until, from: now.size, to: now.size, direction: self.direction, by: self.by };
         log.record(&mut self.last_refusal, event, reason);

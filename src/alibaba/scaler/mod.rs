@@ -9,7 +9,7 @@ use super::{Group, RuleKind, TaskAction};
 use crate::finding::Id;
 use crate::load::Workload;
 use crate::sim::{
-    self, Assumptions, Direction, Event, GroupCooldown, Log, Moment, Quorum, Run, Scaler, minutes_of,
+    self, Assumptions, Direction, Event, Gauges, GroupCooldown, Log, Moment, Quorum, Run, Scaler, minutes_of,
 };
 use crate::time::{DAY, Span};
 use std::ops::Range;
@@ -88,9 +88,10 @@ pub fn simulate(
     sim::require_sizes("the group", group.minimum, group.maximum, &sizes)?;
     let alarms = group.all_alarms(assumptions.scale_in_factor);
     sim::require_windows(alarms.iter().flat_map(|alarm| &alarm.conditions).map(|it| minutes_of(it.period)))?;
+    let mut windows = Vec::new();
     let watchers = alarms
         .iter()
-        .map(|alarm| Watcher::new(group, alarm, workload, assumptions))
+        .map(|alarm| Watcher::new(group, alarm, workload, assumptions, &mut windows))
         .collect::<Result<_, _>>()?;
     let mut engine = Engine {
         group,
@@ -118,7 +119,7 @@ pub fn simulate(
         firings.into_iter().rev().filter(|(t, _)| *t >= 0).map(|(t, task)| (t as usize, task)).collect();
     engine.record.bounds.push((0, engine.minimum, engine.maximum));
     let size = initial.unwrap_or(group.desired.unwrap_or(0).clamp(engine.minimum, engine.maximum));
-    let Run { trace, reasons } = sim::run(&mut engine, workload, size, assumptions.delay());
+    let Run { trace, reasons } = sim::run(&mut engine, &windows, workload, size, assumptions.delay());
     let states = engine.watchers.into_iter().map(|watcher| watcher.history).collect();
     Ok((trace, Record { reasons, states, ..engine.record }))
 }
@@ -141,29 +142,18 @@ struct Engine<'a> {
 impl Scaler for Engine<'_> {
     type Reason = Reason;
 
-    #[inline(always)]
     fn step(&mut self, now: &Moment, log: &mut Log<Reason>) -> Option<i64> {
         let mut any_asks = false;
         for watcher in &mut *self.watchers {
-            if !watcher.observe(now) {
-                continue;
-            }
-            if watcher.rests
-                && watcher.only_removes
-                && watcher.effective
-                && now.size == self.minimum
-                && now.t < self.next_due
-            {
-                watcher.rest(now, log);
-            } else {
-                any_asks = true;
-            }
+            any_asks |= watcher.observe(now);
         }
         if !self.group.active {
             return None;
         }
         let mut started = None;
         if now.t >= self.next_due {
+            // New bounds may let through what was refused.
+            self.watchers.iter_mut().for_each(|watcher| watcher.rests_at = None);
             started = self.run_scheduled(now, log);
             self.next_due = self.due.last().map_or(usize::MAX, |(at, _)| *at);
         }
@@ -172,6 +162,20 @@ impl Scaler for Engine<'_> {
             started = Some(self.start(now, to, (0, 0), Reason::ToBound, None, log));
         }
         if any_asks { self.run_alarms(now, now.busy || started.is_some(), log).or(started) } else { started }
+    }
+
+    fn sleep(&self, size: i64, gauges: &mut Gauges) -> usize {
+        let mut until = self.next_due;
+        for watcher in &*self.watchers {
+            until = until.min(watcher.sleep(size, gauges));
+        }
+        until
+    }
+
+    fn wake(&mut self, t: usize, log: &mut Log<Reason>) {
+        for watcher in &mut *self.watchers {
+            watcher.wake(t, log);
+        }
     }
 }
 
@@ -245,7 +249,6 @@ impl<'a> Engine<'a> {
         }
     }
 
-    #[inline(never)]
     fn run_alarms(&mut self, now: &Moment, busy: bool, log: &mut Log<Reason>) -> Option<i64> {
         let mut winner: Option<(usize, Proposal)> = None;
         for index in 0..self.watchers.len() {
@@ -319,7 +322,6 @@ impl<'a> Engine<'a> {
         rule: Option<&RuleKind>,
         log: &mut Log<Reason>,
     ) -> i64 {
-        self.watchers.iter_mut().for_each(|watcher| watcher.rests = false);
         let done = now.t + self.assumptions.delay();
         let (cooldown, warm_up) = match rule {
             Some(RuleKind::Simple(simple)) => (simple.cooldown, 0),

@@ -288,4 +288,30 @@ proptest! {
         let (trace, _) = simulate(&Group { cooldown: cooldown as i64 * 60, ..article() }, &load, &assumptions, None).unwrap();
         prop_assert_eq!(trace.sizes, plain_sizes(&load.tracks[0].work, lag, delay, cooldown));
     }
+
+    #[test]
+    fn sleeping_changes_nothing(
+        runs in prop::collection::vec((1..60usize, prop_oneof![9 => (0..28).prop_map(|it| f64::from(it * 50)), 1 => Just(f64::NAN)]), 5..20),
+        (kind, lag, delay, cooldown) in (0..4usize, 0..4i64, 0..5i64, 0..8i64),
+        periods in prop::array::uniform3(prop::sample::select(vec![15, 60, 60, 120, 300])),
+        (count, part_time, second_condition) in (1..6i64, any::<bool>(), any::<bool>()),
+        (minute, minimum) in (0..300i64, 0..9i64),
+    ) {
+        let kinds = [article(), tracking(50.0), simple((1, 6), Quantity, 2), simple((2, 20), Percent, -30)];
+        let task = TaskAction::Set { minimum: Some(minimum), maximum: Some(9), desired: None };
+        let mut group = with_task(Group { cooldown: cooldown * 60, ..kinds[kind].clone() }, minute, task);
+        for (alarm, period) in group.alarms.iter_mut().zip(periods) {
+            (alarm.count, alarm.conditions[0].period) = (count, period);
+            if part_time {
+                alarm.effective = Effective::typed("TZ=+00 * * 1,3 * * ?");
+            }
+            if second_condition {
+                alarm.conditions.push(Condition { period: periods[2], threshold: 40.0, ..alarm.conditions[0].clone() });
+            }
+        }
+        let load = workload(vec![track(catalogue::CPU, Answer::Shared { idle: 0.0 }, &runs)]);
+        let assumptions = Assumptions { resize_delay: delay, ..Assumptions::new(lag, 0.0) };
+        let (asleep, awake) = crate::testing::asleep_and_awake(|| simulate(&group, &load, &assumptions, Some(5)).unwrap());
+        prop_assert_eq!(asleep, awake);
+    }
 }

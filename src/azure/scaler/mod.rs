@@ -10,7 +10,7 @@ use crate::finding::Id;
 use crate::load::{Answer, Workload};
 use crate::sim::comparison::Operator;
 use crate::sim::{
-    self, Assumptions, Direction, Event, Log, Moment, Reading, Run, Scaler, Sizes, Window, WindowSpec,
+    self, Assumptions, Direction, Event, Gauges, Log, Moment, Reading, Run, Scaler, Sizes, WindowSpec,
     minutes_of,
 };
 use crate::unresolved;
@@ -114,30 +114,24 @@ pub fn simulate(
         return Err(format!("A namespace cannot start at {size} units: that size is not on its ladder."));
     }
     let mut engine = Engine {
-        windows: plan.windows.iter().map(|spec| Window::new(*spec, workload, 0)).collect(),
-        readings: vec![Reading::Waiting; plan.windows.len()].into(),
         plan: &plan,
         spans: plan.spans.iter(),
         span_end: 0,
         profile: None,
         settled_until: 0,
-        verdicts: 0,
         last_action: None,
         last_event: usize::MAX,
     };
-    Ok(sim::run(&mut engine, workload, size, assumptions.delay()))
+    Ok(sim::run(&mut engine, &plan.windows, workload, size, assumptions.delay()))
 }
 
 struct Engine<'a> {
     plan: &'a Plan,
-    windows: Box<[Window]>,
-    readings: Box<[Reading]>,
     spans: std::slice::Iter<'a, (usize, Option<usize>)>,
     span_end: usize,
     profile: Option<&'a PlannedProfile>,
     /// Until this minute the last decision stands, for as long as the rules' verdicts stay the same.
     settled_until: usize,
-    verdicts: u64,
     last_action: LastAction,
     last_event: usize,
 }
@@ -145,45 +139,18 @@ struct Engine<'a> {
 impl Scaler for Engine<'_> {
     type Reason = Reason;
 
-    #[inline(always)]
     fn step(&mut self, now: &Moment, log: &mut Log<Reason>) -> Option<i64> {
-        let mut index = 0;
-        while index < self.windows.len() {
-            self.readings[index] = self.windows[index].advance(now.t, now.past);
-            index += 1;
+        if now.t == self.span_end
+            && let Some((end, index)) = self.spans.next()
+        {
+            (self.span_end, self.profile) = (*end, index.map(|index| &self.plan.profiles[index]));
         }
-        if now.t == self.span_end {
-            self.enter_next_span();
-        }
-        let profile = self.profile?;
-        let verdicts = profile.verdicts(&self.readings, now.size);
-        if now.t < self.settled_until && verdicts == self.verdicts {
-            log.prolong(self.last_event, now.t + 1);
+        let Some(profile) = self.profile else {
+            (self.settled_until, self.last_event) = (usize::MAX, usize::MAX);
             return None;
-        }
-        self.verdicts = verdicts;
-        self.decide_afresh(profile, now, log)
-    }
-}
-
-impl Engine<'_> {
-    fn enter_next_span(&mut self) {
-        let Some((end, index)) = self.spans.next() else { return };
-        (self.span_end, self.profile, self.settled_until) =
-            (*end, index.map(|index| &self.plan.profiles[index]), 0);
-    }
-
-    #[inline(never)]
-    fn decide_afresh(
-        &mut self,
-        profile: &PlannedProfile,
-        now: &Moment,
-        log: &mut Log<Reason>,
-    ) -> Option<i64> {
-        let Decision { to, direction, rule, reason } =
-            self.plan.decide(profile, &self.readings, now, self.last_action);
+        };
+        let Decision { to, direction, rule, reason } = self.plan.decide(profile, now, self.last_action);
         self.settled_until = match reason {
-            _ if profile.outs.len() + profile.ins.len() > 32 => 0,
             Reason::Off
             | Reason::Steady
             | Reason::AtBound
@@ -205,6 +172,23 @@ impl Engine<'_> {
         self.last_action = Some((now.t, profile.cooldown_of(rule)));
         Some(to)
     }
+
+    fn sleep(&self, size: i64, gauges: &mut Gauges) -> usize {
+        let Some(profile) = self.profile else { return self.span_end };
+        for rules in [&profile.outs, &profile.ins] {
+            for rule in rules.as_slice() {
+                gauges.wake_at(
+                    rule.window,
+                    rule.threshold * if rule.divided { size.max(1) as f64 } else { 1.0 },
+                );
+            }
+        }
+        self.settled_until.min(self.span_end)
+    }
+
+    fn wake(&mut self, t: usize, log: &mut Log<Reason>) {
+        log.prolong(self.last_event, t);
+    }
 }
 
 impl Plan {
@@ -225,10 +209,7 @@ impl Plan {
                 aggregation: rule.aggregation,
                 lag: assumptions.lag(),
             };
-            let window = windows.iter().position(|other| *other == spec).unwrap_or_else(|| {
-                windows.push(spec);
-                windows.len() - 1
-            });
+            let window = spec.share(&mut windows);
             let Rule { id, divided, operator, threshold, action, value, .. } = *rule;
             let (value, cooldown) = (value.clamp(0, 1_000_000), minutes_of(rule.cooldown));
             Ok::<_, String>(PlannedRule { id, window, divided, operator, threshold, action, value, cooldown })
@@ -268,13 +249,8 @@ impl Plan {
         self.index_at(t).map(|index| &self.profiles[index])
     }
 
-    pub(super) fn decide(
-        &self,
-        profile: &PlannedProfile,
-        readings: &[Reading],
-        now: &Moment,
-        last: LastAction,
-    ) -> Decision {
+    pub(super) fn decide(&self, profile: &PlannedProfile, now: &Moment, last: LastAction) -> Decision {
+        let readings = now.readings;
         let stay = |reason| Decision { to: now.size, direction: Direction::None, rule: 0, reason };
         if !self.on || now.busy {
             return stay(if self.on { Reason::Busy } else { Reason::Off });
@@ -303,35 +279,12 @@ impl Plan {
 }
 
 impl PlannedProfile {
-    /// Two bits for each rule: whether it is true, and whether its data is missing.
-    #[inline(always)]
-    fn verdicts(&self, readings: &[Reading], size: i64) -> u64 {
-        let mut bits = 0;
-        for rule in self.outs.as_slice() {
-            bits = bits << 2 | rule.verdict(readings, size);
-        }
-        for rule in self.ins.as_slice() {
-            bits = bits << 2 | rule.verdict(readings, size);
-        }
-        bits
-    }
-
     pub(super) fn cooldown_of(&self, rule: Id) -> Option<usize> {
         self.outs.iter().chain(&self.ins).find(|it| it.id == rule).map(|rule| rule.cooldown)
     }
 }
 
 impl PlannedRule {
-    #[inline(always)]
-    fn verdict(&self, readings: &[Reading], size: i64) -> u64 {
-        match self.read(readings, size) {
-            Reading::Value(value) => self.operator.holds(value, self.threshold) as u64,
-            Reading::Missing => 2,
-            Reading::Waiting => 0,
-        }
-    }
-
-    #[inline(always)]
     pub(super) fn read(&self, readings: &[Reading], size: i64) -> Reading {
         match readings[self.window] {
             Reading::Value(value) if self.divided => Reading::Value(value / size.max(1) as f64),

@@ -174,6 +174,10 @@ proptest! {
             let profile = &setting.profiles[index.unwrap()];
             prop_assert!(settled.into_iter().all(|t| (profile.minimum..=profile.maximum).contains(&run.trace.sizes[t as usize].into())));
         }
+        let (asleep, awake) = crate::testing::asleep_and_awake(|| {
+            simulate(&setting, &load, &assumptions, Some(default)).map(|run| (run.trace, run.reasons))
+        });
+        prop_assert_eq!(asleep, awake);
         let clock = Clock { start: load.span.start, zone: &crate::time::Zone::utc() };
         for (event, reason) in run.trace.events.iter().zip(&run.reasons).take(8) {
             let recalled = setting.explain(&load, &assumptions, &run.trace, event.at, &clock).outcome;

@@ -299,6 +299,6 @@ fn a_minute_is_explained_with_its_numbers() {
     assert_eq!(why.lines[1].window.as_ref().unwrap().1, 10..20);
     assert_eq!(
         why.outcome,
-        "CPU below 50% held, but the scale-in would flap: at 1, CPU would be 80% and scale out again."
+        "CPU was below 50%, but the scale-in would flap: at 1, CPU would be 80% and scale out again."
     );
 }
