@@ -1,5 +1,15 @@
+import { keepFocus } from "./focus.js";
 import { crashed } from "./host.js";
 import init from "./scalewright-web.js";
+import { setCurrent } from "./store.js";
+
+document.addEventListener("click", keepFocus, { capture: true });
+
+// A design that crashes the page as it opens would do so on every reload.
+document.getElementById("crash-escape")?.addEventListener("click", () => {
+  setCurrent("");
+  location.reload();
+});
 
 init().catch((/** @type {unknown} */ error) => crashed(String(error)));
 

@@ -90,7 +90,10 @@ export function newId() {
   return `${Date.now().toString(36)}-${Math.random().toString(36).slice(2)}`;
 }
 
-/** The design that this tab had open before a reload. The history entry keeps it even where storage is off. */
+/**
+ * The design that this tab had open before a reload, or "" if it asked for the example.
+ * The history entry keeps it even where storage is off.
+ */
 export function current() {
   return /** @type {string | undefined} */ (history.state?.design);
 }

@@ -68,7 +68,8 @@ pub async fn first_document() -> First {
     let (saved, current) = (saved.unwrap_or_default(), host::current());
     let example =
         |problem| First { document: Example::Recommended.design(host::now()).into(), id: None, problem };
-    let Some(entry) = saved.iter().find(|entry| Some(&entry.id) == current.as_ref()).or(saved.first()) else {
+    let newest = saved.first().filter(|_| current.as_deref() != Some(""));
+    let Some(entry) = saved.iter().find(|entry| Some(&entry.id) == current.as_ref()).or(newest) else {
         return example(problem);
     };
     match document_of(entry, true).await {

@@ -64,3 +64,13 @@ test("every field has a line of help, and open and save have their shortcuts", a
   await page.keyboard.press("Control+o");
   await expect(page.getByRole("dialog", { name: "Open a policy" })).toBeVisible();
 });
+
+test("the focus stays in view when a button takes itself away", async ({ page }) => {
+  const byKey = (name) => page.getByRole("button", { name, exact: true }).first().press("Enter");
+  await page.getByText("Examples", { exact: true }).press("Enter");
+  await byKey("2 units at weekends");
+  await expect(page.getByText("Examples", { exact: true })).toBeFocused();
+  await menu(page, "+ Add notification", "E-mail address");
+  await byKey("Remove this address");
+  await expect(page.getByText("+ Add expectation", { exact: true })).toBeFocused();
+});

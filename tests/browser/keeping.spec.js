@@ -95,6 +95,20 @@ test("after a panic the page says so, and a reload brings the design back", asyn
   await expect(name(page)).toHaveValue("Before the fault");
 });
 
+test("a design that crashes the page as it opens does not lock the others away", async ({ context }) => {
+  const page = await visit(await context.newPage());
+  await rename(page, "Poison");
+  await page.addInitScript(() => {
+    // Only a page that opens a saved design is broken.
+    if (history.state?.design) Document.prototype.createElement = () => { throw new Error("broken on purpose"); };
+  });
+  await page.reload();
+  await expect(page.getByText("Scalewright has stopped")).toBeVisible();
+  await press(page, "Open the example");
+  await expect(page.locator("canvas")).toBeVisible();
+  expect(await savedNames(page)).toEqual(["Poison"]);
+});
+
 test("the archive works on any static server, then offline, and a new release takes over", async ({ browser }, info) => {
   const folder = info.outputPath("site");
   mkdirSync(folder, { recursive: true });
