@@ -133,8 +133,12 @@ pub fn chart(app: App, plot: Memo<Option<Arc<Plot>>>, cursor: Cursor, drawing: R
     Effect::new(move || {
         let (Some(canvas), Some(stack)) = (canvas.get(), stack.get()) else { return };
         let ratio = stack.axis.ratio;
-        canvas.set_width((width.get_untracked() * ratio).round() as u32);
-        canvas.set_height((stack.height * ratio).round() as u32);
+        let size = ((width.get_untracked() * ratio).round() as u32, (stack.height * ratio).round() as u32);
+        // Setting a size, even the same one, makes the browser allocate the pixels again.
+        if size != (canvas.width(), canvas.height()) {
+            canvas.set_width(size.0);
+            canvas.set_height(size.1);
+        }
         CanvasBackend::with_canvas_object(canvas)
             .and_then(|mut backend| chart::paint(&stack.marks, &mut backend, palette.get(), ratio).ok());
     });
