@@ -50,15 +50,7 @@ test("2: design Service Bus from nothing", async ({ page }) => {
   await tab(page, "Preview");
   await expect(page.locator(".totals")).toContainText("highest size in each hour");
 
-  // Load that climbs again soon after a scale-in waits longer if the last rule's cooldown holds.
-  await fill(page, { "Sample load": "Sawtooth", "Peak load": "7" });
-  const overloaded = async () => parseInt(await page.locator(".figure").nth(2).innerText());
-  const byOwnCooldown = await overloaded();
-  await press(page, "Assumptions");
-  await fill(page, { "cooldown-owner": "the last fired rule's" });
-  await expect.poll(overloaded).not.toBe(byOwnCooldown);
-
-  await fill(page, { "Sample load": "Business week" });
+  await fill(page, { "Peak load": "7" });
   await press(page, "Curves");
   await holdSteady(page, "Memory", "35");
   const run = await history(page);
@@ -69,6 +61,22 @@ test("2: design Service Bus from nothing", async ({ page }) => {
     ['{"name":"Default","for":"Working hours"}', [20], "Turkey Standard Time", 4],
     ["Working hours", [8], "Turkey Standard Time", 4],
   ]);
+
+  // A quiet Saturday from noon in Istanbul. A 30-minute window and 5 of lag put the scale-in at 12:35. CPU jumps at 12:45.
+  const sample = (minute) => `${new Date(Date.UTC(2027, 0, 9, 9, minute)).toISOString()},${minute < 45 ? 10 : 100},10`;
+  await tab(page, "Preview");
+  await press(page, "Use my metrics");
+  await field(page, "Or paste cells from a spreadsheet").fill(["time,NamespaceCpuUsage,NamespaceMemoryUsage", ...Array.from({ length: 120 }, (_, minute) => sample(minute))].join("\n"));
+  await fill(page, { "What is known about the capacity": "nothing: replay it as it was" });
+  await press(page, "Use these metrics");
+  await press(page, "Curves");
+  await fill(page, { "Size at the start": "4" });
+  // Four of the window's five samples must be high: 12:49 and the lag. The scale-in's own cooldown lasts until 13:20.
+  expect(await history(page)).toMatch(/12:35\s+▼ 4 → 2[^]*12:54\s+▲ 2 → 4/);
+  await tab(page, "Preview");
+  await press(page, "Assumptions");
+  await fill(page, { "cooldown-owner": "the last fired rule's" });
+  expect(await history(page)).toMatch(/12:35\s+▼ 4 → 2[^]*13:20\s+▲ 2 → 4/);
 });
 
 test("3: office hours, daylight saving and a sale", async ({ page }) => {
