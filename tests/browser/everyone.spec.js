@@ -1,5 +1,5 @@
 import AxeBuilder from "@axe-core/playwright";
-import { expect, field, menu, press, tab, test } from "./page.js";
+import { expect, field, group, menu, press, tab, test } from "./page.js";
 
 const TABS = ["Preview", "Schedule", "Activity", "Compare and tune", "Export"];
 
@@ -44,6 +44,16 @@ for (const colorScheme of ["light", "dark"]) {
   });
 }
 
+const clippedTables = (page) =>
+  page.locator(".scroll").evaluateAll((tables) => tables.filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.ariaLabel));
+
+test("the run history fits beside the editor at 1024 px", async ({ page }) => {
+  await page.setViewportSize({ width: 1024, height: 768 });
+  await tab(page, "Activity");
+  await expect(group(page, "Run history")).toContainText("ops@example.com");
+  expect(await clippedTables(page)).toEqual([]);
+});
+
 test("nothing scrolls sideways at 390 px", async ({ page }) => {
   await page.setViewportSize({ width: 390, height: 800 });
   for (const example of ["2 units at weekends", "Step bands on CPU", "A campaign, warmed up ahead"]) {
@@ -51,6 +61,7 @@ test("nothing scrolls sideways at 390 px", async ({ page }) => {
     for (const name of TABS) {
       await tab(page, name);
       expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), `${example}, ${name}`).toBe(390);
+      expect.soft(await clippedTables(page), `${example}, ${name}`).toEqual([]);
     }
   }
 });
