@@ -4,6 +4,8 @@
 export function crashed(cause) {
   // In the worker there is no page. The error reaches it as a message.
   if (!globalThis.document) return;
+  // One panic sets off others. The first is the cause.
+  if (!document.getElementById("crash")?.hidden) return;
   document.getElementById("crash")?.removeAttribute("hidden");
   document.getElementById("crash-cause")?.replaceChildren(cause);
   document.querySelector("dialog")?.close();

@@ -91,6 +91,8 @@ test("after a panic the page says so, and a reload brings the design back", asyn
   await page.evaluate(() => (Document.prototype.createElement = () => { throw new Error("broken on purpose"); }));
   await page.getByRole("tab", { name: "Activity" }).click();
   await expect(page.getByText("Scalewright has stopped")).toBeVisible();
+  await page.evaluate(async () => (await import("./host.js")).crashed("a later panic"));
+  await expect(page.locator("#crash-cause")).toContainText("broken on purpose");
   await page.reload();
   await expect(name(page)).toHaveValue("Before the fault");
 });
