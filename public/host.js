@@ -4,9 +4,10 @@
 export function crashed(cause) {
   // In the worker there is no page. The error reaches it as a message.
   if (!globalThis.document) return;
+  const banner = document.getElementById("crash");
   // One panic sets off others. The first is the cause.
-  if (!document.getElementById("crash")?.hidden) return;
-  document.getElementById("crash")?.removeAttribute("hidden");
+  if (!banner?.hidden) return;
+  banner.hidden = false;
   document.getElementById("crash-cause")?.replaceChildren(cause);
   document.querySelector("dialog")?.close();
   document.querySelector(".app")?.setAttribute("inert", "");
