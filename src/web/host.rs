@@ -8,6 +8,8 @@ extern "C" {
     pub fn download(name: &str, text: &str);
     #[wasm_bindgen(js_name = downloadPicture)]
     pub fn download_picture(name: &str, canvas: &web_sys::HtmlCanvasElement);
+    #[wasm_bindgen(js_name = downloadDrawing)]
+    pub fn download_drawing(name: &str, selector: &str);
     #[wasm_bindgen(catch)]
     pub async fn copy(text: &str) -> Result<(), JsValue>;
     pub fn reveal(selectors: Vec<String>);

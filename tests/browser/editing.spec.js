@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { drag, expect, exported, field, fill, finding, group, history, menu, openFiles, paste, picture, press, shared, tab, test, totals, visit } from "./page.js";
 
 const cpuOut = (page) => group(page, "Scale out on CPU").first();
@@ -165,6 +166,18 @@ test("tuning can be cancelled, previews its result, and applies in one undo step
   await press(page, "Tune");
   await expect(field(page, "Recommended")).toBeChecked({ timeout: 30_000 });
   await expect(group(page, "Comparison")).toContainText(/Difference−\$/);
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Save this chart as PNG")]);
+  const [dotColour, axisColour] = await page.locator(".front .chosen").evaluate(async (dot, bytes) => {
+    const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+    const pen = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    pen.drawImage(image, 0, 0);
+    const scale = image.width / dot.ownerSVGElement.viewBox.baseVal.width;
+    const colour = ({ x, y }) => `rgb(${pen.getImageData(x * scale, y * scale, 1, 1).data.slice(0, 3).join(", ")})`;
+    const axis = dot.ownerSVGElement.querySelector(".axes").getPointAtLength(80);
+    return [colour({ x: dot.cx.baseVal.value, y: dot.cy.baseVal.value }), colour(axis)];
+  }, [...readFileSync(await download.path())]);
+  await expect(page.locator(".front .chosen")).toHaveCSS("fill", dotColour);
+  await expect(page.locator(".front .axes")).toHaveCSS("stroke", axisColour);
   await press(page, "Apply the chosen policy");
   await tab(page, "Preview");
   expect(await totals(page)).not.toBe(before);

@@ -171,6 +171,10 @@ fn results(app: App, report: &Report) -> AnyView {
         app.tuning.reset();
         app.tell("Applied. Undo takes it back in one step.");
     };
+    let save_picture = move || {
+        let stem = app.document.with_untracked(|it| it.design.file_stem());
+        host::download_drawing(&format!("{stem}-tuning.png"), ".front svg");
+    };
     let method = format!(
         "{} were scored on two days in three. “Unseen” is the rest. “Varied” is the worst overload with the load an hour early or late, or a fifth smaller or larger.",
         words::count(report.runs, "run")
@@ -180,7 +184,7 @@ fn results(app: App, report: &Report) -> AnyView {
         div(
             "front",
             row![
-                scatter(report, chosen),
+                div("plot", row![scatter(report, chosen), link("Save this chart as PNG", save_picture)]),
                 div(
                     "numbers",
                     table(
@@ -221,8 +225,10 @@ fn scatter(report: &Report, chosen: RwSignal<Option<usize>>) -> AnyView {
         let (x, y) = place(values(point));
         view! { <circle cx=x cy=y r="6" class:chosen=move || chosen.get() == Some(index) on:click=move |_| chosen.set(Some(index)) /> }
     });
-    let path: Vec<String> =
-        report.front.iter().map(|point| place(values(point))).map(|(x, y)| format!("{x},{y}")).collect();
+    let line = report.front.iter().enumerate().map(|(index, point)| {
+        let (x, y) = place(values(point));
+        format!("{}{x} {y}", if index == 0 { 'M' } else { 'L' })
+    });
     let (x, y) = place(values(&report.current));
     let label = |x: f64, y: f64, anchor: &'static str, text: String| view! { <text x=x y=y text-anchor=anchor>{text}</text> };
     view! {
@@ -237,7 +243,7 @@ fn scatter(report: &Report, chosen: RwSignal<Option<usize>>) -> AnyView {
                 label(270.0, 195.0, "middle", words::money(dearest)),
                 label(x, y - 11.0, "middle", "Current".to_owned()),
             ]}
-            <polyline points=path.join(" ") />
+            <path class="line" d={line.collect::<String>()} />
             {dots.collect_view()}
             <path class="current" d=format!("M{x} {}l7 7l-7 7l-7 -7z", y - 7.0) />
         </svg>
