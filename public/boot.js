@@ -1,8 +1,10 @@
+import { clickOnce } from "./clicks.js";
 import { keepFocus } from "./focus.js";
 import { crashed } from "./host.js";
 import init from "./scalewright-web.js";
 import { setCurrent } from "./store.js";
 
+document.addEventListener("click", clickOnce, { capture: true });
 document.addEventListener("click", keepFocus, { capture: true });
 
 // A design that crashes the page as it opens would do so on every reload.

@@ -2,8 +2,6 @@
 
 /** @param {string} cause */
 export function crashed(cause) {
-  // In the worker there is no page. The error reaches it as a message.
-  if (!globalThis.document) return;
   const banner = document.getElementById("crash");
   // One panic sets off others. The first is the cause.
   if (!banner?.hidden) return;
@@ -15,7 +13,7 @@ export function crashed(cause) {
 
 /**
  * @param {string} name
- * @param {string | Blob} content
+ * @param {Uint8Array<ArrayBuffer> | Blob} content
  */
 export function download(name, content) {
   const href = URL.createObjectURL(new Blob([content]));

@@ -1,6 +1,6 @@
 // Saved designs, in IndexedDB. docs/formats.md describes the records.
 
-/** @typedef {{ id: string, name: string, updated: number, revision: number, text: string }} Saved */
+/** @typedef {{ id: string, name: string, updated: number, revision: number, text: string, deleted?: boolean }} Saved */
 
 /** @type {Promise<IDBDatabase> | undefined} */
 let database;
@@ -23,7 +23,12 @@ async function transact(mode, work) {
     opening.onsuccess = () => resolve(opening.result);
     opening.onerror = () => reject(opening.error);
   });
-  const transaction = (await database).transaction("designs", mode);
+  const opened = await database.catch((/** @type {unknown} */ error) => {
+    // Storage that was off may be back at the next attempt.
+    database = undefined;
+    throw error;
+  });
+  const transaction = opened.transaction("designs", mode);
   const request = work(transaction.objectStore("designs"));
   return new Promise((resolve, reject) => {
     transaction.oncomplete = () => resolve(request.result);
@@ -31,11 +36,11 @@ async function transact(mode, work) {
   });
 }
 
-/** Each design's id, name and time as JSON, the newest first. */
+/** Each design's id, name, time and whether it is deleted, as JSON, the newest first. */
 export async function list() {
   /** @type {Saved[]} */
   const all = await transact("readonly", (designs) => designs.getAll());
-  const entries = all.map(({ id, name, updated }) => ({ id: String(id), name: String(name), updated: Number(updated) || 0 }));
+  const entries = all.map(({ id, name, updated, deleted }) => ({ id: String(id), name: String(name), updated: Number(updated) || 0, deleted: deleted === true }));
   return JSON.stringify(entries.sort((a, b) => b.updated - a.updated));
 }
 
@@ -79,6 +84,18 @@ export async function save(wanted, name, text) {
     throw error;
   });
   return id;
+}
+
+/**
+ * @param {string} id
+ * @param {boolean} deleted
+ */
+export async function markDeleted(id, deleted) {
+  await transact("readwrite", (designs) => {
+    const reading = designs.get(id);
+    reading.onsuccess = () => reading.result && designs.put({ ...reading.result, deleted });
+    return reading;
+  });
 }
 
 /** @param {string} id */

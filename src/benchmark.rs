@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use crate::azure;
 use crate::choice::Choice;
 use crate::design::Design;
 use crate::design::examples::Example;
@@ -27,7 +28,9 @@ pub fn run(clock: &dyn Fn() -> f64) -> Result<Value, String> {
         .iter()
         .flat_map(|it| [600, 12 * 3600].map(|window| with_window(&azure, *it, window)))
         .collect();
-    let trace = |design: &Design, load: &Workload| drop(black_box(design.trace_on(load)));
+    let trace = |design: &Design, load: &Workload| {
+        drop(black_box(design.policy().play(load, &design.assumptions, None)))
+    };
     let mut cases: Vec<Box<dyn Fn()>> = vec![
         Box::new(|| drop(black_box(bare_loop(&load.tracks[0].work)))),
         Box::new(|| trace(&azure, &load)),
@@ -48,7 +51,7 @@ pub fn run(clock: &dyn Fn() -> f64) -> Result<Value, String> {
     let long_against_short =
         Aggregation::ALL.iter().zip(windows.chunks(2)).map(|(it, pair)| (it.wire(), pair[1] / pair[0]));
     let bytes = |design: &Design, load| {
-        let trace = design.trace_on(load)?.0;
+        let trace = design.policy().play(load, &design.assumptions, None)?.0;
         Ok::<_, String>(
             (trace.sizes.len() * (4 + 8 * trace.values.len()) + size_of_val(&trace.events[..])) as f64,
         )
@@ -74,17 +77,22 @@ pub fn run(clock: &dyn Fn() -> f64) -> Result<Value, String> {
 }
 
 fn with_window(design: &Design, aggregation: Aggregation, window: i64) -> Design {
-    let mut design = design.clone();
     // A total is compared with a total, so that the thresholds mean the same at any length.
     let scale = if matches!(aggregation, Aggregation::Total | Aggregation::Count) {
         window as f64 / 60.0
     } else {
         1.0
     };
-    for rule in design.policy.azure_mut().into_iter().flat_map(|setting| &mut setting.profiles[0].rules) {
-        (rule.window, rule.aggregation, rule.threshold) = (window, aggregation, rule.threshold * scale);
-    }
-    design
+    let profile = &design.policy().azure().expect("the example is on Azure").profiles[0];
+    let edits = profile.rules.iter().flat_map(|rule| {
+        let values = [
+            azure::Value::Window(window),
+            azure::Value::Aggregation(aggregation),
+            azure::Value::Threshold(rule.threshold * scale),
+        ];
+        values.map(|value| profile.setting_rule(rule, value).into())
+    });
+    design.edited(&edits.collect::<Vec<_>>(), NOW).expect("rules take these values")
 }
 
 /// With CPU as its only series, like the bare loop.

@@ -10,12 +10,12 @@ const NOW: i64 = 29_979_360;
 pub fn document(document: &Document) {
     let outcome = document.design.run().ok();
     for finding in Review::of(&document.design, outcome.as_ref(), NOW).findings {
-        finding.fixes.iter().for_each(|fix| (fix.apply)(&mut document.design.clone()));
+        finding.fixes.iter().for_each(|fix| drop(document.design.edited(&fix.edits, NOW)));
     }
     for format in document.formats() {
         document.export(format, None).ok();
     }
-    document.design.policy.schedules(NOW);
+    document.design.policy().schedules(NOW);
     if let Some(outcome) = outcome.map(std::sync::Arc::new) {
         outcome.explain(outcome.minutes() - 1, &Zone::utc());
         (0..outcome.trace.events.len().min(20)).for_each(|event| drop(outcome.describe(event, &Zone::utc())));
@@ -34,9 +34,11 @@ pub fn document(document: &Document) {
 #[cfg(fuzzing)]
 pub fn parser(name: &str, bytes: &[u8]) {
     use crate::alibaba::cron::Cron;
-    let text = crate::limits::decode(bytes);
+    let text = crate::source::decode(bytes).0;
     let open = |text: &str| {
-        for mut opened in crate::design::open(&[text], &|_| Ok(()), NOW).unwrap_or_default() {
+        for mut opened in
+            crate::design::open(&[crate::source::File::pasted(text)], &|_| Ok(()), NOW).unwrap_or_default()
+        {
             opened.document.design.load.minutes = 60;
             document(&opened.document);
         }

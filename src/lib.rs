@@ -3,8 +3,8 @@
 //! The promised interfaces are the page, the command line and the file formats, so the model is private.
 //! `docs/architecture.md` is the map of this crate.
 
-// The page and the command line each use only part of the core. Dead code is judged with both on.
-#![cfg_attr(not(all(feature = "cli", feature = "web")), allow(dead_code, unused_imports))]
+// Each program uses only part of the core. Dead code is judged with all of them on.
+#![cfg_attr(not(all(feature = "cli", feature = "web", feature = "worker")), allow(dead_code, unused_imports))]
 
 mod alibaba;
 mod azure;
@@ -13,24 +13,31 @@ mod chart;
 mod choice;
 #[cfg(feature = "cli")]
 pub mod cli;
-mod codes;
+
 mod design;
+mod edit;
 #[cfg(any(test, fuzzing))]
 mod exercise;
 mod finding;
-mod json;
+
 mod limits;
 mod load;
+mod names;
+mod numbers;
+mod report;
 mod review;
 mod sim;
+mod source;
 #[cfg(test)]
 mod testing;
 mod time;
 mod tune;
-mod unresolved;
+
 #[cfg(feature = "web")]
 pub mod web;
 mod words;
+#[cfg(any(feature = "web", feature = "worker"))]
+pub mod worker;
 
 #[cfg(fuzzing)]
 pub use exercise::parser as fuzz;

@@ -16,21 +16,9 @@ pub const SERIES: usize = 24;
 pub const ITEMS: usize = 250;
 
 pub fn within(bytes: usize, limit: usize, what: &str) -> Result<(), String> {
-    if bytes > limit {
-        return Err(format!("The {what} is larger than the limit of {} MB.", limit / MEGABYTE));
-    }
-    Ok(())
+    if bytes > limit { Err(exceeded(limit, what)) } else { Ok(()) }
 }
 
-/// Text from a file: UTF-16 after its byte-order mark, as Windows PowerShell saves it, and otherwise UTF-8.
-/// `encoding_rs` would do this in one call, but its tables add 145 KB to the site.
-pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).into()
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes),
-    }
+pub fn exceeded(limit: usize, what: &str) -> String {
+    format!("The {what} is larger than the limit of {} MB.", limit / MEGABYTE)
 }

@@ -25,6 +25,10 @@ pub fn shared_text(path: &str) -> Option<String> {
     Some(std::fs::read_to_string(shared(path)?).unwrap())
 }
 
+pub fn fixture(path: &str) -> String {
+    std::fs::read_to_string(format!("{}/tests/fixtures/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
 /// Property tests repeat exactly from run to run.
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1);

@@ -19,25 +19,6 @@ pub fn number_beside(value: f64, threshold: f64) -> String {
     format!("{value:.0$}", (2..8).find(differs).unwrap_or(8))
 }
 
-/// Removes the binary noise that sums such as 0.1 + 0.2 leave behind.
-#[inline(always)]
-pub fn tidy(value: f64) -> f64 {
-    if value.abs() < 1e9 { round_even(value * 1e6) / 1e6 } else { value }
-}
-
-/// The nearest whole number, for sizes below 2^51. Unlike `f64::round` it needs no library call.
-#[inline(always)]
-pub fn round_even(value: f64) -> f64 {
-    const SHIFT: f64 = 6_755_399_441_055_744.0;
-    (value + SHIFT) - SHIFT
-}
-
-/// The largest round number below `limit`.
-pub fn round_below(limit: f64) -> f64 {
-    let step = [100.0, 5.0, 1.0, 0.1].into_iter().find(|step| limit > step * 4.0).unwrap_or(0.001);
-    tidy(((limit / step).ceil() - 1.0) * step)
-}
-
 pub fn money(value: f64) -> String {
     let decimals = if value.abs() < 100.0 { 2 } else { 0 };
     format!("${}", grouped(&format!("{value:.decimals$}")))
@@ -101,29 +82,6 @@ pub fn quoted(text: &str) -> String {
     format!("“{shown}{}”", if text.chars().count() > 80 { "…" } else { "" })
 }
 
-/// The known name that `text` most resembles, if it resembles any.
-pub fn nearest<'a>(text: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let text: String = text.chars().take(100).collect::<String>().to_lowercase();
-    let likeness = |name: &str| {
-        let name = name.to_lowercase();
-        strsim::sorensen_dice(&text, &name).max(strsim::normalized_damerau_levenshtein(&text, &name))
-    };
-    let best = known.into_iter().map(|name| (likeness(name), name)).max_by(|a, b| a.0.total_cmp(&b.0));
-    best.filter(|(likeness, _)| *likeness >= 0.6).map(|(_, name)| name)
-}
-
-/// `wanted`, or `wanted` with the first number that makes it free.
-pub fn unused_name(wanted: &str, separator: &str, taken: impl Fn(&str) -> bool) -> String {
-    let mut name = wanted.to_owned();
-    for number in 2.. {
-        if !taken(&name) {
-            break;
-        }
-        name = format!("{wanted}{separator}{number}");
-    }
-    name
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -145,12 +103,5 @@ mod tests {
         for (seconds, expected) in cases {
             assert_eq!(duration(seconds), expected);
         }
-    }
-
-    #[test]
-    fn a_near_miss_is_suggested_and_a_stranger_is_not() {
-        assert_eq!(nearest("enable", ["profiles", "enabled"]), Some("enabled"));
-        assert_eq!(nearest("Percentage CPU", ["MemoryPercentage", "CpuPercentage"]), Some("CpuPercentage"));
-        assert_eq!(nearest("colour", ["profiles", "enabled"]), None);
     }
 }

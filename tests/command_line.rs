@@ -119,7 +119,7 @@ fn schedule_lists_spans_and_firings_in_utc() {
 #[test]
 fn a_link_exports_the_same_setting_as_its_source() {
     let link = scalewright(&["link", "-", "--base", "https://example.com/tools/"], setting(2, 25)).out;
-    assert!(link.starts_with("https://example.com/tools/#v1."));
+    assert!(link.starts_with("https://example.com/tools/#v2."));
     let exported =
         |policy: &str, input: String| scalewright(&["export", policy, "--to", "arm-setting"], input).out;
     assert_eq!(exported(link.trim(), String::new()), exported("-", setting(2, 25)));
@@ -167,16 +167,38 @@ fn job_5_the_peak_needs_17_instances() {
 }
 
 #[test]
-fn what_version_1_stored_opens_whole() {
-    for cloud in ["azure", "alibaba"] {
+fn what_each_version_stored_opens_whole() {
+    for (version, cloud) in [(1, "azure"), (1, "alibaba"), (2, "azure"), (2, "alibaba")] {
         let read = |ending| {
-            std::fs::read_to_string(in_project(&format!("tests/fixtures/v1/{cloud}.{ending}"))).unwrap()
+            std::fs::read_to_string(in_project(&format!("tests/fixtures/v{version}/{cloud}.{ending}")))
+                .unwrap()
         };
         let reopened = |text: &str| json(&scalewright(&["export", "-", "--to", "design"], text).out);
         let mut design = json(&read("scalewright.json"));
+        if version == 1 {
+            design = as_version_2(design);
+        }
         assert_eq!(reopened(&read("scalewright.json")), design, "{cloud}");
         assert_eq!(reopened(json(&read("storage.json"))["text"].as_str().unwrap()), design, "{cloud}");
         design.as_object_mut().unwrap().shift_remove("source");
         assert_eq!(reopened(&read("link.txt")), design, "{cloud}");
     }
+}
+
+/// All that the migration may change.
+fn as_version_2(mut design: serde_json::Value) -> serde_json::Value {
+    design["scalewright"] = json!(2);
+    if let Some(parameters) = design["source"]["parameters"].as_str().map(json) {
+        design["source"]["typed"] = parameters["parameters"].as_object().unwrap().keys().cloned().collect();
+    }
+    json(&design.to_string().replace(" is any of ", "=").replace(" is none of ", "!="))
+}
+
+#[test]
+fn a_file_that_is_not_utf_8_opens_with_a_remark_and_is_not_written_back() {
+    let path = in_project("tests/fixtures/editing/windows-1252.json");
+    let checked = scalewright(&["check", &path], "");
+    assert!(checked.status == 0 && checked.err.contains("is not UTF-8"), "{}", checked.err);
+    let written = scalewright(&["export", &path, "--to", "source"], "");
+    assert!(written.status == 2 && written.out.is_empty() && written.err.contains("Save it as UTF-8"));
 }

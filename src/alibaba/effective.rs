@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::cron::{self, Cron, CronError, Form};
+use crate::choice::choice;
 use crate::time::{DAY, Days, HOUR, Minute, Span, TimeOfDay, Weekly, Zone};
 
 /// The only prefixes that Alibaba documents are `TZ=+08` and `TZ=+00`.
@@ -17,12 +18,20 @@ pub struct Effective {
     pub asked: Option<Asked>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Asked {
     pub zone: String,
     pub window: Weekly,
     /// Minutes ahead of UTC that the zone was when the expression was made.
     pub offset: i64,
+}
+
+choice! {
+    EffectiveKind {
+        Always = "always" => "always",
+        Hours = "hours" => "between two times",
+        Cron = "cron" => "by a cron expression",
+    }
 }
 
 /// Which way to round a window that one expression cannot say.
@@ -91,6 +100,26 @@ impl Asked {
 impl Effective {
     pub fn typed(cron: &str) -> Self {
         Self { cron: cron.to_owned(), asked: None }
+    }
+
+    pub fn kind(&self) -> EffectiveKind {
+        match &self.asked {
+            Some(_) => EffectiveKind::Hours,
+            None if self.cron.is_empty() => EffectiveKind::Always,
+            None => EffectiveKind::Cron,
+        }
+    }
+
+    /// The same period written another way, or office hours in Beijing if it has none.
+    pub fn as_kind(&self, kind: EffectiveKind, now: Minute) -> Self {
+        let office = Weekly::between(Days::EVERY, TimeOfDay::new(9, 0), TimeOfDay::new(18, 0));
+        let hours =
+            Self::from_asked(self.window().unwrap_or_else(|| Asked::new(office, "Asia/Shanghai", now)));
+        match kind {
+            EffectiveKind::Always => Self::default(),
+            EffectiveKind::Hours => hours,
+            EffectiveKind::Cron => Self::typed(&hours.cron),
+        }
     }
 
     /// The expression covers all that was asked. A check reports whatever it covers besides.

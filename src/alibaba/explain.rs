@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::scaler::{Reason, Record, Rejection, State};
-use super::{Alarm, Event as Notice, Group};
+use super::scaler::{Journal, Reason, Rejection, State};
+use super::{Alarm, Group, NotificationType};
 use crate::choice::Choice;
 use crate::finding::Id;
 use crate::load::Workload;
@@ -104,9 +104,11 @@ impl Group {
 
     /// The notifications that an event would have sent.
     pub fn notified(&self, event: &Event, reason: Reason) -> Vec<String> {
-        let notices: &[Notice] = match (reason, event.direction) {
-            (_, Direction::Out) if event.is_activity() => &[Notice::OutStarted, Notice::OutDone],
-            _ if event.is_activity() => &[Notice::InStarted, Notice::InDone],
+        let notices: &[NotificationType] = match (reason, event.direction) {
+            (_, Direction::Out) if event.is_activity() => {
+                &[NotificationType::OutStarted, NotificationType::OutDone]
+            }
+            _ if event.is_activity() => &[NotificationType::InStarted, NotificationType::InDone],
             (
                 Reason::Busy
                 | Reason::Cooldown { .. }
@@ -114,7 +116,7 @@ impl Group {
                 | Reason::Rejected(_)
                 | Reason::Expired,
                 _,
-            ) => &[Notice::Rejected],
+            ) => &[NotificationType::Rejected],
             _ => &[],
         };
         let sent = self
@@ -131,12 +133,12 @@ impl Group {
         &self,
         workload: &Workload,
         assumptions: &Assumptions,
-        (trace, record): (&Trace, &Record),
+        (trace, journal): (&Trace, &Journal),
         t: usize,
         clock: &Clock,
     ) -> Explanation {
         let mut lines = Vec::new();
-        for (alarm, states) in self.all_alarms(assumptions.scale_in_factor).iter().zip(&record.states) {
+        for (alarm, states) in self.all_alarms(assumptions.scale_in_factor).iter().zip(&journal.states) {
             let state = states[states.partition_point(|(at, _)| *at <= t) - 1].1;
             let standing = match state {
                 _ if !alarm.enabled => "is disabled".to_owned(),
@@ -174,18 +176,18 @@ impl Group {
                 })
             }));
         }
-        let (_, minimum, maximum) = record.bounds[record.bounds.partition_point(|(at, ..)| *at <= t) - 1];
+        let (_, minimum, maximum) = journal.bounds[journal.bounds.partition_point(|(at, ..)| *at <= t) - 1];
         let lasting = |spans: &[Range<usize>], what| {
             spans.iter().rfind(|it| it.contains(&t)).map(|it| format!(" {what} until {}.", clock.at(it.end)))
         };
-        let waits: String = [lasting(&record.cooldowns, "Cooldown"), lasting(&record.warm_ups, "Warm-up")]
+        let waits: String = [lasting(&journal.cooldowns, "Cooldown"), lasting(&journal.warm_ups, "Warm-up")]
             .into_iter()
             .flatten()
             .collect();
         let current = trace
             .events
             .iter()
-            .zip(&record.reasons)
+            .zip(&journal.reasons)
             .take_while(|(event, _)| event.at <= t)
             .filter(|(event, _)| t < event.until);
         let outcome = current
@@ -235,7 +237,7 @@ impl Group {
         guides
     }
 
-    pub fn lanes(&self, minutes: usize, assumptions: &Assumptions, record: &Record) -> Vec<Lane> {
+    pub fn lanes(&self, minutes: usize, assumptions: &Assumptions, journal: &Journal) -> Vec<Lane> {
         let legend = |entries: &[(&str, Tone)]| {
             entries.iter().map(|(name, tone)| ((*name).to_owned(), *tone)).collect()
         };
@@ -253,7 +255,7 @@ impl Group {
                 legend: legend(&[("OK", Tone::Quiet), ("Alarm", tone), ("No data", Tone::Absent)]),
             }
         };
-        let waits = [&record.cooldowns, &record.warm_ups].into_iter().enumerate();
+        let waits = [&journal.cooldowns, &journal.warm_ups].into_iter().enumerate();
         let segments = waits
             .flat_map(|(kind, spans)| spans.iter().map(move |span| Segment { minutes: span.clone(), kind }))
             .collect();
@@ -262,6 +264,6 @@ impl Group {
             segments,
             legend: legend(&[("Cooldown", Tone::Series(0)), ("Warm-up", Tone::Series(1))]),
         };
-        alarms.iter().zip(&record.states).map(of_alarm).chain([waiting]).collect()
+        alarms.iter().zip(&journal.states).map(of_alarm).chain([waiting]).collect()
     }
 }

@@ -2,14 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Effective, Steps, Task, catalogue};
+use super::{Effective, Field, Steps, Task, catalogue};
 use crate::choice::{Choice, choice};
-use crate::finding::{Id, Place, next_id};
+use crate::finding::unresolved::Unresolved;
+use crate::finding::{Id, Place};
 use crate::load::{SeriesKey, Watched};
+use crate::names;
+use crate::numbers;
 use crate::sim::Direction;
 use crate::sim::comparison::Operator;
-use crate::unresolved::Unresolved;
-use crate::words;
 
 pub const PERIODS: [i64; 5] = [15, 60, 120, 300, 900];
 
@@ -34,6 +35,13 @@ pub struct Group {
     pub kept: serde_json::Map<String, serde_json::Value>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unresolved: Vec<Unresolved>,
+    /// The highest id that was ever in use.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub last_id: Id,
+}
+
+fn is_zero(id: &Id) -> bool {
+    *id == 0
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,6 +49,9 @@ pub struct Rule {
     pub id: Id,
     pub name: String,
     pub kind: RuleKind,
+    /// What it was before its kind was switched, to come back when that is switched back. It is not deployed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub set_aside: Option<RuleKind>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -139,13 +150,13 @@ choice! {
 pub struct Notification {
     pub id: Id,
     pub arn: String,
-    pub events: Vec<Event>,
+    pub events: Vec<NotificationType>,
     #[serde(default, skip_serializing_if = "serde_json::Map::is_empty")]
     pub kept: serde_json::Map<String, serde_json::Value>,
 }
 
 choice! {
-    Event {
+    NotificationType {
         OutStarted = "AUTOSCALING:SCALE_OUT_START" => "scale-out started",
         OutDone = "AUTOSCALING:SCALE_OUT_SUCCESS" => "scale-out succeeded",
         OutFailed = "AUTOSCALING:SCALE_OUT_ERROR" => "scale-out failed",
@@ -157,7 +168,7 @@ choice! {
     }
 }
 
-impl Event {
+impl NotificationType {
     pub const FAILURES: [Self; 3] = [Self::OutFailed, Self::InFailed, Self::Rejected];
 }
 
@@ -220,6 +231,17 @@ impl Default for Tracking {
     }
 }
 
+impl RuleKind {
+    /// Each change that it can make.
+    pub fn adjustments(&self) -> Vec<(Adjustment, i64)> {
+        match self {
+            Self::Simple(simple) => vec![(simple.adjustment, simple.value)],
+            Self::Steps(steps) => steps.steps.iter().map(|step| (steps.adjustment, step.value)).collect(),
+            Self::Tracking(_) | Self::Kept(_) => Vec::new(),
+        }
+    }
+}
+
 impl Rule {
     pub fn steps(&self) -> Option<&Steps> {
         if let RuleKind::Steps(steps) = &self.kind { Some(steps) } else { None }
@@ -233,11 +255,8 @@ impl Rule {
         if let RuleKind::Tracking(tracking) = &self.kind { Some(tracking) } else { None }
     }
 
-    /// Each change that it can make.
     pub fn adjustments(&self) -> Vec<(Adjustment, i64)> {
-        let steps =
-            self.steps().into_iter().flat_map(|it| it.steps.iter().map(|step| (it.adjustment, step.value)));
-        steps.chain(self.simple().map(|it| (it.adjustment, it.value))).collect()
+        self.kind.adjustments()
     }
 
     /// The alarms that the service creates for target tracking: scale-out, then scale-in. They have the rule's id.
@@ -260,7 +279,7 @@ impl Rule {
             rules: vec![RuleRef::Rule(self.id)],
             ..Alarm::default()
         };
-        let low = words::tidy(tracking.target * tracking.observed_factor.unwrap_or(scale_in_factor));
+        let low = numbers::tidy(tracking.target * tracking.observed_factor.unwrap_or(scale_in_factor));
         let scale_in =
             (!tracking.disable_scale_in).then(|| alarm("low", Comparison::Below, low, tracking.in_count));
         [alarm("high", Comparison::Above, tracking.target, tracking.out_count)]
@@ -298,8 +317,8 @@ impl Alarm {
     }
 
     /// Conditions are parts counted from 1.
-    pub fn condition_place(&self, index: usize, field: &str) -> Place {
-        Place::new(self.id, index as Id + 1, field)
+    pub fn condition_place(&self, index: usize, field: Field) -> Place {
+        Place::new((self.id, index as Id + 1), field)
     }
 }
 
@@ -322,16 +341,16 @@ impl Group {
     }
 
     pub fn next_id(&self) -> Id {
-        next_id(self.ids())
+        self.ids().fold(self.last_id, Id::max) + 1
     }
 
     pub fn free_name(&self, wanted: &str) -> String {
-        words::unused_name(wanted, "-", |name| self.ids().any(|id| self.name_of(id) == name))
+        names::unused(wanted, "-", |name| self.ids().any(|id| self.name_of(id) == name))
     }
 
     pub fn name_of(&self, id: Id) -> &str {
         let rule = self.rule(id).map(|it| &it.name);
-        let task = self.tasks.iter().find(|it| it.id == id).map(|it| &it.name);
+        let task = self.task(id).map(|task| &task.name);
         rule.or(self.alarm(id).map(|it| &it.name)).or(task).map_or("", String::as_str)
     }
 
@@ -341,6 +360,20 @@ impl Group {
 
     pub fn alarm(&self, id: Id) -> Option<&Alarm> {
         self.alarms.iter().find(|alarm| alarm.id == id)
+    }
+
+    pub fn task(&self, id: Id) -> Option<&Task> {
+        self.tasks.iter().find(|task| task.id == id)
+    }
+
+    pub fn extent(&self) -> (i64, i64) {
+        (self.minimum, self.maximum)
+    }
+
+    /// The first alarm that runs a rule, and the condition that its steps are offsets from.
+    pub fn runner(&self, rule: Id) -> Option<(&Alarm, &Condition)> {
+        let alarm = self.alarms.iter().find(|alarm| alarm.rules.contains(&RuleRef::Rule(rule)))?;
+        Some((alarm, alarm.conditions.first()?))
     }
 
     pub fn resolve(&self, reference: &RuleRef) -> Option<&Rule> {

@@ -1,29 +1,33 @@
 //! Alibaba Cloud Auto Scaling: the group and its tasks, how they behave, what can be wrong, and the formats.
 
+mod assumptions;
 pub mod catalogue;
 pub mod checks;
 pub mod cron;
 mod edits;
 mod effective;
 mod explain;
+mod fetch;
+mod field;
+pub mod formats;
 mod group;
-mod read;
+mod knobs;
+mod outline;
 pub mod scaler;
-mod scheduled;
-pub mod script;
+mod schedule;
 mod steps;
-pub mod tasks;
+mod story;
+mod task;
 
-pub use effective::{Asked, Effective, Fit};
-#[cfg(test)]
-pub use group::Comparison;
+pub use edits::{Edit, New, Value};
+pub use effective::{Asked, Effective, EffectiveKind, Fit};
+pub use field::Field;
 pub use group::{
-    Adjustment, Alarm, Condition, Event, Group, Join, MetricType, Notification, PERIODS, Rule, RuleKind,
-    RuleRef, Simple, Tracking,
+    Adjustment, Alarm, Comparison, Condition, Group, Join, MetricType, Notification, NotificationType,
+    PERIODS, Rule, RuleKind, RuleRef, Simple, Statistic, Tracking,
 };
-pub use read::{UNNAMED, is_alibaba, read};
-pub use scheduled::{Repeat, Task, TaskAction};
 pub use steps::{Band, Step, Steps};
+pub use task::{Frequency, Repeat, Task, TaskAction};
 
 #[cfg(test)]
 pub mod fixtures;

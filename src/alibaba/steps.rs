@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Adjustment, Condition, RuleKind, RuleRef};
-use crate::finding::Id;
-use crate::words::tidy;
+use super::{Adjustment, Condition};
+use crate::numbers::tidy;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Steps {
@@ -40,6 +39,17 @@ impl Default for Steps {
 }
 
 impl Step {
+    /// The one step that takes every breach, above the threshold or below it.
+    pub fn from_threshold(upward: bool, value: i64) -> Self {
+        Self { lower: upward.then_some(0.0), upper: (!upward).then_some(0.0), value }
+    }
+
+    /// The same band on the other side of the threshold.
+    pub fn mirrored(self) -> Self {
+        let flip = |bound: Option<f64>| bound.map(|bound| 0.0 - bound);
+        Self { lower: flip(self.upper), upper: flip(self.lower), ..self }
+    }
+
     pub fn low(&self) -> f64 {
         self.lower.unwrap_or(f64::NEG_INFINITY)
     }
@@ -110,8 +120,8 @@ impl Steps {
         if !upward {
             self.mirror();
         }
-        self.steps.sort_by(|a, b| a.low().total_cmp(&b.low()));
-        let (edge, value) = self.steps.last_mut().map_or((0.0, 1), |last| {
+        let outermost = self.steps.iter_mut().max_by(|a, b| a.low().total_cmp(&b.low()));
+        let (edge, value) = outermost.map_or((0.0, 1), |last| {
             (*last.upper.get_or_insert(tidy(last.lower.unwrap_or(0.0) + width)), last.value)
         });
         let more = if self.adjustment == Adjustment::Percent { 10 } else { 2 };
@@ -140,67 +150,8 @@ impl Steps {
     /// The same steps on the other side of the threshold, changing the size the other way.
     pub fn mirror(&mut self) {
         let sign = if self.adjustment == Adjustment::Total { 1 } else { -1 };
-        let flip = |bound: Option<f64>| bound.map(|bound| 0.0 - bound);
-        self.steps.iter_mut().for_each(|it| {
-            *it = Step { lower: flip(it.upper), upper: flip(it.lower), value: sign * it.value }
-        });
-    }
-}
-
-/// Edits that reach from an alarm into the steps that it runs.
-impl super::Group {
-    /// Steps hang on the first condition. They change sides with it, and keep their outer edges where they can.
-    pub fn set_condition(&mut self, alarm: Id, index: usize, condition: Condition) {
-        let Some((old, rules)) =
-            self.alarm(alarm).and_then(|it| Some((it.conditions.get(index)?.clone(), it.rules.clone())))
-        else {
-            return;
-        };
-        let (upward, by) = (condition.comparison.is_upward(), condition.threshold - old.threshold);
-        for rule in self.rules.iter_mut().filter(|rule| index == 0 && rules.contains(&RuleRef::Rule(rule.id)))
-        {
-            let RuleKind::Steps(steps) = &mut rule.kind else { continue };
-            let (low, high) = steps.room_around(0.0);
-            if upward != old.comparison.is_upward() {
-                steps.mirror();
-            } else if low < by && by < high {
-                steps.keep_outer_edges(by);
-            }
-        }
-        self.edit_alarm(alarm, |it| it.conditions[index] = condition);
-    }
-
-    /// Moves the edge at which a step starts to the metric's value `to`, leaving every band at least `narrowest` wide.
-    /// The edge on the threshold moves the threshold.
-    pub fn move_band_edge(&mut self, alarm: Id, rule: Id, step: usize, to: f64, narrowest: f64) {
-        let Some((condition, steps)) = self
-            .alarm(alarm)
-            .and_then(|it| it.conditions.first().cloned())
-            .zip(self.rule(rule).and_then(|it| it.steps()))
-        else {
-            return;
-        };
-        let Some(edge) = steps
-            .steps
-            .get(step)
-            .and_then(|it| if condition.comparison.is_upward() { it.lower } else { it.upper })
-        else {
-            return;
-        };
-        let (low, high) = steps.room_around(edge);
-        let offset = (to - condition.threshold).min(high - narrowest).max(low + narrowest);
-        if edge == 0.0 {
-            self.set_condition(
-                alarm,
-                0,
-                Condition { threshold: tidy(condition.threshold + offset), ..condition },
-            );
-        } else {
-            self.edit_rule(rule, |it| {
-                if let RuleKind::Steps(steps) = &mut it.kind {
-                    steps.move_edge(edge, offset)
-                }
-            });
+        for step in &mut self.steps {
+            *step = Step { value: sign * step.value, ..step.mirrored() };
         }
     }
 }

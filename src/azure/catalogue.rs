@@ -81,6 +81,11 @@ pub fn owner(name: &str) -> Option<Kind> {
         .find(|kind| find(*kind, name).is_some())
 }
 
+/// The metric of this name in any catalogue.
+pub fn anywhere(name: &str) -> Option<&'static Metric> {
+    find(owner(name)?, name)
+}
+
 pub(super) fn always_shown(kind: Kind, has_no_rules: bool) -> &'static [Metric] {
     match kind {
         Kind::ServiceBus => &SERVICE_BUS[..2],

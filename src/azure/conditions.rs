@@ -4,8 +4,9 @@
 //! default, or of an overlapped condition that resumes. Edits go through here so that the helpers follow.
 
 use super::schedule::Windows;
-use super::{Profile, Recurrence, Role, Schedule, Setting, symbolic};
-use crate::finding::{Id, next_id};
+use super::{Field, Profile, Recurrence, Role, Schedule, Setting, symbolic};
+use crate::finding::{Id, Place, unresolved};
+use crate::names;
 use crate::time::{DAY, Days, Span, TimeOfDay, WEEK, Weekly, YEAR, Zone};
 use crate::words;
 
@@ -27,7 +28,7 @@ impl Profile {
         words::quoted(&symbolic::readable(&self.name))
     }
 
-    fn follows(&self, condition: Id) -> bool {
+    pub(super) fn follows(&self, condition: Id) -> bool {
         matches!(self.role, Role::Companion { ends: id, .. } | Role::Resumption { after: id, .. } if id == condition)
     }
 }
@@ -57,7 +58,8 @@ impl Setting {
 
     /// Like [`Self::condition_of`], but a copy that has drifted stands for itself, so that nothing is hidden.
     pub fn shown_as<'a>(&'a self, profile: &'a Profile) -> &'a Profile {
-        Some(self.condition_of(profile)).filter(|condition| condition.scales_like(profile)).unwrap_or(profile)
+        let condition = self.condition_of(profile);
+        if condition.id == profile.id || self.is_copy(condition, profile) { condition } else { profile }
     }
 
     /// The profiles without their faithful copies, the default first.
@@ -67,39 +69,36 @@ impl Setting {
         shown
     }
 
-    /// Changes a condition, its copies with it, and the helpers if its schedule changed.
-    pub fn edit(&mut self, id: Id, change: impl FnOnce(&mut Profile)) {
-        let Some(before) = self.profile(id).cloned() else { return };
-        let mut after = before.clone();
-        change(&mut after);
-        let copies: Vec<Id> =
-            self.profiles.iter().filter(|it| self.shown_as(it).id == id).map(|it| it.id).collect();
-        for profile in &mut self.profiles {
-            if profile.id == id {
-                profile.clone_from(&after);
-            } else if copies.contains(&profile.id) {
-                profile.scale_like(&after);
-                if after.name != before.name {
-                    profile.name.clone_from(&after.name);
-                }
+    /// Runs a change to one condition. Its copies follow, and so do the helpers if its schedule changed.
+    pub(super) fn with_copies<T>(&mut self, id: Id, change: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.profile(id).cloned();
+        let copies =
+            self.profiles.iter().filter(|profile| profile.id != id && self.shown_as(profile).id == id);
+        let copies: Vec<Id> = copies.map(|profile| profile.id).collect();
+        let result = change(self);
+        let Some((before, after)) = before.zip(self.profile(id).cloned()) else { return result };
+        for copy in copies {
+            self.scale_like(copy, &after);
+            if let Some(copy) = self.profile_mut(copy).filter(|_| after.name != before.name) {
+                copy.name.clone_from(&after.name);
             }
         }
         if after.schedule != before.schedule && !after.is_companion() {
             self.rebuild_helpers();
         }
+        result
     }
 
-    pub fn edit_rule(&mut self, (profile, rule): (Id, Id), change: impl FnOnce(&mut super::Rule)) {
-        self.edit(profile, |profile| {
-            profile.rules.iter_mut().find(|it| it.id == rule).map(change).unwrap_or(())
-        });
+    pub fn edit(&mut self, id: Id, change: impl FnOnce(&mut Profile)) {
+        self.with_copies(id, |setting| setting.profile_mut(id).map(change));
     }
 
     /// Adds a copy of `like` under a free name, and returns its id.
     pub fn add_condition(&mut self, name: &str, like: &Profile, schedule: Schedule) -> Id {
-        let id = self.next_profile_id();
-        let name = words::unused_name(name, " ", |name| self.profiles.iter().any(|other| other.name == name));
-        self.profiles.push(Profile { id, name, schedule, role: Role::Condition, ..like.clone() });
+        let name = names::unused(name, " ", |name| self.profiles.iter().any(|other| other.name == name));
+        let id = self.insert_copy(self.profiles.len(), like, |copy| {
+            (copy.name, copy.schedule, copy.role) = (name, schedule, Role::Condition);
+        });
         self.rebuild_helpers();
         id
     }
@@ -108,8 +107,7 @@ impl Setting {
     pub fn add_window(&mut self, name: &str, window: Weekly, zone: &str) -> Id {
         let smallest = self.target.sizes().at_least(1);
         let like = self.default_condition().cloned().unwrap_or_else(|| Profile::new(0, "", [smallest; 3]));
-        let zone = Zone::windows_id(zone).unwrap_or(zone).to_owned();
-        self.add_condition(name, &like, Schedule::Weekly(Recurrence { zone, window, listed: None }))
+        self.add_condition(name, &like, Schedule::weekly(window, zone))
     }
 
     pub fn remove_condition(&mut self, id: Id) {
@@ -130,28 +128,17 @@ impl Setting {
         }
     }
 
-    /// Multiplies every size along with the ladder.
-    pub fn set_partitions(&mut self, partitions: i64) {
-        let before = std::mem::replace(&mut self.target.partitions, partitions).clamp(1, 4);
-        let bounds =
-            self.profiles.iter_mut().flat_map(|it| [&mut it.minimum, &mut it.maximum, &mut it.default]);
-        for size in bounds.chain(&mut self.manual).chain(&mut self.target.capacity) {
-            *size = *size * partitions / before;
-        }
-    }
-
-    fn next_profile_id(&self) -> Id {
-        next_id(self.profiles.iter().map(|profile| profile.id))
-    }
-
     /// Rewrites the helpers from the conditions' windows. One that is still needed keeps its id and its place.
     pub fn rebuild_helpers(&mut self) {
         let needed = self.needed_helpers();
-        let first_ended = needed.first().and_then(|(ended, ..)| self.profile(*ended));
-        let default = self.default_condition().cloned().or_else(|| {
-            Some(Profile { id: self.next_profile_id(), name: "Default".to_owned(), ..first_ended?.clone() })
-        });
-        let Some(default) = default else { return };
+        if self.default_condition().is_none()
+            && let Some(first_ended) = needed.first().and_then(|(ended, ..)| self.profile(*ended)).cloned()
+        {
+            self.insert_copy(self.profiles.len(), &first_ended, |copy| {
+                (copy.name, copy.schedule) = ("Default".to_owned(), Schedule::None);
+            });
+        }
+        let Some(default) = self.default_condition().cloned() else { return };
         let had_companions = self.profiles.iter().any(Profile::is_companion);
         let mut kept = Vec::new();
         for (ended, resumes, recurrence) in needed {
@@ -162,17 +149,16 @@ impl Setting {
             let same =
                 |it: &Profile| it.follows(ended) && self.condition_of(it).id == resumes.unwrap_or(default.id);
             let index = self.profiles.iter().position(same).unwrap_or_else(|| {
-                let source = resumes.and_then(|of| self.profile(of)).unwrap_or(&default);
-                let helper = Profile { id: self.next_profile_id(), role, ..source.clone() };
                 // As in the portal, the plain default becomes the first companion: Azure would never choose it.
                 let plain =
                     self.profiles.iter().position(|it| it.id == default.id && it.schedule == Schedule::None);
                 if let Some(index) = plain.filter(|_| resumes.is_none() && !had_companions) {
-                    self.profiles[index].role = helper.role;
+                    self.profiles[index].role = role;
                     return index;
                 }
                 let index = self.profiles.iter().position(|it| it.id == ended).map_or(0, |index| index + 1);
-                self.profiles.insert(index, helper);
+                let source = resumes.and_then(|of| self.profile(of)).unwrap_or(&default).clone();
+                self.insert_copy(index, &source, |helper| helper.role = role);
                 index
             });
             self.profiles[index].schedule = Schedule::Weekly(recurrence);
@@ -232,10 +218,22 @@ impl Setting {
             let ends: Vec<&Recurrence> = helpers.iter().filter_map(|helper| helper.recurrence()).collect();
             let own =
                 self.profiles[index].recurrence().filter(|_| self.profiles[index].role == Role::Condition);
-            let length =
-                own.filter(|_| ends.len() == helpers.len()).and_then(|own| implied_length(own, &ends));
+            let start_is_open =
+                |id: Id| unresolved::is_open(&self.unresolved, &Place::item(id, Field::Start));
+            let length = match (own, ends.first()) {
+                // A stand-in for a time says nothing about the day on which the window ends.
+                (Some(own), Some(end))
+                    if start_is_open(id) || helpers.iter().any(|helper| start_is_open(helper.id)) =>
+                {
+                    Some(own.window.start.until(end.window.start) as u16)
+                }
+                _ => own.filter(|_| ends.len() == helpers.len()).and_then(|own| implied_length(own, &ends)),
+            };
             if let Some(recurrence) = self.profiles[index].recurrence_mut() {
                 recurrence.window.length = length;
+            }
+            if length.is_some() {
+                self.open_end_with_helpers(id);
             }
             let (ended, lone) = (self.profiles[index].name.clone(), length.is_none());
             for helper in self.profiles.iter_mut().filter(|it| lone && it.follows(id)) {
@@ -249,6 +247,19 @@ impl Setting {
                     }
                 };
             }
+        }
+    }
+
+    /// An end that was inferred from a stand-in is a stand-in too.
+    fn open_end_with_helpers(&mut self, condition: Id) {
+        let is_helpers_start = |place: &Place| {
+            place.field == Field::Start
+                && self.profile(place.item).is_some_and(|helper| helper.follows(condition))
+        };
+        if let Some(mut entry) = self.unresolved.iter().find(|entry| is_helpers_start(&entry.place)).cloned()
+        {
+            entry.place = Place::item(condition, Field::End);
+            self.unresolved.push(entry);
         }
     }
 }
@@ -272,23 +283,4 @@ fn implied_length(own: &Recurrence, ends: &[&Recurrence]) -> Option<u16> {
         days.iter().all(|day| end_days.has(day))
     };
     lengths.filter(fits).map(|length| length as u16).next().filter(|_| ends.iter().all(same_clock))
-}
-
-impl Profile {
-    /// Widens the range to `other`'s maximum and, if it has no rules, scales by `other`'s.
-    pub fn take_rules_of(&mut self, other: &Self) {
-        self.maximum = self.maximum.max(other.maximum);
-        if self.rules.is_empty() {
-            self.rules.clone_from(&other.rules);
-            self.set_minimum(self.minimum);
-        }
-    }
-
-    /// Moves the default and the maximum out of its way, and shrinks steps that no longer fit.
-    pub fn set_minimum(&mut self, minimum: i64) {
-        (self.minimum, self.default, self.maximum) =
-            (minimum, self.default.max(minimum), self.maximum.max(minimum));
-        let counted = self.rules.iter_mut().filter(|rule| rule.action == super::Action::ChangeCount);
-        counted.for_each(|rule| rule.value = rule.value.min((self.maximum - self.minimum).max(1)));
-    }
 }

@@ -97,10 +97,10 @@ impl Setting {
     pub fn notified(&self, event: &Event) -> Vec<String> {
         let emails =
             self.emails.iter().map(|address| format!("e-mail to {}", super::symbolic::readable(address)));
-        let host = |uri: &str| {
-            uri.split('/').nth(2).unwrap_or_default().rsplit('@').next().unwrap_or_default().to_owned()
-        };
-        let webhooks = self.webhooks.iter().map(|webhook| format!("webhook to {}", host(&webhook.uri)));
+        let webhooks = self.webhooks.iter().map(|webhook| match webhook.host() {
+            Some(host) => format!("webhook to {host}"),
+            None => "webhook".to_owned(),
+        });
         emails.chain(webhooks).filter(|_| event.is_activity()).collect()
     }
 

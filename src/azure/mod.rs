@@ -1,21 +1,30 @@
 //! Azure Monitor autoscale: the setting, how it behaves, what can be wrong with it, and its file formats.
 
-pub mod arm;
-pub mod bicep;
+mod assumptions;
 pub mod catalogue;
 pub mod checks;
 mod conditions;
+mod copies;
+mod edits;
 mod explain;
+mod fetch;
+mod field;
+pub mod formats;
+mod knobs;
+mod outline;
 pub mod scaler;
 pub mod schedule;
+mod secrets;
 mod setting;
+mod story;
 pub mod symbolic;
 mod target;
-pub mod terraform;
 
+pub use edits::{Edit, Scaling, ScheduleKind, Value};
+pub use field::Field;
 pub use setting::{
-    Action, Dates, Dimension, Predictive, PredictiveMode, Profile, Recurrence, Role, Rule, Schedule, Setting,
-    Webhook,
+    Action, Dates, Dimension, Match, Predictive, PredictiveMode, Profile, Recurrence, Role, Rule, Schedule,
+    Setting, Webhook,
 };
 pub use target::{Kind, Target};
 

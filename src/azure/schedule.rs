@@ -1,10 +1,11 @@
 //! Which profile is in force when: as Azure resolves it, and as the user meant it.
 
-use super::{Dates, Profile, Role, Schedule, Setting, symbolic};
-use crate::finding::Id;
+use super::{Dates, Field, Profile, Schedule, Setting, symbolic};
+use crate::finding::unresolved;
+use crate::finding::{Id, Place};
 use crate::sim::overlay::{Entry, Pattern, Scheduled, Timetable, Tone};
-use crate::time::{self, Minute, Span, Zone, push_merged};
-use crate::{unresolved, words};
+use crate::time::{self, Minute, Span, Weekly, Zone, push_merged};
+use crate::words;
 
 /// The index of the profile in force, in spans that cover a range without gaps.
 pub type Spans = Vec<(Span, Option<usize>)>;
@@ -135,9 +136,9 @@ impl Dates {
 impl Setting {
     /// Refuses schedules whose meaning would be a guess.
     pub fn require_schedule(&self) -> Result<(), String> {
-        let on_schedule = ["profiles", "schedule", "zone", "days", "start", "end"];
-        let open = self.unresolved.iter().filter(|it| on_schedule.contains(&it.place.field.as_str()));
-        unresolved::require_none(&open.cloned().collect::<Vec<_>>())?;
+        let on_schedule =
+            |place: &Place| place.field == Field::Profiles || place.field.is_any(&Field::OF_SCHEDULE);
+        unresolved::require_none(self.unresolved.iter().filter(|entry| on_schedule(&entry.place)))?;
         for profile in &self.profiles {
             if let Some(zone) = profile.zone_name().filter(|name| Zone::find(name).is_none()) {
                 return Err(format!("The time zone {} is unknown.", words::quoted(zone)));
@@ -173,15 +174,31 @@ impl Setting {
         Ok(Timetable { spans: shown.into_iter().filter_map(entry).collect(), firings: Vec::new() })
     }
 
+    /// The name and colour of every condition, whether or not it is ever in force.
+    pub fn legend(&self) -> Vec<(String, Tone)> {
+        let entry = |profile: &Profile| (symbolic::readable(&profile.name), self.tone_of(profile));
+        self.conditions().into_iter().map(entry).collect()
+    }
+
+    /// The weekly window that the user wrote for a condition.
+    pub fn window_of(&self, condition: Id) -> Option<Weekly> {
+        let profile = self.profile(condition).filter(|profile| !profile.is_companion())?;
+        Some(profile.recurrence()?.window)
+    }
+
     pub fn schedules(&self) -> Vec<Scheduled> {
-        let stands_alone = |profile: &&Profile| {
-            !matches!(profile.role, Role::Companion { ends: 1.., .. } | Role::Resumption { .. })
-        };
-        let scheduled = self.profiles.iter().filter(stands_alone).filter_map(|profile| {
+        let scheduled = self.profiles.iter().filter(|profile| !profile.is_helper()).filter_map(|profile| {
             let zone = Zone::find(profile.zone_name()?)?;
             let weekly = profile.recurrence().map(|it| Pattern::Weekly(vec![it.window], zone.clone()));
             let pattern = weekly.or(profile.dates().map(|dates| Pattern::Dates(dates.span())))?;
-            Some(Scheduled { item: profile.id, name: symbolic::readable(&profile.name), zone, pattern })
+            let life = profile.dates().map_or(Span::ALWAYS, |dates| Span::new(Minute::MIN, dates.span().end));
+            Some(Scheduled {
+                item: profile.id,
+                name: symbolic::readable(&profile.name),
+                zone,
+                pattern,
+                life: Some(life),
+            })
         });
         scheduled.collect()
     }

@@ -3,14 +3,15 @@
 use chrono::NaiveDateTime;
 use serde::{Deserialize, Serialize};
 
-use super::{Kind, Target, catalogue};
+use super::copies::Editing;
+use super::{Field, Kind, Target, catalogue};
 use crate::choice::{Choice, choice};
-use crate::finding::{Id, Place, next_id};
+use crate::finding::unresolved::Unresolved;
+use crate::finding::{Id, Ids, Place};
 use crate::load::{SeriesKey, Watched};
 use crate::sim::comparison::Operator;
 use crate::sim::{Aggregation, Direction, Statistic};
-use crate::time::Weekly;
-use crate::unresolved::Unresolved;
+use crate::time::{Weekly, Zone};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Setting {
@@ -38,6 +39,8 @@ pub struct Setting {
     pub predictive: Option<Predictive>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unresolved: Vec<Unresolved>,
+    #[serde(default, skip_serializing_if = "Editing::is_unused")]
+    pub editing: Editing,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -140,11 +143,31 @@ pub struct Dimension {
 
 choice! { Match { Equals = "Equals" => "is any of", NotEquals = "NotEquals" => "is none of" } }
 
+impl Match {
+    /// As it stands in the key of a stored series.
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Equals => "=",
+            Self::NotEquals => "!=",
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Webhook {
     pub uri: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub properties: Vec<(String, String)>,
+}
+
+impl Webhook {
+    /// The only part of its address that holds no secret. `None` if that is no address to call.
+    pub fn host(&self) -> Option<String> {
+        // A URL may hold other letters, which the client encodes.
+        let uri: http::Uri = self.uri.replace(|c: char| !c.is_ascii(), "x").parse().ok()?;
+        let is_web = ["http", "https"].contains(&uri.scheme_str()?.to_lowercase().as_str());
+        uri.host().filter(|host| is_web && !host.is_empty()).map(str::to_owned)
+    }
 }
 
 /// Kept and exported, but not simulated: the forecasting model is not published.
@@ -182,10 +205,26 @@ impl Setting {
         self.profiles.iter().find(|profile| profile.id == id)
     }
 
+    pub(super) fn profile_mut(&mut self, id: Id) -> Option<&mut Profile> {
+        self.profiles.iter_mut().find(|profile| profile.id == id)
+    }
+
+    /// The lowest minimum and the highest maximum.
+    pub fn extent(&self) -> (i64, i64) {
+        let lowest = self.profiles.iter().map(|profile| profile.minimum).min();
+        let highest = self.profiles.iter().map(|profile| profile.maximum).max();
+        (lowest.unwrap_or(1), highest.unwrap_or(1))
+    }
+
+    /// The kind of the resource whose metric a rule watches.
+    pub fn kind_watched_by(&self, rule: &Rule) -> Kind {
+        if rule.resource.is_empty() { self.target.kind } else { Kind::of_id(&rule.resource) }
+    }
+
     /// What a rule watches, with the catalogue's words for it.
     pub fn watched_by(&self, rule: &Rule) -> Watched {
-        let kind = if rule.resource.is_empty() { self.target.kind } else { Kind::of_id(&rule.resource) };
-        let mut watched = Watched::new(rule.key(), catalogue::find(kind, &rule.metric));
+        let mut watched = Watched::new(rule.key(), catalogue::find(self.kind_watched_by(rule), &rule.metric));
+        watched.filter = rule.filter(|operator| format!(" {} ", operator.words()));
         let samples = |seconds: i64| (seconds / 60).max(1) as f64;
         let summed = match (rule.statistic == Statistic::Sum, rule.aggregation == Aggregation::Total) {
             (true, true) => samples(rule.window),
@@ -205,10 +244,11 @@ impl Setting {
     }
 
     /// Service Bus always shows CPU and memory, since either can run out whatever the rules watch.
+    /// Rules that are set aside keep their series, so that the load is the same when they come back.
     pub fn watched(&self) -> Vec<Watched> {
-        let by_rules =
-            self.profiles.iter().flat_map(|profile| &profile.rules).map(|rule| self.watched_by(rule));
-        let mut all = Watched::merged(by_rules);
+        let set_aside = self.editing.set_aside.iter().map(|kept| &kept.profile);
+        let rules = self.profiles.iter().chain(set_aside).flat_map(|profile| &profile.rules);
+        let mut all = Watched::merged(rules.map(|rule| self.watched_by(rule)));
         for metric in catalogue::always_shown(self.target.kind, all.is_empty()) {
             if !all.iter().any(|other| other.label == metric.label) {
                 all.push(Watched::new(SeriesKey::of(metric.name), Some(metric)));
@@ -248,16 +288,13 @@ impl Setting {
             },
         }
     }
+}
 
-    /// Forgets notes on profiles and rules that are gone.
-    pub fn drop_stale_notes(&mut self) {
-        let profiles = &self.profiles;
-        self.unresolved.retain(|Unresolved { place, .. }| {
-            let holds =
-                |it: &Profile| it.id == place.item && (place.part == 0 || it.rule(place.part).is_some());
-            (place.item == 0 && (place.field != "profiles" || profiles.is_empty()))
-                || profiles.iter().any(holds)
-        });
+impl Schedule {
+    /// `zone` becomes a Windows id if one keeps the same clock.
+    pub fn weekly(window: Weekly, zone: &str) -> Self {
+        let zone = Zone::windows_id(zone).unwrap_or(zone).to_owned();
+        Self::Weekly(Recurrence { zone, window, listed: None })
     }
 }
 
@@ -266,12 +303,17 @@ impl Profile {
         Self { id, name: name.to_owned(), minimum, maximum, default, ..Self::default() }
     }
 
-    pub fn place(&self, field: &str) -> Place {
+    /// Its own, and then those of its rules.
+    pub fn ids(&self) -> impl Iterator<Item = Ids> {
+        [0].into_iter().chain(self.rules.iter().map(|rule| rule.id)).map(|part| (self.id, part))
+    }
+
+    pub fn place(&self, field: Field) -> Place {
         Place::item(self.id, field)
     }
 
-    pub fn rule_place(&self, rule: &Rule, field: &str) -> Place {
-        Place::new(self.id, rule.id, field)
+    pub fn rule_place(&self, rule: &Rule, field: Field) -> Place {
+        Place::new((self.id, rule.id), field)
     }
 
     pub fn rule(&self, id: Id) -> Option<&Rule> {
@@ -282,8 +324,10 @@ impl Profile {
         self.rules.iter().filter(move |rule| rule.direction == direction)
     }
 
+    /// For a profile that is being built. An edit takes its id from the setting.
     pub fn add_rule(&mut self, rule: Rule) {
-        self.rules.push(Rule { id: next_id(self.rules.iter().map(|rule| rule.id)), ..rule });
+        let last = self.rules.iter().map(|rule| rule.id).max().unwrap_or(0);
+        self.rules.push(Rule { id: last + 1, ..rule });
     }
 
     pub fn recurrence(&self) -> Option<&Recurrence> {
@@ -300,14 +344,6 @@ impl Profile {
 
     pub fn zone_name(&self) -> Option<&str> {
         self.recurrence().map(|it| it.zone.as_str()).or(self.dates().map(|it| it.zone.as_str()))
-    }
-
-    pub fn set_zone(&mut self, name: &str) {
-        if let Schedule::Weekly(Recurrence { zone, .. }) | Schedule::Dates(Dates { zone, .. }) =
-            &mut self.schedule
-        {
-            name.clone_into(zone);
-        }
     }
 
     pub fn is_fixed(&self) -> bool {
@@ -336,12 +372,15 @@ impl Profile {
 
 impl Rule {
     pub fn key(&self) -> SeriesKey {
-        let filter = |it: &Dimension| format!("{} {} {}", it.name, it.operator.words(), it.values.join(", "));
-        SeriesKey {
-            metric: self.metric.clone(),
-            resource: self.resource.clone(),
-            dimensions: self.dimensions.iter().map(filter).collect::<Vec<_>>().join("; "),
-        }
+        let dimensions = self.filter(|operator| operator.symbol().to_owned());
+        SeriesKey { metric: self.metric.clone(), resource: self.resource.clone(), dimensions }
+    }
+
+    fn filter(&self, spell: impl Fn(Match) -> String) -> String {
+        let one = |dimension: &Dimension| {
+            format!("{}{}{}", dimension.name, spell(dimension.operator), dimension.values.join(", "))
+        };
+        self.dimensions.iter().map(one).collect::<Vec<_>>().join("; ")
     }
 
     /// Whether the two compare the same quantity, so that their thresholds are on one scale.

@@ -1,7 +1,7 @@
 //! Text with parts that only a deployment knows. Such a part is a template expression between `⟦` and `⟧`,
 //! so that names and ids stay plain strings everywhere else.
 
-use super::arm::expression;
+use super::formats::arm::expression;
 
 pub const SUBSCRIPTION: &str = "⟦subscription().subscriptionId⟧";
 pub const GROUP: &str = "⟦resourceGroup().name⟧";
@@ -86,7 +86,7 @@ impl Inputs {
         let wanted =
             if wanted.starts_with(|c: char| c.is_ascii_alphabetic()) { wanted } else { format!("p{wanted}") };
         let taken = |name: &str| self.all.iter().any(|(other, _)| other.eq_ignore_ascii_case(name));
-        let name = crate::words::unused_name(&spell(&wanted), "", taken);
+        let name = crate::names::unused(&spell(&wanted), "", taken);
         self.all.push((name.clone(), expression.to_owned()));
         Some(name)
     }

@@ -82,6 +82,32 @@ pub fn segments(id: &str) -> Vec<&str> {
     id.split(splits).filter(|segment| !segment.is_empty()).collect()
 }
 
+/// What a person pasted or typed to say which resource they mean.
+#[derive(Debug, PartialEq)]
+pub enum Named<'a> {
+    Id(String),
+    Namespace(&'a str),
+    Plain(&'a str),
+}
+
+/// Understands a resource id, also inside the portal's address, a namespace's address or connection string, or a name.
+pub fn named_by(text: &str) -> Option<Named<'_>> {
+    let (text, lower) = (text.trim(), text.trim().to_ascii_lowercase());
+    if let Some(start) = lower.find("subscriptions/") {
+        let segments = segments(text[start..].split(['?', '#']).next()?);
+        let is_whole = segments.len() >= 8 && segments[4].eq_ignore_ascii_case("providers");
+        // What follows a known resource is a queue of it, or a page of the portal.
+        let is_known = Kind::of_id(&segments.get(..8)?.join("/")) != Kind::Other;
+        let length = if is_known { 8 } else { segments.len() / 2 * 2 };
+        return is_whole.then(|| Named::Id(format!("/{}", segments[..length].join("/"))));
+    }
+    if let Some(end) = lower.find(".servicebus.") {
+        return text[..end].rsplit('/').next().filter(|name| !name.is_empty()).map(Named::Namespace);
+    }
+    let is_plain = segments(text) == [text] && (!text.contains(':') || super::symbolic::is_symbolic(text));
+    is_plain.then_some(Named::Plain(text))
+}
+
 impl Target {
     pub fn new(kind: Kind, name: &str) -> Self {
         let id = format!(
@@ -134,7 +160,7 @@ impl Target {
 /// Edits. Each also settles a target that had only been assumed.
 impl Target {
     pub fn rename(&mut self, name: &str) {
-        self.set_segment(None, if name.is_empty() { "unnamed" } else { name });
+        self.set_segment(None, name);
         self.assumed = false;
     }
 
@@ -147,9 +173,9 @@ impl Target {
 
     pub fn set_kind(&mut self, kind: Kind) {
         let scope = self.id.to_ascii_lowercase().rfind("/providers/").map(|at| &self.id[..at]);
-        self.id = scope.map_or(self.id.clone(), |scope| {
-            format!("{scope}/providers/{}/{}", kind.resource_type(), self.name())
-        });
+        if let Some(scope) = scope.filter(|_| kind != self.kind) {
+            self.id = format!("{scope}/providers/{}/{}", kind.resource_type(), self.name());
+        }
         (self.kind, self.assumed) = (kind, false);
     }
 }

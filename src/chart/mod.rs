@@ -90,7 +90,7 @@ impl Plot {
     }
 
     pub fn capacity_title(&self) -> &'static str {
-        if self.outcome.policy.is_service_bus() { "Messaging units" } else { "Instances" }
+        if self.outcome.usage().sizes.rungs().is_some() { "Messaging units" } else { "Instances" }
     }
 
     /// What the charts show, for those who cannot see them.

@@ -208,7 +208,7 @@ impl Stack {
         };
         let per_unit =
             if metric.divided { format!("per {}", plot.outcome.policy.unit()) } else { String::new() };
-        let aside = [metric.unit, &per_unit, &metric.key.dimensions].join(" ");
+        let aside = [metric.unit, &per_unit, &metric.filter].join(" ");
         self.frame((&words::capitalised(&metric.label), aside.trim()), Some(track), scale, &ticks);
         let mut drawn: Vec<&Guide> = Vec::new();
         for guide in guides {

@@ -214,7 +214,7 @@ fn days(text: &str) -> Result<i64, String> {
 fn code(text: &str) -> Result<String, String> {
     let known = crate::review::catalogue().into_iter().flat_map(|(_, codes)| codes).map(|code| code.name);
     let hint =
-        crate::words::nearest(text, known).map_or(String::new(), |near| format!(". Did you mean {near}?"));
+        crate::names::nearest(text, known).map_or(String::new(), |near| format!(". Did you mean {near}?"));
     crate::review::code(text)
         .map(|code| code.name.to_owned())
         .ok_or(format!("no finding has this code{hint}"))

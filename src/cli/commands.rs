@@ -9,28 +9,28 @@ use super::input::Input;
 use super::{Output, printable, remark};
 use crate::choice::Choice;
 use crate::design::examples::Example;
-use crate::design::{self, Design, Document, Format, Opened, stored};
+use crate::design::{Document, Edit, Format, Opened};
 use crate::finding::{Finding, Severity};
-use crate::json::pretty;
 use crate::review::{self, Review};
 use crate::sim::Summary;
+use crate::source::json::pretty;
 use crate::time::{Span, Zone, rfc3339};
 use crate::{tune, words};
 
 fn output(style: Style, json: Value, lines: Vec<String>, failed: bool) -> Output {
     let text = if style == Style::Json { pretty(&json) } else { printable(&(lines.join("\n") + "\n")) };
-    Output { text, failed }
+    Output::text(text, failed)
 }
 
 /// As a line for people and as JSON.
-fn report(input: &Input, opened: &Opened, finding: &Finding<Design>) -> (String, Value) {
+fn report(input: &Input, opened: &Opened, finding: &Finding<Edit>) -> (String, Value) {
     let line = opened.line_of(&finding.place, &input.text);
     let position = line.map_or(input.name.clone(), |line| format!("{}:{line}", input.name));
     let which = if input.settings.len() > 1 { format!("{}: ", opened.name) } else { String::new() };
     let (severity, message) = (finding.severity.wire(), finding.message());
     let fixes: Vec<&str> = finding.fixes.iter().map(|fix| fix.label.as_str()).collect();
     let help: String = fixes.iter().map(|fix| format!("\n    fix: {fix}")).collect();
-    let path = opened.document.design.policy.path_of(&finding.place);
+    let path = opened.document.design.policy().path_of(&finding.place);
     let json = json!({ "code": finding.code, "severity": severity, "message": message, "path": path, "file": input.name, "line": line, "setting": opened.name, "fixes": fixes });
     (format!("{position}: {severity}[{}]: {which}{message}{help}", finding.code), json)
 }
@@ -77,7 +77,7 @@ pub fn schedule(options: &arguments::Schedule, common: &Common) -> Result<Output
         .only()?
         .document
         .design
-        .policy
+        .policy()
         .timetable(Span::lasting(options.from, options.days))?;
     let clock = |at| options.zone.format(at, "%a %Y-%m-%d %H:%M");
     let mut lines = vec![format!("Times are in {}.", options.zone.name())];
@@ -108,7 +108,7 @@ pub fn simulate(options: &arguments::Simulate, common: &Common) -> Result<Output
     let outcome = design.run()?;
     let review = Review::of(&design, Some(&outcome), common.now());
     let failed = review.verdicts.iter().any(|verdict| !verdict.passed);
-    let explains_the_run = |it: &&Finding<Design>| {
+    let explains_the_run = |it: &&Finding<Edit>| {
         it.severity == Severity::Error || ["metric-without-data", "disabled"].contains(&it.code)
     };
     review
@@ -117,8 +117,8 @@ pub fn simulate(options: &arguments::Simulate, common: &Common) -> Result<Output
         .filter(explains_the_run)
         .for_each(|it| remark(&format!("{}[{}]: {}", it.severity.wire(), it.code, it.message())));
     let style = match options.format {
-        RunStyle::Csv => return Ok(Output { text: outcome.csv(), failed }),
-        RunStyle::Markdown => return Ok(Output { text: review.markdown(&design, Some(&outcome)), failed }),
+        RunStyle::Csv => return Ok(Output::text(outcome.csv(), failed)),
+        RunStyle::Markdown => return Ok(Output::text(review.markdown(&design, Some(&outcome)), failed)),
         RunStyle::Json => Style::Json,
         RunStyle::Text => Style::Text,
     };
@@ -155,14 +155,14 @@ pub fn simulate(options: &arguments::Simulate, common: &Common) -> Result<Output
 pub fn tune(options: &arguments::Tune, common: &Common) -> Result<Output, String> {
     let document = common.open(&options.policy)?.only()?.document.clone();
     let mut design = options.load.applied_to(&document.design)?;
-    let places: Vec<_> = tune::knobs(&design).into_iter().map(|knob| knob.place).collect();
+    let places: Vec<_> = design.policy().knobs().into_iter().map(|knob| knob.place).collect();
     for field in &options.lock {
-        if places.iter().all(|place| place.field != *field) {
+        if places.iter().all(|place| place.field.as_str() != field) {
             let known: std::collections::BTreeSet<&str> =
                 places.iter().map(|place| place.field.as_str()).collect();
             return Err(format!("--lock takes {} for this policy.", words::either(known)));
         }
-        design.locks.extend(places.iter().filter(|place| place.field == *field).cloned());
+        design.locks.extend(places.iter().filter(|place| place.field.as_str() == field).cloned());
     }
     let watching = std::io::stderr().is_terminal();
     let request = tune::Request { goal: options.goal, runs: tune::USUAL_RUNS, now: common.now() };
@@ -175,12 +175,12 @@ pub fn tune(options: &arguments::Tune, common: &Common) -> Result<Output, String
         eprintln!();
     }
     let best = &report.front[report.recommended];
+    let tuned = Document { design: design.edited(&best.edits, request.now)?, ..document };
     if let Some(path) = &options.out {
-        let tuned = Document { design: Design { policy: best.policy.clone(), ..design.clone() }, ..document };
         std::fs::write(path, tuned.to_file())
             .map_err(|error| format!("{} cannot be written: {error}.", path.display()))?;
     }
-    let changes = design::changes(&design.policy, &best.policy);
+    let changes = design.policy().changes_to(tuned.design.policy());
     let mut lines: Vec<String> = report.obstacle.iter().cloned().collect();
     for (title, point) in [("Current", &report.current), ("Recommended", best)] {
         lines.push(format!("{title}: {}", summary_line(&point.whole)));
@@ -212,7 +212,7 @@ pub fn export(options: &arguments::Export, common: &Common) -> Result<Output, St
     let format = Format::parse(&options.to).unwrap_or_else(|_| input.settings[0].document.arm_format());
     // The whole file comes back, so it does not matter which of its settings is meant.
     let chosen =
-        if format == Format::Source { &input.settings[..] } else { std::slice::from_ref(input.only()?) };
+        if format == Format::OpenedFile { &input.settings[..] } else { std::slice::from_ref(input.only()?) };
     let mut failed = false;
     for opened in chosen {
         for error in Review::of(&opened.document.design, None, common.now())
@@ -228,11 +228,9 @@ pub fn export(options: &arguments::Export, common: &Common) -> Result<Output, St
     match document.export(format, None) {
         Ok(export) => {
             export.notes.iter().for_each(|note| remark(&format!("note: {note}")));
-            Ok(Output { text: export.text, failed })
+            Ok(Output { bytes: export.bytes(), failed })
         }
-        Err(_) if failed && document.formats().contains(&format) => {
-            Ok(Output { text: String::new(), failed })
-        }
+        Err(_) if failed && document.formats().contains(&format) => Ok(Output::text(String::new(), failed)),
         Err(cause) => Err(cause),
     }
 }
@@ -249,22 +247,19 @@ pub fn link(options: &arguments::Link, common: &Common) -> Result<Output, String
             "note: Webhooks are left out, since their addresses often hold secrets. --with-webhooks keeps them.",
         );
     }
-    if link.len() > stored::LONGEST_SAFE_LINK {
+    if link.len() > crate::design::link::LONGEST_SAFE {
         remark(
             "note: The link is long enough for chat and e-mail programs to cut it. Share `export --to design` instead.",
         );
     }
-    Ok(Output { text: link + "\n", failed: false })
+    Ok(Output::text(link + "\n", false))
 }
 
 pub fn example(example: Example, common: &Common) -> Output {
-    Output { text: Document::from(example.design(common.now())).to_file(), failed: false }
+    Output::text(Document::from(example.design(common.now())).to_file(), false)
 }
 
 pub fn benchmark() -> Result<Output, String> {
     let start = std::time::Instant::now();
-    Ok(Output {
-        text: pretty(&crate::benchmark::run(&|| start.elapsed().as_secs_f64() * 1000.0)?),
-        failed: false,
-    })
+    Ok(Output::text(pretty(&crate::benchmark::run(&|| start.elapsed().as_secs_f64() * 1000.0)?), false))
 }

@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use super::arguments::{Common, Load};
 use super::remark;
-use crate::azure::arm::Source;
+use crate::azure::formats::arm::Source;
 use crate::choice::Choice;
-use crate::design::{self, Design, Opened};
+use crate::design::{self, Design, Opened, link};
 use crate::load::feed::{self, Basis};
 use crate::load::{RecordedAt, import};
 use crate::sim::Assumption;
+use crate::source::File;
 use crate::time::{self, Minute, WEEK, Zone};
 use crate::{limits, words};
 
@@ -28,10 +29,14 @@ fn read(path: &Path) -> Result<Vec<u8>, String> {
     Ok(bytes)
 }
 
+fn read_text(path: &Path) -> Result<File, String> {
+    Ok(File::read(&path.file_name().unwrap_or_default().to_string_lossy(), &read(path)?))
+}
+
 /// A policy argument, with the settings in it that were asked for.
 pub struct Input {
     pub name: String,
-    pub text: String,
+    pub text: Arc<str>,
     pub settings: Vec<Opened>,
 }
 
@@ -43,27 +48,27 @@ impl Common {
 
     pub fn open(&self, policy: &str) -> Result<Input, String> {
         let is_link =
-            !Path::new(policy).exists() && Design::from_link(policy).is_some() && !policy.ends_with(".json");
-        let (name, text) = if is_link {
-            ("link", policy.to_owned())
-        } else {
-            (policy, limits::decode(&read(policy.as_ref())?).into_owned())
-        };
-        let parameters = self.parameters.as_deref().map(read).transpose()?;
+            !Path::new(policy).exists() && link::read(policy).is_some() && !policy.ends_with(".json");
+        let (name, file) =
+            if is_link { ("link", File::pasted(policy)) } else { (policy, read_text(policy.as_ref())?) };
+        let parameters = self.parameters.as_deref().map(read_text).transpose()?;
         let give_parameters = |source: &mut Source| {
-            if let Some(bytes) = &parameters {
-                limits::within(bytes.len(), limits::POLICY_BYTES, "parameters file")?;
-                source.parameters = Some(limits::decode(bytes).into());
+            if let Some(file) = &parameters {
+                source.set_parameters_file(file.clone())?;
             }
             self.values.iter().try_for_each(|(name, value)| source.set_parameter(name, value))
         };
-        let mut settings = design::open(&[&text], &give_parameters, self.now())
+        let mut settings = design::open(std::slice::from_ref(&file), &give_parameters, self.now())
             .map_err(|cause| format!("{name}: {cause}"))?;
         for opened in settings
             .iter_mut()
             .filter(|it| it.has_own_load && (parameters.is_some() || !self.values.is_empty()))
         {
-            opened.document = opened.document.with_parameters(give_parameters, self.now())?;
+            opened.remarks.extend(opened.document.change_parameters(give_parameters, self.now())?);
+        }
+        let damage = parameters.as_ref().and_then(|file| file.saved.as_ref()?.damage());
+        for text in settings.iter().take(1).flat_map(|opened| &opened.remarks).chain(&damage) {
+            remark(&format!("note: {text}"));
         }
         if let Some(wanted) = &self.setting {
             let by_number =
@@ -77,7 +82,7 @@ impl Common {
                     .clone(),
             ];
         }
-        Ok(Input { name: name.to_owned(), text, settings })
+        Ok(Input { name: name.to_owned(), text: file.text, settings })
     }
 }
 
@@ -139,7 +144,7 @@ impl Load {
                 import::Error::Unreadable(cause) => format!("{name}: {cause}"),
             })?;
         remarks.iter().for_each(|text| remark(&format!("note: {text}")));
-        let watched = design.policy.watched();
+        let watched = design.policy().watched();
         let columns = feed::match_columns(&recording, &watched);
         let names = words::all(recording.columns.iter().map(|it| words::quoted(&it.name)));
         if columns.iter().all(Option::is_none) {

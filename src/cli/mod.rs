@@ -12,8 +12,14 @@ use clap::Parser;
 
 /// What a command prints, and whether what it found should fail a pipeline.
 struct Output {
-    text: String,
+    bytes: Vec<u8>,
     failed: bool,
+}
+
+impl Output {
+    fn text(text: String, failed: bool) -> Self {
+        Self { bytes: text.into_bytes(), failed }
+    }
 }
 
 /// Runs the `scalewright` command with the process's arguments.
@@ -31,7 +37,7 @@ pub fn main() -> ExitCode {
         Command::Example { name } => Ok(commands::example(*name, &common)),
         Command::Benchmark => commands::benchmark(),
     };
-    let printed = result.and_then(|output| match std::io::stdout().write_all(output.text.as_bytes()) {
+    let printed = result.and_then(|output| match std::io::stdout().write_all(&output.bytes) {
         // A reader such as `head` may stop early.
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
             Err(format!("The result cannot be written: {error}."))

@@ -1,12 +1,12 @@
 //! Designs to start from.
 
 use super::{Design, Policy};
-use crate::alibaba::{self, Group, MetricType, Repeat, RuleKind, Step, Steps, Tracking};
+use crate::alibaba::{self, Group, MetricType, RuleKind, Step, Steps, Task, Tracking};
 use crate::azure::{Kind, Profile, Rule, Setting, catalogue};
 use crate::choice::{Choice, choice};
 use crate::load::Shape;
 use crate::sim::Direction;
-use crate::time::{DAY, Days, Minute, TimeOfDay, Weekly};
+use crate::time::{self, DAY, Days, Minute, TimeOfDay, WEEK, Weekly, Zone};
 
 choice! {
     Example {
@@ -92,9 +92,7 @@ impl Example {
             // Target tracking scales in to just under its target, so it suits a smooth metric.
             design.load.noise = 2.0;
         }
-        if self == Self::Campaign {
-            warm_up_for_spike(&mut design, now);
-        }
+
         design
     }
 }
@@ -183,35 +181,24 @@ fn queue() -> Group {
         Step { lower: Some(1000.0), upper: None, value: 2 },
     ];
     group.rules[0].kind = RuleKind::Steps(Steps { steps, ..Steps::default() });
-    group.edit_alarm(out, |alarm| {
-        (alarm.name, alarm.metric_type, alarm.application_group) =
-            ("queue-high".to_owned(), MetricType::Custom, Some(1001));
-        alarm.dimensions = vec![("queue".to_owned(), "orders".to_owned())];
-        (alarm.conditions[0].metric, alarm.conditions[0].threshold) =
-            (alibaba::catalogue::CUSTOM_SAMPLES[0].to_owned(), 500.0);
-    });
+    let alarm = &mut group.alarms[0];
+    (alarm.name, alarm.metric_type, alarm.application_group) =
+        ("queue-high".to_owned(), MetricType::Custom, Some(1001));
+    alarm.dimensions = vec![("queue".to_owned(), "orders".to_owned())];
+    (alarm.conditions[0].metric, alarm.conditions[0].threshold) =
+        (alibaba::catalogue::CUSTOM_SAMPLES[0].to_owned(), 500.0);
     group.add_partner(out);
     group.alarms.iter_mut().skip(1).for_each(|alarm| (alarm.conditions[0].period, alarm.count) = (300, 12));
     group
 }
 
+/// Its tasks run once, around the spike at 22:00 on the first day of the sample load.
 fn campaign(now: Minute) -> Group {
-    let mut policy = Policy::Alibaba(Group { name: "campaign-web".to_owned(), ..tracking() });
-    policy.add_floor("Warm up", 16, between(Days::EVERY, 21, 23), "Asia/Shanghai", now);
-    policy.alibaba().cloned().unwrap_or_default()
-}
-
-/// Makes the campaign's tasks run once, around the load's spike at 22:00 on its first day.
-fn warm_up_for_spike(design: &mut Design, now: Minute) {
-    let first_midnight = crate::time::minute_of(design.load.start);
-    for (task, minutes) in design
-        .policy
-        .alibaba_mut()
-        .into_iter()
-        .flat_map(|group| &mut group.tasks)
-        .zip([21 * 60 + 30, 22 * 60 + 30])
-    {
-        task.set_repeat(Repeat::Once, now);
-        task.set_local(first_midnight + minutes, None, "Asia/Shanghai");
+    const ZONE: &str = "Asia/Shanghai";
+    let mut group = Group { name: "campaign-web".to_owned(), ..tracking() };
+    let spike = Zone::or_utc(ZONE).instant(time::week_start(now) + WEEK + 22 * 60);
+    for (name, minimum, launch) in [("warm-up", 16, spike - 30), ("warm-up-end", group.minimum, spike + 30)] {
+        group.push_task(Task::once(name, group.setting_minimum(minimum), launch, ZONE));
     }
+    group
 }

@@ -1,20 +1,21 @@
 //! Every way out of a document.
 
 use super::{Document, Policy};
-use crate::alibaba::{self, Group};
-use crate::azure::arm::{self, Source, Written};
-use crate::azure::{self, Setting};
+use crate::alibaba::formats::{script, tasks};
+use crate::azure::Setting;
+use crate::azure::formats::{arm, bicep, terraform};
 use crate::choice::{Choice, choice};
 use crate::finding::Id;
-use crate::unresolved::{self, Cause};
-use crate::{json, words};
+use crate::finding::unresolved::{self, Cause, Unresolved};
+use crate::source::{Encoding, File, Saved, Written};
+use crate::words;
 
 choice! {
     Format {
-        Source = "source" => "Opened file",
+        OpenedFile = "source" => "Opened file",
         Parameters = "arm-parameters" => "Its parameters",
         Template = "arm-template" => "ARM template",
-        Setting = "arm-setting" => "Portal JSON",
+        Portal = "arm-setting" => "Portal JSON",
         Bicep = "bicep" => "Bicep",
         Terraform = "terraform" => "Terraform",
         Tasks = "tasks" => "Task JSON",
@@ -26,135 +27,134 @@ choice! {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Export {
     pub text: String,
+    pub encoding: Encoding,
     pub file_name: String,
     /// What the format leaves out, and what the user has to supply.
     pub notes: Vec<String>,
-    /// The text as it was opened, if this export gives a file back.
-    pub original: Option<String>,
+    /// The file as it was opened, if this export gives one back.
+    pub original: Option<File>,
+}
+
+impl Format {
+    fn extension(self) -> &'static str {
+        match self {
+            Self::OpenedFile | Self::Template => "json",
+            Self::Parameters => "parameters.json",
+            Self::Portal => "setting.json",
+            Self::Bicep => "bicep",
+            Self::Terraform => "tf",
+            Self::Tasks => "tasks.json",
+            Self::Script => "sh",
+            Self::Design => "scalewright.json",
+        }
+    }
 }
 
 impl Document {
     pub fn formats(&self) -> Vec<Format> {
-        let offered = |format: &Format| match (format, &self.design.policy) {
-            (Format::Design, _) | (Format::Tasks | Format::Script, Policy::Alibaba(_)) => true,
-            (_, Policy::Alibaba(_)) | (Format::Tasks | Format::Script, _) => false,
-            (Format::Source, _) => self.source.is_some(),
-            (Format::Parameters, _) => self.source.as_ref().is_some_and(|source| source.parameters.is_some()),
-            _ => true,
-        };
-        Format::ALL.iter().copied().filter(offered).collect()
+        let mut formats = Vec::new();
+        if let Some(source) = self.source.as_ref().filter(|_| self.design.policy.azure().is_some()) {
+            formats.push(Format::OpenedFile);
+            formats.extend(source.parameters.as_ref().map(|_| Format::Parameters));
+        }
+        formats.extend_from_slice(match self.design.policy {
+            Policy::Azure(_) => &[Format::Template, Format::Portal, Format::Bicep, Format::Terraform],
+            Policy::Alibaba(_) => &[Format::Tasks, Format::Script],
+        });
+        formats.push(Format::Design);
+        formats
     }
 
     /// A template: the opened one if there is one, otherwise a new one.
     pub fn arm_format(&self) -> Format {
-        let opened = self.source.as_ref().and_then(|source| source.open().ok());
-        if opened.is_some_and(|it| it.in_template) { Format::Source } else { Format::Template }
+        let reading = self.source.as_ref().and_then(|source| source.read().ok());
+        if reading.is_some_and(|reading| reading.in_template) { Format::OpenedFile } else { Format::Template }
+    }
+
+    pub fn design_file(&self) -> Export {
+        self.new_file(Format::Design, Written { text: self.to_file(), notes: Vec::new() })
     }
 
     /// With `only`, an Alibaba export holds just that task or rule.
     pub fn export(&self, format: Format, only: Option<Id>) -> Result<Export, String> {
-        if !self.formats().contains(&format) {
-            return Err(format!(
-                "This policy can be exported as {}.",
-                words::either(self.formats().iter().map(|it| it.wire()))
-            ));
-        }
-        let (Written { text, notes }, original) = match (&self.design.policy, &self.source) {
-            _ if format == Format::Design => (Written { text: self.to_file(), notes: Vec::new() }, None),
-            (Policy::Azure(setting), Some(source))
-                if matches!(format, Format::Source | Format::Parameters) =>
-            {
-                given_back(source, setting, format)?
+        let policy = &self.design.policy;
+        let mut written = match (policy, format) {
+            (_, Format::Design) => return Ok(self.design_file()),
+            (Policy::Azure(setting), Format::OpenedFile | Format::Parameters) => {
+                return self.given_back(setting, format);
             }
-            (policy, _) => {
-                unresolved::require_none(policy.unresolved())?;
-                let mut written = match policy {
-                    Policy::Azure(setting) => of_setting(setting, format),
-                    Policy::Alibaba(group) => of_group(group, format, only),
-                };
-                let dropped =
-                    policy.unresolved().iter().filter(|it| matches!(it.cause, Cause::UnknownKey { .. }));
-                written.notes.extend(
-                    dropped.map(|it| format!("The unknown key {} is left out.", words::quoted(&it.key))),
-                );
-                (written, None)
-            }
+            (Policy::Azure(setting), Format::Template) => arm::template(setting),
+            (Policy::Azure(setting), Format::Portal) => arm::bare_resource(setting),
+            (Policy::Azure(setting), Format::Bicep) => bicep::write(setting),
+            (Policy::Azure(setting), Format::Terraform) => terraform::write(setting),
+            (Policy::Alibaba(group), Format::Tasks) => tasks::write(group, only),
+            (Policy::Alibaba(group), Format::Script) => script::write(group, only),
+            (Policy::Azure(_) | Policy::Alibaba(_), _) => return Err(self.other_formats()),
         };
-        let extension = match format {
-            Format::Source | Format::Template => "json",
-            Format::Parameters => "parameters.json",
-            Format::Setting => "setting.json",
-            Format::Bicep => "bicep",
-            Format::Terraform => "tf",
-            Format::Tasks => "tasks.json",
-            Format::Script => "sh",
-            Format::Design => "scalewright.json",
-        };
-        Ok(Export { text, file_name: format!("{}.{extension}", self.design.file_stem()), notes, original })
-    }
-}
-
-fn given_back(
-    source: &Source,
-    setting: &Setting,
-    format: Format,
-) -> Result<(Written, Option<String>), String> {
-    let mut patched = source.patched(setting)?;
-    if format == Format::Source && source.parameters.is_some() {
-        patched.notes.push("The parameter values that you gave are not in this file. Deploy it with its parameters export (arm-parameters).".to_owned());
-    }
-    let text = |source: &Source| {
-        if format == Format::Source {
-            &*source.text
-        } else {
-            source.parameters.as_deref().unwrap_or_default()
+        unresolved::require_none(policy.unresolved())?;
+        written.notes.extend(policy.unresolved().iter().filter_map(left_out));
+        if written.text.contains('\u{fffd}') {
+            written.notes.push(
+                "It holds \u{fffd} where the opened file was not UTF-8. Type that text again.".to_owned(),
+            );
         }
-        .to_owned()
-    };
-    Ok((Written { text: text(&patched.source), notes: patched.notes }, Some(text(source))))
-}
+        Ok(self.new_file(format, written))
+    }
 
-fn of_setting(setting: &Setting, format: Format) -> Written {
-    match format {
-        Format::Setting => arm::bare_resource(setting),
-        Format::Bicep => azure::bicep::write(setting),
-        Format::Terraform => azure::terraform::write(setting),
-        _ => arm::template(setting),
+    fn other_formats(&self) -> String {
+        format!(
+            "This policy can be exported as {}.",
+            words::either(self.formats().iter().map(|format| format.wire()))
+        )
+    }
+
+    fn new_file(&self, format: Format, Written { text, notes }: Written) -> Export {
+        let file_name = format!("{}.{}", self.design.file_stem(), format.extension());
+        Export { text, file_name, notes, ..Export::default() }
+    }
+
+    fn given_back(&self, setting: &Setting, format: Format) -> Result<Export, String> {
+        let file_of = |source: &arm::Source| match format {
+            Format::Parameters => {
+                Some(File { text: source.parameters.clone()?, saved: source.parameters_saved.clone() })
+            }
+            _ => Some(File { text: source.text.clone(), saved: source.saved.clone() }),
+        };
+        let (source, original) = self
+            .source
+            .as_ref()
+            .and_then(|source| Some((source, file_of(source)?)))
+            .ok_or_else(|| self.other_formats())?;
+        if let Some(damage) = original.saved.as_ref().and_then(Saved::damage) {
+            return Err(format!("Writing it back would change its text. {damage}"));
+        }
+        let mut patched = source.patched(setting)?;
+        if format == Format::OpenedFile && source.parameters.is_some() {
+            patched.notes.push("The parameter values that you gave are not in this file. Deploy it with its parameters export (arm-parameters).".to_owned());
+        }
+        let text = file_of(&patched.source).map(|file| file.text.to_string()).unwrap_or_default();
+        let mut export = self.new_file(format, Written { text, notes: patched.notes });
+        if let Some(saved) = &original.saved {
+            (export.file_name, export.encoding) = (saved.name.clone(), saved.encoding);
+        }
+        // Typed values are in the text already, so it is no longer the file that was opened.
+        export.original = Some(original).filter(|_| format == Format::OpenedFile || source.typed.is_empty());
+        Ok(export)
     }
 }
 
-fn of_group(group: &Group, format: Format, only: Option<Id>) -> Written {
-    let notes = [
-        (
-            !group.notifications.is_empty(),
-            "Finish routing the notifications to e-mail, SMS or a webhook in CloudMonitor.",
-        ),
-        (
-            group.rules.iter().any(|it| it.tracking().is_some_and(|it| it.observed_factor.is_some())),
-            "The service sets target tracking's scale-in threshold itself, so the one that was read is left out.",
-        ),
-        (
-            !group.active && format == Format::Script,
-            "The group is not active. The script neither enables nor disables it.",
-        ),
-    ];
-    let notes = notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note.to_owned()).collect();
-    let text = if format == Format::Script {
-        alibaba::script::write(group, only)
-    } else {
-        json::pretty(&alibaba::tasks::write(group, only))
-    };
-    Written { text, notes }
+fn left_out(entry: &Unresolved) -> Option<String> {
+    match &entry.cause {
+        Cause::UnknownKey { .. } => {
+            Some(format!("The unknown key {} is left out.", words::quoted(&entry.key)))
+        }
+        Cause::Part { what } => Some(what.clone()),
+        _ => None,
+    }
 }
 
 impl Export {
-    /// The changed lines with two lines around them, as a unified diff.
-    pub fn diff(&self) -> Option<String> {
-        Some(
-            similar::TextDiff::from_lines(self.original.as_ref()?, &self.text)
-                .unified_diff()
-                .context_radius(2)
-                .to_string(),
-        )
+    pub fn bytes(&self) -> Vec<u8> {
+        self.encoding.encode(&self.text)
     }
 }

@@ -1,22 +1,25 @@
 //! A design is a policy with what it is played against. A document is a design with the file it came from.
 
+mod edit;
 pub mod examples;
 mod export;
-mod metrics_command;
+pub mod link;
 mod open;
 mod outcome;
-mod outline;
+mod parameters;
 mod policy;
-pub mod stored;
+mod stored;
+mod undo;
 
+pub use edit::Edit;
 pub use export::{Export, Format};
 pub use open::{Opened, open};
 pub use outcome::Outcome;
-pub use outline::changes;
 pub use policy::Policy;
 use serde::{Deserialize, Serialize};
+pub use undo::Undo;
 
-use crate::azure::arm::Source;
+use crate::azure::formats::arm::Source;
 use crate::finding::{Context, Place};
 use crate::load::Load;
 use crate::sim::{Assumptions, Usage};
@@ -25,7 +28,8 @@ use crate::time::{Minute, Weekly};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Design {
     pub name: String,
-    pub policy: Policy,
+    /// Private, so that only [`Design::apply`] can change it.
+    policy: Policy,
     pub load: Load,
     pub assumptions: Assumptions,
     #[serde(default)]
@@ -62,8 +66,9 @@ pub struct Document {
 
 impl Design {
     /// With a sample week sized to the policy, and the default assumptions.
-    pub fn new(name: &str, policy: Policy, now: Minute) -> Self {
-        let (base, peak) = policy.sample_demand();
+    pub fn new(name: &str, mut policy: Policy, now: Minute) -> Self {
+        policy.forget_the_gone();
+        let (base, peak) = sample_demand(&policy);
         let zone = policy.schedules(now).first().map_or("UTC".to_owned(), |it| it.zone.name().to_owned());
         let (load, assumptions) = (Load::sample(base, peak, &zone, now), policy.default_assumptions());
         let mut design = Self {
@@ -79,10 +84,29 @@ impl Design {
         design
     }
 
-    /// Brings what follows from the policy up to date. Call it after every edit.
-    pub fn settle(&mut self) {
-        self.policy.drop_stale_notes();
-        self.load.fit(&self.policy.watched());
+    pub fn policy(&self) -> &Policy {
+        &self.policy
+    }
+
+    /// Its policy, to be played against the load and the assumptions of `other`.
+    /// Metrics that only this policy watches keep their series.
+    pub fn in_place_of(&self, other: &Self) -> Self {
+        let mut design = Self { policy: self.policy.clone(), ..other.clone() };
+        if self.load.recording == other.load.recording {
+            let lacking = self
+                .load
+                .series
+                .iter()
+                .filter(|own| other.load.series.iter().all(|series| !series.key.same(&own.key)));
+            design.load.series.extend(lacking.cloned());
+        }
+        design.settle();
+        design
+    }
+
+    #[cfg(test)]
+    pub fn policy_mut(&mut self) -> &mut Policy {
+        &mut self.policy
     }
 
     pub fn usage(&self) -> Usage {
@@ -108,28 +132,14 @@ impl From<Design> for Document {
     }
 }
 
-impl Document {
-    /// Changes the template's parameters and reads it again. Edits made so far are kept.
-    pub fn with_parameters(
-        &self,
-        change: impl Fn(&mut Source) -> Result<(), String>,
-        now: Minute,
-    ) -> Result<Self, String> {
-        let (Some(source), Policy::Azure(setting)) = (&self.source, &self.design.policy) else {
-            return Err("Parameters apply only to an opened ARM template.".to_owned());
-        };
-        let (mut original, mut edited) = (source.clone(), source.patched(setting)?.source);
-        change(&mut original)?;
-        change(&mut edited)?;
-        let mut design = Design { policy: Policy::Azure(edited.open()?.setting), ..self.design.clone() };
-        // A sample load that was sized to stand-ins is sized again, unless the user has shaped it.
-        if self.design.load == Design::new("", self.design.policy.clone(), now).load {
-            design.load = Design::new("", design.policy.clone(), now).load;
-        }
-        design.settle();
-        Ok(Self { design, source: Some(original) })
-    }
+/// A base and a peak, in units, that take a policy through its range. A ladder's last step is half of it.
+fn sample_demand(policy: &Policy) -> (f64, f64) {
+    let (lowest, highest) = policy.extent();
+    let tenths =
+        |size: i64, share: f64| (size.clamp(1, crate::limits::SIZE) as f64 * share * 10.0).round() / 10.0;
+    let is_ladder = policy.usage(0.0).sizes.rungs().is_some();
+    (tenths(lowest, 0.2), tenths(highest.max(lowest), if is_ladder { 0.45 } else { 0.6 }))
 }
 
 #[cfg(test)]
-mod tests;
+pub mod tests;

@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::{Design, Document, Policy};
-use crate::azure::arm::Source;
+use super::{Design, Document, Policy, link};
+use crate::azure::formats::arm::{Source, is_parameters_file};
 use crate::azure::symbolic;
 use crate::finding::Place;
-use crate::json::{self, Node, Origins};
+use crate::source::File;
+use crate::source::json::{self, Node, Origins};
 use crate::time::Minute;
 use crate::{alibaba, limits};
 
@@ -18,6 +19,8 @@ pub struct Opened {
     pub name: String,
     /// Whether the load came with it, and is not a sample made up for it.
     pub has_own_load: bool,
+    /// What the user should know about the input.
+    pub remarks: Vec<String>,
     /// The offset in the first text at which each field stands.
     offsets: HashMap<Place, usize>,
 }
@@ -25,7 +28,8 @@ pub struct Opened {
 impl Opened {
     /// The line of a field in `text`, or else of what contains the field.
     pub fn line_of(&self, place: &Place, text: &str) -> Option<usize> {
-        let nearby = [place.clone(), place.with_field(""), Place::item(place.item, ""), Place::default()];
+        let nearby =
+            [place.clone(), Place::whole(place.ids()), Place::whole((place.item, 0)), Place::default()];
         nearby
             .iter()
             .find_map(|place| self.offsets.get(place))
@@ -42,27 +46,46 @@ impl Opened {
             document: Document { design: Design::new(&name, policy, now), source },
             name,
             has_own_load: false,
+            remarks: Vec::new(),
             offsets,
         }
     }
 }
 
-/// Several texts are several replies of Alibaba's, or a template and its parameters.
+/// Several files are several replies of Alibaba's, or a template and its parameters.
 /// `prepare` can give a template further parameters before it is read.
 pub fn open(
-    texts: &[&str],
+    files: &[File],
     prepare: &dyn Fn(&mut Source) -> Result<(), String>,
     now: Minute,
 ) -> Result<Vec<Opened>, String> {
+    let mut all = policies_in(files, prepare, now)?;
+    for opened in &mut all {
+        opened.remarks.extend(files.iter().filter_map(|file| file.saved.as_ref()?.damage()));
+    }
+    Ok(all)
+}
+
+fn policies_in(
+    files: &[File],
+    prepare: &dyn Fn(&mut Source) -> Result<(), String>,
+    now: Minute,
+) -> Result<Vec<Opened>, String> {
+    let texts: Vec<&str> = files.iter().map(|file| &*file.text).collect();
     // A template keeps its byte-order mark, so that it comes back as it was. Nothing else needs one.
-    let lone = if let [text] = texts { Some(text.trim_start_matches('\u{feff}')) } else { None };
-    let whole = |document: Document| {
+    let lone = if let [text] = texts[..] { Some(text.trim_start_matches('\u{feff}')) } else { None };
+    let with_remarks = |document: Document, remarks: Vec<String>| {
         vec![Opened {
             name: document.design.name.clone(),
             document,
             has_own_load: true,
+            remarks,
             offsets: HashMap::new(),
         }]
+    };
+    let whole = |document: Document| {
+        let remarks = Vec::from_iter(document.design.withheld());
+        with_remarks(document, remarks)
     };
     // A design file may hold a recording, so it has the larger limit.
     if let Some(text) = lone
@@ -76,9 +99,9 @@ pub fn open(
     }
     limits::within(texts.iter().map(|text| text.len()).sum(), limits::POLICY_BYTES, "policy file")?;
     if let Some(text) = lone
-        && let Some(design) = Design::from_link(text)
+        && let Some(linked) = link::read(text)
     {
-        return design.map(|design| whole(design.into()));
+        return linked.map(|linked| with_remarks(linked.design.into(), linked.remarks));
     }
     let parsed = texts
         .iter()
@@ -90,31 +113,33 @@ pub fn open(
     {
         return Document::from_json(&only.to_value().to_string()).map(whole);
     }
-    if parsed.iter().flatten().any(alibaba::is_alibaba) {
+    if parsed.iter().flatten().any(alibaba::formats::is_alibaba) {
         let named = |(group, origins): (alibaba::Group, _)| {
-            let name = if group.name == alibaba::UNNAMED && !group.id.is_empty() {
+            let name = if group.name == alibaba::formats::UNNAMED && !group.id.is_empty() {
                 group.id.clone()
             } else {
                 group.name.clone()
             };
             Opened::new(name, Policy::Alibaba(group), None, origins, now)
         };
-        return Ok(alibaba::read(&parsed.concat())?.into_iter().map(named).collect());
+        return Ok(alibaba::formats::read(&parsed.concat())?.into_iter().map(named).collect());
     }
-    let (text, parameters) = match texts {
-        [text] => (text, None),
-        [parameters, text] if is_parameters_file(&parsed[0][0]) => (text, Some(parameters)),
-        [text, parameters] if is_parameters_file(&parsed[1][0]) => (text, Some(parameters)),
+    let (file, parameters) = match files {
+        [file] => (file, None),
+        [parameters, file] if is_parameters_file(&parsed[0][0]) => (file, Some(parameters)),
+        [file, parameters] if is_parameters_file(&parsed[1][0]) => (file, Some(parameters)),
         _ => {
             return Err(
                 "Open one Azure file at a time, or a template together with its parameters file.".to_owned()
             );
         }
     };
-    let mut source =
-        Source { text: (*text).into(), parameters: parameters.map(|text| (*text).into()), setting: 0 };
+    let mut source = Source::new(file.clone());
+    if let Some(parameters) = parameters {
+        source.set_parameters_file(parameters.clone())?;
+    }
     prepare(&mut source)?;
-    let opened = source.open_all()?.into_iter().enumerate().map(|(setting, it)| {
+    let opened = source.read_all()?.into_iter().enumerate().map(|(setting, it)| {
         Opened::new(
             symbolic::readable(&it.setting.name),
             Policy::Azure(it.setting),
@@ -130,10 +155,6 @@ fn is_design_file(text: &str) -> bool {
     text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with("\"scalewright\""))
 }
 
-fn is_parameters_file(node: &Node) -> bool {
-    node.get("resources").is_none() && node.get("parameters").is_some_and(Node::is_object)
-}
-
 /// Says what the text is, when it is a format that people will try and that is only written here.
 fn not_json(text: &str, error: &json::SyntaxError) -> String {
     let declares = |opening: &str| {
@@ -144,15 +165,5 @@ fn not_json(text: &str, error: &json::SyntaxError) -> String {
         () if declares("'Microsoft.") => "This is Bicep. Run `az bicep build` on it and open the JSON that it writes.".to_owned(),
         () if declares("\"azurerm_") => "This is Terraform, which cannot be opened. Open the output of `az monitor autoscale show` instead.".to_owned(),
         () => error.to_string(),
-    }
-}
-
-impl Document {
-    /// Whether `text` gives parameters for the template that is open.
-    pub fn takes_as_parameters(&self, text: &str) -> bool {
-        let waiting = self.source.as_ref().is_some_and(|source| source.text.contains("parameters("));
-        waiting
-            && json::parse(text, 0).is_ok_and(|node| is_parameters_file(&node))
-            && !text.to_lowercase().contains("\"profiles\"")
     }
 }

@@ -1,18 +1,18 @@
-//! Design files and links. Whatever was written by a release must open in every later one.
+//! Design files. Whatever was written by a release must open in every later one.
 
 use std::collections::HashSet;
 
-use base64::Engine;
-use base64::prelude::BASE64_URL_SAFE_NO_PAD;
-use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 use serde_json::{Value, json};
 
 use super::{Design, Document, Policy};
+use crate::azure::Match;
+use crate::finding::{Id, Ids};
 use crate::limits;
+use crate::source::{Encoding, Saved};
 
-pub const VERSION: u64 = 1;
-/// Longer links are cut by chat and e-mail programs.
-pub const LONGEST_SAFE_LINK: usize = 8000;
+pub const VERSION: u64 = 2;
+
+const HIGHEST_ID: Id = 999_999;
 
 impl Document {
     fn file(&self) -> Value {
@@ -36,20 +36,21 @@ impl Document {
         if self.design.load.recording.is_some() {
             self.to_json() + "\n"
         } else {
-            crate::json::pretty(&self.file())
+            crate::source::json::pretty(&self.file())
         }
     }
 
     pub fn from_json(text: &str) -> Result<Self, String> {
         let unreadable = |error: serde_json::Error| format!("The design cannot be read: {error}.");
         let mut value: Value = serde_json::from_str(text).map_err(unreadable)?;
-        match value.get("scalewright").and_then(Value::as_u64) {
-            Some(VERSION) => {}
+        let version = match value.get("scalewright").and_then(Value::as_u64) {
+            Some(known @ 1..=VERSION) => known,
             Some(newer) if newer > VERSION => return Err(newer_version(newer)),
             _ => return Err("This is not a Scalewright design.".to_owned()),
-        }
+        };
         tame(&mut value);
-        if longest_list(&value["policy"]).max(longest_list(&value["expectations"])) > limits::ITEMS {
+        let longest = longest_list(&value["policy"]).max(longest_list(&value["expectations"]));
+        if longest > limits::ITEMS {
             return Err(format!("The design has a list of more than {} entries.", limits::ITEMS));
         }
         let source = serde_json::from_value(value["source"].take()).map_err(unreadable)?;
@@ -60,12 +61,41 @@ impl Document {
                 + if about_a_date { " Its dates must look like 2027-01-04T00:00:00." } else { "" }
         })?;
         require_distinct_ids(&design.policy)?;
-        design.settle();
-        Ok(Self { design, source })
+        design.policy.forget_the_gone();
+        let mut document = Self { design, source };
+        if version == 1 {
+            document.migrate_from_1();
+        }
+        document.design.settle();
+        Ok(document)
+    }
+
+    /// Version 1 named a series' dimensions in English, and did not say how a source was saved or what was typed.
+    fn migrate_from_1(&mut self) {
+        for series in self.design.load.series.iter_mut().filter(|_| self.design.policy.azure().is_some()) {
+            let rekeyed = |filter: &str| {
+                let phrases = [(" is any of ", Match::Equals), (" is none of ", Match::NotEquals)];
+                let first = phrases
+                    .into_iter()
+                    .filter_map(|(phrase, operator)| Some((filter.find(phrase)?, phrase, operator)))
+                    .min_by_key(|(at, ..)| *at);
+                first.map_or(filter.to_owned(), |(_, phrase, operator)| {
+                    filter.replacen(phrase, operator.symbol(), 1)
+                })
+            };
+            series.key.dimensions =
+                series.key.dimensions.split("; ").map(rekeyed).collect::<Vec<_>>().join("; ");
+        }
+        if let Some(source) = &mut self.source {
+            source.typed = source.given_names();
+            if source.text.contains('\u{fffd}') {
+                source.saved = Some(Saved { name: self.design.name.clone(), encoding: Encoding::Unknown });
+            }
+        }
     }
 }
 
-fn newer_version(version: u64) -> String {
+pub(super) fn newer_version(version: u64) -> String {
     format!("This design is in format {version}, from a newer Scalewright. This one reads format {VERSION}.")
 }
 
@@ -76,7 +106,7 @@ fn tame(value: &mut Value) {
         Value::Object(members) => members.values_mut().for_each(tame),
         _ => {
             if let Some(number) = value.as_f64().filter(|number| number.abs() > limits::NUMBER) {
-                *value = crate::json::number(limits::NUMBER.copysign(number));
+                *value = crate::source::json::number(limits::NUMBER.copysign(number));
             }
         }
     }
@@ -85,71 +115,28 @@ fn tame(value: &mut Value) {
 fn longest_list(value: &Value) -> usize {
     match value {
         Value::Array(items) => items.iter().map(longest_list).fold(items.len(), usize::max),
-        Value::Object(members) => members.values().map(longest_list).max().unwrap_or(0),
+        // The list of copies has an entry for each rule of every profile.
+        Value::Object(members) => members
+            .iter()
+            .filter(|(key, _)| *key != "copies")
+            .map(|(_, value)| longest_list(value))
+            .max()
+            .unwrap_or(0),
         _ => 0,
     }
 }
 
 fn require_distinct_ids(policy: &Policy) -> Result<(), String> {
-    let ids: Vec<(u32, Option<u32>)> = match policy {
-        Policy::Azure(setting) => setting
-            .profiles
-            .iter()
-            .flat_map(|it| it.rules.iter().map(|rule| (it.id, Some(rule.id))).chain([(it.id, None)]))
-            .collect(),
-        Policy::Alibaba(group) => group.ids().map(|id| (id, None)).collect(),
+    let (ids, last): (Vec<Ids>, Id) = match policy {
+        Policy::Azure(setting) => (setting.ids().collect(), setting.editing.last_id),
+        Policy::Alibaba(group) => (group.ids().map(|id| (id, 0)).collect(), group.last_id),
     };
-    let proper = |id: u32| (1..1_000_000).contains(&id);
-    let distinct = ids.iter().collect::<HashSet<_>>().len() == ids.len()
-        && ids.iter().all(|(item, part)| proper(*item) && part.is_none_or(proper));
-    distinct.then_some(()).ok_or_else(|| {
-        "The design is damaged: its ids are not distinct numbers from 1 to 999,999.".to_owned()
-    })
-}
-
-impl Design {
-    pub fn has_secrets(&self) -> bool {
-        self.policy.azure().is_some_and(|setting| !setting.webhooks.is_empty())
+    let are_distinct = ids.iter().collect::<HashSet<_>>().len() == ids.len();
+    let are_in_range =
+        ids.iter().all(|(item, part)| *item > 0 && *item.max(part) <= HIGHEST_ID) && last <= HIGHEST_ID;
+    if are_distinct && are_in_range {
+        Ok(())
+    } else {
+        Err("The design is damaged: its ids are not distinct numbers from 1 to 999,999.".to_owned())
     }
-
-    /// The part of a link from its `#`.
-    pub fn fragment(&self, with_secrets: bool) -> String {
-        let mut design = self.clone();
-        design
-            .policy
-            .azure_mut()
-            .filter(|_| !with_secrets)
-            .into_iter()
-            .for_each(|setting| setting.webhooks.clear());
-        let packed = miniz_oxide::deflate::compress_to_vec(Document::from(design).to_json().as_bytes(), 9);
-        format!("#v{VERSION}.{}", BASE64_URL_SAFE_NO_PAD.encode(packed))
-    }
-
-    /// `None` if `text` is not a link or the fragment of one.
-    pub fn from_link(text: &str) -> Option<Result<Self, String>> {
-        let text = Some(text.trim()).filter(|text| {
-            !text.starts_with(['{', '[']) && !text.starts_with("//") && !text.starts_with("/*")
-        })?;
-        let (version, data) = text.rsplit('#').next()?.strip_prefix('v')?.split_once('.')?;
-        let version = version.parse().ok()?;
-        Some(if version == VERSION { unpack(data) } else { Err(newer_version(version)) })
-    }
-}
-
-fn unpack(data: &str) -> Result<Design, String> {
-    let damaged =
-        || "The link is damaged or was cut short. Ask for it again, or for the design file.".to_owned();
-    let packed = BASE64_URL_SAFE_NO_PAD
-        .decode(data.replace(|c: char| c.is_whitespace() || c == '=', ""))
-        .map_err(|_| damaged())?;
-    let json =
-        decompress_to_vec_with_limit(&packed, limits::POLICY_BYTES).map_err(|error| match error.status {
-            TINFLStatus::HasMoreOutput => {
-                limits::within(usize::MAX, limits::POLICY_BYTES, "design in the link")
-                    .err()
-                    .unwrap_or_default()
-            }
-            _ => damaged(),
-        })?;
-    Ok(Document::from_json(&limits::decode(&json))?.design)
 }

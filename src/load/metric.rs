@@ -89,6 +89,8 @@ impl SeriesKey {
 pub struct Watched {
     pub key: SeriesKey,
     pub label: String,
+    /// Its dimensions in words, or empty.
+    pub filter: String,
     pub unit: &'static str,
     pub nature: Nature,
     /// Where the policy scales out on one minute's value, which sets the size of a sample curve.
@@ -103,7 +105,16 @@ impl Watched {
         let nature = known.map_or_else(|| Nature::guess(&key.metric), |metric| metric.nature);
         let unit = known.map_or(if nature.is_percent() { "%" } else { "" }, |metric| metric.unit);
         let label = known.map_or(key.metric.as_str(), |metric| metric.label).to_owned();
-        Self { key, label, unit, nature, threshold: 0.0, divided: false, statistic: "av" }
+        Self {
+            filter: key.dimensions.clone(),
+            key,
+            label,
+            unit,
+            nature,
+            threshold: 0.0,
+            divided: false,
+            statistic: "av",
+        }
     }
 
     /// Joins those that name one series, keeping the first one's place and the highest threshold.

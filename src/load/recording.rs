@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use chrono::NaiveDateTime;
 use serde::{Deserialize, Serialize};
 
+use crate::numbers;
 use crate::time::{self, DAY, Minute, Span, duration};
 use crate::{limits, words};
 
@@ -61,7 +62,8 @@ impl Recording {
                     sums[row] = (sums[row].0 + value, sums[row].1 + 1.0);
                 }
             }
-            let means = sums.into_iter().map(|(sum, count)| (count > 0.0).then(|| words::tidy(sum / count)));
+            let means =
+                sums.into_iter().map(|(sum, count)| (count > 0.0).then(|| numbers::tidy(sum / count)));
             Column { name, values: means.collect() }
         });
         Ok(Self {

@@ -74,6 +74,9 @@ impl Workload {
         if load.series.len() > limits::SERIES {
             return Err(format!("A run can hold at most {} different metrics.", limits::SERIES));
         }
+        if load.recording.is_none() && (load.base < 0.0 || load.peak < 0.0) {
+            return Err("A load cannot be negative.".to_owned());
+        }
         let units = generated(load, load.shape, load.base, load.peak, 0);
         let (mut demand, mut keeping_up) = (None, None);
         if load.series.is_empty() {

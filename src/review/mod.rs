@@ -1,41 +1,39 @@
 //! Everything that can be said for or against a design: findings on its policy and on its run, and expectations.
 
 mod expectations;
-mod markdown;
+
 mod run_checks;
 
 pub use expectations::Verdict;
 pub use run_checks::disputed_assumptions;
 
-use crate::design::{Design, Dismissal, Outcome};
+use crate::design::{Design, Dismissal, Edit, Outcome};
+use crate::finding::codes;
+use crate::finding::unresolved;
 use crate::finding::{Code, Finding, Severity};
 use crate::time::Minute;
-use crate::{alibaba, azure, codes, unresolved};
+use crate::{alibaba, azure};
 
 #[derive(Clone, Default)]
 pub struct Review {
     /// Errors first. Those that the user has dismissed are left out.
-    pub findings: Vec<Finding<Design>>,
+    pub findings: Vec<Finding<Edit>>,
     pub dismissed: usize,
     pub verdicts: Vec<Verdict>,
 }
 
 impl Review {
     pub fn of(design: &Design, outcome: Option<&Outcome>, now: Minute) -> Self {
-        let on_policy = design.policy.check(&design.context(now)).into_iter();
         let mut review = Self::default();
-        review.add(
-            design,
-            on_policy.map(|it| it.within(|design: &mut Design, fix| fix(&mut design.policy))).collect(),
-        );
+        review.add(design, design.policy().check(&design.context(now)));
         if let Some(outcome) = outcome {
-            review.add(design, run_checks::all(design, outcome, now));
+            review.add(design, run_checks::all(design, outcome));
             review.verdicts = design.expectations.iter().map(|it| expectations::judge(it, outcome)).collect();
         }
         review
     }
 
-    pub fn add(&mut self, design: &Design, findings: Vec<Finding<Design>>) {
+    pub fn add(&mut self, design: &Design, findings: Vec<Finding<Edit>>) {
         for finding in findings {
             if finding.severity != Severity::Error && design.dismissed.contains(&finding.dismissal()) {
                 self.dismissed += 1;
@@ -51,7 +49,7 @@ impl Review {
     }
 }
 
-impl Finding<Design> {
+impl Finding<Edit> {
     pub fn dismissal(&self) -> Dismissal {
         Dismissal { code: self.code.to_owned(), place: self.place.clone() }
     }

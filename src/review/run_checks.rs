@@ -3,12 +3,17 @@
 use std::ops::Range;
 
 use crate::choice::Choice;
-use crate::design::{Design, Outcome, Policy};
-use crate::finding::{Code, Finding, Place, Severity};
+use crate::design::{Design, Edit, Outcome};
+use crate::finding::{Code, Finding, Place, Severity, fields};
 use crate::load::Curve;
 use crate::sim::{Direction, Event};
 use crate::time::{DAY, Days, HOUR, Minute, TimeOfDay, Weekly, Zone};
 use crate::words;
+
+fields! {
+/// What a finding on the run points at when no field of the policy is to blame.
+Field { Schedule = "schedule", Load = "load" }
+}
 
 const STUCK_AT_MAXIMUM: Code = Code {
     name: "stuck-at-maximum",
@@ -47,7 +52,7 @@ const METRIC_WITHOUT_DATA: Code = Code {
 pub const CODES: &[&Code] =
     &[&STUCK_AT_MAXIMUM, &OSCILLATES, &PREDICTABLE_PEAK, &METRIC_WITHOUT_DATA, &ASSUMPTION_MATTERS];
 
-pub fn all(design: &Design, outcome: &Outcome, now: Minute) -> Vec<Finding<Design>> {
+pub fn all(design: &Design, outcome: &Outcome) -> Vec<Finding<Edit>> {
     let ceilings = outcome.ceilings();
     let ceiling_at = |t: usize| ceilings[..ceilings.partition_point(|(from, ..)| *from <= t)].last();
     let needed = |span: &Range<usize>| {
@@ -73,7 +78,7 @@ pub fn all(design: &Design, outcome: &Outcome, now: Minute) -> Vec<Finding<Desig
         let minutes = capped.iter().filter(|it| it.3 == place).map(|it| it.0).sum();
         stuck_at_maximum(outcome, place, minutes, needed, maximum)
     });
-    [stuck, oscillates(outcome), predictable_peak(design, outcome, &late, now)]
+    [stuck, oscillates(outcome), predictable_peak(design, outcome, &late)]
         .into_iter()
         .flatten()
         .chain(without_data(design, outcome))
@@ -86,7 +91,7 @@ fn stuck_at_maximum(
     minutes: usize,
     needed: i64,
     maximum: i64,
-) -> Finding<Design> {
+) -> Finding<Edit> {
     let enough = outcome.usage().sizes.at_least(needed);
     let headline = format!(
         "The peak needs {}, and the maximum is {maximum}.",
@@ -94,22 +99,16 @@ fn stuck_at_maximum(
     );
     let detail =
         format!("No rule can cover it. Those peaks are overloaded for {}.", words::minutes(minutes as i64));
-    let id = place.item;
-    let is_the_limit = outcome.policy.alibaba().is_none_or(|group| group.maximum == maximum);
-    let possible = is_the_limit && (needed..=1000).contains(&enough);
+    let raise = outcome.policy.raising_maximum(place, maximum, enough);
+    let possible = !raise.is_empty() && (needed..=1000).contains(&enough);
     STUCK_AT_MAXIMUM.at(place.clone(), headline, detail).fix_if(
         possible,
         format!("Raise it to {enough}"),
-        move |design: &mut Design| match &mut design.policy {
-            Policy::Azure(setting) => setting.edit(id, |it| {
-                if it.rules.is_empty() { it.set_minimum(enough) } else { it.maximum = enough }
-            }),
-            Policy::Alibaba(group) => group.maximum = enough,
-        },
+        raise,
     )
 }
 
-fn oscillates(outcome: &Outcome) -> Option<Finding<Design>> {
+fn oscillates(outcome: &Outcome) -> Option<Finding<Edit>> {
     let activities: Vec<&Event> = outcome.trace.activities().collect();
     let soon = 30 + outcome.assumptions.delay();
     let undone: Vec<&Event> = activities
@@ -122,13 +121,8 @@ fn oscillates(outcome: &Outcome) -> Option<Finding<Design>> {
         .map(|pair| pair[0])
         .collect();
     let scale_ins = activities.iter().filter(|event| event.direction == Direction::In).count();
-    let (item, part) =
-        outcome.author(undone.first().filter(|_| undone.len() >= 3 && undone.len() * 4 >= scale_ins)?.by);
-    let place = if outcome.policy.azure().is_some() {
-        Place::new(item, part, "threshold")
-    } else {
-        Place::item(item, "count")
-    };
+    let place =
+        outcome.trigger_of(undone.first().filter(|_| undone.len() >= 3 && undone.len() * 4 >= scale_ins)?.by);
     let headline = format!(
         "{} of {} are undone within half an hour.",
         undone.len(),
@@ -145,8 +139,7 @@ fn predictable_peak(
     design: &Design,
     outcome: &Outcome,
     overloads: &[(i64, Range<usize>)],
-    now: Minute,
-) -> Option<Finding<Design>> {
+) -> Option<Finding<Edit>> {
     const LEAD: i64 = 30;
     let zone = Zone::or_utc(&design.load.zone);
     let starts: Vec<Minute> = overloads.iter().map(|(_, span)| zone.wall(outcome.time(span.start))).collect();
@@ -172,15 +165,16 @@ fn predictable_peak(
         Weekly { days: on, start: TimeOfDay::from_minutes(from), length: Some(length as u16) }.shifted(-LEAD);
     let headline =
         format!("Overload starts around {} on {}.", TimeOfDay::from_minutes(from), words::count(days, "day"));
-    let finding =
-        PREDICTABLE_PEAK.at(Place::top("schedule"), headline, "Rules react only after the load has come.");
-    let room = outcome.policy.azure().is_none_or(|setting| setting.profiles.len() <= 17);
-    Some(finding.fix_if(room, format!("Keep at least {size}, {window}"), move |design: &mut Design| {
-        design.policy.add_floor("Ahead of the peak", size, window, zone.name(), now);
-    }))
+    let finding = PREDICTABLE_PEAK.at(
+        Place::top(Field::Schedule),
+        headline,
+        "Rules react only after the load has come.",
+    );
+    let floor = outcome.policy.keeping_at_least("Ahead of the peak", size, window, zone.name());
+    Some(finding.fix_if(!floor.is_empty(), format!("Keep at least {size}, {window}"), floor))
 }
 
-fn without_data(design: &Design, outcome: &Outcome) -> Vec<Finding<Design>> {
+fn without_data(design: &Design, outcome: &Outcome) -> Vec<Finding<Edit>> {
     let guides = outcome.guides();
     let unfed = design.load.series.iter().filter(|series| {
         series.curve == Curve::Missing && guides.iter().any(|guide| guide.key.same(&series.key))
@@ -188,7 +182,7 @@ fn without_data(design: &Design, outcome: &Outcome) -> Vec<Finding<Design>> {
     unfed
         .map(|series| {
             METRIC_WITHOUT_DATA.at(
-                Place::top("load"),
+                Place::top(Field::Load),
                 format!("The load has no data for {}.", words::quoted(&series.key.metric)),
                 "Its rules see missing data for the whole run.",
             )
@@ -197,7 +191,7 @@ fn without_data(design: &Design, outcome: &Outcome) -> Vec<Finding<Design>> {
 }
 
 /// Runs the design again under each other reading, so it is kept apart from the checks that follow every edit.
-pub fn disputed_assumptions(design: &Design, outcome: &Outcome) -> Vec<Finding<Design>> {
+pub fn disputed_assumptions(design: &Design, outcome: &Outcome) -> Vec<Finding<Edit>> {
     let matters = |which: &crate::sim::Assumption| {
         let mut others =
             which.readings().into_iter().filter(|(value, _)| *value != design.assumptions.get(*which));
@@ -224,11 +218,11 @@ pub fn disputed_assumptions(design: &Design, outcome: &Outcome) -> Vec<Finding<D
                 overload.unwrap_or_default()
             );
             Some(ASSUMPTION_MATTERS.at(
-                Place::top(which.wire()),
+                Place::top(*which),
                 format!("This result depends on the assumption {}.", which.wire()),
                 detail,
             ))
         })
     };
-    design.policy.assumptions().iter().filter_map(matters).collect()
+    design.policy().assumptions().iter().filter_map(matters).collect()
 }

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::choice::{Choice, choice};
+use crate::finding::Field;
+use crate::numbers::typed::{self, TypedError};
 use crate::time::DAY;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,6 +49,9 @@ choice! {
 }
 
 impl Assumptions {
+    /// Only an example: instance prices vary a hundredfold.
+    pub const INSTANCE_PRICE: f64 = 0.1;
+
     pub fn new(metric_lag: i64, price: f64) -> Self {
         Self {
             metric_lag,
@@ -58,6 +63,16 @@ impl Assumptions {
             scale_in_factor: 0.8,
             group_cooldown: GroupCooldown::AllRules,
             price,
+        }
+    }
+
+    /// Takes each new default in place of an old one that the user left as it was.
+    pub fn follow_defaults(&mut self, old: Self, new: Self) {
+        if self.metric_lag == old.metric_lag {
+            self.metric_lag = new.metric_lag;
+        }
+        if self.price == old.price {
+            self.price = new.price;
         }
     }
 
@@ -90,9 +105,12 @@ impl Assumptions {
             let minutes = crate::time::duration::parse_typed(text).map(crate::time::duration::in_minutes);
             minutes.filter(|minutes| *minutes <= DAY).ok_or("from 0 to 1440 minutes")
         };
-        let number = |most: f64| {
-            let number = text.trim().replace(',', ".").parse().ok();
-            number.filter(|number| (0.0..=most).contains(number)).ok_or(format!("a number from 0 to {most}"))
+        let number = |most: f64| match typed::number(text) {
+            Ok(number) if (0.0..=most).contains(&number) => Ok(number),
+            Err(TypedError::AmbiguousComma { whole, rest }) => {
+                Err(format!("written as {whole}{rest} or {whole}.{rest}"))
+            }
+            _ => Err(format!("a number from 0 to {most}")),
         };
         match which {
             Assumption::MetricLag => self.metric_lag = minutes()?,
@@ -106,6 +124,12 @@ impl Assumptions {
             Assumption::Price => self.price = number(1e6)?,
         }
         Ok(())
+    }
+}
+
+impl Field for Assumption {
+    fn key(self) -> &'static str {
+        self.wire()
     }
 }
 

@@ -7,6 +7,7 @@ mod assumptions;
 pub mod comparison;
 mod gauges;
 pub mod overlay;
+mod story;
 mod summary;
 mod window;
 
@@ -14,6 +15,7 @@ pub use assumptions::{
     Assumption, Assumptions, CooldownOwner, GroupCooldown, Quorum, Rounding, StepRounding,
 };
 pub use gauges::Gauges;
+pub use story::{Played, Story};
 pub use summary::{Billing, Bounds, Sizes, Summary, Usage, overloaded_spans};
 pub use window::{Aggregation, Reading, Statistic, Window, WindowSpec};
 

@@ -162,14 +162,25 @@ impl Pattern {
         }
     }
 
-    /// The next clock change within a year that alters how it reads in `zone`, and by how many minutes.
-    pub fn next_move(&self, zone: &Zone, after: Minute) -> Option<(Minute, i64)> {
+    /// The next clock change within a year that alters how it reads in `zone`.
+    pub fn next_move(&self, zone: &Zone, after: Minute) -> Option<Move> {
         let Self::Weekly(_, own) = self else { return None };
         let year = Span::lasting(after, crate::time::YEAR);
         let shift = |at| zone.offset_at(at) - own.offset_at(at);
-        let changes = own.changes(year).into_iter().chain(zone.changes(year));
-        changes.map(|(at, _)| (at, shift(at) - shift(at - 1))).filter(|(_, moved)| *moved != 0).min()
+        let moves = [own, zone].into_iter().flat_map(|changing| {
+            let changes = changing.changes(year).into_iter();
+            changes.map(|(at, _)| Move { at, by: shift(at) - shift(at - 1), changing: changing.clone() })
+        });
+        moves.filter(|moved| moved.by != 0).min_by_key(|moved| moved.at)
     }
+}
+
+pub struct Move {
+    pub at: Minute,
+    /// Minutes by which the schedule then reads later.
+    pub by: i64,
+    /// The zone whose clocks change. The change is known by its date there.
+    pub changing: Zone,
 }
 
 /// One schedule of a policy.
@@ -180,4 +191,6 @@ pub struct Scheduled {
     /// The clock that its author thinks in.
     pub zone: Zone,
     pub pattern: Pattern,
+    /// From when it applies until it has run out. `None` while it is disabled.
+    pub life: Option<Span>,
 }

@@ -112,10 +112,10 @@ impl Summary {
             || trace.events.iter().filter(|event| parts.iter().any(|part| part.contains(&event.at)));
         let known = workload.demand.is_some();
         Self {
-            unit_hours: crate::words::tidy(unit_hours),
-            cost: crate::words::tidy(unit_hours * usage.price),
+            unit_hours: crate::numbers::tidy(unit_hours),
+            cost: crate::numbers::tidy(unit_hours * usage.price),
             overloaded_minutes: known.then_some(overloaded),
-            idle_unit_hours: known.then_some(crate::words::tidy(idle_minutes / HOUR as f64)),
+            idle_unit_hours: known.then_some(crate::numbers::tidy(idle_minutes / HOUR as f64)),
             activities: counted().filter(|event| event.is_activity()).count(),
             refused_scale_ins: counted()
                 .filter(|it| !it.is_activity() && it.direction == super::Direction::In)

@@ -5,7 +5,7 @@
 use super::Trace;
 use crate::choice::choice;
 use crate::load::Workload;
-use crate::words::round_even;
+use crate::numbers::round_even;
 
 choice! {
     /// How the samples within one grain are merged.

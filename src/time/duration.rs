@@ -1,5 +1,7 @@
 //! Lengths of time, in seconds: as the clouds write them and as people type them.
 
+use crate::numbers::typed::{self, TypedError};
+
 /// Whole minutes, rounded up.
 pub fn in_minutes(seconds: i64) -> i64 {
     seconds.saturating_add(59).div_euclid(60)
@@ -19,14 +21,33 @@ pub fn parse(text: &str) -> Option<i64> {
     whole(days + clock).filter(|_| !(date.is_empty() && time.is_empty()))
 }
 
-/// "90", "90 min", "1 h 30 min", "1.5h" or anything that [`parse`] reads. A bare number is minutes.
+/// "90", "90 min", "1 h 30", "1,5h" or anything that [`parse`] reads. A number with no unit is minutes.
 pub fn parse_typed(text: &str) -> Option<i64> {
-    let text = text.trim().to_lowercase().replace(',', ".");
-    let with_units = || {
-        let minutes_by_default = |unit: &str| if unit.is_empty() { Some(60.0) } else { unit_seconds(unit) };
-        whole(sum_of_parts(&text.replace(' ', ""), minutes_by_default)?).filter(|_| !text.is_empty())
-    };
-    parse(&text).or_else(with_units)
+    if let Some(seconds) = parse(text) {
+        return Some(seconds);
+    }
+    let text = text.to_lowercase();
+    let mut rest = text.trim();
+    let (mut total, mut last_unit) = (0.0, f64::INFINITY);
+    while !rest.is_empty() {
+        let (amount, tail) = rest.split_at(rest.find(char::is_alphabetic).unwrap_or(rest.len()));
+        let (unit, tail) = tail.split_at(tail.find(|c: char| !c.is_alphabetic()).unwrap_or(tail.len()));
+        let unit = if unit.is_empty() { 60.0 } else { unit_seconds(unit)? };
+        let amount = match typed::number(amount) {
+            // Nobody means thousandths of a minute.
+            Err(TypedError::AmbiguousComma { .. }) if unit <= 60.0 => {
+                typed::whole_number(amount).ok()? as f64
+            }
+            other => other.ok().filter(|_| !amount.contains(['%', '$', '-', '−']))?,
+        };
+        // "1 d 30" and "5 min 30" leave the second unit in doubt.
+        let is_bare = tail.is_empty() && !rest.ends_with(char::is_alphabetic);
+        if unit >= last_unit || (is_bare && last_unit.is_finite() && last_unit != 3600.0) {
+            return None;
+        }
+        (total, last_unit, rest) = (total + amount * unit, unit, tail);
+    }
+    whole(total).filter(|_| last_unit.is_finite())
 }
 
 pub fn iso(seconds: i64) -> String {
@@ -73,5 +94,5 @@ fn parse_time_span(text: &str) -> Option<i64> {
 }
 
 fn whole(seconds: f64) -> Option<i64> {
-    (seconds <= crate::limits::NUMBER).then(|| crate::words::tidy(seconds).ceil() as i64)
+    (seconds <= crate::limits::NUMBER).then(|| crate::numbers::tidy(seconds).ceil() as i64)
 }

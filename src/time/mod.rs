@@ -32,6 +32,8 @@ pub struct Span {
 }
 
 impl Span {
+    pub const ALWAYS: Self = Self { start: Minute::MIN, end: Minute::MAX };
+
     pub fn new(start: Minute, end: Minute) -> Self {
         Self { start, end }
     }

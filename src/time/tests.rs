@@ -84,6 +84,38 @@ fn a_change_of_day_is_carried_into_the_weekdays() {
 }
 
 #[test]
+fn a_zone_is_taken_only_when_the_text_names_one() {
+    let meant = |query| zone_search::meant(query, at("2027-01-01"));
+    for (query, zone) in [
+        ("İstanbul", "Europe/Istanbul"),
+        ("utc", "UTC"),
+        ("India", "Asia/Kolkata"),
+        ("Eastern", "America/New_York"),
+        ("CET", "Europe/Berlin"),
+        ("São Paulo", "America/Sao_Paulo"),
+        ("Beijing", "Asia/Shanghai"),
+    ] {
+        assert_eq!(meant(query).as_deref(), Some(zone), "{query}");
+    }
+    for query in ["", "CST", "IST", "Europe", "Atlantis", "UTC+2"] {
+        assert_eq!(meant(query), None, "{query}");
+    }
+}
+
+#[test]
+fn a_sweep_over_the_week_runs_overnight_when_it_ends_earlier_in_the_day() {
+    for (one, other, expected) in [
+        ((0, 9), (4, 18), "Mon–Fri 09:00–18:00"),
+        ((2, 18), (2, 9), "Wed 09:00–18:00"),
+        ((0, 22), (1, 4), "Mon 22:00–04:00 (next day)"),
+        ((5, 4), (0, 22), "Mon–Fri 22:00–04:00 (next day)"),
+        ((5, 0), (6, 24), "Sat–Sun 00:00–24:00"),
+    ] {
+        assert_eq!(Weekly::swept((one.0, one.1 * HOUR), (other.0, other.1 * HOUR)).to_string(), expected);
+    }
+}
+
+#[test]
 fn times_of_day_are_read_as_people_type_them() {
     for (text, expected) in [("7", "07:00"), ("730", "07:30"), ("7.30", "07:30"), ("7:30 PM", "19:30")] {
         assert_eq!(TimeOfDay::parse(text).unwrap().to_string(), expected);
@@ -102,8 +134,18 @@ fn durations_are_read_in_every_written_form() {
     for text in ["", "P", "PT", "P5M", "5", "PT-5M", "(duration)PT5M"] {
         assert_eq!(duration::parse(text), None, "{text}");
     }
-    for (text, seconds) in [("45", 2700), ("1,5 h", 5400), ("2 h 15 min", 8100), ("15 s", 15)] {
+    for (text, seconds) in [
+        ("45", 2700),
+        ("1,5 h", 5400),
+        ("2 h 15 min", 8100),
+        ("15 s", 15),
+        ("1,440", 86_400),
+        ("1 h 30", 5400),
+    ] {
         assert_eq!(duration::parse_typed(text), Some(seconds), "{text}");
+    }
+    for text in ["1 30", "1:00", "1,500 h", "5 min 30", "5 min 5 min", "-5", ""] {
+        assert_eq!(duration::parse_typed(text), None, "{text}");
     }
 }
 

@@ -186,6 +186,11 @@ pub struct Weekly {
 }
 
 impl Weekly {
+    /// What a new window starts as.
+    pub fn office_hours() -> Self {
+        Self::between(Days::WEEKDAYS, TimeOfDay::new(8, 0), TimeOfDay::new(18, 0))
+    }
+
     pub fn between(days: Days, start: TimeOfDay, end: TimeOfDay) -> Self {
         Self { days, start, length: Some(start.until(end) as u16) }
     }
@@ -198,6 +203,39 @@ impl Weekly {
     pub fn end(self) -> Option<(TimeOfDay, i64)> {
         let end = self.start.0 + i64::from(self.length?);
         Some((TimeOfDay::from_minutes(end), end / DAY))
+    }
+
+    /// The window between two points of a week's grid, each a day and a minute of it. From a late hour to an earlier
+    /// one on a later day, it runs overnight.
+    pub fn swept(one: (i64, i64), other: (i64, i64)) -> Self {
+        let ((first_day, start), (last_day, end)) = (one.min(other), one.max(other));
+        let days = first_day..=last_day - i64::from(end < start);
+        let later = start / DAY;
+        Self::between(
+            days.map(|day| day + later).collect(),
+            TimeOfDay::from_minutes(start),
+            TimeOfDay::from_minutes(end),
+        )
+    }
+
+    /// With its end or its start `by` minutes later, and at least `shortest` long. It grows to a day at most.
+    /// `lasts` stands in for the length of a window that has no end.
+    pub fn with_edge_moved(self, is_end: bool, by: i64, lasts: i64, shortest: i64) -> Self {
+        let old = self.length.map_or(lasts, i64::from);
+        let new = (if is_end { old + by } else { old - by }).clamp(shortest, old.max(DAY));
+        let moved = self.shifted(if is_end { 0 } else { old - new });
+        Self { length: (is_end || self.length.is_some()).then_some(new as u16), ..moved }
+    }
+
+    /// With another start, and the end where it is.
+    pub fn with_start(self, start: TimeOfDay) -> Self {
+        Self { start, ..self }.with_end(self.end().map(|(end, _)| end))
+    }
+
+    /// An end before the start falls on the next day. A window of several days keeps its whole days.
+    pub fn with_end(self, end: Option<TimeOfDay>) -> Self {
+        let whole_days = self.length.map_or(0, |length| length.saturating_sub(1) / DAY as u16 * DAY as u16);
+        Self { length: end.map(|end| (self.start.until(end) as u16).saturating_add(whole_days)), ..self }
     }
 
     /// The same instants on a clock that is `minutes` ahead.

@@ -3,16 +3,14 @@
 //! The search is a seeded evolution of a cost-against-overload front. It scores candidates on two days in
 //! three. The rest of the load is used only afterwards, to report on and to choose among the finalists.
 
-mod knobs;
-
 use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use knobs::{Knob, knobs};
 use serde::{Deserialize, Serialize};
 
-use crate::design::{Design, Outcome, Policy};
+use crate::design::{Design, Edit, Outcome};
+use crate::edit::knob::Knob;
 use crate::finding::Severity;
 use crate::load::{Random, Workload};
 use crate::review::Review;
@@ -45,7 +43,8 @@ pub struct Report {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Point {
-    pub policy: Policy,
+    /// From the current policy to this one.
+    pub edits: Vec<Edit>,
     pub whole: Summary,
     pub unseen: Summary,
     /// The most overloaded minutes with the load an hour early or late, or a fifth smaller or larger.
@@ -53,10 +52,10 @@ pub struct Point {
 }
 
 /// Each knob's value, as an index into its options.
-type Setting = Vec<usize>;
+type Choices = Vec<usize>;
 
 struct Candidate {
-    setting: Setting,
+    choices: Choices,
     seen: (f64, usize),
     whole: (f64, usize),
 }
@@ -64,7 +63,7 @@ struct Candidate {
 struct Search<'a> {
     design: &'a Design,
     workload: Arc<Workload>,
-    knobs: Vec<Knob>,
+    knobs: Vec<Knob<Edit>>,
     seen_parts: Vec<Range<usize>>,
     /// The errors and warnings that the policy already has.
     tolerated: Vec<(&'static str, u32)>,
@@ -73,7 +72,8 @@ struct Search<'a> {
 
 /// `progress` is told the number of runs so far.
 pub fn tune(design: &Design, request: Request, progress: &mut dyn FnMut(usize)) -> Result<Report, String> {
-    let knobs = knobs(design).into_iter().filter(|knob| !design.locks.contains(&knob.place)).collect();
+    let knobs =
+        design.policy().knobs().into_iter().filter(|knob| !design.locks.contains(&knob.place)).collect();
     Search::new(design, knobs, request.now)?.run(request, progress)
 }
 
@@ -100,7 +100,7 @@ fn faults(design: &Design, outcome: &Outcome, now: Minute) -> Vec<(&'static str,
 }
 
 impl<'a> Search<'a> {
-    fn new(design: &'a Design, knobs: Vec<Knob>, now: Minute) -> Result<Self, String> {
+    fn new(design: &'a Design, knobs: Vec<Knob<Edit>>, now: Minute) -> Result<Self, String> {
         let outcome = design.run()?;
         if outcome.summary.overloaded_minutes.is_none() {
             return Err("The load is a plain replay, so overload is unknown. Say at what capacity it was recorded, or how much one unit serves.".to_owned());
@@ -117,18 +117,14 @@ impl<'a> Search<'a> {
         Ok(Self { design, workload: outcome.workload, knobs, seen_parts, tolerated, now })
     }
 
-    fn design_for(&self, setting: &Setting) -> Design {
-        let mut design = self.design.clone();
-        for (knob, option) in self.knobs.iter().zip(setting).filter(|(knob, option)| **option != knob.current)
-        {
-            (knob.set)(&mut design.policy, knob.options[*option]);
-        }
-        design
+    fn edits_for(&self, choices: &Choices) -> Vec<Edit> {
+        let turned = self.knobs.iter().zip(choices).filter(|(knob, option)| **option != knob.current);
+        turned.flat_map(|(knob, option)| (knob.edits)(knob.options[*option])).collect()
     }
 
-    /// `None` if it cannot run, is no better than one in `rivals`, or brings a new error or warning.
-    fn try_out(&self, setting: Setting, rivals: &[(f64, usize)]) -> Option<Candidate> {
-        let design = self.design_for(&setting);
+    /// `None` if it cannot run, is no better than one in `rivals`, moves a locked field, or brings a new error or warning.
+    fn try_out(&self, choices: Choices, rivals: &[(f64, usize)]) -> Option<Candidate> {
+        let design = self.design.edited(&self.edits_for(&choices), self.now).ok()?;
         let outcome = design.run_on(&self.workload).ok()?;
         let seen = score(Summary::over(&outcome.trace, &self.workload, design.usage(), &self.seen_parts));
         // An equal is let in, so that the search can cross level ground.
@@ -139,11 +135,15 @@ impl<'a> Search<'a> {
             let faults = faults(&design, &outcome, self.now);
             faults.iter().all(|fault| count(&faults, fault) <= count(&self.tolerated, fault))
         };
-        (!beaten && sound()).then_some(Candidate { setting, seen, whole: score(outcome.summary) })
+        (!beaten && self.design.locks_broken_by(&design).is_empty() && sound()).then_some(Candidate {
+            choices,
+            seen,
+            whole: score(outcome.summary),
+        })
     }
 
     fn run(&self, request: Request, progress: &mut dyn FnMut(usize)) -> Result<Report, String> {
-        let current: Setting = self.knobs.iter().map(|knob| knob.current).collect();
+        let current: Choices = self.knobs.iter().map(|knob| knob.current).collect();
         let mut admitted = vec![self.try_out(current.clone(), &[]).ok_or("The policy cannot be run.")?];
         let goal = request.goal.unwrap_or(admitted[0].whole.1);
         let seen_share =
@@ -161,13 +161,13 @@ impl<'a> Search<'a> {
             });
             let parent =
                 nearest.filter(|_| random.share() < 0.5).unwrap_or_else(|| front[random.below(front.len())]);
-            let setting = self.mutated(admitted[parent].setting.clone(), &mut random);
-            if !tried.insert(setting.clone()) {
+            let choices = self.mutated(admitted[parent].choices.clone(), &mut random);
+            if !tried.insert(choices.clone()) {
                 continue;
             }
             progress(tried.len());
             let rivals: Vec<_> = front.iter().map(|at| admitted[*at].seen).collect();
-            if let Some(candidate) = self.try_out(setting, &rivals) {
+            if let Some(candidate) = self.try_out(choices, &rivals) {
                 front.retain(|at| !at_least_as_good(candidate.seen, admitted[*at].seen));
                 front.push(admitted.len());
                 admitted.push(candidate);
@@ -176,24 +176,24 @@ impl<'a> Search<'a> {
         self.report(admitted, &current, goal, tried.len())
     }
 
-    fn mutated(&self, mut setting: Setting, random: &mut Random) -> Setting {
+    fn mutated(&self, mut choices: Choices, random: &mut Random) -> Choices {
         for _ in 0..=random.below(3) {
             let knob = random.below(self.knobs.len());
             let (options, nudge) = (self.knobs[knob].options.len(), 1 + random.below(2));
-            setting[knob] = match random.below(5) {
+            choices[knob] = match random.below(5) {
                 0 => random.below(options),
-                1 | 2 => setting[knob].saturating_sub(nudge),
-                _ => (setting[knob] + nudge).min(options - 1),
+                1 | 2 => choices[knob].saturating_sub(nudge),
+                _ => (choices[knob] + nudge).min(options - 1),
             };
         }
-        setting
+        choices
     }
 
     /// Takes back each change that makes no difference to the score, so that a result says only what matters.
-    fn simplified(&self, mut candidate: Candidate, current: &Setting) -> Candidate {
+    fn simplified(&self, mut candidate: Candidate, current: &Choices) -> Candidate {
         for knob in 0..current.len() {
-            if candidate.setting[knob] != current[knob] {
-                let mut plainer = candidate.setting.clone();
+            if candidate.choices[knob] != current[knob] {
+                let mut plainer = candidate.choices.clone();
                 plainer[knob] = current[knob];
                 candidate = self
                     .try_out(plainer, &[candidate.seen])
@@ -207,7 +207,7 @@ impl<'a> Search<'a> {
     fn report(
         &self,
         mut finalists: Vec<Candidate>,
-        current: &Setting,
+        current: &Choices,
         goal: usize,
         runs: usize,
     ) -> Result<Report, String> {
@@ -226,8 +226,9 @@ impl<'a> Search<'a> {
 
         let varied = [(-60, 1.0), (60, 1.0), (0, 0.8), (0, 1.2)]
             .map(|(later, factor)| Arc::new(self.workload.varied(later, factor)));
-        let point = |setting: &Setting| {
-            let design = self.design_for(setting);
+        let point = |choices: &Choices| {
+            let edits = self.edits_for(choices);
+            let design = self.design.edited(&edits, self.now)?;
             let outcome = design.run_on(&self.workload)?;
             let unseen =
                 Summary::over(&outcome.trace, &self.workload, design.usage(), &split(outcome.minutes()).1);
@@ -236,11 +237,11 @@ impl<'a> Search<'a> {
                 .filter_map(|load| design.run_on(load).ok()?.summary.overloaded_minutes)
                 .max()
                 .unwrap_or(0);
-            Ok::<_, String>(Point { policy: design.policy, whole: outcome.summary, unseen, worst_varied })
+            Ok::<_, String>(Point { edits, whole: outcome.summary, unseen, worst_varied })
         };
         let front = shown
             .into_iter()
-            .map(|(at, it)| point(&if at == best { self.simplified(it, current) } else { it }.setting));
+            .map(|(at, it)| point(&if at == best { self.simplified(it, current) } else { it }.choices));
         let front: Vec<Point> = front.collect::<Result<_, _>>()?;
         let obstacle =
             Some(&front[recommended]).filter(|it| score(it.whole).1 > goal).map(|it| self.obstacle(it, goal));
@@ -252,12 +253,12 @@ impl<'a> Search<'a> {
         let reachable = self
             .knobs
             .iter()
-            .filter(|knob| knob.place.field == "maximum")
+            .filter(|knob| knob.name == "maximum")
             .flat_map(|knob| &knob.options)
             .map(|size| *size as i64);
         let (reachable, needs) = (
-            reachable.fold(self.design.policy.extent().1, i64::max),
-            words::count(peak, self.design.policy.unit()),
+            reachable.fold(self.design.policy().extent().1, i64::max),
+            words::count(peak, self.design.policy().unit()),
         );
         let why = if peak > reachable {
             format!("The peak needs {needs}, and the maximum cannot go above {reachable}.")

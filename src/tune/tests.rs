@@ -15,10 +15,14 @@ fn on_a_small_space_the_search_comes_within_2_percent_of_the_exhaustive_best() {
     {
         let mut design = example.design(at(NOW));
         design.load.minutes = 3 * DAY;
-        let few =
-            knobs(&design).into_iter().filter(|knob| fields.contains(&knob.place.field.as_str())).collect();
+        let few = design
+            .policy()
+            .knobs()
+            .into_iter()
+            .filter(|knob| fields.contains(&knob.place.field.as_str()))
+            .collect();
         let search = Search::new(&design, few, at(NOW)).unwrap();
-        let every = search.knobs.iter().fold(vec![Vec::new()], |all: Vec<Setting>, knob| {
+        let every = search.knobs.iter().fold(vec![Vec::new()], |all: Vec<Choices>, knob| {
             all.iter()
                 .flat_map(|start| {
                     (0..knob.options.len()).map(move |option| [start.clone(), vec![option]].concat())
@@ -41,10 +45,12 @@ fn on_a_small_space_the_search_comes_within_2_percent_of_the_exhaustive_best() {
 fn results_repeat_respect_locks_and_bring_no_new_warning() {
     for example in [Example::Recommended, Example::Tracking, Example::Campaign] {
         let mut design = example.design(at(NOW));
-        design.locks = knobs(&design)
+        design.locks = design
+            .policy()
+            .knobs()
             .into_iter()
             .map(|knob| knob.place)
-            .filter(|place| place.field == "maximum")
+            .filter(|place| place.field.as_str() == "maximum")
             .collect();
         let report = tune(&design, request(150, None), &mut |_| ()).unwrap();
         assert_eq!(report, tune(&design, request(150, None), &mut |_| ()).unwrap());
@@ -55,8 +61,8 @@ fn results_repeat_respect_locks_and_bring_no_new_warning() {
             "{example:?}"
         );
         for point in report.front {
-            let offered = Design { policy: point.policy, ..design.clone() };
-            assert_eq!(offered.policy.extent().1, design.policy.extent().1);
+            let offered = design.edited(&point.edits, at(NOW)).unwrap();
+            assert_eq!(offered.policy().extent().1, design.policy().extent().1);
             assert_eq!(faults(&offered, &offered.run().unwrap(), at(NOW)), []);
         }
     }

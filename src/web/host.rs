@@ -5,7 +5,7 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen(raw_module = "./host.js")]
 extern "C" {
     pub fn crashed(cause: &str);
-    pub fn download(name: &str, text: &str);
+    pub fn download(name: &str, bytes: &[u8]);
     #[wasm_bindgen(js_name = downloadPicture)]
     pub fn download_picture(name: &str, canvas: &web_sys::HtmlCanvasElement);
     #[wasm_bindgen(js_name = downloadDrawing)]
@@ -31,6 +31,8 @@ extern "C" {
     pub async fn save(id: &str, name: &str, text: &str) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(catch)]
     pub async fn remove(id: &str) -> Result<(), JsValue>;
+    #[wasm_bindgen(catch, js_name = markDeleted)]
+    pub async fn mark_deleted(id: &str, deleted: bool) -> Result<(), JsValue>;
     #[wasm_bindgen(js_name = newId)]
     pub fn new_id() -> String;
     pub fn current() -> Option<String>;
@@ -38,10 +40,8 @@ extern "C" {
     pub fn set_current(id: Option<String>);
 }
 
-#[wasm_bindgen]
-extern "C" {
-    #[wasm_bindgen(js_namespace = performance, js_name = now)]
-    pub fn milliseconds() -> f64;
+pub fn save_file(export: &crate::design::Export) {
+    download(&export.file_name, &export.bytes());
 }
 
 pub fn now() -> crate::time::Minute {

@@ -108,6 +108,11 @@ impl<T: Clone + Send + Sync + 'static> Memo<T> {
     }
 
     /// `None` once its view is gone.
+    pub fn try_get(self) -> Option<T> {
+        self.0.value.try_get_untracked().map(|_| self.get())
+    }
+
+    /// `None` once its view is gone.
     pub fn try_get_untracked(self) -> Option<T> {
         self.0.value.try_get_untracked().map(|held| typed::<T>(&held).clone())
     }
@@ -122,4 +127,52 @@ impl<T: Clone + Send + Sync + 'static> From<Memo<T>> for Signal<T> {
 /// A memo of something too large to compare. It counts as changed whenever it is worked out again.
 pub fn derived<T: Send + Sync + 'static>(work: impl Fn(Option<&T>) -> T + Send + Sync + 'static) -> Memo<T> {
     Memo::comparing(Box::new(work), |_, _| false)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Mutex;
+
+    use any_spawner::Executor;
+    use leptos::prelude::{Effect, Owner, RwSignal, Set};
+
+    use super::*;
+
+    type Read = Box<dyn Fn() -> i32>;
+
+    /// What an effect sees of a number that goes from 1 to 2, when it reads the number's sign first.
+    fn seen(memos: impl FnOnce(RwSignal<i32>) -> (Read, Read)) -> Vec<i32> {
+        Executor::init_futures_executor().ok();
+        let (owner, seen) = (Owner::new(), Arc::new(Mutex::new(Vec::new())));
+        owner.with(|| {
+            let (source, log) = (RwSignal::new(1), seen.clone());
+            let (sign, number) = memos(source);
+            Effect::new(move || log.lock().unwrap().push(sign() * number()));
+            Executor::poll_local();
+            source.set(2);
+            Executor::poll_local();
+        });
+        seen.lock().unwrap().clone()
+    }
+
+    /// When this fails, Leptos has changed, and this file can go.
+    #[test]
+    fn with_plain_memos_an_effect_misses_the_change() {
+        let plain = seen(|source| {
+            let number = reactive::Memo::new(move |_| source.get());
+            let sign = reactive::Memo::new(move |_| number.get().signum());
+            (Box::new(move || sign.get()), Box::new(move || number.get()))
+        });
+        assert_eq!(plain, [1]);
+    }
+
+    #[test]
+    fn with_these_memos_it_sees_the_change() {
+        let relayed = seen(|source| {
+            let number = Memo::new(move |_| source.get());
+            let sign = Memo::new(move |_| number.get().signum());
+            (Box::new(move || sign.get()), Box::new(move || number.get()))
+        });
+        assert_eq!(relayed, [1, 2]);
+    }
 }

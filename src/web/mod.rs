@@ -1,10 +1,12 @@
 //! The page. It holds one document, derives everything else from it, and has no domain logic of its own.
+//!
+//! Each module imports only those listed after it: `shell`, `dialogs`, `panels`, `editor`, `controls`, `opening`,
+//! `state`, and last `storage`, `worker`, `host` and `memo`.
 
 mod controls;
 mod dialogs;
 mod editor;
 mod host;
-mod lens;
 mod memo;
 mod opening;
 mod panels;
@@ -12,16 +14,14 @@ mod shell;
 mod state;
 mod storage;
 mod worker;
-mod zone_picker;
 
-/// Starts the page, or does nothing when the same wasm is loaded as the worker.
+/// Starts the page.
 pub fn start() {
     std::panic::set_hook(Box::new(|panic| host::crashed(&panic.to_string())));
-    if web_sys::window().is_some() {
-        wasm_bindgen_futures::spawn_local(async {
-            let first = storage::first_document().await;
-            leptos::prelude::document().get_element_by_id("frame").inspect(|frame| frame.remove());
-            leptos::mount::mount_to_body(move || shell::page(state::App::new(first)));
-        });
-    }
+
+    wasm_bindgen_futures::spawn_local(async {
+        let first = storage::first_document().await;
+        leptos::prelude::document().get_element_by_id("frame").inspect(|frame| frame.remove());
+        leptos::mount::mount_to_body(move || shell::page(state::App::new(first)));
+    });
 }

@@ -5,14 +5,18 @@ use std::sync::Arc;
 use leptos::prelude::*;
 
 use super::state::{App, Dialog};
-use crate::design::{self, Opened};
+use crate::design;
 use crate::limits;
 use crate::load::import;
+use crate::source::File;
 
-pub type File = (String, Arc<[u8]>);
+const PASTED: &str = "pasted text";
+
+/// The name and the bytes of a file.
+pub type Upload = (String, Arc<[u8]>);
 
 /// Reads the files, and hands them on unless one is past the largest limit.
-pub fn read_files(list: Option<web_sys::FileList>, then: impl FnOnce(Result<Vec<File>, String>) + 'static) {
+pub fn read_files(list: Option<web_sys::FileList>, then: impl FnOnce(Result<Vec<Upload>, String>) + 'static) {
     let files: Vec<web_sys::File> =
         list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index))).collect();
     let read = async move {
@@ -30,26 +34,28 @@ pub fn read_files(list: Option<web_sys::FileList>, then: impl FnOnce(Result<Vec<
 }
 
 /// Takes policies, parameters for the open template, or metrics. On failure the open design is untouched.
-pub fn open(app: App, files: &[File]) -> Result<(), String> {
-    let texts: Vec<_> = files.iter().map(|(_, bytes)| limits::decode(bytes)).collect();
-    let texts: Vec<&str> = texts.iter().map(|text| &**text).collect();
-    let current = app.document.get_untracked();
-    if let [text] = texts[..]
-        && text.len() <= limits::POLICY_BYTES
-        && current.takes_as_parameters(text)
+pub fn open(app: App, files: &[Upload]) -> Result<(), String> {
+    let read = |(name, bytes): &Upload| match name.as_str() {
+        PASTED => File::pasted(&String::from_utf8_lossy(bytes)),
+        _ => File::read(name, bytes),
+    };
+    let texts: Vec<File> = files.iter().map(read).collect();
+    let mut current = app.document.get_untracked();
+    if let [file] = &texts[..]
+        && current.takes_as_parameters(&file.text)
     {
-        let give = |source: &mut crate::azure::arm::Source| {
-            source.parameters = Some(text.into());
-            Ok(())
-        };
-        app.replace(current.with_parameters(give, app.now)?);
+        let remarks = current.take_parameters_file(file.clone(), app.now)?;
+        app.replace(current);
         app.dialog.set(None);
-        app.tell("The parameters were applied.");
+        app.tell_all(&remarks);
         return Ok(());
     }
     match (design::open(&texts, &|_| Ok(()), app.now), files) {
         (_, []) => {}
-        (Ok(mut opened), _) if opened.len() == 1 => adopt(app, opened.remove(0)),
+        (Ok(mut opened), _) if opened.len() == 1 => {
+            let opened = opened.remove(0);
+            app.adopt(opened.document, &opened.remarks);
+        }
         (Ok(several), _) => app.dialog.set(Some(Dialog::Choose(several))),
         (Err(_), [file]) if holds_metrics(file) => app.dialog.set(Some(Dialog::Metrics(Some(file.clone())))),
         (Err(cause), _) => return Err(cause),
@@ -57,16 +63,17 @@ pub fn open(app: App, files: &[File]) -> Result<(), String> {
     Ok(())
 }
 
-fn holds_metrics((name, bytes): &File) -> bool {
+fn holds_metrics((name, bytes): &Upload) -> bool {
     let is_table = [".csv", ".tsv", ".xlsx"].iter().any(|ending| name.to_lowercase().ends_with(ending));
     is_table || !matches!(import::read(name, bytes, &Default::default()), Err(import::Error::Unreadable(_)))
 }
 
-pub fn adopt(app: App, opened: Opened) {
-    app.switch_to(opened.document, None);
-    app.saving.soon(app);
+pub fn open_or_complain(app: App, files: Result<Vec<Upload>, String>) {
+    if let Err(cause) = files.and_then(|files| open(app, &files)) {
+        app.complain(cause);
+    }
 }
 
-pub fn pasted(text: &str) -> File {
-    ("pasted text".to_owned(), text.as_bytes().into())
+pub fn pasted(text: &str) -> Upload {
+    (PASTED.to_owned(), text.as_bytes().into())
 }

@@ -4,13 +4,13 @@ use leptos::ev;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
-use super::controls::{button, list, live, menu, nothing, row, span, when};
-use super::lens::{Lens, field};
-use super::state::{App, Dialog, Tab};
-use super::storage::{self, Status};
+use super::controls::{Lens, button, field, list, live, menu, nothing, row, shown_if, span, when};
+
+use super::state::{App, Dialog, Status, Tab};
+use super::storage;
 use super::{dialogs, editor, host, opening, panels};
 use crate::choice::Choice;
-use crate::design::Format;
+
 use crate::design::examples::{Blank, Example};
 use crate::web::memo::Memo;
 
@@ -24,7 +24,7 @@ pub fn page(app: App) -> AnyView {
     view! {
         <div class="app">
             {top_bar(app)}
-            <div role="status">{live(move || notice(app))}</div>
+            <div role="status">{live(move || notice(app))}{storage_banner(app)}</div>
             <main class="columns">
                 <section class="editor" aria-label="Policy">{when(generation, |_| editor::editor())}</section>
                 <section class="results" aria-label="Results">
@@ -43,7 +43,7 @@ pub fn page(app: App) -> AnyView {
 
 fn top_bar(app: App) -> AnyView {
     let design = Lens::design();
-    let status = move || match app.saving.status.get() {
+    let status = move || match app.saving.status() {
         Status::Untouched => "",
         Status::Saving => "Saving…",
         Status::Saved => "Saved in this browser",
@@ -61,8 +61,11 @@ fn top_bar(app: App) -> AnyView {
         }));
     let open = |label, dialog: Dialog| button("button", label, move || app.dialog.set(Some(dialog.clone())));
     let travel = |label: &'static str, back: bool| {
-        let none_left = move || app.history.with(|it| if back { &it.past } else { &it.future }.is_empty());
-        view! { <button type="button" class="button" disabled=none_left on:click=move |_| app.travel(back)>{label}</button> }
+        // The field keeps the focus, so that text which it has not taken is what gets undone.
+        view! {
+            <button type="button" class="button" data-repeats disabled=move || !app.can_travel(back)
+                on:mousedown=|event| event.prevent_default() on:click=move |_| app.travel(back)>{label}</button>
+        }
     };
     let export = move || {
         app.tab.set(Tab::Export);
@@ -71,7 +74,7 @@ fn top_bar(app: App) -> AnyView {
     view! {
         <header class="top">
             <h1><img src="icon.svg" alt="" width="22" height="22" />"Scalewright"</h1>
-            <span class="design-name">{field!(design.name).at(u32::MAX, 0).text(("Design name", "Names the design in this browser, in links and in files."))}</span>
+            <span class="design-name">{field!(design.name).text(("Design name", "Names the design in this browser, in links and in files."))}</span>
             <span class="status muted">{status}</span>
             <nav aria-label="Design">
                 {travel("Undo", true)}
@@ -93,6 +96,11 @@ fn notice(app: App) -> AnyView {
         let class = if notice.is_problem { "banner bad" } else { "toast" };
         view! { <div class=class><span>{notice.text}</span>{button("link", "Close", move || app.notice.set(None))}</div> }.into_any()
     })
+}
+
+fn storage_banner(app: App) -> AnyView {
+    let banner = || view! { <div class="banner bad"><span>{storage::NO_STORAGE}</span></div> }.into_any();
+    shown_if(Memo::new(move |_| app.saving.is_failing.get()), banner)
 }
 
 fn tabs(app: App) -> AnyView {
@@ -138,9 +146,7 @@ fn close_menus(pressed: Option<web_sys::Element>) {
 }
 
 fn listen(app: App) {
-    let take = move |files: Result<Vec<opening::File>, String>| {
-        files.and_then(|files| opening::open(app, &files)).unwrap_or_else(|cause| app.complain(cause))
-    };
+    let take = move |files| opening::open_or_complain(app, files);
     window_event_listener(ev::click, |event| close_menus(element_of(&event)));
     window_event_listener(ev::keydown, move |event| shortcut(app, &event));
     window_event_listener(ev::dragover, |event| event.prevent_default());
@@ -157,21 +163,40 @@ fn listen(app: App) {
         text.filter(|text| !into_field && !text.trim().is_empty())
             .inspect(|text| take(Ok(vec![opening::pasted(text)])));
     });
-    window_event_listener(ev::hashchange, move |_| match storage::linked_design() {
-        Some(Ok(design)) => {
-            app.switch_to(design.into(), None);
-            app.saving.soon(app);
+    window_event_listener(ev::hashchange, move |_| match storage::linked() {
+        Some(Ok(linked)) => app.adopt(linked.design.into(), &linked.remarks),
+        Some(Err(cause)) => {
+            app.saving.open(app.saving.id.get_untracked());
+            app.complain(cause);
         }
-        Some(Err(cause)) => app.complain(cause),
         None => {}
     });
-    window_event_listener(ev::visibilitychange, move |_| app.saving.flush(app));
+    window_event_listener(ev::popstate, move |_| {
+        if storage::linked().is_none() {
+            wasm_bindgen_futures::spawn_local(follow_history(app));
+        }
+    });
+    window_event_listener(ev::visibilitychange, move |_| app.saving.flush());
     window_event_listener(ev::beforeunload, move |event| {
-        app.saving.flush(app);
-        if app.saving.status.get_untracked() == Status::Failed {
+        app.saving.flush();
+        if app.saving.is_failing.get_untracked() && !app.saving.unsaved.with_untracked(Vec::is_empty) {
             event.prevent_default();
         }
     });
+}
+
+/// After Back or Forward, shows the design that a reload would.
+async fn follow_history(app: App) {
+    let (document, id) = match host::current().and_then(|id| Some((app.saving.in_memory(&id)?, Some(id)))) {
+        Some(unsaved) => unsaved,
+        None => {
+            let first = storage::first_document().await;
+            (first.document, first.id)
+        }
+    };
+    if id != app.saving.id.get_untracked() {
+        app.switch_to(document, id);
+    }
 }
 
 fn shortcut(app: App, event: &web_sys::KeyboardEvent) {
@@ -188,11 +213,7 @@ fn shortcut(app: App, event: &web_sys::KeyboardEvent) {
         "z" => app.travel(!event.shift_key()),
         "y" => app.travel(false),
         "o" => app.dialog.set(Some(Dialog::Open)),
-        "s" => app
-            .document
-            .with_untracked(|it| it.export(Format::Design, None))
-            .iter()
-            .for_each(|file| host::download(&file.file_name, &file.text)),
+        "s" => host::save_file(&app.document.get_untracked().design_file()),
         _ => return,
     }
     event.prevent_default();

@@ -2,20 +2,9 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { expect, field, fill, group, press, test, visit } from "./page.js";
+import { expect, field, fill, group, press, rename, savedNames, test, visit } from "./page.js";
 
 const name = (page) => field(page, "Design name");
-
-async function rename(page, text) {
-  await fill(page, { "Design name": text });
-  await expect(page.locator(".status")).toHaveText("Saved in this browser");
-}
-
-async function savedNames(page) {
-  await press(page, "Designs");
-  await group(page, "Saved designs").waitFor();
-  return (await page.locator("dialog td:first-child button").allInnerTexts()).sort();
-}
 
 function putInStorage(page, records) {
   return page.evaluate(async (records) => {
@@ -41,7 +30,8 @@ test("a link never replaces the visitor's own work, and designs can be duplicate
   await press(row("Mine"), "Duplicate");
   await expect(row("Mine (copy)")).toBeVisible();
   await press(row("Mine"), "Delete");
-  await press(row("Mine"), "Delete for good");
+  await press(group(page, "Deleted designs"), "Delete for good");
+  await expect(group(page, "Deleted designs")).toHaveCount(0);
   await expect(row("Mine")).toHaveCount(0);
   await press(page, "Mine (copy)");
   await expect(name(page)).toHaveValue("Mine (copy)");
@@ -68,7 +58,7 @@ test("full or disabled storage gives a notice", async ({ page }) => {
 });
 
 test("what version 1 stored opens, and what a newer one stored is kept for download", async ({ page }) => {
-  const newer = { id: "newer", name: "From the future", updated: 4e12, revision: 1, text: '{"scalewright":2}' };
+  const newer = { id: "newer", name: "From the future", updated: 4e12, revision: 1, text: '{"scalewright":3}' };
   const released = ["azure", "alibaba"].map((cloud) => JSON.parse(fixture(`${cloud}.storage.json`)));
   await putInStorage(page, [newer, ...released]);
   await page.reload();

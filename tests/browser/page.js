@@ -2,6 +2,7 @@
 import { test as base, expect } from "@playwright/test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 
 export { expect };
 
@@ -30,6 +31,8 @@ export function shared(path) {
   return join(process.env.SCALEWRIGHT_SHARED, "corpus", path);
 }
 
+export const fixture = (path) => fileURLToPath(new URL(`../fixtures/${path}`, import.meta.url));
+
 export const field = (scope, name) => scope.getByLabel(name, { exact: true });
 export const group = (scope, name) => scope.getByRole("group", { name, exact: true });
 export const press = (scope, name) => scope.getByRole("button", { name, exact: true }).click();
@@ -37,6 +40,8 @@ export const tab = (page, name) => page.getByRole("tab", { name }).click();
 export const finding = (page, code) => page.locator(`.findings [data-code="${code}"]`);
 export const totals = (page) => page.locator(".totals").innerText();
 export const picture = (page) => page.locator("canvas").evaluate((canvas) => canvas.toDataURL());
+export const cpuIn = (page) => group(page, "Scale in on CPU");
+export const more = (scope, name) => field(scope, name).first().click();
 
 export async function menu(page, title, item) {
   await page.getByText(title, { exact: true }).click();
@@ -53,6 +58,24 @@ export async function fill(scope, values) {
   }
 }
 
+/** Types over a field key by key, and then presses `leave` if it is given. */
+export async function retype(control, text, leave) {
+  await control.selectText();
+  await control.page().keyboard.type(text);
+  if (leave) await control.page().keyboard.press(leave);
+}
+
+export async function rename(page, text) {
+  await fill(page, { "Design name": text });
+  await expect(page.locator(".status")).toHaveText("Saved in this browser");
+}
+
+export async function savedNames(page) {
+  await press(page, "Designs");
+  await group(page, "Saved designs").waitFor();
+  return (await group(page, "Saved designs").locator("td:first-child button").allInnerTexts()).sort();
+}
+
 export async function openFiles(page, ...files) {
   await press(page, "Open");
   await page.getByRole("dialog").locator("input[type=file]").setInputFiles(files);
@@ -64,27 +87,41 @@ export async function paste(page, text) {
   await press(page, "Open pasted text");
 }
 
+export async function download(scope) {
+  const button = scope.getByRole("button", { name: /^Download/ });
+  const [file] = await Promise.all([button.page().waitForEvent("download"), button.click()]);
+  return { name: file.suggestedFilename(), bytes: readFileSync(await file.path()) };
+}
+
 export async function exported(page, format) {
   await tab(page, "Export");
   await press(group(page, "Format"), format);
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: /^Download/ }).click()]);
-  return readFileSync(await download.path(), "utf8");
+  return (await download(page)).bytes.toString();
 }
+
+/** The properties of the autoscale setting in a new template. */
+export const azure = async (page) => JSON.parse(await exported(page, "ARM template")).resources.at(-1).properties;
+export const alibaba = async (page) => JSON.parse(await exported(page, "Task JSON"));
 
 export async function history(page) {
   await tab(page, "Activity");
   return group(page, "Run history").innerText();
 }
 
-/** From one point of an element to another, each given as shares of its width and height. */
-export async function drag(page, area, from, to) {
-  const box = await area.boundingBox();
-  const point = ([x, y]) => [box.x + x * box.width, box.y + y * box.height];
-  await page.mouse.move(...point(from));
+/** From a point of one element to a point of another. Each is the element, and shares of its width and height. */
+export async function dragBetween(page, from, to) {
+  const point = async ([area, x, y = 0.5]) => {
+    const box = await area.boundingBox();
+    return [box.x + x * box.width, box.y + y * box.height];
+  };
+  const [start, end] = [await point(from), await point(to)];
+  await page.mouse.move(...start);
   await page.mouse.down();
-  await page.mouse.move(...point(to), { steps: 6 });
+  await page.mouse.move(...end, { steps: 6 });
   await page.mouse.up();
 }
+
+export const drag = (page, area, from, to) => dragBetween(page, [area, ...from], [area, ...to]);
 
 /** Gives a metric a steady value that ignores capacity. */
 export async function holdSteady(page, metric, value) {

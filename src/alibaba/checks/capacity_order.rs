@@ -1,29 +1,24 @@
 use super::*;
 
-pub const CHECK: Check<Group> = Check { code: &codes::CAPACITY_ORDER, yields_to: &[], run };
+pub const CHECK: Check = Check { code: &codes::CAPACITY_ORDER, yields_to: &[], run };
 
 fn run(group: &Group, _: &Context, found: &mut Findings) {
     let (minimum, maximum) = (group.minimum, group.maximum);
     if minimum > maximum {
         let finding = CHECK.code.at(
-            Place::top("minimum"),
+            Place::top(Field::Minimum),
             format!("The minimum, {minimum}, is above the maximum, {maximum}."),
             "",
         );
-        found.push(finding.fix("Swap them", move |it: &mut Group| {
-            (it.minimum, it.maximum, it.desired) =
-                (maximum, minimum, it.desired.map(|size| size.clamp(maximum, minimum)))
-        }));
+        found.push(finding.fix("Swap them", group.resizing(maximum, minimum)));
     } else if let Some(desired) = group.desired.filter(|size| !(minimum..=maximum).contains(size)) {
         let nearest = desired.clamp(minimum, maximum);
         let finding = CHECK.code.at(
-            Place::top("desired"),
+            Place::top(Field::Desired),
             format!("The desired size, {desired}, is outside {minimum} to {maximum}."),
             "",
         );
-        found.push(
-            finding.fix(format!("Make it {nearest}"), move |it: &mut Group| it.desired = Some(nearest)),
-        );
+        found.push(finding.fix(format!("Make it {nearest}"), set(0, Value::Desired(Some(nearest)))));
     }
     let sets = group.tasks.iter().filter_map(|task| {
         if let TaskAction::Set { minimum, maximum, desired } = task.action {
@@ -43,7 +38,11 @@ fn run(group: &Group, _: &Context, found: &mut Findings) {
                 quoted(&task.name),
                 group.effect_of(task)
             );
-            found.push(CHECK.code.at(Place::item(task.id, "minimum"), headline, "The service rejects it."));
+            found.push(CHECK.code.at(
+                Place::item(task.id, Field::Minimum),
+                headline,
+                "The service rejects it.",
+            ));
         }
     }
 }

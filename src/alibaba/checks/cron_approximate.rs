@@ -2,7 +2,7 @@ use super::*;
 use crate::alibaba::{Asked, Effective, Fit};
 use crate::time::{Days, TimeOfDay, Weekly};
 
-pub const CHECK: Check<Group> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "cron-approximate",
         severity: Severity::Warning,
@@ -13,10 +13,10 @@ pub const CHECK: Check<Group> = Check {
     run,
 };
 
-fn run(group: &Group, context: &Context, found: &mut Findings) {
+fn run(group: &Group, _: &Context, found: &mut Findings) {
     for alarm in &group.alarms {
         let at = |headline: String, detail: String| {
-            CHECK.code.at(Place::item(alarm.id, "effective"), headline, detail)
+            CHECK.code.at(Place::item(alarm.id, Field::Effective), headline, detail)
         };
         if alarm.effective.parse().is_ok_and(|cron| cron.some_seconds) {
             let detail = "In the other seconds it is not effective. The preview counts the whole minute. Write * as the first field.";
@@ -28,8 +28,7 @@ fn run(group: &Group, context: &Context, found: &mut Findings) {
         let Some(asked) = &alarm.effective.asked else { continue };
         let hours =
             |asked: &Asked| Weekly { days: Days::EVERY, ..asked.window }.to_string().replace("daily ", "");
-        let set =
-            |asked: Asked| on_alarm(alarm.id, move |it| it.effective = Effective::from_asked(asked.clone()));
+        let ask = |asked: Asked| set(alarm.id, Value::Effective(Effective::from_asked(asked)));
         if asked.window.days != Days::EVERY {
             let headline =
                 format!("{} is effective on {} too.", quoted(&alarm.name), asked.window.days.others());
@@ -38,7 +37,7 @@ fn run(group: &Group, context: &Context, found: &mut Findings) {
                 asked.window.days
             );
             let daily = Asked { window: Weekly { days: Days::EVERY, ..asked.window }, ..asked.clone() };
-            let (accept, cap) = (set(daily.clone()), cap_on_other_days(asked.clone(), context.now));
+            let cap = ask(daily.clone()).into_iter().chain(cap_on_other_days(group, asked));
             let can_cap = group.direction_of(alarm) == Direction::Out
                 && !asked.window.days.is_empty()
                 && group.minimum < group.maximum;
@@ -47,11 +46,8 @@ fn run(group: &Group, context: &Context, found: &mut Findings) {
                 group.minimum,
                 asked.window.days.others()
             );
-            let finding = at(headline, detail).fix_if(can_cap, label, move |group: &mut Group| {
-                accept(group);
-                cap(group);
-            });
-            found.push(finding.fix("Accept every day", set(daily)));
+            let finding = at(headline, detail).fix_if(can_cap, label, cap);
+            found.push(finding.fix("Accept every day", ask(daily)));
         } else if let Some(wider) = asked.fitted(Fit::Wider).filter(|_| !asked.is_exact()) {
             let extra =
                 i64::from(wider.window.length.unwrap_or(0)) - i64::from(asked.window.length.unwrap_or(0));
@@ -60,22 +56,15 @@ fn run(group: &Group, context: &Context, found: &mut Findings) {
                 hours(&wider),
                 words::minutes(extra)
             );
-            let (id, pieces) = (alarm.id, asked.pieces());
-            let mut finding = at(format!("One expression cannot say {}.", hours(asked)), detail).fix(
-                format!("Split into {} tasks", pieces.len()),
-                move |group: &mut Group| {
-                    let Some(whole) = group.alarm(id).cloned() else { return };
-                    group.edit_alarm(id, |it| it.effective = Effective::from_asked(pieces[0].clone()));
-                    for piece in &pieces[1..] {
-                        group.add_alarm(Alarm {
-                            effective: Effective::from_asked(piece.clone()),
-                            ..whole.clone()
-                        });
-                    }
-                },
-            );
+            let pieces = asked.pieces();
+            let further = pieces[1..].iter().map(|piece| {
+                Edit::Add(New::Period { of: alarm.id, effective: Effective::from_asked(piece.clone()) })
+            });
+            let split = ask(pieces[0].clone()).into_iter().chain(further);
+            let mut finding = at(format!("One expression cannot say {}.", hours(asked)), detail)
+                .fix(format!("Split into {} tasks", pieces.len()), split);
             for fitted in [Some(wider), asked.fitted(Fit::Narrower)].into_iter().flatten() {
-                finding = finding.fix(format!("Use {}", hours(&fitted)), set(fitted));
+                finding = finding.fix(format!("Use {}", hours(&fitted)), ask(fitted));
             }
             found.push(finding);
         }
@@ -83,25 +72,21 @@ fn run(group: &Group, context: &Context, found: &mut Findings) {
 }
 
 /// Lowers the maximum to the minimum as the days off begin, and raises it again as they end.
-fn cap_on_other_days(asked: Asked, now: time::Minute) -> impl Fn(&mut Group) + Send + Sync {
-    move |group| {
-        let days = asked.window.days;
-        for (name, maximum, on) in
-            [("cap-days-off", group.minimum, days.others()), ("lift-cap", group.maximum, days)]
-        {
+fn cap_on_other_days(group: &Group, asked: &Asked) -> [Edit; 2] {
+    let days = asked.window.days;
+    [("cap-days-off", group.minimum, days.others()), ("lift-cap", group.maximum, days)].map(
+        |(name, maximum, on)| {
             let first_days = on.iter().filter(|day| !on.has(day - 1)).collect();
-            let action = TaskAction::Set {
-                minimum: None,
-                maximum: Some(maximum),
-                desired: group.desired.map(|_| group.minimum),
-            };
-            group.add_task(
-                name,
-                action,
-                Weekly::starting(first_days, TimeOfDay::new(0, 0)),
-                &asked.zone,
-                now,
-            );
-        }
-    }
+            Edit::Add(New::Task {
+                name: name.to_owned(),
+                action: TaskAction::Set {
+                    minimum: None,
+                    maximum: Some(maximum),
+                    desired: group.desired.map(|_| group.minimum),
+                },
+                when: Weekly::starting(first_days, TimeOfDay::new(0, 0)),
+                zone: asked.zone.clone(),
+            })
+        },
+    )
 }

@@ -2,7 +2,7 @@ use super::*;
 use crate::alibaba::{Asked, Effective, Repeat};
 use crate::time::{Minute, Weekly};
 
-pub const CHECK: Check<Group> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "cron-drifts-with-dst",
         severity: Severity::Warning,
@@ -20,7 +20,7 @@ fn drift(zone: &Zone, offset: i64, range: Span) -> Option<(Span, i64)> {
     Some((Span::new(start, edges.next().unwrap_or(range.end)), zone.offset_at(start) - offset))
 }
 
-fn finding(place: Place, name: &str, zone: &Zone, (span, ahead): (Span, i64)) -> Finding<Group> {
+fn finding(place: Place, name: &str, zone: &Zone, (span, ahead): (Span, i64)) -> Finding<Edit> {
     let off = format!("{} {}", words::minutes(ahead.abs()), if ahead > 0 { "late" } else { "early" });
     let headline = format!(
         "{} runs {off} in {} from {} to {}.",
@@ -43,10 +43,8 @@ fn run(group: &Group, context: &Context, found: &mut Findings) {
         let in_utc = asked.window.shifted(-asked.offset - ahead.max(0));
         let length = in_utc.length.map(|length| length.saturating_add(ahead.unsigned_abs() as u16).min(1440));
         let both = Effective::from_asked(Asked::new(Weekly { length, ..in_utc }, "UTC", 0));
-        let finding = finding(Place::item(alarm.id, "effective"), &alarm.name, &zone, (span, ahead));
-        found.push(
-            finding.fix("Widen it to cover both", on_alarm(alarm.id, move |it| it.effective = both.clone())),
-        );
+        let finding = finding(Place::item(alarm.id, Field::Effective), &alarm.name, &zone, (span, ahead));
+        found.push(finding.fix("Widen it to cover both", set(alarm.id, Value::Effective(both))));
     }
     for task in group.tasks.iter().filter(|task| !matches!(task.repeat, Repeat::Once | Repeat::Cron(_))) {
         let (zone, start) = (Zone::or_utc(&task.zone), task.launch_minute().max(context.now));
@@ -56,8 +54,8 @@ fn run(group: &Group, context: &Context, found: &mut Findings) {
             continue;
         };
         let change: Minute = span.start;
-        let finding = finding(Place::item(task.id, "zone"), &task.name, &zone, (span, ahead));
-        let end_it = on_task(task.id, move |it| it.until = Some(time::digits_of(change - 1)));
+        let finding = finding(Place::item(task.id, Field::Zone), &task.name, &zone, (span, ahead));
+        let end_it = set(task.id, Value::Until(Some(time::digits_of(change - 1))));
         found.push(finding.fix_if(
             change > start + 1,
             format!("End it on {}, to renew then", zone.date(change)),

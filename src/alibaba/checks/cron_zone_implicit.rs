@@ -1,8 +1,9 @@
 use super::*;
+use crate::alibaba::Effective;
 use crate::alibaba::cron::Form;
 use crate::time::HOUR;
 
-pub const CHECK: Check<Group> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "cron-zone-implicit",
         severity: Severity::Warning,
@@ -34,7 +35,7 @@ fn run(group: &Group, _: &Context, found: &mut Findings) {
             _ => continue,
         };
         let finding = CHECK.code.at(
-            Place::item(alarm.id, "effective"),
+            Place::item(alarm.id, Field::Effective),
             format!("The effective period of {} {what}.", quoted(&alarm.name)),
             detail,
         );
@@ -42,7 +43,7 @@ fn run(group: &Group, _: &Context, found: &mut Findings) {
         found.push(finding.fix_if(
             documented,
             format!("Write {explicit}"),
-            on_alarm(alarm.id, move |it| it.effective.cron.clone_from(&explicit)),
+            set(alarm.id, Value::Effective(Effective::typed(&explicit))),
         ));
     }
 }

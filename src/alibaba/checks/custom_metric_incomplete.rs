@@ -1,7 +1,7 @@
 use super::*;
 use crate::alibaba::{MetricType, catalogue};
 
-pub const CHECK: Check<Group> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "custom-metric-incomplete",
         severity: Severity::Error,
@@ -37,17 +37,19 @@ fn run(group: &Group, _: &Context, found: &mut Findings) {
             .find(|(key, _)| !alarm.dimensions.iter().any(|(other, _)| other == key));
         found.extend(match absent {
             _ if custom && own && alarm.application_group.is_none() => {
-                Some(lacks("application_group", "the id of its CloudMonitor application group"))
+                Some(lacks(Field::ApplicationGroup, "the id of its CloudMonitor application group"))
             }
             _ if custom && alarm.conditions.iter().any(|it| it.metric.trim().is_empty()) => {
-                Some(lacks("metric_type", "the name of its metric"))
+                Some(lacks(Field::MetricType, "the name of its metric"))
             }
             _ if alarm.dimensions.iter().any(|(key, value)| key.is_empty() || value.is_empty()) => {
-                Some(lacks("dimensions", "the key or the value of a dimension"))
+                Some(lacks(Field::Dimensions, "the key or the value of a dimension"))
             }
             Some((key, usual)) => {
-                let add = on_alarm(id, move |it| it.dimensions.push((key.to_owned(), usual.to_owned())));
-                Some(lacks("dimensions", &format!("the dimension “{key}”")).fix_if(
+                let added = (key.to_owned(), usual.to_owned());
+                let add =
+                    set(id, Value::Dimensions(alarm.dimensions.iter().cloned().chain([added]).collect()));
+                Some(lacks(Field::Dimensions, &format!("the dimension “{key}”")).fix_if(
                     !usual.is_empty(),
                     format!("Add {key} = {usual}"),
                     add,

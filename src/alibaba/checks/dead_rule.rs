@@ -1,8 +1,9 @@
 use super::*;
-use crate::alibaba::{Adjustment, Join};
+use crate::alibaba::cron::Cron;
+use crate::alibaba::{Adjustment, Band, Join, Repeat};
 use crate::sim::comparison::common_value;
 
-pub const CHECK: Check<Group> =
+pub const CHECK: Check =
     Check { code: &codes::DEAD_RULE, yields_to: &["step-wrong-side", "step-bounds-look-absolute"], run };
 
 fn run(group: &Group, context: &Context, found: &mut Findings) {
@@ -31,7 +32,7 @@ fn run(group: &Group, context: &Context, found: &mut Findings) {
         let headline = format!("{} can never act.", quoted(&alarm.name));
         if !can_fire {
             found.push(CHECK.code.at(
-                alarm.condition_place(0, "threshold"),
+                alarm.condition_place(0, Field::Threshold),
                 headline,
                 format!("No value is {}.", alarm.trigger()),
             ));
@@ -41,7 +42,7 @@ fn run(group: &Group, context: &Context, found: &mut Findings) {
             .is_ok_and(|cron| !cron.is_always() && cron.upcoming(context.now, 1).is_empty())
         {
             found.push(CHECK.code.at(
-                Place::item(alarm.id, "effective"),
+                Place::item(alarm.id, Field::Effective),
                 headline,
                 "Its effective period names no real date.",
             ));
@@ -49,7 +50,7 @@ fn run(group: &Group, context: &Context, found: &mut Findings) {
     }
     if group.minimum == group.maximum && group.tasks.is_empty() && !group.all_alarms(0.0).is_empty() {
         found.push(CHECK.code.at(
-            Place::top("maximum"),
+            Place::top(Field::Maximum),
             "No task can change anything.",
             format!("The minimum and the maximum are both {}.", group.minimum),
         ));
@@ -61,21 +62,43 @@ fn run(group: &Group, context: &Context, found: &mut Findings) {
         {
             let detail =
                 format!("Even at {from} instances, {} comes to 0.", simple.adjustment.label(simple.value));
-            let (id, finding) = (
-                rule.id,
-                CHECK.code.at(
-                    Place::item(rule.id, "value"),
-                    format!("{} changes nothing.", quoted(&rule.name)),
-                    detail,
-                ),
-            );
-            found.push(finding.fix_if(simple.value != 0, "Move at least 1", move |group: &mut Group| {
-                group.edit_rule(id, |rule| {
-                    if let RuleKind::Simple(it) = &mut rule.kind {
-                        it.least = Some(1)
-                    }
-                });
-            }));
+            let headline = format!("{} changes nothing.", quoted(&rule.name));
+            let finding = CHECK.code.at(Place::item(rule.id, Field::Value), headline, detail);
+            found.push(finding.fix_if(
+                simple.value != 0,
+                "Move at least 1",
+                set(rule.id, Value::Least(Some(1))),
+            ));
+        }
+    }
+    bands_out_of_reach(group, found);
+    for task in &group.tasks {
+        let Repeat::Cron(text) = &task.repeat else { continue };
+        if Cron::task(text).is_ok_and(|cron| !cron.is_always() && cron.upcoming(context.now, 1).is_empty()) {
+            let headline = format!("{} never repeats.", quoted(&task.name));
+            let detail = "Its expression names no real date, so it runs only once, at its first run.";
+            found.push(CHECK.code.at(Place::item(task.id, Field::Repeat), headline, detail));
+        }
+    }
+}
+
+fn bands_out_of_reach(group: &Group, found: &mut Findings) {
+    for (rule, steps) in step_rules(group) {
+        let Some((alarm, condition)) = group.runner(rule.id) else { continue };
+        let metric = alarm.watched(condition);
+        let ceiling = if metric.unit == "%" { 100.0 } else { f64::INFINITY };
+        let is_beyond = |band: &Band| {
+            (band.low > ceiling && band.low > condition.threshold)
+                || (band.high < 0.0 && band.high < condition.threshold)
+        };
+        for band in steps.bands(condition.threshold).into_iter().filter(is_beyond) {
+            let ids = (rule.id, band.step as Id + 1);
+            let start = if band.low > ceiling { band.low } else { band.high };
+            let headline =
+                format!("Step {} of {} starts at {}.", ids.1, quoted(&rule.name), metric.amount(start));
+            let detail = format!("{} never has such a value.", words::capitalised(&metric.label));
+            let finding = CHECK.code.at(Place::new(ids, Field::Value), headline, detail);
+            found.push(finding.fix_if(steps.steps.len() > 1, "Remove the step", [Edit::Remove(ids)]));
         }
     }
 }

@@ -1,35 +1,20 @@
 use super::*;
 
-pub const CHECK: Check<Group> = Check { code: &codes::DISABLED, yields_to: &["expired-schedule"], run };
+pub const CHECK: Check = Check { code: &codes::DISABLED, yields_to: &["expired-schedule"], run };
 
 fn run(group: &Group, _: &Context, found: &mut Findings) {
     if !group.active {
         let finding = CHECK.code.at(
-            Place::top("active"),
+            Place::top(Field::Active),
             "The scaling group is not active.",
             "No task runs until it is enabled.",
         );
-        found.push(finding.fix("Enable it", |it: &mut Group| it.active = true));
+        found.push(finding.fix("Enable it", set(0, Value::Active(true))));
     }
-    let off = |id, name: &str| {
-        CHECK.code.at(
-            Place::item(id, "enabled"),
-            format!("{} is disabled.", quoted(name)),
-            "It deploys and never runs.",
-        )
-    };
-    found.extend(
-        group
-            .alarms
-            .iter()
-            .filter(|it| !it.enabled)
-            .map(|it| off(it.id, &it.name).fix("Enable it", on_alarm(it.id, |it| it.enabled = true))),
-    );
-    found.extend(
-        group
-            .tasks
-            .iter()
-            .filter(|it| !it.enabled)
-            .map(|it| off(it.id, &it.name).fix("Enable it", on_task(it.id, |it| it.enabled = true))),
-    );
+    let alarms = group.alarms.iter().filter(|alarm| !alarm.enabled).map(|alarm| alarm.id);
+    for id in alarms.chain(group.tasks.iter().filter(|task| !task.enabled).map(|task| task.id)) {
+        let headline = format!("{} is disabled.", quoted(group.name_of(id)));
+        let finding = CHECK.code.at(Place::item(id, Field::Enabled), headline, "It deploys and never runs.");
+        found.push(finding.fix("Enable it", set(id, Value::Enabled(true))));
+    }
 }

@@ -1,7 +1,6 @@
 use super::*;
 
-pub const CHECK: Check<Group> =
-    Check { code: &codes::FLAPPING, yields_to: &["rules-overlap", "dead-rule"], run };
+pub const CHECK: Check = Check { code: &codes::FLAPPING, yields_to: &["rules-overlap", "dead-rule"], run };
 
 fn run(group: &Group, _: &Context, found: &mut Findings) {
     let lowest = group.minimum.clamp(1, crate::limits::SIZE);
@@ -20,10 +19,10 @@ fn run(group: &Group, _: &Context, found: &mut Findings) {
             .filter_map(|from| {
                 Some((from, group.rules_of(into).map(|rule| after(rule, from)).max()?.max(lowest)))
             })
-            .map(|(from, to)| (from, to, words::tidy(high.threshold * to as f64 / from as f64)))
+            .map(|(from, to)| (from, to, numbers::tidy(high.threshold * to as f64 / from as f64)))
             .filter(|(from, to, safe)| to < from && *safe < low.threshold)
             .collect();
-        let Some(safe) = limits.iter().map(|(.., safe)| *safe).reduce(f64::min).map(words::round_below)
+        let Some(safe) = limits.iter().map(|(.., safe)| *safe).reduce(f64::min).map(numbers::round_below)
         else {
             continue;
         };
@@ -33,14 +32,14 @@ fn run(group: &Group, _: &Context, found: &mut Findings) {
             .map(|(from, to, safe)| format!("{from} to {to} below {}", metric.amount(*safe)));
         let headline = format!("Scaling in on {} can set off {} again.", into.trigger(), quoted(&out.name));
         let finding = CHECK.code.at(
-            into.condition_place(0, "threshold"),
+            into.condition_place(0, Field::Threshold),
             headline,
             format!("It is safe from {}.", listed.collect::<Vec<_>>().join("; ")),
         );
         found.push(finding.fix_if(
             safe > 0.0,
             format!("Scale in at {}", metric.amount(safe)),
-            on_alarm(into.id, move |it| it.conditions[0].threshold = safe),
+            [Edit::Set((into.id, 1), Value::Threshold(safe))],
         ));
     }
 }

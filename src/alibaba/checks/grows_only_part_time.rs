@@ -1,7 +1,7 @@
 use super::*;
 use crate::alibaba::Effective;
 
-pub const CHECK: Check<Group> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "grows-only-part-time",
         severity: Severity::Warning,
@@ -54,11 +54,11 @@ fn run(group: &Group, context: &Context, found: &mut Findings) {
         quoted(&into.name),
         quoted(&out.name)
     );
-    let always = on_alarm(out.id, |it| it.effective = Effective::default());
+    let always = set(out.id, Value::Effective(Effective::default()));
     found.push(
         CHECK
             .code
-            .at(Place::item(out.id, "effective"), headline, detail)
+            .at(Place::item(out.id, Field::Effective), headline, detail)
             .fix(format!("Make {} always effective", out.name), always),
     );
 }

@@ -1,6 +1,6 @@
 use super::*;
 
-pub const CHECK: Check<Group> = Check { code: &codes::INVALID_NAME, yields_to: &[], run };
+pub const CHECK: Check = Check { code: &codes::INVALID_NAME, yields_to: &[], run };
 
 fn is_letter(c: char) -> bool {
     c.is_ascii_alphanumeric() || ('\u{4e00}'..='\u{9fa5}').contains(&c)
@@ -43,17 +43,12 @@ fn run(group: &Group, _: &Context, found: &mut Findings) {
                 .take(60)
                 .collect();
             let free = group.free_name(if cleaned.chars().count() < 2 { "unnamed" } else { &cleaned });
-            found.push(CHECK.code.at(Place::item(id, "name"), headline, detail).fix(
-                format!("Name it {free}"),
-                move |group: &mut Group| {
-                    group.edit_rule(id, |it| it.name.clone_from(&free));
-                    group.edit_alarm(id, |it| it.name.clone_from(&free));
-                    group.edit_task(id, |it| it.name.clone_from(&free));
-                    if id == 0 {
-                        group.name.clone_from(&free);
-                    }
-                },
-            ));
+            found.push(
+                CHECK
+                    .code
+                    .at(Place::item(id, Field::Name), headline, detail)
+                    .fix(format!("Name it {free}"), set(id, Value::Name(free))),
+            );
         }
     }
     for notification in &group.notifications {
@@ -69,7 +64,7 @@ fn run(group: &Group, _: &Context, found: &mut Findings) {
         let detail = "It must be acs:ess:REGION:ACCOUNT:cloudmonitor, or acs:mns:REGION:ACCOUNT: followed by queue/NAME or topic/NAME.";
         found.extend((!known).then(|| {
             CHECK.code.at(
-                Place::item(notification.id, "arn"),
+                Place::item(notification.id, Field::Arn),
                 format!("{} is not a place to notify.", quoted(&notification.arn)),
                 detail,
             )

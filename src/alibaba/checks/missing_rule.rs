@@ -1,7 +1,7 @@
 use super::*;
-use crate::alibaba::{RuleRef, Simple};
+use crate::alibaba::RuleRef;
 
-pub const CHECK: Check<Group> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "missing-rule",
         severity: Severity::Error,
@@ -24,35 +24,23 @@ fn run(group: &Group, _: &Context, found: &mut Findings) {
     };
     for alarm in &group.alarms {
         let finding = match alarm.rules.iter().find(|rule| group.resolve(rule).is_none()) {
-            Some(reference) => absent(alarm.id, "rules", &alarm.name, reference),
+            Some(reference) => absent(alarm.id, Field::Rules, &alarm.name, reference),
             None if alarm.rules.is_empty() => CHECK.code.at(
-                Place::item(alarm.id, "rules"),
+                Place::item(alarm.id, Field::Rules),
                 format!("{} runs no rule.", quoted(&alarm.name)),
                 "",
             ),
             None => continue,
         };
-        let (id, out) = (alarm.id, group.direction_of(alarm) != Direction::In);
-        found.push(finding.fix(
-            if out { "Make it add 1" } else { "Make it remove 1" },
-            move |group: &mut Group| {
-                let simple = Simple { value: if out { 1 } else { -1 }, ..Simple::default() };
-                let rule = RuleRef::Rule(
-                    group.add_rule(if out { "add-one" } else { "remove-one" }, RuleKind::Simple(simple)),
-                );
-                let known: Vec<RuleRef> = group.rules.iter().map(|rule| RuleRef::Rule(rule.id)).collect();
-                group.edit_alarm(id, |alarm| {
-                    alarm.rules.retain(|rule| known.contains(rule));
-                    alarm.rules.push(rule);
-                });
-            },
-        ));
+        let label =
+            if group.direction_of(alarm) == Direction::In { "Make it remove 1" } else { "Make it add 1" };
+        found.push(finding.fix(label, [Edit::Add(New::MissingRule { alarm: alarm.id })]));
     }
     for task in &group.tasks {
         if let TaskAction::Run(rule) = &task.action
             && group.resolve(rule).is_none()
         {
-            found.push(absent(task.id, "action", &task.name, rule));
+            found.push(absent(task.id, Field::Action, &task.name, rule));
         }
     }
 }

@@ -21,6 +21,7 @@ mod not_simulated;
 mod out_of_range;
 mod poor_tracking_metric;
 mod rules_overlap;
+mod schedule_skips_months;
 mod schedule_undone;
 mod step_bounds_look_absolute;
 mod step_gap;
@@ -29,17 +30,21 @@ mod step_overlap;
 mod step_wrong_side;
 mod unknown_metric;
 
-use super::{Alarm, Condition, Group, Rule, RuleKind, Steps, Task, TaskAction};
-use crate::codes;
-use crate::finding::{Check, Code, Context, Finding, Id, Place, Severity};
+use super::{
+    Alarm, Condition, Edit, Field, Group, New, Rule, RuleKind, Step, Steps, Task, TaskAction, Value,
+};
+use crate::finding::codes;
+use crate::finding::{Code, Context, Finding, Id, Place, Severity, TOP, unresolved};
 use crate::sim::Direction;
 use crate::time::{self, Span, WEEK, YEAR, Zone};
 use crate::words::{self, quoted};
+use crate::{names, numbers};
 
-type Findings = Vec<Finding<Group>>;
+type Check = crate::finding::Check<Group, Edit>;
+type Findings = Vec<Finding<Edit>>;
 
 /// In the order in which findings of one severity are listed.
-pub const ALL: &[Check<Group>] = &[
+pub const ALL: &[Check] = &[
     capacity_order::CHECK,
     out_of_range::CHECK,
     invalid_name::CHECK,
@@ -64,6 +69,7 @@ pub const ALL: &[Check<Group>] = &[
     cron_approximate::CHECK,
     cron_drifts_with_dst::CHECK,
     grows_only_part_time::CHECK,
+    schedule_skips_months::CHECK,
     schedule_undone::CHECK,
     needs_agent::CHECK,
     no_failure_notification::CHECK,
@@ -71,46 +77,28 @@ pub const ALL: &[Check<Group>] = &[
 ];
 
 pub fn run(group: &Group, context: &Context) -> Findings {
-    crate::unresolved::review(group, &group.unresolved, |it| &mut it.unresolved, ALL, context)
+    unresolved::review(group, &group.unresolved, Edit::Accept, ALL, context)
 }
 
-fn on_alarm<F: Fn(&mut Alarm) + Send + Sync>(
-    id: Id,
-    change: F,
-) -> impl Fn(&mut Group) + Send + Sync + use<F> {
-    move |group| group.edit_alarm(id, &change)
+/// The fix that sets one field of an item.
+fn set(item: Id, value: Value) -> [Edit; 1] {
+    [Edit::on(item, value)]
 }
 
-fn on_task<F: Fn(&mut Task) + Send + Sync>(id: Id, change: F) -> impl Fn(&mut Group) + Send + Sync + use<F> {
-    move |group| group.edit_task(id, &change)
-}
-
-fn on_steps<F: Fn(&mut Steps) + Send + Sync>(
-    id: Id,
-    change: F,
-) -> impl Fn(&mut Group) + Send + Sync + use<F> {
-    move |group| {
-        group.edit_rule(id, |rule| {
-            if let RuleKind::Steps(steps) = &mut rule.kind {
-                change(steps)
-            }
-        })
-    }
+/// The fix that gives a rule's steps other bounds.
+fn reshaping(rule: &Rule, steps: &Steps, change: impl FnOnce(&mut [Step])) -> [Edit; 1] {
+    let mut steps = steps.steps.clone();
+    change(&mut steps);
+    set(rule.id, Value::Steps(steps))
 }
 
 fn step_rules(group: &Group) -> impl Iterator<Item = (&Rule, &Steps)> {
     group.rules.iter().filter_map(|rule| Some((rule, rule.steps()?)))
 }
 
-/// The first alarm that runs a rule, and the condition that its steps are offsets from.
-fn runner<'a>(group: &'a Group, rule: &Rule) -> Option<(&'a Alarm, &'a Condition)> {
-    let alarm = group.alarms.iter().find(|alarm| group.rules_of(alarm).any(|other| other.id == rule.id))?;
-    Some((alarm, alarm.conditions.first()?))
-}
-
 /// A step bound as the metric's own value, if an alarm gives the threshold.
 fn absolute(group: &Group, rule: &Rule, offset: f64) -> String {
-    runner(group, rule).map_or_else(
+    group.runner(rule.id).map_or_else(
         || format!("offset {}", words::number(offset)),
         |(alarm, it)| alarm.watched(it).amount(it.threshold + offset),
     )

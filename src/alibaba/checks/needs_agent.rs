@@ -1,7 +1,7 @@
 use super::*;
 use crate::alibaba::{MetricType, catalogue};
 
-pub const CHECK: Check<Group> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "needs-agent",
         severity: Severity::Note,
@@ -19,9 +19,9 @@ fn run(group: &Group, _: &Context, found: &mut Findings) {
             if catalogue::needs_agent(&condition.metric) && !reported.contains(&condition.metric) {
                 reported.push(condition.metric.clone());
                 let place = if group.alarm(alarm.id).is_some() {
-                    alarm.condition_place(index, "metric")
+                    alarm.condition_place(index, Field::Metric)
                 } else {
-                    Place::item(alarm.id, "metric")
+                    Place::item(alarm.id, Field::Metric)
                 };
                 found.push(CHECK.code.at(
                     place,

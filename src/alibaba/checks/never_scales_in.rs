@@ -1,6 +1,6 @@
 use super::*;
 
-pub const CHECK: Check<Group> = Check { code: &codes::NEVER_SCALES_IN, yields_to: &[], run };
+pub const CHECK: Check = Check { code: &codes::NEVER_SCALES_IN, yields_to: &[], run };
 
 fn run(group: &Group, context: &Context, found: &mut Findings) {
     let alarms = group.all_alarms(0.0);
@@ -17,15 +17,9 @@ fn run(group: &Group, context: &Context, found: &mut Findings) {
         format!("After one peak, up to {} can sit idle, at {cost} a month.", words::count(idle, "instance"));
     let finding = |field| CHECK.code.at(Place::item(id, field), "The group can only grow.", &detail);
     found.push(match group.rule(id) {
-        Some(_) => finding("disable_scale_in").fix("Let it scale in", move |group: &mut Group| {
-            group.edit_rule(id, |rule| {
-                if let RuleKind::Tracking(it) = &mut rule.kind {
-                    it.disable_scale_in = false
-                }
-            });
-        }),
-        None => {
-            finding("partner").fix("Add its scale-in partner", move |group: &mut Group| group.add_partner(id))
+        Some(_) => {
+            finding(Field::DisableScaleIn).fix("Let it scale in", set(id, Value::DisableScaleIn(false)))
         }
+        None => finding(Field::Partner).fix("Add its scale-in partner", [Edit::Add(New::Partner { of: id })]),
     });
 }

@@ -1,6 +1,6 @@
 use super::*;
 
-pub const CHECK: Check<Group> = Check { code: &codes::NEVER_SCALES_OUT, yields_to: &["missing-part"], run };
+pub const CHECK: Check = Check { code: &codes::NEVER_SCALES_OUT, yields_to: &["missing-part"], run };
 
 fn run(group: &Group, _: &Context, found: &mut Findings) {
     let grows = group.all_alarms(0.0).iter().any(|alarm| group.direction_of(alarm) == Direction::Out)
@@ -8,9 +8,7 @@ fn run(group: &Group, _: &Context, found: &mut Findings) {
         || scheduled_move(group, Direction::Out);
     if !grows && group.minimum < group.maximum {
         let detail = format!("Load never takes it from {} towards {}.", group.minimum, group.maximum);
-        let finding = CHECK.code.at(Place::top("maximum"), "Nothing scales the group out.", detail);
-        found.push(finding.fix("Track CPU at 60%", |group: &mut Group| {
-            group.add_rule("track-cpu", RuleKind::Tracking(Default::default()));
-        }));
+        let finding = CHECK.code.at(Place::top(Field::Maximum), "Nothing scales the group out.", detail);
+        found.push(finding.fix("Track CPU at 60%", [Edit::Add(New::Tracking)]));
     }
 }

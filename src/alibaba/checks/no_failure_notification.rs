@@ -1,7 +1,7 @@
 use super::*;
-use crate::alibaba::Event;
+use crate::alibaba::NotificationType;
 
-pub const CHECK: Check<Group> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "no-failure-notification",
         severity: Severity::Note,
@@ -13,15 +13,20 @@ pub const CHECK: Check<Group> = Check {
 };
 
 fn run(group: &Group, _: &Context, found: &mut Findings) {
-    if !group.rules.is_empty() && !group.notifications.iter().any(|it| it.events.contains(&Event::OutFailed))
+    if !group.rules.is_empty()
+        && !group.notifications.iter().any(|it| it.events.contains(&NotificationType::OutFailed))
     {
         let finding =
-            CHECK.code.at(Place::top("notifications"), "Nobody is told when a scale-out fails.", "");
-        found.push(finding.fix("Notify CloudMonitor", |group: &mut Group| {
-            match group.notifications.iter_mut().find(|it| it.arn.ends_with(":cloudmonitor")) {
-                Some(existing) => existing.events.push(Event::OutFailed),
-                None => group.add_notification(),
-            }
-        }));
+            CHECK.code.at(Place::top(Field::Notifications), "Nobody is told when a scale-out fails.", "");
+        let edit =
+            match group.notifications.iter().find(|notification| notification.arn.ends_with(":cloudmonitor"))
+            {
+                Some(existing) => Edit::on(
+                    existing.id,
+                    Value::Events([&existing.events[..], &[NotificationType::OutFailed]].concat()),
+                ),
+                None => Edit::Add(New::Notification),
+            };
+        found.push(finding.fix("Notify CloudMonitor", [edit]));
     }
 }

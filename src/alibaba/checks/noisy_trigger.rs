@@ -1,6 +1,6 @@
 use super::*;
 
-pub const CHECK: Check<Group> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "noisy-trigger",
         severity: Severity::Warning,
@@ -24,15 +24,10 @@ fn run(group: &Group, _: &Context, found: &mut Findings) {
             words::duration(alarm.period().saturating_mul(alarm.count))
         );
         let finding = CHECK.code.at(
-            Place::item(alarm.id, "count"),
+            Place::item(alarm.id, Field::Count),
             headline,
             "One blip is enough to resize the group.",
         );
-        found.push(
-            finding.fix(
-                format!("Trigger after {count} periods"),
-                on_alarm(alarm.id, move |it| it.count = count),
-            ),
-        );
+        found.push(finding.fix(format!("Trigger after {count} periods"), set(alarm.id, Value::Count(count))));
     }
 }

@@ -1,6 +1,6 @@
 use super::*;
 
-pub const CHECK: Check<Group> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "not-simulated",
         severity: Severity::Note,
@@ -14,7 +14,7 @@ pub const CHECK: Check<Group> = Check {
 fn run(group: &Group, _: &Context, found: &mut Findings) {
     for rule in group.rules.iter().filter(|rule| matches!(rule.kind, RuleKind::Kept(_))) {
         found.push(CHECK.code.at(
-            Place::item(rule.id, "name"),
+            Place::item(rule.id, Field::Name),
             format!("{} is kept and not simulated.", quoted(&rule.name)),
             "The preview runs without it.",
         ));

@@ -1,7 +1,7 @@
 use super::*;
 use crate::load::Nature;
 
-pub const CHECK: Check<Group> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "poor-tracking-metric",
         severity: Severity::Warning,
@@ -24,7 +24,7 @@ fn run(group: &Group, _: &Context, found: &mut Findings) {
                 metric.amount(metric.threshold),
                 group.maximum
             );
-            found.push(CHECK.code.at(Place::item(rule.id, "metric"), headline, detail));
+            found.push(CHECK.code.at(Place::item(rule.id, Field::Metric), headline, detail));
         }
     }
 }

@@ -1,7 +1,7 @@
 use super::*;
 use crate::sim::comparison::common_value;
 
-pub const CHECK: Check<Group> = Check { code: &codes::RULES_OVERLAP, yields_to: &["dead-rule"], run };
+pub const CHECK: Check = Check { code: &codes::RULES_OVERLAP, yields_to: &["dead-rule"], run };
 
 fn run(group: &Group, _: &Context, found: &mut Findings) {
     for (out, high, into, low) in opposed(group) {
@@ -16,17 +16,17 @@ fn run(group: &Group, _: &Context, found: &mut Findings) {
             quoted(&out.name),
             quoted(&into.name)
         );
-        let lower = words::round_below(high.threshold / 2.0);
+        let lower = numbers::round_below(high.threshold / 2.0);
         let usual = high.comparison.is_upward() && !low.comparison.is_upward() && lower > 0.0;
         let finding = CHECK.code.at(
-            into.condition_place(0, "threshold"),
+            into.condition_place(0, Field::Threshold),
             headline,
             "The documents do not say which wins. The preview scales out.",
         );
         found.push(finding.fix_if(
             usual,
             format!("Scale in at {}", words::number(lower)),
-            on_alarm(into.id, move |it| it.conditions[0].threshold = lower),
+            [Edit::Set((into.id, 1), Value::Threshold(lower))],
         ));
     }
 }

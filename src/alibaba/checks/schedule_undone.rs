@@ -2,7 +2,7 @@ use super::*;
 use crate::alibaba::{Adjustment, Repeat};
 use crate::time::HOUR;
 
-pub const CHECK: Check<Group> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "schedule-undone",
         severity: Severity::Warning,
@@ -48,37 +48,21 @@ fn run(group: &Group, context: &Context, found: &mut Findings) {
         );
         let (id, detail) =
             (task.id, format!("Nothing keeps the size at {size} while the group is still idle."));
-        let finding = CHECK.code.at(Place::item(id, "action"), headline, detail);
+        let finding = CHECK.code.at(Place::item(id, Field::Action), headline, detail);
         let simple_clock = matches!(task.repeat, Repeat::Once | Repeat::Daily { .. } | Repeat::Weekly(_));
+        let release = TaskAction::Set {
+            minimum: Some(group.minimum),
+            maximum: None,
+            desired: group.desired.map(|_| size),
+        };
+        let instead = [
+            Edit::on(id, Value::Action(group.setting_minimum(size))),
+            Edit::Add(New::Sequel { of: id, minutes: HOLD, action: release }),
+        ];
         found.push(finding.fix_if(
             simple_clock,
             format!("Raise the minimum to {size} for 4 h instead"),
-            move |group: &mut Group| {
-                let raise = group.setting_minimum(size);
-                group.edit_task(id, |task| task.action = raise);
-                let Some(task) = group.tasks.iter().find(|task| task.id == id).cloned() else { return };
-                let launch = task.launch_minute() + HOLD;
-                let repeat = if let Repeat::Weekly(days) = task.repeat {
-                    Repeat::Weekly(days.later_by(launch / time::DAY - task.launch_minute() / time::DAY))
-                } else {
-                    task.repeat.clone()
-                };
-                let action = TaskAction::Set {
-                    minimum: Some(group.minimum),
-                    maximum: None,
-                    desired: group.desired.map(|_| size),
-                };
-                let name =
-                    group.free_name(&format!("{}-end", task.name.chars().take(56).collect::<String>()));
-                group.tasks.push(Task {
-                    id: group.next_id(),
-                    name,
-                    action,
-                    launch: time::digits_of(launch),
-                    repeat,
-                    ..task
-                });
-            },
+            instead,
         ));
     }
 }

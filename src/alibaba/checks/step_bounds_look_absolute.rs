@@ -1,6 +1,6 @@
 use super::*;
 
-pub const CHECK: Check<Group> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "step-bounds-look-absolute",
         severity: Severity::Warning,
@@ -13,7 +13,7 @@ pub const CHECK: Check<Group> = Check {
 
 fn run(group: &Group, _: &Context, found: &mut Findings) {
     for (rule, steps) in step_rules(group) {
-        let Some((alarm, condition)) = runner(group, rule) else { continue };
+        let Some((alarm, condition)) = group.runner(rule.id) else { continue };
         let (threshold, bands, upward) =
             (condition.threshold, steps.bands(0.0), condition.comparison.is_upward());
         let Some(nearest) = (if upward { bands.first() } else { bands.last() }) else { continue };
@@ -44,24 +44,21 @@ fn run(group: &Group, _: &Context, found: &mut Findings) {
             ends(0.0),
             ends(-threshold)
         );
-        let subtract = on_steps(rule.id, move |it| {
-            it.steps
-                .iter_mut()
-                .flat_map(|step| [&mut step.lower, &mut step.upper])
-                .flatten()
-                .for_each(|bound| *bound = words::tidy(*bound - threshold));
+        let subtract = reshaping(rule, steps, |steps| {
+            for bound in steps.iter_mut().flat_map(|step| [&mut step.lower, &mut step.upper]).flatten() {
+                *bound = numbers::tidy(*bound - threshold);
+            }
             // The service also wants the outermost step open.
-            let bands = it.bands(0.0);
-            match (upward, bands.first(), bands.last()) {
-                (true, _, Some(last)) => it.steps[last.step].upper = None,
-                (false, Some(first), _) => it.steps[first.step].lower = None,
-                _ => {}
+            if upward {
+                steps[bands[bands.len() - 1].step].upper = None;
+            } else {
+                steps[bands[0].step].lower = None;
             }
         });
         found.push(
             CHECK
                 .code
-                .at(Place::item(rule.id, "steps"), headline, detail)
+                .at(Place::item(rule.id, Field::Steps), headline, detail)
                 .fix("Subtract the threshold", subtract),
         );
     }

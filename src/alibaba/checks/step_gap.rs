@@ -1,6 +1,6 @@
 use super::*;
 
-pub const CHECK: Check<Group> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "step-gap",
         severity: Severity::Error,
@@ -21,9 +21,9 @@ fn run(group: &Group, _: &Context, found: &mut Findings) {
                 absolute(group, rule, pair[0].high),
                 absolute(group, rule, pair[1].low)
             );
-            let finding = CHECK.code.at(Place::new(rule.id, below as Id + 1, "upper"), headline, "");
+            let finding = CHECK.code.at(Place::new((rule.id, below as Id + 1), Field::Upper), headline, "");
             found.push(
-                finding.fix("Close the gap", on_steps(rule.id, move |it| it.steps[below].upper = edge)),
+                finding.fix("Close the gap", reshaping(rule, steps, |steps| steps[below].upper = edge)),
             );
         }
     }

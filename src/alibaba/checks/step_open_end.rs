@@ -1,6 +1,6 @@
 use super::*;
 
-pub const CHECK: Check<Group> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "step-open-end",
         severity: Severity::Error,
@@ -25,8 +25,8 @@ fn run(group: &Group, _: &Context, found: &mut Findings) {
                 if upward { "from" } else { "down from" },
                 absolute(group, rule, edge)
             );
-            let open = on_steps(rule.id, move |it| {
-                let step = &mut it.steps[step];
+            let open = reshaping(rule, steps, |steps| {
+                let step = &mut steps[step];
                 let (outer, inner) = if upward {
                     (&mut step.upper, &mut step.lower)
                 } else {
@@ -35,7 +35,8 @@ fn run(group: &Group, _: &Context, found: &mut Findings) {
                 *outer = None;
                 inner.get_or_insert(0.0);
             });
-            let place = Place::new(rule.id, step as Id + 1, if upward { "upper" } else { "lower" });
+            let place =
+                Place::new((rule.id, step as Id + 1), if upward { Field::Upper } else { Field::Lower });
             found.push(
                 CHECK
                     .code

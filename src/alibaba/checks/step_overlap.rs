@@ -1,6 +1,6 @@
 use super::*;
 
-pub const CHECK: Check<Group> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "step-overlap",
         severity: Severity::Error,
@@ -23,12 +23,12 @@ fn run(group: &Group, _: &Context, found: &mut Findings) {
                 "at the lowest values".to_owned()
             };
             let finding = CHECK.code.at(
-                Place::new(rule.id, below as Id + 1, "upper"),
+                Place::new((rule.id, below as Id + 1), Field::Upper),
                 format!("Two steps of {} both apply {from}.", quoted(&rule.name)),
                 "",
             );
             let trim =
-                on_steps(rule.id, move |it| (it.steps[below].upper, it.steps[above].upper) = (edge, outer));
+                reshaping(rule, steps, |steps| (steps[below].upper, steps[above].upper) = (edge, outer));
             found.push(finding.fix_if(pair[0].low < pair[1].low, "End one where the next starts", trim));
         }
     }

@@ -1,6 +1,6 @@
 use super::*;
 
-pub const CHECK: Check<Group> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "step-wrong-side",
         severity: Severity::Warning,
@@ -13,7 +13,7 @@ pub const CHECK: Check<Group> = Check {
 
 fn run(group: &Group, _: &Context, found: &mut Findings) {
     for (rule, steps) in step_rules(group) {
-        let Some((alarm, condition)) = runner(group, rule) else { continue };
+        let Some((alarm, condition)) = group.runner(rule.id) else { continue };
         let upward = condition.comparison.is_upward();
         let stranded = steps
             .steps
@@ -30,15 +30,11 @@ fn run(group: &Group, _: &Context, found: &mut Findings) {
         } else {
             "Its steps lie above the threshold. They need an upper bound of 0."
         };
-        let flip = on_steps(rule.id, |it| {
-            let values: Vec<i64> = it.steps.iter().map(|step| step.value).collect();
-            it.mirror();
-            it.steps.iter_mut().zip(values).for_each(|(step, value)| step.value = value);
-        });
+        let flip = reshaping(rule, steps, |steps| steps.iter_mut().for_each(|step| *step = step.mirrored()));
         found.push(
             CHECK
                 .code
-                .at(Place::item(rule.id, "steps"), headline, detail)
+                .at(Place::item(rule.id, Field::Steps), headline, detail)
                 .fix("Move them to the other side", flip),
         );
     }

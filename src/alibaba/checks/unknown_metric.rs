@@ -1,23 +1,27 @@
 use super::*;
 use crate::alibaba::{MetricType, catalogue};
 
-pub const CHECK: Check<Group> = Check { code: &codes::UNKNOWN_METRIC, yields_to: &[], run };
+pub const CHECK: Check = Check { code: &codes::UNKNOWN_METRIC, yields_to: &[], run };
 
 fn run(group: &Group, _: &Context, found: &mut Findings) {
     for alarm in group.alarms.iter().filter(|alarm| alarm.metric_type == MetricType::System) {
         for (index, condition) in
             alarm.conditions.iter().enumerate().filter(|(_, it)| catalogue::find(&it.metric).is_none())
         {
-            let (finding, near) =
-                unknown(alarm.condition_place(index, "metric"), &condition.metric, "system metric", |_| true);
-            let rename = on_alarm(alarm.id, move |alarm| alarm.conditions[index].metric = near.to_owned());
+            let (finding, near) = unknown(
+                alarm.condition_place(index, Field::Metric),
+                &condition.metric,
+                "system metric",
+                |_| true,
+            );
+            let rename = [Edit::Set((alarm.id, index as Id + 1), Value::Metric(near.to_owned()))];
             found.push(finding.fix_if(!near.is_empty(), format!("Use {near}"), rename));
         }
     }
     for (rule, tracking) in group.rules.iter().filter_map(|rule| Some((rule.id, rule.tracking()?))) {
         if tracking.metric_type == MetricType::System && !catalogue::can_be_tracked(&tracking.metric) {
             let (finding, near) = unknown(
-                Place::item(rule, "metric"),
+                Place::item(rule, Field::Metric),
                 &tracking.metric,
                 "metric that can be tracked",
                 catalogue::can_be_tracked,
@@ -26,13 +30,7 @@ fn run(group: &Group, _: &Context, found: &mut Findings) {
             found.push(finding.fix_if(
                 !near.is_empty() && free,
                 format!("Use {near}"),
-                move |group: &mut Group| {
-                    group.edit_rule(rule, |rule| {
-                        if let RuleKind::Tracking(it) = &mut rule.kind {
-                            it.metric = near.to_owned()
-                        }
-                    });
-                },
+                set(rule, Value::Metric(near.to_owned())),
             ));
         }
     }
@@ -43,9 +41,9 @@ fn unknown(
     metric: &str,
     what: &str,
     allowed: fn(&str) -> bool,
-) -> (Finding<Group>, &'static str) {
+) -> (Finding<Edit>, &'static str) {
     let near =
-        words::nearest(metric, catalogue::METRICS.iter().map(|it| it.name).filter(|name| allowed(name)));
+        names::nearest(metric, catalogue::METRICS.iter().map(|it| it.name).filter(|name| allowed(name)));
     let detail = near.map_or("For a metric of your own, make it a custom one.".to_owned(), |near| {
         format!("Did you mean “{near}”?")
     });

@@ -161,6 +161,21 @@ impl Cron {
         self.minutes.len() == 60 && self.hours.len() == 24 && self.weekdays() == Some(Days::EVERY)
     }
 
+    /// The day of the month, if it runs on no earlier one and some of its months can lack that day.
+    pub fn day_that_months_lack(&self) -> Option<i64> {
+        let first = match self.day {
+            Day::OfMonth(days) => days.iter().next()?,
+            Day::NearestWorkday(day) => day.into(),
+            _ => return None,
+        };
+        let shortest = self
+            .months
+            .iter()
+            .filter_map(|month| chrono::Month::try_from(month as u8).ok()?.num_days(2027))
+            .min()?;
+        (first > shortest.into()).then_some(first)
+    }
+
     fn weekdays(&self) -> Option<Days> {
         match self.day {
             _ if self.months.len() < 12 => None,

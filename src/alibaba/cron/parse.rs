@@ -1,10 +1,44 @@
-//! The syntax of both dialects. An error names its field and where that stands.
+//! The syntax of both dialects: the `cron` crate for plain fields, and here five fields, `L`, `W` and `#`.
+//! An error names its field and where that stands.
 
 use std::ops::{Range, RangeInclusive};
+use std::str::FromStr;
+
+use cron::{Schedule, TimeUnitSpec};
 
 use super::{Cron, CronError, Day, Form, Set};
 use crate::time::{HOUR, parse_offset};
 use crate::words::quoted;
+
+/// In the order of the `cron` crate's fields.
+#[derive(Clone, Copy)]
+enum Unit {
+    Second,
+    Minute,
+    Hour,
+    Day,
+    Month,
+    /// Only its numbers are taken from the crate, which counts from Sunday where Alibaba counts from Monday.
+    Weekday,
+}
+
+impl Unit {
+    fn range(self) -> RangeInclusive<u32> {
+        match self {
+            Self::Second | Self::Minute => 0..=59,
+            Self::Hour => 0..=23,
+            Self::Day => 1..=31,
+            Self::Month => 1..=12,
+            Self::Weekday => 1..=7,
+        }
+    }
+}
+
+impl Set {
+    fn of(values: &impl TimeUnitSpec) -> Self {
+        Self(values.iter().fold(0, |set, value| set | 1 << value))
+    }
+}
 
 struct Field<'a> {
     name: &'static str,
@@ -38,10 +72,10 @@ impl Cron {
         if let Some(weekday) = fields.get(5).filter(|it| !it.is_open()) {
             return Err(weekday.error("must be ?, since an effective period has no documented weekday field"));
         }
-        let some_seconds = fields[0].set(0..=59)?.len() < 60;
+        let some_seconds = fields[0].set(Unit::Second)?.len() < 60;
         let (minutes, hours, day) =
-            (fields[1].set(0..=59)?, fields[2].set(0..=23)?, fields[3].day_of_month()?);
-        Ok(Self { form, offset, some_seconds, minutes, hours, day, months: fields[4].set(1..=12)? })
+            (fields[1].set(Unit::Minute)?, fields[2].set(Unit::Hour)?, fields[3].day_of_month()?);
+        Ok(Self { form, offset, some_seconds, minutes, hours, day, months: fields[4].set(Unit::Month)? })
     }
 
     pub fn task(text: &str) -> Result<Self, CronError> {
@@ -51,7 +85,7 @@ impl Cron {
             return Err(wrong_count(text, fields.len(), "minute, hour, day, month and weekday"));
         };
         let (minutes, hours, of_month, months) =
-            (minute.set(0..=59)?, hour.set(0..=23)?, day.day_of_month()?, month.set(1..=12)?);
+            (minute.set(Unit::Minute)?, hour.set(Unit::Hour)?, day.day_of_month()?, month.set(Unit::Month)?);
         let of_week = weekday.day_of_week()?;
         let day = match (day.is_open(), weekday.is_open()) {
             (true, true) => Day::Every,
@@ -105,28 +139,40 @@ impl Field<'_> {
         })
     }
 
-    fn set(&self, allowed: RangeInclusive<u32>) -> Result<Set, CronError> {
-        let mut set = 0;
+    /// Lists, ranges and steps, which are as in any cron.
+    fn set(&self, unit: Unit) -> Result<Set, CronError> {
+        let mut fields = ["*"; 6];
+        fields[unit as usize] = self.text;
+        // The crate also takes names and question marks, which Alibaba does not document here.
+        let is_plain = self.text.chars().all(|c| c.is_ascii_digit() || "*,-/".contains(c));
+        let schedule = Schedule::from_str(&fields.join(" ")).ok().filter(|_| is_plain);
+        let schedule = schedule.ok_or_else(|| self.error(&self.fault(unit)))?;
+        Ok(match unit {
+            Unit::Second => Set::of(schedule.seconds()),
+            Unit::Minute => Set::of(schedule.minutes()),
+            Unit::Hour => Set::of(schedule.hours()),
+            Unit::Day => Set::of(schedule.days_of_month()),
+            Unit::Month => Set::of(schedule.months()),
+            Unit::Weekday => Set::of(schedule.days_of_week()),
+        })
+    }
+
+    /// What is wrong with a field that could not be read.
+    fn fault(&self, unit: Unit) -> String {
+        let (least, most) = unit.range().into_inner();
         for item in self.text.split(',') {
-            let (span, step) = item.split_once('/').map_or((item, None), |(span, step)| (span, Some(step)));
-            let (first, last) = match span.split_once('-') {
-                _ if span == "*" => (*allowed.start(), *allowed.end()),
-                Some((first, last)) => (self.number(first, &allowed)?, self.number(last, &allowed)?),
-                None => self
-                    .number(span, &allowed)
-                    .map(|first| (first, if step.is_some() { *allowed.end() } else { first }))?,
-            };
-            if first > last {
-                return Err(self.error(&format!(
-                    "runs backwards. Write {first}-{},{}-{last}",
-                    allowed.end(),
-                    allowed.start()
-                )));
+            let (span, step) = item.split_once('/').unwrap_or((item, "1"));
+            let ends = span
+                .split_once('-')
+                .and_then(|(first, last)| first.parse::<u32>().ok().zip(last.parse::<u32>().ok()));
+            if let Some((first, last)) = ends.filter(|(first, last)| last < first && *first <= most) {
+                return format!("runs backwards. Write {first}-{most},{least}-{last}");
             }
-            let step = step.map_or(Ok(1), |step| self.number(step, &(1..=*allowed.end())))?;
-            (first..=last).step_by(step as usize).for_each(|value| set |= 1 << value);
+            if !step.parse::<u32>().is_ok_and(|step| (1..=most).contains(&step)) {
+                return format!("takes a step from 1 to {most}");
+            }
         }
-        Ok(Set(set))
+        format!("takes numbers from {least} to {most}")
     }
 
     fn day_of_month(&self) -> Result<Day, CronError> {
@@ -141,7 +187,7 @@ impl Field<'_> {
             _ => match text.strip_suffix('W') {
                 Some(day) => Day::NearestWorkday(self.number(day, &(1..=31))?),
                 None => {
-                    Some(self.set(1..=31)?).filter(|days| days.len() < 31).map_or(Day::Every, Day::OfMonth)
+                    Some(self.set(Unit::Day)?).filter(|days| days.len() < 31).map_or(Day::Every, Day::OfMonth)
                 }
             },
         })
@@ -154,7 +200,7 @@ impl Field<'_> {
             (Some(""), _) => Day::OfWeek(crate::time::Days::only(6)),
             (Some(day), _) => Day::LastOf(weekday(day)?),
             (_, Some((day, nth))) => Day::NthOf { weekday: weekday(day)?, nth: self.number(nth, &(1..=5))? },
-            _ => Day::OfWeek(self.set(1..=7)?.iter().map(|day| day - 1).collect()),
+            _ => Day::OfWeek(self.set(Unit::Weekday)?.iter().map(|day| day - 1).collect()),
         })
     }
 }

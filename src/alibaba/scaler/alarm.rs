@@ -4,13 +4,13 @@ use super::Reason;
 use crate::alibaba::{Alarm, Condition, Group, Join, Rule, RuleKind};
 use crate::finding::Id;
 use crate::load::Workload;
+use crate::numbers::tidy;
 use crate::sim::comparison::Operator;
 use crate::sim::{
     Aggregation, Assumptions, Direction, Event, Gauges, Log, Moment, Reading, Statistic, StepRounding,
     WindowSpec, minutes_of,
 };
 use crate::time::Span;
-use crate::words::tidy;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum State {

@@ -66,7 +66,7 @@ pub enum Rejection {
 
 /// What a run leaves besides its events.
 #[derive(Debug, Default)]
-pub struct Record {
+pub struct Journal {
     pub reasons: Vec<Reason>,
     /// For each of the group's alarms, the minutes at which its state changed.
     pub states: Vec<Vec<(usize, State)>>,
@@ -81,8 +81,8 @@ pub fn simulate(
     workload: &Workload,
     assumptions: &Assumptions,
     initial: Option<i64>,
-) -> Result<(sim::Trace, Record), String> {
-    crate::unresolved::require_none(&group.unresolved)?;
+) -> Result<(sim::Trace, Journal), String> {
+    crate::finding::unresolved::require_none(&group.unresolved)?;
     group.require_schedule()?;
     let sizes: Vec<i64> = group.desired.into_iter().chain(initial).collect();
     sim::require_sizes("the group", group.minimum, group.maximum, &sizes)?;
@@ -103,7 +103,7 @@ pub fn simulate(
         maximum: group.maximum,
         cooldown_until: 0,
         warming: Vec::new(),
-        record: Record::default(),
+        journal: Journal::default(),
     };
     // Bounds set by tasks in the weeks before the run still hold when it starts.
     let with_lead_in = Span::new(workload.span.start - 35 * DAY, workload.span.end);
@@ -117,11 +117,11 @@ pub fn simulate(
     }
     engine.due =
         firings.into_iter().rev().filter(|(t, _)| *t >= 0).map(|(t, task)| (t as usize, task)).collect();
-    engine.record.bounds.push((0, engine.minimum, engine.maximum));
+    engine.journal.bounds.push((0, engine.minimum, engine.maximum));
     let size = initial.unwrap_or(group.desired.unwrap_or(0).clamp(engine.minimum, engine.maximum));
     let Run { trace, reasons } = sim::run(&mut engine, &windows, workload, size, assumptions.delay());
     let states = engine.watchers.into_iter().map(|watcher| watcher.history).collect();
-    Ok((trace, Record { reasons, states, ..engine.record }))
+    Ok((trace, Journal { reasons, states, ..engine.journal }))
 }
 
 struct Engine<'a> {
@@ -136,7 +136,7 @@ struct Engine<'a> {
     cooldown_until: usize,
     /// Batches of new instances: until when they warm up, and how many they are.
     warming: Vec<(usize, i64)>,
-    record: Record,
+    journal: Journal,
 }
 
 impl Scaler for Engine<'_> {
@@ -200,7 +200,7 @@ impl<'a> Engine<'a> {
                     .map(|desired| desired.unwrap_or(now.size))
                     .map_err(Reason::Rejected),
             };
-            self.record.bounds.push((now.t, self.minimum, self.maximum));
+            self.journal.bounds.push((now.t, self.minimum, self.maximum));
             let reason = match outcome.map(|asked| (asked, asked.clamp(self.minimum, self.maximum))) {
                 Ok((_, to)) if to != now.size => {
                     return Some(self.start(
@@ -330,11 +330,11 @@ impl<'a> Engine<'a> {
             _ => (None, 0),
         };
         self.cooldown_until = done + minutes_of(cooldown.unwrap_or(self.group.cooldown));
-        self.record.cooldowns.push(done..self.cooldown_until);
+        self.journal.cooldowns.push(done..self.cooldown_until);
         self.warming.retain(|(until, _)| now.t < *until);
         if to > now.size && warm_up > 0 {
             self.warming.push((done + minutes_of(warm_up), to - now.size));
-            self.record.warm_ups.push(done..done + minutes_of(warm_up));
+            self.journal.warm_ups.push(done..done + minutes_of(warm_up));
         }
         let event = Event {
             at: now.t,

@@ -15,8 +15,8 @@ use Reason::*;
 type Events = Vec<(usize, i64, Reason)>;
 
 fn events_under(group: &Group, size: i64, assumptions: Assumptions, load: &Workload) -> Events {
-    let (trace, record) = simulate(group, load, &assumptions, Some(size)).unwrap();
-    trace.events.iter().zip(record.reasons).map(|(event, reason)| (event.at, event.to, reason)).collect()
+    let (trace, journal) = simulate(group, load, &assumptions, Some(size)).unwrap();
+    trace.events.iter().zip(journal.reasons).map(|(event, reason)| (event.at, event.to, reason)).collect()
 }
 
 fn cpu(runs: &[(usize, f64)]) -> Workload {
@@ -87,10 +87,10 @@ fn example_6_the_rule_runs_on_the_third_breach_in_a_row() {
 
 #[test]
 fn states_follow_the_data() {
-    let (_, record) =
+    let (_, journal) =
         simulate(&article(), &cpu(&[(5, 65.0), (2, f64::NAN), (2, 40.0)]), &prompt(), None).unwrap();
     let (none, ok, alarm) = (State::InsufficientData, State::Ok, State::Alarm);
-    assert_eq!(record.states[0], [(0, none), (1, ok), (3, alarm), (6, none), (8, ok)]);
+    assert_eq!(journal.states[0], [(0, none), (1, ok), (3, alarm), (6, none), (8, ok)]);
 }
 
 #[test]
@@ -183,10 +183,9 @@ fn outside_its_effective_period_an_alarm_runs_nothing() {
 }
 
 fn with_task(mut group: Group, minute: i64, action: TaskAction) -> Group {
-    let id = group.add_task("task", action, Weekly::starting(Days::EVERY, TimeOfDay::new(0, 0)), "UTC", 0);
-    group.edit_task(id, |task| {
-        (task.launch, task.repeat, task.retry) = (time::digits_of(at(START) + minute), Repeat::Once, 60)
-    });
+    group.add_task("task", action, Weekly::starting(Days::EVERY, TimeOfDay::new(0, 0)), "UTC", 0);
+    let task = group.tasks.last_mut().unwrap();
+    (task.launch, task.repeat, task.retry) = (time::digits_of(at(START) + minute), Repeat::Once, 60);
     group
 }
 

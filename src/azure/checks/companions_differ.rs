@@ -1,6 +1,6 @@
 use super::*;
 
-pub const CHECK: Check<Setting> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "companions-differ",
         severity: Severity::Warning,
@@ -13,7 +13,7 @@ pub const CHECK: Check<Setting> = Check {
 
 fn run(setting: &Setting, _: &Context, found: &mut Findings) {
     for copy in &setting.profiles {
-        let original = setting.condition_of(copy).clone();
+        let original = setting.condition_of(copy);
         if original.scales_like(copy) {
             continue;
         }
@@ -29,8 +29,8 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
         found.push(
             CHECK
                 .code
-                .at(copy.place("rules"), headline, detail)
-                .fix("Make it the same", edit(copy, move |it| it.scale_like(&original))),
+                .at(copy.place(Field::Rules), headline, detail)
+                .fix("Make it the same", [Edit::Realign { copy: copy.id }]),
         );
     }
 }

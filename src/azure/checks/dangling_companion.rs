@@ -1,7 +1,7 @@
 use super::*;
 use crate::azure::Role;
 
-pub const CHECK: Check<Setting> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "dangling-companion",
         severity: Severity::Warning,
@@ -15,44 +15,28 @@ pub const CHECK: Check<Setting> = Check {
 fn run(setting: &Setting, _: &Context, found: &mut Findings) {
     for profile in &setting.profiles {
         let Role::Companion { ends, stray_name: Some(name) } = &profile.role else { continue };
-        let (id, paired, quoted) = (profile.id, *ends, words::quoted(name));
-        let set_role = move |role: Role| {
-            move |setting: &mut Setting| {
-                setting.profiles.iter_mut().filter(|it| it.id == id).for_each(|it| it.role = role.clone())
-            }
-        };
+        let (paired, quoted) = (*ends, words::quoted(name));
+        let set_role = |role: Role| [profile.setting(Value::Role(role))];
         let nameless = format!("An end time points at {quoted}, and no condition has that name.");
         let starts = profile.recurrence().map(|it| it.window.to_string()).unwrap_or_default();
         found.push(match (setting.profile(paired), setting.profiles.iter().find(|it| it.name == *name && it.role == Role::Condition)) {
-            (Some(ended), _) => CHECK.code.at(ended.place("end"), nameless, format!("It does end {}, but the portal will show it as a separate condition.", ended.title()))
+            (Some(ended), _) => CHECK.code.at(ended.place(Field::End), nameless, format!("It does end {}, but the portal will show it as a separate condition.", ended.title()))
                 .fix("Point it there", set_role(Role::Companion { ends: paired, stray_name: None })),
             (None, Some(named)) => {
                 let detail = format!("It starts {starts}. After a window that runs overnight, the end must fall on the next day.");
-                CHECK.code.at(named.place("end"), format!("The end of {quoted} does not follow its start on every day."), detail)
+                CHECK.code.at(named.place(Field::End), format!("The end of {quoted} does not follow its start on every day."), detail)
                     .fix_if(named.recurrence().is_some(), "End it after each start", end_after_each_start(named, profile))
             }
-            (None, None) => CHECK.code.at(profile.place("schedule"), nameless, format!("It still starts {starts}."))
+            (None, None) => CHECK.code.at(profile.place(Field::Schedule), nameless, format!("It still starts {starts}."))
                 .fix("Make it a condition of its own", set_role(Role::Condition)),
         });
     }
 }
 
-fn end_after_each_start(
-    condition: &Profile,
-    companion: &Profile,
-) -> impl Fn(&mut Setting) + Send + Sync + use<> {
-    let (condition, end, companion) =
-        (condition.id, companion.recurrence().map(|it| it.window.start).unwrap_or_default(), companion.id);
-    move |setting| {
-        setting
-            .profiles
-            .iter_mut()
-            .filter(|it| it.id == companion)
-            .for_each(|it| it.role = Role::Companion { ends: condition, stray_name: None });
-        setting.edit(condition, |it| {
-            it.recurrence_mut()
-                .into_iter()
-                .for_each(|it| it.window = time::Weekly::between(it.window.days, it.window.start, end))
-        });
-    }
+fn end_after_each_start(condition: &Profile, companion: &Profile) -> [Edit; 2] {
+    let end = companion.recurrence().map(|recurrence| recurrence.window.start);
+    [
+        companion.setting(Value::Role(Role::Companion { ends: condition.id, stray_name: None })),
+        condition.setting(Value::EndTime(end)),
+    ]
 }

@@ -1,6 +1,6 @@
 use super::*;
 
-pub const CHECK: Check<Setting> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "dead-letters-counted",
         severity: Severity::Warning,
@@ -13,7 +13,7 @@ pub const CHECK: Check<Setting> = Check {
 
 fn run(setting: &Setting, _: &Context, found: &mut Findings) {
     for (profile, rule) in rules(setting) {
-        let kind = if rule.resource.is_empty() { setting.target.kind } else { Kind::of_id(&rule.resource) };
+        let kind = setting.kind_watched_by(rule);
         let on_storage = rule.resource.to_lowercase().contains("microsoft.storage");
         let active = match rule.metric.to_lowercase().as_str() {
             "messagecount" if !on_storage => "ActiveMessageCount",
@@ -25,15 +25,13 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
             words::number(rule.threshold)
         );
         let finding = CHECK.code.at(
-            profile.rule_place(rule, "metric"),
+            profile.rule_place(rule, Field::Metric),
             format!("{} includes dead letters.", rule.metric),
             detail,
         );
         found.push(
-            finding.fix(
-                format!("Use {active}"),
-                edit_rule(profile, rule, move |it| it.metric = active.to_owned()),
-            ),
+            finding
+                .fix(format!("Use {active}"), [profile.setting_rule(rule, Value::Metric(active.to_owned()))]),
         );
     }
 }

@@ -2,7 +2,7 @@ use super::*;
 use crate::azure::Schedule;
 use crate::time::{TimeOfDay, Weekly};
 
-pub const CHECK: Check<Setting> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "default-unreachable",
         severity: Severity::Warning,
@@ -37,31 +37,21 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
         _ => "Each repeating condition lasts until the next one starts, so together they fill the week."
             .to_owned(),
     };
-    let mut finding = CHECK.code.at(default.place("schedule"), headline, detail);
-    let id = default.id;
+    let mut finding = CHECK.code.at(default.place(Field::Schedule), headline, detail);
+
     if let [only] = recurring[..]
-        && let Some(Weekly { days, start, length: None }) = only.recurrence().map(|it| it.window)
+        && let Some(Weekly { start, length: None, .. }) = only.recurrence().map(|it| it.window)
     {
         let end = TimeOfDay::new(if start.hour() < 12 { 18 } else { start.hour() + 8 }, 0);
-        let give_end = edit(only, move |it| {
-            it.recurrence_mut().into_iter().for_each(|it| it.window = Weekly::between(days, start, end))
-        });
+        let give_end = [only.setting(Value::EndTime(Some(end)))];
         finding = finding.fix(format!("Return to it at {end}"), give_end);
     } else if let Some(widest) = recurring
         .iter()
         .filter(|it| it.rules.is_empty() && !default.rules.is_empty())
         .max_by_key(|it| it.maximum)
     {
-        let (heir, source) = (widest.id, default.clone());
-        finding =
-            finding.fix(format!("Move its rules into {}", widest.title()), move |setting: &mut Setting| {
-                setting.edit(heir, |it| it.take_rules_of(&source));
-                setting.profiles.retain(|profile| profile.id != id);
-            });
+        let moving = [Edit::TakeRules { heir: widest.id, donor: default.id }, removing(default)];
+        finding = finding.fix(format!("Move its rules into {}", widest.title()), moving);
     }
-    found.push(
-        finding.fix("Remove it", move |setting: &mut Setting| {
-            setting.profiles.retain(|profile| profile.id != id)
-        }),
-    );
+    found.push(finding.fix("Remove it", [removing(default)]));
 }

@@ -1,6 +1,7 @@
 use super::*;
+use crate::azure::Scaling;
 
-pub const CHECK: Check<Setting> = Check { code: &codes::DISABLED, yields_to: &[], run };
+pub const CHECK: Check = Check { code: &codes::DISABLED, yields_to: &[], run };
 
 fn run(setting: &Setting, _: &Context, found: &mut Findings) {
     if setting.is_on() || setting.manual.is_some() {
@@ -10,6 +11,6 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
         None => "The file leaves out “enabled”, which Azure reads as false.",
         Some(_) => "The setting deploys, and the size never changes.",
     };
-    let finding = CHECK.code.at(Place::top("enabled"), "Autoscale is off.", detail);
-    found.push(finding.fix("Enable it", |it: &mut Setting| it.enabled = Some(true)));
+    let finding = CHECK.code.at(Place::top(Field::Enabled), "Autoscale is off.", detail);
+    found.push(finding.fix("Enable it", [Edit::Set(TOP, Value::Scaling(Scaling::Automatic))]));
 }

@@ -1,6 +1,6 @@
 use super::*;
 
-pub const CHECK: Check<Setting> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "divided-average",
         severity: Severity::Warning,
@@ -28,7 +28,7 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
             "{} is already an average, and is divided by the count again.",
             words::capitalised(&metric.label)
         );
-        let finding = CHECK.code.at(profile.rule_place(rule, "divided"), headline, detail);
-        found.push(finding.fix("Stop dividing", edit_rule(profile, rule, |it| it.divided = false)));
+        let finding = CHECK.code.at(profile.rule_place(rule, Field::Divided), headline, detail);
+        found.push(finding.fix("Stop dividing", [profile.setting_rule(rule, Value::Divided(false))]));
     }
 }

@@ -1,7 +1,7 @@
 use super::*;
-use crate::azure::Schedule;
+use crate::azure::ScheduleKind;
 
-pub const CHECK: Check<Setting> = Check { code: &codes::EXPIRED_SCHEDULE, yields_to: &[], run };
+pub const CHECK: Check = Check { code: &codes::EXPIRED_SCHEDULE, yields_to: &[], run };
 
 fn run(setting: &Setting, context: &Context, found: &mut Findings) {
     let is_over = |profile: &Profile| profile.dates().is_some_and(|dates| dates.span().end <= context.now);
@@ -10,15 +10,14 @@ fn run(setting: &Setting, context: &Context, found: &mut Findings) {
         let ended =
             profile.dates().map(|dates| dates.end.format("%-d %B %Y").to_string()).unwrap_or_default();
         let finding = |detail| {
-            CHECK.code.at(profile.place("end"), format!("{} ended on {ended}.", profile.title()), detail)
+            CHECK.code.at(profile.place(Field::End), format!("{} ended on {ended}.", profile.title()), detail)
         };
-        let id = profile.id;
+
         found.push(if nothing_left {
             finding("No profile applies now, so nothing scales.")
-                .fix("Make it the default", edit(profile, |it| it.schedule = Schedule::None))
+                .fix("Make it the default", [profile.setting(Value::ScheduleKind(ScheduleKind::None))])
         } else {
-            finding("It will not apply again.")
-                .fix("Remove it", move |setting: &mut Setting| setting.remove_condition(id))
+            finding("It will not apply again.").fix("Remove it", [removing(profile)])
         });
     }
 }

@@ -1,6 +1,6 @@
 use super::*;
 
-pub const CHECK: Check<Setting> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "fixed-date-ambiguous",
         severity: Severity::Note,
@@ -25,7 +25,7 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
                 "On the clock of {} it is {simulated} UTC, which is simulated. By its offset it is {other} UTC.",
                 dates.zone
             );
-            found.push(CHECK.code.at(profile.place("start"), headline, detail));
+            found.push(CHECK.code.at(profile.place(Field::Start), headline, detail));
         }
     }
 }

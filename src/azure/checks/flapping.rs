@@ -1,6 +1,6 @@
 use super::*;
 
-pub const CHECK: Check<Setting> = Check {
+pub const CHECK: Check = Check {
     code: &codes::FLAPPING,
     yields_to: &[
         "rules-overlap",
@@ -20,7 +20,7 @@ fn run(setting: &Setting, context: &Context, found: &mut Findings) {
     }
 }
 
-fn of_pair(setting: &Setting, profile: &Profile, pair: &Pair, context: &Context) -> Option<Finding<Setting>> {
+fn of_pair(setting: &Setting, profile: &Profile, pair: &Pair, context: &Context) -> Option<Finding<Edit>> {
     let (sizes, metric) = (setting.target.sizes(), setting.watched_by(pair.out));
     let written = pair.into.map_or(pair.out.threshold, |rule| rule.threshold);
     let lowest = profile.minimum.clamp(1, crate::limits::SIZE);
@@ -29,7 +29,7 @@ fn of_pair(setting: &Setting, profile: &Profile, pair: &Pair, context: &Context)
     });
     let limits: Vec<(i64, i64, f64)> = steps
         .take_while(|(to, from)| to < from && *from <= profile.maximum.min(lowest + 1000))
-        .map(|(to, from)| (from, to, words::tidy(pair.out.threshold * to as f64 / from as f64)))
+        .map(|(to, from)| (from, to, numbers::tidy(pair.out.threshold * to as f64 / from as f64)))
         .take_while(|(.., real)| *real < written)
         .collect();
     let (&(_, _, strictest), &(highest, ..)) = limits.first().zip(limits.last())?;
@@ -50,7 +50,7 @@ fn of_pair(setting: &Setting, profile: &Profile, pair: &Pair, context: &Context)
         let finding = finding.fix_if(
             profile.rules.len() < MOST_RULES && safe > 0.0,
             "Add its scale-in rule",
-            edit(profile, move |it| it.add_rule(rule.clone())),
+            [adding(profile, rule)],
         );
         // A percentage such as memory often stays high at rest. A count seldom does.
         return Some(if metric.nature.is_percent() { finding } else { finding.graded(Severity::Note) });
@@ -69,6 +69,6 @@ fn of_pair(setting: &Setting, profile: &Profile, pair: &Pair, context: &Context)
     Some(finding.fix_if(
         safe > 0.0,
         format!("Scale in at {}", metric.amount(safe)),
-        edit_rule(profile, into, move |it| it.threshold = safe),
+        [profile.setting_rule(into, Value::Threshold(safe))],
     ))
 }

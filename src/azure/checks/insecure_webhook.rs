@@ -1,6 +1,6 @@
 use super::*;
 
-pub const CHECK: Check<Setting> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "insecure-webhook",
         severity: Severity::Warning,
@@ -14,16 +14,14 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
     let is_plain = |uri: &str| uri.to_ascii_lowercase().starts_with("http://");
     if setting.webhooks.iter().any(|webhook| is_plain(&webhook.uri)) {
         let finding = CHECK.code.at(
-            Place::top("webhooks"),
+            Place::top(Field::Webhooks),
             "A webhook is called over plain HTTP.",
             "Any token in its address travels unencrypted.",
         );
-        found.push(finding.fix("Use HTTPS", move |setting: &mut Setting| {
-            setting
-                .webhooks
-                .iter_mut()
-                .filter(|it| is_plain(&it.uri))
-                .for_each(|it| it.uri.replace_range(..4, "https"));
-        }));
+        let mut webhooks = setting.webhooks.clone();
+        for webhook in webhooks.iter_mut().filter(|webhook| is_plain(&webhook.uri)) {
+            webhook.uri.replace_range(..4, "https");
+        }
+        found.push(finding.fix("Use HTTPS", [Edit::Set(TOP, Value::Webhooks(webhooks))]));
     }
 }

@@ -1,78 +1,157 @@
+use email_address::EmailAddress;
+
 use super::*;
 use crate::azure::symbolic::is_symbolic;
+use crate::words::quoted;
 
-pub const CHECK: Check<Setting> = Check { code: &codes::INVALID_NAME, yields_to: &[], run };
+pub const CHECK: Check = Check { code: &codes::INVALID_NAME, yields_to: &[], run };
 
 fn run(setting: &Setting, _: &Context, found: &mut Findings) {
-    let mut report =
-        |place, headline: String, detail: &str| found.push(CHECK.code.at(place, headline, detail));
-    if setting.name.trim().is_empty() {
-        report(Place::top("name"), "The setting has no name.".to_owned(), "");
+    let mut report = |field: Field, headline: String, detail: &str| {
+        found.push(CHECK.code.at(Place::top(field), headline, detail));
+    };
+    of_setting(setting, &mut report);
+    of_target(setting, &mut report);
+    of_notifications(setting, &mut report);
+    for (profile, rule) in rules(setting) {
+        let at = |field, headline: &str| CHECK.code.at(profile.rule_place(rule, field), headline, "");
+        if rule.metric.trim().is_empty() {
+            found.push(at(Field::Metric, "A rule names no metric."));
+        }
+        if rule
+            .dimensions
+            .iter()
+            .any(|dimension| dimension.name.trim().is_empty() || dimension.values.is_empty())
+        {
+            found.push(at(Field::Dimensions, "A dimension needs a name and a value."));
+        }
+        if !rule.resource.is_empty() && !is_id(&rule.resource) {
+            found.push(at(Field::Resource, &format!("{} is not a resource id.", quoted(&rule.resource))));
+        }
     }
-    let name = setting.target.name();
-    let fits = (6..=50).contains(&name.len())
+    of_conditions(setting, found);
+}
+
+fn is_id(text: &str) -> bool {
+    is_symbolic(text) || text.to_lowercase().starts_with("/subscriptions/")
+}
+
+/// Whether it has only letters, digits and the characters of `others`.
+fn is_made_of(text: &str, others: &str) -> bool {
+    text.chars().all(|c| c.is_ascii_alphanumeric() || others.contains(c))
+}
+
+fn is_guid(text: &str) -> bool {
+    text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
+        && text.chars().all(|c| c.is_ascii_hexdigit() || c == '-')
+}
+
+fn of_setting(setting: &Setting, report: &mut impl FnMut(Field, String, &str)) {
+    if setting.name.trim().is_empty() {
+        report(Field::Name, "The setting has no name.".to_owned(), "");
+    }
+    if setting.tags.iter().any(|(key, _)| key.trim().is_empty()) {
+        report(Field::Tags, "A tag has no name.".to_owned(), "");
+    }
+    if let Some(key) = repeated_key(&setting.tags) {
+        report(Field::Tags, format!("Two tags are named {}.", quoted(key)), "Only the last is deployed.");
+    }
+}
+
+fn repeated_key(pairs: &[(String, String)]) -> Option<&str> {
+    let keys = || pairs.iter().map(|(key, _)| key.as_str());
+    keys().find(|key| !key.is_empty() && keys().filter(|other| other == key).count() > 1)
+}
+
+fn of_target(setting: &Setting, report: &mut impl FnMut(Field, String, &str)) {
+    let (target, name) = (&setting.target, setting.target.name());
+    let names_a_namespace = (6..=50).contains(&name.len())
         && name.starts_with(|c: char| c.is_ascii_alphabetic())
         && !name.ends_with('-')
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
-    if setting.target.kind == Kind::ServiceBus && !fits && !is_symbolic(name) {
+        && is_made_of(name, "-");
+    if target.kind == Kind::ServiceBus && !names_a_namespace && !is_symbolic(name) {
         let detail = "It takes 6 to 50 letters, digits and hyphens, and starts with a letter.";
-        report(Place::top("target"), format!("{} cannot name a namespace.", words::quoted(name)), detail);
-    } else if !is_symbolic(&setting.target.id)
-        && !setting.target.id.to_lowercase().starts_with("/subscriptions/")
-    {
+        report(Field::Target, format!("{} cannot name a namespace.", quoted(name)), detail);
+    } else if !is_id(&target.id) {
         report(
-            Place::top("target"),
-            format!("{} is not a resource id.", words::quoted(&setting.target.id)),
+            Field::Target,
+            format!("{} is not a resource id.", quoted(&target.id)),
             "An id starts with /subscriptions/.",
         );
+    } else if !is_symbolic(name) && name.contains(char::is_whitespace) {
+        report(Field::Target, format!("{} cannot name a resource.", quoted(name)), "A name has no spaces.");
     }
+    let literal = |label| target.segment(label).filter(|text| !is_symbolic(text));
+    if let Some(subscription) = literal("subscriptions").filter(|text| !is_guid(text)) {
+        let detail =
+            "An id looks like 00000000-0000-0000-0000-000000000000. A subscription's name will not do.";
+        report(Field::Subscription, format!("{} is not a subscription id.", quoted(subscription)), detail);
+    }
+    let names_a_group = |text: &&str| {
+        text.chars().count() <= 90
+            && !text.ends_with('.')
+            && text.chars().all(|c| c.is_alphanumeric() || "_-.()".contains(c))
+    };
+    if let Some(group) = literal("resourceGroups").filter(|text| !names_a_group(text)) {
+        let detail = "It takes up to 90 letters, digits, “_”, “-”, “.” and round brackets.";
+        report(Field::ResourceGroup, format!("{} cannot name a resource group.", quoted(group)), detail);
+    }
+    let queue = &target.queue;
+    let is_plain = |c: char| c.is_ascii_alphanumeric();
+    let names_a_queue = queue.len() <= 260
+        && queue.starts_with(is_plain)
+        && queue.ends_with(is_plain)
+        && is_made_of(queue, "._-/~");
+    if target.kind == Kind::ServiceBus && !queue.is_empty() && !is_symbolic(queue) && !names_a_queue {
+        let detail = "It takes up to 260 letters, digits, “.”, “-”, “_” and “/”, and starts and ends with a letter or digit.";
+        report(Field::Queue, format!("{} cannot name a queue.", quoted(queue)), detail);
+    }
+}
+
+fn of_notifications(setting: &Setting, report: &mut impl FnMut(Field, String, &str)) {
+    let plain_address = email_address::Options::default().with_required_tld().without_display_text();
     for address in setting.emails.iter().filter(|address| !is_symbolic(address)) {
-        let parts = address.split_once('@').filter(|_| !address.contains([' ', ',', ';']));
-        if !parts.is_some_and(|(user, host)| !user.is_empty() && host.contains('.')) {
-            report(Place::top("emails"), format!("{} is not an e-mail address.", words::quoted(address)), "");
+        if EmailAddress::parse_with_options(address, plain_address).is_err() {
+            report(Field::Emails, format!("{} is not an e-mail address.", quoted(address)), "");
         }
     }
-    for webhook in setting.webhooks.iter().filter(|webhook| !is_symbolic(&webhook.uri)) {
-        if webhook.uri.split_once("://").is_none_or(|(_, rest)| rest.is_empty()) {
+    // An address may hold a token, so findings do not quote it.
+    for (number, webhook) in (1..).zip(&setting.webhooks) {
+        if !is_symbolic(&webhook.uri) && webhook.host().is_none() {
+            let detail = "It starts with https:// and a host, and has no spaces.";
+            report(Field::Webhooks, format!("Webhook {number} has no valid address."), detail);
+        }
+        if webhook.properties.iter().any(|(key, _)| key.trim().is_empty()) {
+            report(Field::Webhooks, format!("A property of webhook {number} has no name."), "");
+        }
+        if let Some(key) = repeated_key(&webhook.properties) {
             report(
-                Place::top("webhooks"),
-                "A webhook has no complete address.".to_owned(),
-                "It should start with https://.",
+                Field::Webhooks,
+                format!("Webhook {number} has two properties named {}.", quoted(key)),
+                "Only the last is deployed.",
             );
         }
     }
-    for (profile, rule) in rules(setting) {
-        if rule.metric.trim().is_empty() {
-            report(profile.rule_place(rule, "metric"), "A rule names no metric.".to_owned(), "");
-        }
-        if rule.dimensions.iter().any(|it| it.name.trim().is_empty() || it.values.is_empty()) {
-            report(
-                profile.rule_place(rule, "dimensions"),
-                "A dimension needs a name and a value.".to_owned(),
-                "",
-            );
-        }
-    }
-    let names: Vec<String> = setting.profiles.iter().map(|profile| setting.written_name(profile)).collect();
+}
+
+fn of_conditions(setting: &Setting, found: &mut Findings) {
+    let written: Vec<String> = setting.profiles.iter().map(|profile| setting.written_name(profile)).collect();
     for (index, profile) in setting.profiles.iter().enumerate().filter(|(_, profile)| !profile.is_helper()) {
-        if profile.name.trim().is_empty() || names[..index].contains(&names[index]) {
-            let free = words::unused_name(&format!("Condition {}", index + 1), " ", |name| {
-                names.iter().any(|other| other == name)
-            });
-            let finding = match profile.name.trim() {
-                "" => CHECK.code.at(profile.place("name"), "A condition has no name.", ""),
-                _ => CHECK
-                    .code
-                    .at(
-                        profile.place("name"),
-                        format!("Two conditions are named {}.", profile.title()),
-                        "The portal pairs an end with its condition by name.",
-                    )
-                    .graded(Severity::Warning),
-            };
-            found.push(
-                finding.fix(format!("Name it {free}"), edit(profile, move |it| it.name.clone_from(&free))),
-            );
-        }
+        let place = profile.place(Field::Name);
+        let finding = if profile.name.trim().is_empty() {
+            CHECK.code.at(place, "A condition has no name.", "")
+        } else if written[..index].contains(&written[index]) {
+            let headline = format!("Two conditions are named {}.", profile.title());
+            CHECK
+                .code
+                .at(place, headline, "The portal pairs an end with its condition by name.")
+                .graded(Severity::Warning)
+        } else {
+            continue;
+        };
+        let free = names::unused(&format!("Condition {}", index + 1), " ", |name| {
+            written.iter().any(|other| other == name)
+        });
+        found.push(finding.fix(format!("Name it {free}"), [profile.setting(Value::Name(free))]));
     }
 }

@@ -1,6 +1,6 @@
 use super::*;
 
-pub const CHECK: Check<Setting> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "late-memory-scale-out",
         severity: Severity::Warning,
@@ -19,11 +19,11 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
         {
             let headline = format!("Scale-out waits for {}.", setting.trigger(out));
             let finding = CHECK.code.at(
-                profile.rule_place(out, "threshold"),
+                profile.rule_place(out, Field::Threshold),
                 headline,
                 "Memory fills faster than late metrics can show.",
             );
-            found.push(finding.fix("Scale out at 60%", edit_rule(profile, out, |it| it.threshold = 60.0)));
+            found.push(finding.fix("Scale out at 60%", [profile.setting_rule(out, Value::Threshold(60.0))]));
         }
     }
 }

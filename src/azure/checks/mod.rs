@@ -37,19 +37,23 @@ mod unknown_metric;
 mod unknown_time_zone;
 mod window_cut_short;
 
-use super::{Kind, Profile, Rule, Setting, schedule};
+use super::{Edit, Field, Kind, Profile, Rule, Setting, Value, schedule};
 use crate::choice::Choice;
-use crate::finding::{Check, Code, Context, Finding, Place, Severity};
+use crate::finding::codes;
+use crate::finding::unresolved::{self, Unresolved};
+use crate::finding::{Code, Context, Finding, Place, Severity, TOP};
 use crate::load::Nature;
+use crate::numbers::round_below;
 use crate::sim::Direction;
 use crate::time::{self, Span, WEEK, Zone};
-use crate::words::round_below;
-use crate::{codes, words};
+use crate::words;
+use crate::{names, numbers};
 
-type Findings = Vec<Finding<Setting>>;
+type Check = crate::finding::Check<Setting, Edit>;
+type Findings = Vec<Finding<Edit>>;
 
 /// In the order in which findings of one severity are listed.
-pub const ALL: &[Check<Setting>] = &[
+pub const ALL: &[Check] = &[
     capacity_order::CHECK,
     out_of_range::CHECK,
     invalid_name::CHECK,
@@ -89,7 +93,19 @@ pub const ALL: &[Check<Setting>] = &[
 ];
 
 pub fn run(setting: &Setting, context: &Context) -> Findings {
-    crate::unresolved::review(setting, &setting.unresolved, |it| &mut it.unresolved, ALL, context)
+    // What a copy or a helper lacks is reported on its condition, where it can be filled in.
+    let is_shown = |entry: &&Unresolved| {
+        let Some(profile) = setting.profile(entry.place.item) else { return true };
+        let is_twin = |other: &Unresolved| {
+            other.cause == entry.cause && other.key == entry.key && profile.follows(other.place.item)
+        };
+        let is_in_copy = entry.is_in_scaling_of(profile.id) && setting.shown_as(profile).id != profile.id;
+        let is_in_helper =
+            entry.place.field.is_any(&Field::OF_SCHEDULE) && setting.unresolved.iter().any(is_twin);
+        !is_in_copy && !is_in_helper
+    };
+    let shown: Vec<Unresolved> = setting.unresolved.iter().filter(is_shown).cloned().collect();
+    unresolved::review(setting, &shown, Edit::Accept, ALL, context)
 }
 
 /// Every rule of every condition.
@@ -111,23 +127,12 @@ fn is_memory(setting: &Setting, rule: &Rule) -> bool {
     rule.resource.is_empty() && setting.watched_by(rule).nature == Nature::Memory
 }
 
-/// A fix that changes one condition.
-fn edit<F: Fn(&mut Profile) + Send + Sync>(
-    profile: &Profile,
-    change: F,
-) -> impl Fn(&mut Setting) + Send + Sync + use<F> {
-    let id = profile.id;
-    move |setting| setting.edit(id, &change)
+fn adding(profile: &Profile, rule: Rule) -> Edit {
+    Edit::AddRule { condition: profile.id, rule }
 }
 
-/// A fix that changes one rule.
-fn edit_rule<F: Fn(&mut Rule) + Send + Sync>(
-    profile: &Profile,
-    rule: &Rule,
-    change: F,
-) -> impl Fn(&mut Setting) + Send + Sync + use<F> {
-    let ids = (profile.id, rule.id);
-    move |setting| setting.edit_rule(ids, &change)
+fn removing(profile: &Profile) -> Edit {
+    Edit::Remove((profile.id, 0))
 }
 
 const MOST_RULES: usize = 10;
@@ -151,7 +156,7 @@ fn pairs(profile: &Profile) -> Vec<Pair<'_>> {
         .filter(|out| lowest(out, Direction::Out).is_some_and(|it| it.id == out.id));
     let pair = |out| {
         let into = lowest(out, Direction::In);
-        Pair { out, into, place: profile.rule_place(into.unwrap_or(out), "threshold") }
+        Pair { out, into, place: profile.rule_place(into.unwrap_or(out), Field::Threshold) }
     };
     outs.map(pair).collect()
 }

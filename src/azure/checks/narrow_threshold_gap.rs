@@ -1,6 +1,6 @@
 use super::*;
 
-pub const CHECK: Check<Setting> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "narrow-threshold-gap",
         severity: Severity::Warning,
@@ -29,7 +29,7 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
             let finding = CHECK.code.at(place, headline, detail);
             found.push(finding.fix(
                 format!("Scale in at {}", metric.amount(lower)),
-                edit_rule(profile, into, move |it| it.threshold = lower),
+                [profile.setting_rule(into, Value::Threshold(lower))],
             ));
         }
     }

@@ -1,6 +1,6 @@
 use super::*;
 
-pub const CHECK: Check<Setting> = Check {
+pub const CHECK: Check = Check {
     code: &codes::NEVER_SCALES_IN,
     yields_to: &["dead-rule", "default-unreachable", "expired-schedule"],
     run,
@@ -22,12 +22,8 @@ fn run(setting: &Setting, context: &Context, found: &mut Findings) {
         let possible =
             out.operator.side() == Direction::Out && out.threshold > 0.0 && profile.rules.len() < MOST_RULES;
         let finding =
-            CHECK.code.at(profile.place("rules"), format!("{} can only grow.", profile.title()), detail);
-        let finding = finding.fix_if(
-            possible,
-            "Add a scale-in rule",
-            edit(profile, move |it| it.add_rule(rule.clone())),
-        );
+            CHECK.code.at(profile.place(Field::Rules), format!("{} can only grow.", profile.title()), detail);
+        let finding = finding.fix_if(possible, "Add a scale-in rule", [adding(profile, rule)]);
         // Another condition may be what brings it back down.
         let shrinks_later = |other: &Profile| {
             other.maximum < profile.maximum || other.rules_going(Direction::In).next().is_some()

@@ -1,6 +1,6 @@
 use super::*;
 
-pub const CHECK: Check<Setting> = Check {
+pub const CHECK: Check = Check {
     code: &codes::NEVER_SCALES_OUT,
     yields_to: &["dead-rule", "default-unreachable", "expired-schedule"],
     run,
@@ -12,11 +12,7 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
         let detail = format!("Load alone never takes it towards its maximum of {}.", profile.maximum);
         let rule = setting.new_rule(Direction::Out);
         let possible = setting.target.kind != Kind::Other && profile.rules.len() < MOST_RULES;
-        let finding = CHECK.code.at(profile.place("rules"), headline, detail);
-        found.push(finding.fix_if(
-            possible,
-            "Add a scale-out rule",
-            edit(profile, move |it| it.add_rule(rule.clone())),
-        ));
+        let finding = CHECK.code.at(profile.place(Field::Rules), headline, detail);
+        found.push(finding.fix_if(possible, "Add a scale-out rule", [adding(profile, rule)]));
     }
 }

@@ -1,7 +1,7 @@
 use super::*;
 use crate::azure::catalogue;
 
-pub const CHECK: Check<Setting> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "no-memory-rule",
         severity: Severity::Warning,
@@ -24,7 +24,7 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
         let added: Vec<Rule> =
             [out.clone()].into_iter().chain(wants_in.then(|| partner(setting, &out, 25.0))).collect();
         let finding = CHECK.code.at(
-            profile.place("rules"),
+            profile.place(Field::Rules),
             format!("No rule in {} watches memory.", profile.title()),
             "It can run out while CPU is low.",
         );
@@ -32,7 +32,7 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
         found.push(finding.fix_if(
             room,
             "Add memory rules",
-            edit(profile, move |it| added.iter().for_each(|rule| it.add_rule(rule.clone()))),
+            added.into_iter().map(|rule| adding(profile, rule)),
         ));
     }
 }

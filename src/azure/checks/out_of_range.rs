@@ -1,9 +1,10 @@
 use super::*;
 use crate::azure::{Action, PredictiveMode, Schedule};
-use crate::codes::Limit;
+use crate::finding::Field as _;
+use crate::finding::codes::Limit;
 use crate::time::{DAY, TimeOfDay, Weekly};
 
-pub const CHECK: Check<Setting> = Check { code: &codes::OUT_OF_RANGE, yields_to: &[], run };
+pub const CHECK: Check = Check { code: &codes::OUT_OF_RANGE, yields_to: &[], run };
 
 const HOUR: i64 = 3600;
 const MOST_PROFILES: usize = 20;
@@ -15,7 +16,11 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
         schedule(profile, found);
         if profile.rules.len() > MOST_RULES {
             let headline = format!("{} has {} rules.", profile.title(), profile.rules.len());
-            found.push(CHECK.code.at(profile.place("rules"), headline, "Azure allows 10 in a condition."));
+            found.push(CHECK.code.at(
+                profile.place(Field::Rules),
+                headline,
+                "Azure allows 10 in a condition.",
+            ));
         }
         profile.rules.iter().for_each(|rule| of_rule(profile, rule, found));
     }
@@ -26,47 +31,47 @@ fn whole_setting(setting: &Setting, found: &mut Findings) {
     if !(1..=MOST_PROFILES).contains(&count) {
         let detail = "Azure takes from 1 to 20, and the end of each repeating window counts as one.";
         found.push(CHECK.code.at(
-            Place::top("profiles"),
+            Place::top(Field::Profiles),
             format!("The setting needs {count} profiles."),
             detail,
         ));
     }
     for extra in setting.profiles.iter().filter(|profile| profile.schedule == Schedule::None).skip(1) {
         let headline = format!("{} is a second condition without a schedule.", extra.title());
-        found.push(CHECK.code.at(extra.place("schedule"), headline, "Azure allows one default."));
+        found.push(CHECK.code.at(extra.place(Field::Schedule), headline, "Azure allows one default."));
     }
     if setting.target.kind == Kind::ServiceBus && ![1, 2, 4].contains(&setting.target.partitions) {
         let headline = format!("The namespace has {} partitions.", setting.target.partitions);
-        found.push(CHECK.code.at(Place::top("partitions"), headline, "It can have 1, 2 or 4."));
+        found.push(CHECK.code.at(Place::top(Field::Partitions), headline, "It can have 1, 2 or 4."));
     }
     let Some(predictive) = setting.predictive.filter(|it| it.mode != PredictiveMode::Disabled) else {
         return;
     };
     if setting.target.kind != Kind::ScaleSet {
-        let finding =
-            CHECK.code.at(Place::top("predictive"), "Predictive autoscale works on scale sets only.", "");
-        found.push(finding.fix("Turn it off", |setting: &mut Setting| setting.predictive = None));
+        let finding = CHECK.code.at(
+            Place::top(Field::Predictive),
+            "Predictive autoscale works on scale sets only.",
+            "",
+        );
+        found.push(
+            finding.fix(
+                "Turn it off",
+                [Value::Predictive(PredictiveMode::Disabled), Value::LookAhead(None)]
+                    .map(|value| Edit::Set(TOP, value)),
+            ),
+        );
     }
-    let set = |setting: &mut Setting, value| {
-        setting.predictive.iter_mut().for_each(|it| it.look_ahead = Some(value))
-    };
+    let set = |seconds| [Edit::Set(TOP, Value::LookAhead(Some(seconds)))];
     found.extend(predictive.look_ahead.and_then(|it| {
-        Limit::seconds("look-ahead time", 60..=HOUR).check(Place::top("look_ahead"), it, set)
+        Limit::seconds("look-ahead time", 60..=HOUR).check(Place::top(Field::LookAhead), it, set)
     }));
 }
 
 fn sizes(profile: &Profile, found: &mut Findings) {
-    let sizes = [("minimum", profile.minimum), ("maximum", profile.maximum), ("default", profile.default)];
-    let id = profile.id;
-    let clamp_all = move |setting: &mut Setting, _| {
-        setting.edit(id, |it| {
-            [&mut it.minimum, &mut it.maximum, &mut it.default]
-                .into_iter()
-                .for_each(|size| *size = (*size).clamp(0, 1000))
-        });
-    };
-    found.extend(sizes.into_iter().find_map(|(field, size)| {
-        Limit::number(field, 0..=1000).check(profile.place(field), size, clamp_all)
+    let sizes = [profile.minimum, profile.maximum, profile.default];
+    let clamp_all = |_| profile.resizing(sizes.map(|size| size.clamp(0, 1000)));
+    found.extend(Field::SIZES.into_iter().zip(sizes).find_map(|(field, size)| {
+        Limit::number(field.key(), 0..=1000).check(profile.place(field), size, clamp_all)
     }));
 }
 
@@ -75,19 +80,19 @@ fn schedule(profile: &Profile, found: &mut Findings) {
     if let Some(span) = profile.dates().map(|dates| dates.span()) {
         if span.minutes() <= 0 {
             found.push(CHECK.code.at(
-                profile.place("end"),
+                profile.place(Field::End),
                 format!("{title} does not end after it starts."),
                 "",
             ));
         } else if span.minutes() > 365 * DAY + 60 {
             let headline = format!("{title} lasts {}.", words::count(span.minutes() / DAY, "day"));
-            found.push(CHECK.code.at(profile.place("end"), headline, "A fixed date may last 365 days."));
+            found.push(CHECK.code.at(profile.place(Field::End), headline, "A fixed date may last 365 days."));
         }
     }
     let Some(recurrence) = profile.recurrence() else { return };
     if recurrence.window.days.is_empty() {
         found.push(CHECK.code.at(
-            profile.place("days"),
+            profile.place(Field::Days),
             format!("{title} repeats on no day."),
             "Pick at least one.",
         ));
@@ -100,43 +105,36 @@ fn schedule(profile: &Profile, found: &mut Findings) {
         let window = Weekly::between(recurrence.window.days, recurrence.window.start, end);
         let detail = "Each list takes one value, and they are not a range. An end needs a second profile.";
         let finding = CHECK.code.at(
-            profile.place("start"),
+            profile.place(Field::Start),
             format!("{title} lists hours {hours:?} and minutes {minutes:?}."),
             detail,
         );
-        let change = edit(profile, move |it| {
-            it.recurrence_mut().into_iter().for_each(|it| (it.window, it.listed) = (window, None))
-        });
+        let change = [profile.setting(Value::Weekly(window))];
         found.push(finding.fix(format!("Run from {} to {end}", window.start), change));
     }
 }
 
 fn of_rule(profile: &Profile, rule: &Rule, found: &mut Findings) {
-    let ids = (profile.id, rule.id);
-    let check = |limit: Limit, field, value, slot: fn(&mut Rule) -> &mut i64| {
-        limit.check(profile.rule_place(rule, field), value, move |it: &mut Setting, value| {
-            it.edit_rule(ids, |rule| *slot(rule) = value)
-        })
+    let check = |limit: Limit, present: i64, value: fn(i64) -> Value| {
+        let place = profile.rule_place(rule, value(present).fields()[0]);
+        limit.check(place, present, |nearest| [profile.setting_rule(rule, value(nearest))])
     };
     // Microsoft's own logs show windows of one and two minutes at work, and Terraform allows a value of 0.
     let doubtful =
-        |lenient: bool| move |it: Finding<Setting>| if lenient { it.graded(Severity::Warning) } else { it };
-    let grain = check(Limit::seconds("time grain", 60..=12 * HOUR), "grain", rule.grain, |it| &mut it.grain);
+        |lenient: bool| move |it: Finding<Edit>| if lenient { it.graded(Severity::Warning) } else { it };
+    let grain = check(Limit::seconds("time grain", 60..=12 * HOUR), rule.grain, Value::Grain);
     let shortest = rule.grain.clamp(300, 12 * HOUR);
-    let window =
-        check(Limit::seconds("window", shortest..=12 * HOUR), "window", rule.window, |it| &mut it.window);
+    let window = check(Limit::seconds("window", shortest..=12 * HOUR), rule.window, Value::Window);
     let most = if rule.action == Action::NextSize { 1 } else { i64::from(i32::MAX) };
-    let value = check(Limit::number("action's value", 1..=most), "value", rule.value, |it| &mut it.value);
+    let value = check(Limit::number("action's value", 1..=most), rule.value, Value::Amount);
     if grain.is_none() && ![1, 5, 15, 30, 60, 360, 720].map(|minutes| minutes * 60).contains(&rule.grain) {
         let headline = format!("Metrics are not offered at a grain of {}.", words::duration(rule.grain));
         let finding =
-            CHECK.code.at(profile.rule_place(rule, "grain"), headline, "").graded(Severity::Warning);
-        found.push(finding.fix("Make it 1 min", edit_rule(profile, rule, |it| it.grain = 60)));
+            CHECK.code.at(profile.rule_place(rule, Field::Grain), headline, "").graded(Severity::Warning);
+        found.push(finding.fix("Make it 1 min", [profile.setting_rule(rule, Value::Grain(60))]));
     }
     found.extend(grain);
     found.extend(window.map(doubtful((60..shortest).contains(&rule.window))));
     found.extend(value.map(doubtful(rule.value == 0 || (rule.value > 1 && rule.action == Action::NextSize))));
-    found.extend(check(Limit::seconds("cooldown", 60..=168 * HOUR), "cooldown", rule.cooldown, |it| {
-        &mut it.cooldown
-    }));
+    found.extend(check(Limit::seconds("cooldown", 60..=168 * HOUR), rule.cooldown, Value::Cooldown));
 }

@@ -1,6 +1,6 @@
 use super::*;
 
-pub const CHECK: Check<Setting> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "redeploy-resets-capacity",
         severity: Severity::Note,
@@ -25,12 +25,13 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
         None => format!("Deploying the namespace again can drop its size from {highest}."),
     };
     let finding = CHECK.code.at(
-        Place::top("declared"),
+        Place::top(Field::Declared),
         headline,
         "The template declares the resource as well as its setting.",
     );
-    found.push(
-        finding
-            .fix_if(is_namespace, "Export the setting alone", |it: &mut Setting| it.target.declared = false),
-    );
+    found.push(finding.fix_if(
+        is_namespace,
+        "Export the setting alone",
+        [Edit::Set(TOP, Value::Declared(false))],
+    ));
 }

@@ -1,6 +1,6 @@
 use super::*;
 
-pub const CHECK: Check<Setting> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "retired-admin-email",
         severity: Severity::Error,
@@ -14,12 +14,10 @@ pub const CHECK: Check<Setting> = Check {
 fn run(setting: &Setting, _: &Context, found: &mut Findings) {
     if setting.email_administrator || setting.email_co_administrators {
         let finding = CHECK.code.at(
-            Place::top("administrators"),
+            Place::top(Field::Administrators),
             "E-mail to the subscription's administrators is retired.",
             "Both flags must be false.",
         );
-        found.push(finding.fix("Turn them off", |it: &mut Setting| {
-            (it.email_administrator, it.email_co_administrators) = (false, false)
-        }));
+        found.push(finding.fix("Turn them off", [Edit::Set(TOP, Value::Administrators(false))]));
     }
 }

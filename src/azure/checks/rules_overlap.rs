@@ -1,7 +1,7 @@
 use super::*;
 use crate::sim::comparison::common_value;
 
-pub const CHECK: Check<Setting> = Check { code: &codes::RULES_OVERLAP, yields_to: &["dead-rule"], run };
+pub const CHECK: Check = Check { code: &codes::RULES_OVERLAP, yields_to: &["dead-rule"], run };
 
 fn run(setting: &Setting, _: &Context, found: &mut Findings) {
     for profile in ranged(setting) {
@@ -29,11 +29,11 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
             let lower = round_below(out.threshold / 2.0);
             let usual =
                 out.operator.side() == Direction::Out && into.operator.side() == Direction::In && lower > 0.0;
-            let finding = CHECK.code.at(profile.rule_place(into, "threshold"), headline, detail);
+            let finding = CHECK.code.at(profile.rule_place(into, Field::Threshold), headline, detail);
             found.push(finding.fix_if(
                 usual,
                 format!("Scale in at {}", words::number(lower)),
-                edit_rule(profile, into, move |it| it.threshold = lower),
+                [profile.setting_rule(into, Value::Threshold(lower))],
             ));
         }
     }

@@ -1,6 +1,6 @@
 use super::*;
 
-pub const CHECK: Check<Setting> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "schedule-cuts-capacity",
         severity: Severity::Warning,
@@ -28,10 +28,12 @@ fn run(setting: &Setting, context: &Context, found: &mut Findings) {
         } else {
             String::new()
         };
-        let source = from.clone();
-        let widen = edit(to, move |it| it.take_rules_of(&source));
-        let finding =
-            CHECK.code.at(to.place("maximum"), headline, format!("That happens whatever the load.{least}"));
+        let widen = [Edit::TakeRules { heir: to.id, donor: from.id }];
+        let finding = CHECK.code.at(
+            to.place(Field::Maximum),
+            headline,
+            format!("That happens whatever the load.{least}"),
+        );
         found.push(match to.is_fixed() {
             true => finding.fix(format!("Make {} a minimum", to.minimum), widen),
             false => {

@@ -1,6 +1,6 @@
 use super::*;
 
-pub const CHECK: Check<Setting> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "schedule-inexpressible",
         severity: Severity::Error,
@@ -23,5 +23,5 @@ fn run(setting: &Setting, context: &Context, found: &mut Findings) {
     let when = format!("From {} UTC, for {}", Zone::utc().moment(span.start), words::minutes(span.minutes()));
     let detail = format!("{when}, {} would run in place of {}.", actual.title(), meant.title());
     let scheduled = if meant.is_companion() { actual } else { meant };
-    found.push(CHECK.code.at(scheduled.place("zone"), headline, detail));
+    found.push(CHECK.code.at(scheduled.place(Field::Zone), headline, detail));
 }

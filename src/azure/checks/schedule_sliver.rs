@@ -1,6 +1,6 @@
 use super::*;
 
-pub const CHECK: Check<Setting> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "schedule-sliver",
         severity: Severity::Warning,
@@ -34,15 +34,10 @@ fn run(setting: &Setting, context: &Context, found: &mut Findings) {
             true => format!("That cuts capacity from {} or more to {}.", before.minimum, sliver.to.maximum),
             false => format!("Its bounds, {}, apply at once.", sliver.to.range()),
         };
-        let close = edit(before, move |it| {
-            let length = it.recurrence_mut().and_then(|it| it.window.length.as_mut());
-            length.into_iter().for_each(|length| *length = length.saturating_add(minutes as u16));
-        });
-        let can_close = before.recurrence().is_some_and(|it| it.window.length.is_some());
-        found.push(CHECK.code.at(before.place("end"), headline, detail).fix_if(
-            can_close,
-            "Close the gap",
-            close,
-        ));
+        let window = before.recurrence().map(|recurrence| recurrence.window).unwrap_or_default();
+        let length = window.length.map(|length| length.saturating_add(minutes as u16));
+        let close = [before.setting(Value::Weekly(time::Weekly { length, ..window }))];
+        let finding = CHECK.code.at(before.place(Field::End), headline, detail);
+        found.push(finding.fix_if(length.is_some(), "Close the gap", close));
     }
 }

@@ -1,6 +1,6 @@
 use super::*;
 
-pub const CHECK: Check<Setting> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "schedule-tie",
         severity: Severity::Warning,
@@ -29,11 +29,12 @@ fn run(setting: &Setting, context: &Context, found: &mut Findings) {
             reported.push(shown.id);
             let when = Zone::or_utc(shown.zone_name().unwrap_or_default()).format(at, "%a %H:%M");
             let headline = format!("{} and {} both start on {when}.", first.title(), second.title());
-            let finding = CHECK.code.at(shown.place("start"), headline, "Azure does not say which one wins.");
+            let finding =
+                CHECK.code.at(shown.place(Field::Start), headline, "Azure does not say which one wins.");
             found.push(finding.fix_if(
                 first.is_helper() || second.is_helper(),
                 "Drop the needless end",
-                Setting::rebuild_helpers,
+                [Edit::RewriteEnds],
             ));
         }
     }

@@ -1,6 +1,6 @@
 use super::*;
 
-pub const CHECK: Check<Setting> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "short-scale-in-cooldown",
         severity: Severity::Warning,
@@ -17,14 +17,11 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
         let longest = profile.rules_going(Direction::In).max_by_key(|rule| rule.cooldown);
         let Some(rule) = longest.filter(|rule| rule.cooldown <= 30 * 60) else { continue };
         let headline = format!("Scale-in can follow a resize after {}.", words::duration(rule.cooldown));
-        let lengthen = edit(profile, |it| {
-            it.rules
-                .iter_mut()
-                .filter(|it| it.direction == Direction::In)
-                .for_each(|it| it.cooldown = 45 * 60)
-        });
+        let lengthen = profile
+            .rules_going(Direction::In)
+            .map(|rule| profile.setting_rule(rule, Value::Cooldown(45 * 60)));
         let finding = CHECK.code.at(
-            profile.rule_place(rule, "cooldown"),
+            profile.rule_place(rule, Field::Cooldown),
             headline,
             "Billing is hourly, so that saves nothing.",
         );

@@ -1,6 +1,6 @@
 use super::*;
 
-pub const CHECK: Check<Setting> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "short-scale-in-window",
         severity: Severity::Warning,
@@ -22,7 +22,7 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
         let headline =
             format!("Scale-in looks back {}, no longer than scale-out.", words::duration(into.window));
         let finding = CHECK.code.at(
-            profile.rule_place(into, "window"),
+            profile.rule_place(into, Field::Window),
             headline,
             "A brief lull is enough to halve the units.",
         );
@@ -30,7 +30,7 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
         found.push(finding.fix_if(
             longer > out && into.is_plain(),
             label,
-            edit_rule(profile, into, move |it| it.window = longer),
+            [profile.setting_rule(into, Value::Window(longer))],
         ));
     }
 }

@@ -1,9 +1,10 @@
 use super::*;
 use crate::azure::Action;
 use crate::azure::scaler::action_result;
+use crate::finding::Field as _;
 use crate::sim::Rounding;
 
-pub const CHECK: Check<Setting> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "size-not-on-ladder",
         severity: Severity::Error,
@@ -20,20 +21,16 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
     let detail = format!("The sizes are {}.", words::all(rungs));
     if let Some(size) = setting.manual.filter(|size| !sizes.allows(*size)) {
         let finding =
-            CHECK.code.at(Place::top("manual"), format!("There is no size of {size} units."), &detail);
-        found
-            .push(finding.fix("Round it up", move |it: &mut Setting| it.manual = Some(sizes.at_least(size))));
+            CHECK.code.at(Place::top(Field::Manual), format!("There is no size of {size} units."), &detail);
+        found.push(finding.fix("Round it up", [Edit::Set(TOP, Value::ManualSize(sizes.at_least(size)))]));
     }
     for profile in setting.conditions() {
-        let bounds =
-            [("minimum", profile.minimum), ("maximum", profile.maximum), ("default", profile.default)];
-        if let Some((field, size)) = bounds.into_iter().find(|(_, size)| !sizes.allows(*size)) {
-            let round = edit(profile, move |it| {
-                [&mut it.minimum, &mut it.maximum, &mut it.default]
-                    .into_iter()
-                    .for_each(|size| *size = sizes.at_least(*size))
-            });
-            let headline = format!("The {field} of {}, {size}, is not a size.", profile.title());
+        let bounds = [profile.minimum, profile.maximum, profile.default];
+        if let Some((field, size)) =
+            Field::SIZES.into_iter().zip(bounds).find(|(_, size)| !sizes.allows(*size))
+        {
+            let round = profile.resizing(bounds.map(|size| sizes.at_least(size)));
+            let headline = format!("The {} of {}, {size}, is not a size.", field.key(), profile.title());
             found.push(
                 CHECK.code.at(profile.place(field), headline, &detail).fix("Round up to the ladder", round),
             );
@@ -54,11 +51,12 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
                     "From {from} units, going {} asks for {to}, which does not exist.",
                     rule.effect()
                 );
-                let by_rungs = edit_rule(profile, rule, |it| (it.action, it.value) = (Action::NextSize, 1));
+                let by_rungs = [Value::Action(Action::NextSize), Value::Amount(1)]
+                    .map(|value| profile.setting_rule(rule, value));
                 found.push(
                     CHECK
                         .code
-                        .at(profile.rule_place(rule, "action"), headline, &detail)
+                        .at(profile.rule_place(rule, Field::Action), headline, &detail)
                         .fix("Move by one size", by_rungs),
                 );
             }

@@ -3,7 +3,7 @@ use crate::azure::Action;
 use crate::azure::scaler::action_result;
 use crate::sim::{Aggregation, Rounding};
 
-pub const CHECK: Check<Setting> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "stale-window",
         severity: Severity::Warning,
@@ -45,11 +45,8 @@ fn run(setting: &Setting, context: &Context, found: &mut Findings) {
             words::duration(needed(rule))
         );
         let enough = move |rule: &Rule| ((needed(rule) + 299) / 300 * 300).min(7 * 86_400);
-        let ids: Vec<_> = stale.iter().map(|rule| rule.id).collect();
-        let lengthen = edit(profile, move |it| {
-            it.rules.iter_mut().filter(|it| ids.contains(&it.id)).for_each(|it| it.cooldown = enough(it))
-        });
-        let finding = CHECK.code.at(profile.rule_place(rule, "cooldown"), headline, detail);
+        let lengthen = stale.iter().map(|rule| profile.setting_rule(rule, Value::Cooldown(enough(rule))));
+        let finding = CHECK.code.at(profile.rule_place(rule, Field::Cooldown), headline, detail);
         found.push(finding.fix(format!("Cool down for {}", words::duration(enough(rule))), lengthen));
     }
 }

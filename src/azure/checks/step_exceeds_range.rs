@@ -1,7 +1,7 @@
 use super::*;
 use crate::azure::Action;
 
-pub const CHECK: Check<Setting> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "step-exceeds-range",
         severity: Severity::Error,
@@ -23,12 +23,12 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
                 rule.value, profile.minimum, profile.maximum
             );
             let finding = CHECK.code.at(
-                profile.rule_place(rule, "value"),
+                profile.rule_place(rule, Field::Value),
                 headline,
                 format!("The largest step is {room}."),
             );
             found.push(
-                finding.fix(format!("Make it {room}"), edit_rule(profile, rule, move |it| it.value = room)),
+                finding.fix(format!("Make it {room}"), [profile.setting_rule(rule, Value::Amount(room))]),
             );
         }
     }

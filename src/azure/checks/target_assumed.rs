@@ -1,6 +1,6 @@
 use super::*;
 
-pub const CHECK: Check<Setting> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "target-assumed",
         severity: Severity::Note,
@@ -18,7 +18,8 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
             setting.target.kind.words(),
             words::quoted(&crate::azure::symbolic::readable(setting.target.name()))
         );
-        let finding = CHECK.code.at(Place::top("target"), "The file does not say what it scales.", detail);
-        found.push(finding.fix("That is right", |it: &mut Setting| it.target.assumed = false));
+        let finding =
+            CHECK.code.at(Place::top(Field::Target), "The file does not say what it scales.", detail);
+        found.push(finding.fix("That is right", [Edit::Set(TOP, Value::Assumed(false))]));
     }
 }

@@ -1,37 +1,52 @@
 use super::*;
-use crate::azure::catalogue;
+use crate::azure::{catalogue, target};
 
-pub const CHECK: Check<Setting> = Check { code: &codes::UNKNOWN_METRIC, yields_to: &[], run };
+pub const CHECK: Check = Check { code: &codes::UNKNOWN_METRIC, yields_to: &[], run };
 
 fn run(setting: &Setting, _: &Context, found: &mut Findings) {
-    for (profile, rule) in rules(setting) {
-        let kind = if rule.resource.is_empty() { setting.target.kind } else { Kind::of_id(&rule.resource) };
-        // Guest counters and custom metrics live in namespaces of their own, which no catalogue lists.
-        let own_namespace = rule.namespace.is_empty() || Kind::of_type(&rule.namespace) == kind;
-        let listable = kind != Kind::Other && own_namespace && !rule.metric.starts_with(['\\', '/']);
-        if !listable || rule.metric.trim().is_empty() || catalogue::find(kind, &rule.metric).is_some() {
-            continue;
-        }
-        let known = catalogue::metrics(kind);
-        let elsewhere = catalogue::owner(&rule.metric).and_then(|owner| catalogue::find(owner, &rule.metric));
-        let counterpart =
-            elsewhere.and_then(|metric| known.iter().find(|it| it.label == metric.label)).map(|it| it.name);
-        let suggestion = counterpart.or_else(|| words::nearest(&rule.metric, known.iter().map(|it| it.name)));
-        let certain = kind == Kind::ServiceBus || counterpart.is_some();
-        let (name, owner) = (words::quoted(&rule.metric), kind.words());
-        let headline = if certain {
-            format!("The {owner} has no metric {name}.")
-        } else {
-            format!("{name} is not among the known metrics of the {owner}.")
-        };
-        let detail = suggestion.map_or_else(String::new, |name| format!("Did you mean “{name}”?"));
-        let finding = CHECK.code.at(profile.rule_place(rule, "metric"), headline, detail);
-        let name = suggestion.unwrap_or_default();
-        let finding = finding.fix_if(
-            suggestion.is_some(),
-            format!("Use {name}"),
-            edit_rule(profile, rule, move |it| it.metric = name.to_owned()),
-        );
-        found.push(if certain { finding } else { finding.graded(Severity::Warning) });
+    found.extend(rules(setting).filter_map(|(profile, rule)| of_rule(setting, profile, rule)));
+}
+
+fn of_rule(setting: &Setting, profile: &Profile, rule: &Rule) -> Option<Finding<Edit>> {
+    let id = if rule.resource.is_empty() { &setting.target.id } else { &rule.resource };
+    let (kind, resource_type) = (setting.kind_watched_by(rule), target::type_in(id));
+    let named_kind = Kind::of_type(&rule.namespace);
+    let is_other_kinds = named_kind != Kind::Other && named_kind != kind && !resource_type.is_empty();
+    // Guest counters and custom metrics live in namespaces of their own, which no catalogue lists.
+    let in_own_namespace =
+        (rule.namespace.is_empty() || named_kind == kind) && !rule.metric.starts_with(['\\', '/']);
+    let is_unlisted =
+        kind != Kind::Other && in_own_namespace && catalogue::find(kind, &rule.metric).is_none();
+    if rule.metric.trim().is_empty() || !(is_other_kinds || is_unlisted) {
+        return None;
     }
+    let known = catalogue::metrics(kind);
+    let counterpart = catalogue::anywhere(&rule.metric)
+        .and_then(|metric| known.iter().find(|other| other.label == metric.label));
+    let counterpart = counterpart.map(|metric| metric.name);
+    let suggestion =
+        counterpart.or_else(|| names::nearest(&rule.metric, known.iter().map(|metric| metric.name)));
+    let is_certain = kind == Kind::ServiceBus || counterpart.is_some() || is_other_kinds;
+    let (name, owner) = (words::quoted(&rule.metric), kind.words());
+    let headline = if is_other_kinds {
+        format!(
+            "The rule looks for {name} among the metrics of a {}, and watches a {owner}.",
+            named_kind.words()
+        )
+    } else if is_certain {
+        format!("The {owner} has no metric {name}.")
+    } else {
+        format!("{name} is not among the known metrics of the {owner}.")
+    };
+    let detail = suggestion.filter(|name| *name != rule.metric).map(|name| format!("Did you mean “{name}”?"));
+    let mut finding =
+        CHECK.code.at(profile.rule_place(rule, Field::Metric), headline, detail.unwrap_or_default());
+    if let Some(name) = suggestion {
+        let namespace = is_other_kinds.then(|| Value::Namespace(resource_type.to_lowercase()));
+        let values = [Value::Metric(name.to_owned())].into_iter().chain(namespace);
+        finding = finding.fix(format!("Use {name}"), values.map(|value| profile.setting_rule(rule, value)));
+    } else if is_other_kinds {
+        finding = finding.fix("Remove the rule", [Edit::Remove((profile.id, rule.id))]);
+    }
+    Some(if is_certain { finding } else { finding.graded(Severity::Warning) })
 }

@@ -1,7 +1,7 @@
 use super::*;
 use crate::time::zone_search::search;
 
-pub const CHECK: Check<Setting> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "unknown-time-zone",
         severity: Severity::Error,
@@ -15,7 +15,7 @@ pub const CHECK: Check<Setting> = Check {
 fn run(setting: &Setting, context: &Context, found: &mut Findings) {
     for profile in setting.profiles.iter().filter(|profile| !profile.is_helper()) {
         let Some(name) = profile.zone_name().filter(|name| !Zone::is_windows_name(name)) else { continue };
-        let (place, quoted) = (profile.place("zone"), words::quoted(name));
+        let (place, quoted) = (profile.place(Field::Zone), words::quoted(name));
         let same_clock = Zone::windows_id(name);
         let guess = || Zone::windows_id(&search(name.split(' ').next()?, context.now, 1).first()?.name);
         let finding = match (same_clock, Zone::find(name)) {
@@ -38,7 +38,7 @@ fn run(setting: &Setting, context: &Context, found: &mut Findings) {
         found.push(finding.fix_if(
             !id.is_empty(),
             format!("Use {id}"),
-            edit(profile, move |it| it.set_zone(id)),
+            [profile.setting(Value::Zone(id.to_owned()))],
         ));
     }
 }

@@ -1,6 +1,6 @@
 use super::*;
 
-pub const CHECK: Check<Setting> = Check {
+pub const CHECK: Check = Check {
     code: &Code {
         name: "window-cut-short",
         severity: Severity::Warning,
@@ -21,7 +21,7 @@ fn run(setting: &Setting, context: &Context, found: &mut Findings) {
     found.push(
         CHECK
             .code
-            .at(scheduled.place("end"), headline, detail)
-            .fix("Let it resume", Setting::rebuild_helpers),
+            .at(scheduled.place(Field::End), headline, detail)
+            .fix("Let it resume", [Edit::RewriteEnds]),
     );
 }

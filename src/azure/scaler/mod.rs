@@ -7,13 +7,13 @@ pub use rules::action_result;
 
 use super::{Action, Kind, Profile, Rule, Setting, schedule};
 use crate::finding::Id;
+use crate::finding::unresolved;
 use crate::load::{Answer, Workload};
 use crate::sim::comparison::Operator;
 use crate::sim::{
     self, Assumptions, Direction, Event, Gauges, Log, Moment, Reading, Run, Scaler, Sizes, WindowSpec,
     minutes_of,
 };
-use crate::unresolved;
 
 /// Why the size changed, or did not. Values are as the rule saw them.
 #[derive(Clone, Copy, Debug, PartialEq)]

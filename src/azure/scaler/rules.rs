@@ -3,8 +3,8 @@
 use super::{Decision, LastAction, Plan, PlannedProfile, PlannedRule, Reason};
 use crate::azure::Action;
 use crate::finding::Id;
+use crate::numbers::tidy;
 use crate::sim::{CooldownOwner, Direction, Reading, Rounding, Sizes};
-use crate::words::tidy;
 
 /// One minute's facts, once some rule is true.
 pub(super) struct Case<'a> {

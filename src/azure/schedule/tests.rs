@@ -1,8 +1,10 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::azure::arm;
+use crate::azure::Role;
 use crate::azure::fixtures::*;
+use crate::azure::formats::arm;
+use crate::source::File;
 use crate::time::{DAY, Days, TimeOfDay, WEEK, Weekly, at};
 
 fn base() -> Setting {
@@ -16,10 +18,7 @@ fn week(setting: &Setting, monday: &str) -> Vec<String> {
 }
 
 fn reopened(setting: &Setting) -> Setting {
-    arm::Source { text: arm::template(setting).text.into(), parameters: None, setting: 0 }
-        .open()
-        .unwrap()
-        .setting
+    arm::Source::new(File::pasted(&arm::template(setting).text)).read().unwrap().setting
 }
 
 #[test]

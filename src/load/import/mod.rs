@@ -57,7 +57,7 @@ pub fn read(name: &str, bytes: &[u8], options: &Options) -> Result<Import, Error
     let mut import = if bytes.starts_with(b"PK\x03\x04") {
         table::read(&workbook::read(bytes)?, options)?
     } else {
-        let text = limits::decode(bytes);
+        let text = crate::source::decode(bytes).0;
         let text = text.trim_start_matches('\u{feff}');
         let mut marks = text.chars().filter(|c| !c.is_whitespace());
         match (marks.next(), marks.next()) {

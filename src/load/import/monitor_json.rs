@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::Import;
-use crate::json::same_key;
 use crate::load::recording::{Recording, Samples};
+use crate::source::json::same_key;
 use crate::time::{self, duration};
 use crate::{limits, words};
 

@@ -3,8 +3,8 @@
 use super::*;
 use crate::alibaba::fixtures::*;
 use crate::alibaba::{
-    Adjustment, Asked, Comparison, Effective, Group, MetricType, RuleKind, RuleRef, Simple, TaskAction,
-    Tracking,
+    Adjustment, Asked, Comparison, Effective, Group, MetricType, Repeat, RuleKind, RuleRef, Simple,
+    TaskAction, Tracking,
 };
 use crate::azure::fixtures::weekly;
 
@@ -42,6 +42,12 @@ fn scheduled(zone: &str, added: &str) -> Group {
     })
 }
 
+fn monthly(repeat: Repeat) -> Group {
+    let mut group = scheduled("UTC", NOW);
+    group.tasks[0].set_repeat(repeat, at(NOW));
+    group
+}
+
 pub fn cases() -> Vec<Case> {
     let up = |bands: &[_]| steps(60.0, Comparison::AtLeast, bands);
     let track = |metric: &str| {
@@ -57,6 +63,14 @@ pub fn cases() -> Vec<Case> {
         })
     };
     let cases: Vec<(Group, &str, &[&str])> = vec![
+        (
+            monthly(Repeat::Monthly { first: 31, last: 31 }),
+            "schedule-skips-months",
+            &["no day 31", "Run on the last day"],
+        ),
+        (monthly(Repeat::Cron("0 9 30 * ?".to_owned())), "schedule-skips-months", &["no day 30"]),
+        (monthly(Repeat::Cron("0 9 30 2 ?".to_owned())), "dead-rule", &["no real date"]),
+        (up(&[(Some(0.0), Some(50.0), 1), (Some(50.0), None, 3)]), "dead-rule", &["starts at 110%"]),
         /* 28 */
         (
             steps(65.0, Comparison::AtLeast, &[(Some(65.0), Some(80.0), 1)]),
@@ -143,8 +157,8 @@ fn each_fault_is_found_and_its_fixes_work() {
 fn a_split_period_covers_exactly_what_was_asked() {
     let mut design = design(Policy::Alibaba(effective("daily 09:30-18:15", "Asia/Shanghai")));
     let finding = findings(&design, false).into_iter().find(|it| it.code == "cron-approximate").unwrap();
-    (finding.fixes[0].apply)(&mut design);
-    let spans = design.policy.timetable(crate::time::Span::lasting(at(NOW), DAY)).unwrap().spans;
+    design.apply(finding.fixes[0].edits.clone(), at(NOW)).unwrap();
+    let spans = design.policy().timetable(crate::time::Span::lasting(at(NOW), DAY)).unwrap().spans;
     let minutes =
         spans.iter().filter(|it| it.name.starts_with("cpu-high")).flat_map(|it| it.when.start..it.when.end);
     assert!(minutes.eq(at("2027-01-01 01:30")..at("2027-01-01 10:15")));

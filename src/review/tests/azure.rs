@@ -4,9 +4,11 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::azure::fixtures::*;
-use crate::azure::{Action, Kind, Setting, Webhook, arm};
+use crate::azure::formats::arm;
+use crate::azure::{Action, Kind, Setting, Webhook};
 use crate::load::{Answer, Curve, Response};
 use crate::sim::Direction;
+use crate::source::File;
 use crate::time::Span;
 
 fn changed(mut setting: Setting, change: impl FnOnce(&mut Setting)) -> Setting {
@@ -22,7 +24,7 @@ fn bus(sizes: [i64; 3], rules: &[&str]) -> Setting {
 fn reread(setting: &Setting, change: impl FnOnce(&mut Value)) -> Setting {
     let mut resource: Value = serde_json::from_str(&arm::bare_resource(setting).text).unwrap();
     change(&mut resource["properties"]);
-    arm::Source { text: resource.to_string().into(), parameters: None, setting: 0 }.open().unwrap().setting
+    arm::Source::new(File::pasted(&resource.to_string())).read().unwrap().setting
 }
 
 fn start_of(properties: &mut Value, profile: usize) -> &mut Value {
@@ -339,7 +341,7 @@ fn problem_1_a_recurrence_without_an_end_triples_the_floor() {
 
 #[test]
 fn problem_8_the_recommended_setting_has_a_target_both_metrics_and_is_enabled() {
-    let setting = Example::Recommended.design(0).policy.azure().unwrap().clone();
+    let setting = Example::Recommended.design(0).policy().azure().unwrap().clone();
     let text = arm::template(&setting).text;
     assert!(
         ["targetResourceUri", "NamespaceCpuUsage", "NamespaceMemoryUsage", "\"enabled\": true"]
@@ -376,7 +378,7 @@ fn the_articles_template_gets_the_findings_that_follow_from_its_faults() {
     let Some(text) = crate::testing::shared_text("corpus/azure/servicebus-docs-template.json") else {
         return;
     };
-    let design = crate::design::open(&[&text], &|_| Ok(()), at(NOW)).unwrap().remove(0).document.design;
+    let design = crate::design::tests::open_one(&text).design;
     let expected = [
         "dangling-companion",
         "no-memory-rule",

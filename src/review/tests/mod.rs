@@ -18,7 +18,7 @@ fn design(policy: Policy) -> Design {
     design
 }
 
-fn findings(design: &Design, with_run: bool) -> Vec<Finding<Design>> {
+fn findings(design: &Design, with_run: bool) -> Vec<Finding<Edit>> {
     let outcome = design.run().ok().filter(|_| with_run);
     Review::of(design, outcome.as_ref(), at(NOW)).findings
 }
@@ -30,9 +30,7 @@ fn assert_fixes_work(design: &Design, with_run: bool) {
     for (finding, fix) in
         before.iter().flat_map(|finding| finding.fixes.iter().map(move |fix| (finding, fix)))
     {
-        let mut fixed = design.clone();
-        (fix.apply)(&mut fixed);
-        fixed.settle();
+        let fixed = design.edited(&fix.edits, at(NOW)).unwrap();
         for after in findings(&fixed, with_run) {
             let same = (after.code, &after.place, &after.headline)
                 == (finding.code, &finding.place, &finding.headline);
@@ -52,8 +50,7 @@ fn assert_fixes_work(design: &Design, with_run: bool) {
         else {
             return;
         };
-        (fix.apply)(&mut mended);
-        mended.settle();
+        mended.apply(fix.edits, at(NOW)).unwrap();
     }
     panic!(
         "the fixes do not converge: {:?}",
@@ -69,7 +66,7 @@ fn assert_cases(cases: &[Case]) {
     for (policy, code, words) in cases {
         let design = design(policy.clone());
         let all = findings(&design, false);
-        let said = |it: &Finding<Design>| {
+        let said = |it: &Finding<Edit>| {
             format!(
                 "{}: {} {:?}",
                 it.code,
@@ -142,7 +139,7 @@ fn a_disputed_assumption_is_reported_only_when_it_changes_the_run() {
         let design = example.design(at(NOW));
         disputed_assumptions(&design, &design.run().unwrap())
             .into_iter()
-            .map(|it| it.place.field)
+            .map(|it| it.place.field.to_string())
             .collect::<Vec<_>>()
     };
     assert!(disputed(Example::Tracking).contains(&"scale-in-factor".to_owned()));
@@ -221,7 +218,10 @@ fn the_fixes_work_on_every_public_file() {
         ["azure", "alibaba"].into_iter().flat_map(|cloud| std::fs::read_dir(folder.join(cloud)).unwrap());
     let texts = files.map(|entry| std::fs::read_to_string(entry.unwrap().path()).unwrap());
     let opened: Vec<_> = texts
-        .flat_map(|text| crate::design::open(&[&text], &|_| Ok(()), at(NOW)).unwrap_or_default())
+        .flat_map(|text| {
+            crate::design::open(&[crate::source::File::pasted(&text)], &|_| Ok(()), at(NOW))
+                .unwrap_or_default()
+        })
         .collect();
     assert!(opened.len() > 45);
     opened.iter().for_each(|it| assert_fixes_work(&it.document.design, false));

@@ -1,88 +1,181 @@
 //! One field, whatever it holds: a text input, a list or a checkbox.
 
+use std::rc::Rc;
+
 use leptos::prelude::*;
 
 use super::serial;
 use crate::choice::Choice;
-use crate::finding::{Id, Place};
+use crate::finding::Place;
 use crate::web::memo::Memo;
-use crate::web::state::{App, place_key};
+use crate::web::state::{App, Draft, place_key};
+use crate::words::quoted;
 
 /// What a control is called, and its line of help.
 pub type About = (&'static str, &'static str);
-/// Takes the typed text and the gesture that it belongs to, or says why the text will not do.
-type Commit = Box<dyn Fn(&str, usize) -> Result<(), String>>;
+/// Takes the typed text, or says why it will not do.
+type Commit = Rc<dyn Fn(&str) -> Result<(), String>>;
 pub type Options = Vec<(String, String)>;
 
 /// What every control has, whatever its type.
 #[derive(Clone)]
 pub struct Control {
     pub about: About,
-    pub place: Place,
+    /// `None` if it is no field of the policy.
+    pub place: Option<Place>,
     pub text: Signal<String>,
 }
 
+/// The text that is being typed in one field.
+#[derive(Clone, Copy)]
+pub(super) struct Typing {
+    app: App,
+    pub id: usize,
+    draft: Memo<Option<Draft>>,
+}
+
+impl Typing {
+    pub fn new(app: App) -> Self {
+        let id = serial();
+        let own = move |_: Option<&_>| {
+            app.editing.draft.with(|draft| draft.clone().filter(|(owner, _)| *owner == id))
+        };
+        Self { app, id, draft: Memo::new(move |last| own(last).map(|(_, draft)| draft)) }
+    }
+
+    pub fn text(self) -> Option<String> {
+        match self.draft.try_get()?? {
+            Draft::Taken(text) | Draft::Pending { text, .. } => Some(text),
+            Draft::Refused(_) => None,
+        }
+    }
+
+    pub fn error(self) -> Option<String> {
+        match self.draft.try_get()?? {
+            Draft::Pending { error, .. } => error,
+            Draft::Taken(_) | Draft::Refused(_) => None,
+        }
+    }
+
+    pub fn set(self, draft: Option<Draft>) {
+        self.app.editing.draft.set(draft.map(|draft| (self.id, draft)));
+    }
+
+    /// Shows the field's value again, and says why if that is not what was typed.
+    pub fn finish(self, refusal: Option<String>) {
+        let Some(text) = self.text() else { return };
+        let typed = if text.trim().is_empty() { "An empty field".to_owned() } else { quoted(&text) };
+        self.set(refusal.map(|why| Draft::Refused(format!("{typed} was not taken. {why}"))));
+    }
+
+    pub fn message(self) -> AnyView {
+        let message = move || match self.draft.get()? {
+            Draft::Pending { error, .. } => error,
+            Draft::Refused(why) => Some(why),
+            Draft::Taken(_) => None,
+        };
+        let id = format!("error-{}", self.id);
+        (move || message().map(|why| view! { <span class="invalid" role="alert" id=id.clone()>{why}</span> }))
+            .into_any()
+    }
+}
+
 impl Control {
-    /// One that is not part of the design.
+    /// One that is not part of the policy.
     pub fn loose(about: About, text: impl Fn() -> String + Send + Sync + 'static) -> Self {
-        Self { about, place: Place::item(Id::MAX, ""), text: Signal::derive(text) }
+        Self { about, place: None, text: Signal::derive(text) }
+    }
+
+    pub(super) fn place_key(&self) -> Option<String> {
+        self.place.as_ref().map(place_key)
     }
 
     /// "field", with the severity of the worst finding on it.
-    pub fn class(&self) -> impl Fn() -> String + Send + use<> {
+    pub(super) fn class(&self) -> impl Fn() -> String + Send + use<> {
         let (app, place) = (App::get(), self.place.clone());
         let worst = Memo::new(move |_| {
-            app.review.with(|it| {
-                it.findings.iter().find(|it| it.place == place).map_or("", |it| it.severity.wire())
+            let place = place.as_ref()?;
+            app.review.with(|review| {
+                review.findings.iter().find(|finding| finding.place == *place).map(|finding| finding.severity)
             })
         });
-        move || format!("field {}", worst.get())
+        move || format!("field {}", worst.get().map_or("", Choice::wire))
     }
 
-    /// Empty while the field holds only a stand-in.
-    fn shown(&self) -> Memo<Option<String>> {
+    /// `None` while the field holds only a stand-in.
+    pub(super) fn shown(&self) -> Memo<Option<String>> {
         let (app, place, text) = (App::get(), self.place.clone(), self.text);
         Memo::new(move |_| {
-            (!app.read(|it| it.policy.unresolved().iter().any(|it| it.blocks() && it.place == place)))
-                .then(|| text.get())
+            let is_open =
+                place.as_ref().is_some_and(|place| app.read(|design| design.policy().is_open(place)));
+            (!is_open).then(|| text.get())
         })
     }
 
-    /// The user's text stays as typed. While it is invalid the design keeps its last good value.
-    pub fn input(self, suggestions: Vec<String>, commit: Commit) -> AnyView {
-        let (app, id, shown, (label, help)) = (App::get(), serial(), self.shown(), self.about);
-        let (draft, error, committed) =
-            (RwSignal::new(None::<String>), RwSignal::new(None::<String>), StoredValue::new(None));
-        Effect::new(move || {
-            if Some(shown.get()) != committed.get_value() {
-                draft.set(None);
-                error.set(None);
-            }
-        });
+    /// The user's text stays as typed. While it is not valid, the field holds the value that it had on entry.
+    pub fn input(
+        self,
+        suggestions: Vec<String>,
+        commit: impl Fn(&str) -> Result<(), String> + 'static,
+    ) -> AnyView {
+        self.text_input(suggestions, Rc::new(commit))
+    }
+
+    fn text_input(self, suggestions: Vec<String>, commit: Commit) -> AnyView {
+        let (app, shown, (label, help)) = (App::get(), self.shown(), self.about);
+        let (typing, on_entry, commit) =
+            (Typing::new(app), StoredValue::new(None), StoredValue::new_local(commit));
+        // Starting the gesture again restores the design. A value that lives outside it is typed back in.
+        let restore = move || {
+            app.in_gesture(typing.id, || {
+                if let Some(text) = on_entry.get_value().filter(|text| shown.get().as_ref() != Some(text)) {
+                    commit.get_value()(&text).ok();
+                }
+            });
+        };
         let typed = move |event| {
             let text = event_target_value(&event);
-            error.set(commit(&text, id).err());
-            committed.set_value(shown.try_get_untracked());
-            draft.try_set(Some(text));
-        };
-        let leave = move |_| {
-            app.end_gesture();
-            app.help.set("");
-            if error.try_get_untracked() == Some(None) {
-                draft.set(None);
+            if typing.text().is_none() {
+                on_entry.set_value(shown.get_untracked());
+            }
+            match app.in_gesture(typing.id, || commit.get_value()(&text)) {
+                Ok(()) => typing.set(Some(Draft::Taken(text))),
+                Err(why) => {
+                    restore();
+                    typing.set(Some(Draft::Pending { text, error: Some(why) }));
+                }
             }
         };
-        let value = Memo::new(move |_| draft.get().or(shown.get()).unwrap_or_default());
-        let choices = (!suggestions.is_empty()).then(|| format!("choices-{id}"));
-        let options: Vec<_> = suggestions.into_iter().map(|it| view! { <option value=it /> }).collect();
+        let finish = move || {
+            app.end_gesture();
+            typing.finish(typing.error());
+        };
+        let key = move |event: web_sys::KeyboardEvent| match event.key().as_str() {
+            "Enter" if typing.error().is_none() => finish(),
+            "Escape" if typing.text().is_some() => {
+                // It would otherwise close the dialog too.
+                event.prevent_default();
+                restore();
+                app.end_gesture();
+                typing.set(None);
+            }
+            _ => {}
+        };
+        let leave = move |_| {
+            finish();
+            app.help.set("");
+        };
+        let value = Memo::new(move |_| typing.text().or(shown.get()).unwrap_or_default());
+        let choices = (!suggestions.is_empty()).then(|| format!("choices-{}", typing.id));
+        let options: Vec<_> = suggestions.into_iter().map(|text| view! { <option value=text /> }).collect();
         view! {
-            <input type="text" class=self.class() aria-label=label title=help data-place=place_key(&self.place) list=choices.clone()
+            <input type="text" class=self.class() aria-label=label title=help data-place=self.place_key() list=choices.clone()
                 spellcheck="false" autocomplete="off" placeholder=move || if shown.with(Option::is_none) { "?" } else { "none" }
-                size=move || value.with(|it| it.chars().count().clamp(3, 40)) prop:value=move || value.get()
-                aria-invalid=move || error.with(Option::is_some).to_string() aria-errormessage=format!("error-{id}")
-                on:input=typed on:blur=leave on:focus=move |_| app.help.set(help) />
+                size=move || value.with(|text| text.chars().count().clamp(3, 40)) prop:value=move || value.get()
+                aria-invalid=move || typing.error().is_some().to_string() aria-errormessage=format!("error-{}", typing.id)
+                on:input=typed on:keydown=key on:blur=leave on:focus=move |_| app.help.set(help) />
             {choices.map(|choices| view! { <datalist id=choices>{options}</datalist> })}
-            {move || error.get().map(|why| view! { <span class="invalid" role="alert" id=format!("error-{id}")>{why}</span> })}
+            {typing.message()}
         }
         .into_any()
     }
@@ -90,18 +183,28 @@ impl Control {
     /// A value that is not among the options is still shown, so that nothing is hidden.
     pub fn select(self, options: Signal<Options>, commit: Box<dyn Fn(&str)>) -> AnyView {
         let (app, shown, (label, help)) = (App::get(), self.shown(), self.about);
+        let value = move || shown.get().unwrap_or("?".to_owned());
         let options = Memo::new(move |_| {
-            let (mut options, value) = (options.get(), shown.get().unwrap_or("?".to_owned()));
-            options.extend(options.iter().all(|(other, _)| *other != value).then(|| (value.clone(), value)));
+            let mut options = options.get();
+            if options.iter().all(|(other, _)| *other != value()) {
+                options.push((value(), value()));
+            }
             options
         });
-        let option = move |(value, words): (String, String)| {
-            let own = value.clone();
-            view! { <option value=value prop:selected=move || shown.get().unwrap_or("?".to_owned()) == own>{words}</option> }
+        let option = move |(own, words): (String, String)| {
+            view! { <option value=own.clone() prop:selected=move || value() == own>{words}</option> }
+        };
+        let chosen = move |event: web_sys::Event| {
+            let (list, before) = (event_target::<web_sys::HtmlSelectElement>(&event), untrack(value));
+            commit(&list.value());
+            // A choice that was refused must not stay on show.
+            if shown.try_get_untracked().is_some() && untrack(value) == before {
+                list.set_value(&before);
+            }
         };
         view! {
-            <select class=self.class() aria-label=label title=help data-place=place_key(&self.place)
-                on:change=move |event| commit(&event_target_value(&event)) on:focus=move |_| app.help.set(help) on:blur=move |_| app.help.set("")>
+            <select class=self.class() aria-label=label title=help data-place=self.place_key()
+                on:change=chosen on:focus=move |_| app.help.set(help) on:blur=move |_| app.help.set("")>
                 {move || options.get().into_iter().map(option).collect_view()}
             </select>
         }
@@ -109,11 +212,12 @@ impl Control {
     }
 
     pub fn checkbox(self, commit: Box<dyn Fn(bool)>) -> AnyView {
-        let (app, text, (label, help)) = (App::get(), self.text, self.about);
+        let (app, shown, (label, help)) = (App::get(), self.shown(), self.about);
         view! {
             <label class="check" title=help>
-                <input type="checkbox" data-place=place_key(&self.place) prop:checked=move || text.get() == "true"
-                    on:change=move |event| commit(event_target_checked(&event)) on:focus=move |_| app.help.set(help) on:blur=move |_| app.help.set("") />
+                <input type="checkbox" data-place=self.place_key() prop:checked=move || shown.get().as_deref() == Some("true")
+                    prop:indeterminate=move || shown.with(Option::is_none) on:change=move |event| commit(event_target_checked(&event))
+                    on:focus=move |_| app.help.set(help) on:blur=move |_| app.help.set("") />
                 {label}
             </label>
         }

@@ -1,17 +1,23 @@
 //! The pieces that every view is built from: rows, buttons, folds and tables here, and fields in the modules below.
 
 mod control;
+mod lens;
 mod typed;
+mod weekly;
+mod zone;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub use control::{About, Control, Options};
+pub use lens::{Data, Lens, Part};
+pub(super) use lens::{editable, field};
 use leptos::prelude::*;
-pub use typed::parse_number;
+pub use weekly::WindowFields;
+pub use zone::ZONE_HELP;
 
 use crate::finding::Id;
-use crate::web::lens::{Lens, Value};
+
 use crate::web::memo::Memo;
 
 /// Views in a row. A string literal stands for itself.
@@ -58,11 +64,15 @@ pub fn live_text(text: impl Fn() -> String + Send + Sync + 'static) -> AnyView {
 }
 
 /// Drawn again only when `key` changes, so that fields inside keep their focus and their text.
-pub fn when<K: Value>(key: Memo<K>, draw: impl Fn(K) -> AnyView + Send + Sync + 'static) -> AnyView {
+pub fn when<K: Data>(key: Memo<K>, draw: impl Fn(K) -> AnyView + Send + Sync + 'static) -> AnyView {
     live(move || {
         let key = key.get();
         untrack(|| draw(key))
     })
+}
+
+pub fn shown_if(condition: Memo<bool>, draw: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
+    when(condition, move |holds| if holds { draw() } else { nothing() })
 }
 
 /// One view for each id, kept for as long as the id is.
@@ -74,7 +84,7 @@ pub fn each(ids: Memo<Vec<Id>>, draw: impl Fn(Id) -> Option<AnyView> + Send + Sy
 }
 
 /// One view for each entry of a list whose entries have no ids.
-pub fn each_index<T: Value>(
+pub fn each_index<T: Data>(
     items: Lens<Vec<T>>,
     draw: impl Fn(Lens<T>, usize) -> AnyView + Send + Sync + 'static,
 ) -> AnyView {
@@ -88,6 +98,12 @@ pub fn button(class: &'static str, label: impl Into<String>, act: impl Fn() + 's
         view! { <button type="button" class=class on:click=move |_| act()>{label}</button> }.into_any()
     }
     boxed(class, label.into(), Box::new(act))
+}
+
+/// A link that is meant to be pressed several times in a row. Any other button ignores the second click of two.
+pub fn repeating_link(label: &'static str, act: impl Fn() + 'static) -> AnyView {
+    view! { <button type="button" class="link" data-repeats on:click=move |_| act()>{label}</button> }
+        .into_any()
 }
 
 pub fn link(label: impl Into<String>, act: impl Fn() + 'static) -> AnyView {
@@ -141,10 +157,13 @@ pub fn cells(texts: impl IntoIterator<Item = String>) -> Vec<AnyView> {
 pub fn file_picker(
     label: &'static str,
     multiple: bool,
-    take: impl Fn(Result<Vec<super::opening::File>, String>) + Clone + 'static,
+    take: impl Fn(Result<Vec<super::opening::Upload>, String>) + Clone + 'static,
 ) -> AnyView {
     let picked = move |event| {
-        super::opening::read_files(event_target::<web_sys::HtmlInputElement>(&event).files(), take.clone())
+        let input = event_target::<web_sys::HtmlInputElement>(&event);
+        super::opening::read_files(input.files(), take.clone());
+        // Otherwise the same file, changed meanwhile, could not be chosen again.
+        input.set_value("");
     };
     view! { <label class="button picker">{label}<input type="file" class="hidden" multiple=multiple on:change=picked /></label> }.into_any()
 }

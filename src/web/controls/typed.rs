@@ -1,27 +1,24 @@
 //! The field for each type of value, and how typed text becomes that value.
 
+use chrono::NaiveDateTime;
 use leptos::prelude::*;
 
-use super::{About, Control, Options, div, each_index, link, remove_button, row};
+use super::{About, Control, Data, Lens, Options, div, each_index, link, remove_button, row};
 use crate::choice::Choice;
-use crate::time::{self, Days, TimeOfDay, duration};
-use crate::web::lens::{Lens, Value};
-use crate::web::state::place_key;
-use crate::{limits, words};
+use crate::numbers::{self, typed};
+use crate::time::{self, TimeOfDay, duration};
+use crate::words;
 
 type Show<T> = Box<dyn Fn(&T) -> String + Send + Sync>;
 type Parse<T> = Box<dyn Fn(&str) -> Result<T, String>>;
 
-impl<T: Value> Lens<T> {
+impl<T: Data> Lens<T> {
     pub fn control(self, about: About, show: Show<T>) -> Control {
         Control { about, place: self.place(), text: Signal::derive(move || self.with(&show)) }
     }
 
     pub fn typed(self, about: About, suggestions: Vec<String>, show: Show<T>, parse: Parse<T>) -> AnyView {
-        let commit = move |text: &str, gesture| {
-            parse(text).map(|value| self.update_in(Some(gesture), &mut |it| *it = value.clone()))
-        };
-        self.control(about, show).input(suggestions, Box::new(commit))
+        self.control(about, show).input(suggestions, move |text| self.try_set(parse(text)?))
     }
 
     /// One of some values, each with its words.
@@ -60,32 +57,32 @@ impl<T: Value> Lens<T> {
 
 impl<C: Choice> Lens<C> {
     pub fn choose(self, about: About) -> AnyView {
-        self.pick(about, C::ALL.iter().map(|option| (*option, option.words().to_owned())).collect(), |it| {
-            it.words().to_owned()
-        })
+        self.choose_among(about, C::ALL)
     }
-}
 
-/// A number as people type it, with a decimal comma or a percent sign.
-pub fn parse_number(text: &str) -> Result<f64, String> {
-    let digits = text.replace('−', "-").replace(['%', ' ', '$'], "");
-    if digits.split_once(',').is_some_and(|(whole, rest)| rest.len() == 3 && whole != "0") {
-        return Err("Type it without a thousands separator, and with a point for decimals.".to_owned());
+    pub fn choose_among(self, about: About, offered: &[C]) -> AnyView {
+        let options = offered.iter().map(|option| (*option, option.words().to_owned())).collect();
+        self.pick(about, options, |option| option.words().to_owned())
     }
-    digits
-        .replace(',', ".")
-        .parse()
-        .ok()
-        .filter(|number: &f64| number.abs() <= limits::NUMBER)
-        .ok_or("Type a number.".to_owned())
 }
 
 fn parse_integer(text: &str) -> Result<i64, String> {
-    parse_number(text)
-        .ok()
-        .filter(|number| number.fract() == 0.0)
-        .map(|number| number as i64)
-        .ok_or("Type a whole number.".to_owned())
+    Ok(typed::whole_number(text)?)
+}
+
+fn not_negative<T: PartialOrd + Default>(number: T) -> Result<T, String> {
+    if number < T::default() { Err("It cannot be negative.".to_owned()) } else { Ok(number) }
+}
+
+fn parse_date_time(text: &str) -> Result<NaiveDateTime, String> {
+    match time::parse_iso(text) {
+        Some((digits, None)) => Ok(digits),
+        _ => Err("Type a date and time, such as 2027-11-26 09:00.".to_owned()),
+    }
+}
+
+fn show_date_time(digits: &NaiveDateTime) -> String {
+    digits.format("%Y-%m-%d %H:%M").to_string()
 }
 
 fn parse_duration(text: &str) -> Result<i64, String> {
@@ -108,13 +105,29 @@ impl Lens<String> {
 
 impl Lens<f64> {
     pub fn number(self, about: About) -> AnyView {
-        self.typed(about, Vec::new(), Box::new(|it| words::tidy(*it).to_string()), Box::new(parse_number))
+        self.typed(about, Vec::new(), Box::new(f64::to_string), Box::new(|text| Ok(typed::number(text)?)))
+    }
+
+    /// A number that cannot be negative.
+    pub fn amount(self, about: About) -> AnyView {
+        let show = |amount: &f64| numbers::tidy(*amount).to_string();
+        self.typed(about, Vec::new(), Box::new(show), Box::new(|text| not_negative(typed::number(text)?)))
     }
 }
 
 impl Lens<i64> {
     pub fn integer(self, about: About) -> AnyView {
         self.typed(about, Vec::new(), Box::new(i64::to_string), Box::new(parse_integer))
+    }
+
+    /// A whole number that cannot be negative.
+    pub fn count(self, about: About) -> AnyView {
+        self.typed(
+            about,
+            Vec::new(),
+            Box::new(i64::to_string),
+            Box::new(|text| not_negative(parse_integer(text)?)),
+        )
     }
 
     /// Held in seconds.
@@ -144,6 +157,11 @@ impl Lens<Option<i64>> {
 }
 
 impl Lens<bool> {
+    /// A list of two.
+    pub fn either(self, about: About, no: &str, yes: &str) -> AnyView {
+        self.pick(about, vec![(false, no.to_owned()), (true, yes.to_owned())], bool::to_string)
+    }
+
     pub fn checkbox(self, about: About) -> AnyView {
         self.control(about, Box::new(bool::to_string)).checkbox(Box::new(move |on| self.set(on)))
     }
@@ -155,29 +173,16 @@ impl Lens<TimeOfDay> {
     }
 }
 
-impl Lens<chrono::NaiveDateTime> {
+impl Lens<NaiveDateTime> {
     pub fn date_time(self, about: About) -> AnyView {
-        let parse = |text: &str| {
-            time::parse_iso(text)
-                .filter(|(_, offset)| offset.is_none())
-                .map(|(digits, _)| digits)
-                .ok_or("Type a date and time, such as 2027-11-26 09:00.".to_owned())
-        };
-        self.typed(about, Vec::new(), Box::new(|it| it.format("%Y-%m-%d %H:%M").to_string()), Box::new(parse))
+        self.typed(about, Vec::new(), Box::new(show_date_time), Box::new(parse_date_time))
     }
 }
 
-impl Lens<Days> {
-    pub fn days(self) -> AnyView {
-        let day = |day: i64| {
-            let name = Days::NAMES[day as usize];
-            view! {
-                <button type="button" aria-label=name title="Starts on this day" data-place=place_key(&self.place())
-                    aria-pressed=move || self.get().has(day).to_string() on:click=move |_| self.update(|days| *days = days.toggled(day))>{&name[..2]}</button>
-            }
-        };
-        view! { <div class="days" role="group" aria-label="Days">{(0..7).map(day).collect_view()}</div> }
-            .into_any()
+impl Lens<Option<NaiveDateTime>> {
+    pub fn optional_date_time(self, about: About) -> AnyView {
+        let show = |digits: &Option<NaiveDateTime>| digits.as_ref().map(show_date_time).unwrap_or_default();
+        self.typed(about, Vec::new(), Box::new(show), Box::new(|text| or_empty(text, parse_date_time)))
     }
 }
 

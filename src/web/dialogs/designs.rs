@@ -4,93 +4,149 @@ use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
 use super::{paragraph, problem};
+use crate::design::Document;
 use crate::time::Zone;
-use crate::web::controls::{div, link, live, row, span, table, titles};
+use crate::web::controls::{div, heading, link, live, nothing, row, span, table, titles};
 use crate::web::host;
 use crate::web::state::App;
 use crate::web::storage::{self, Entry};
 
 #[derive(Clone, Copy)]
 enum Action {
-    List,
     Open,
     Duplicate,
     Download,
     Delete,
+    Restore,
+    DeleteForGood,
+}
+
+#[derive(Clone, Copy)]
+struct Listing {
+    app: App,
+    entries: RwSignal<Option<Vec<Entry>>>,
+    cause: RwSignal<Option<String>>,
 }
 
 pub fn designs(app: App) -> AnyView {
-    let (entries, cause, doomed) =
-        (RwSignal::new(None::<Vec<Entry>>), RwSignal::new(None), RwSignal::new(None::<String>));
-    let act = move |action: Action, entry: Option<Entry>| {
-        spawn_local(async move {
-            let done = if let Some(entry) = entry { perform(app, action, &entry).await } else { Ok(()) };
-            let listed = storage::entries().await;
-            cause.try_set(done.err().or(listed.clone().err()));
-            entries.try_set(listed.ok());
-        });
-    };
-    app.saving.flush(app);
-    act(Action::List, None);
-    let zone = Zone::or_utc(&host::viewer_zone());
-    let line = move |entry: Entry| {
-        let on = |label, action| {
-            let entry = entry.clone();
-            link(label, move || act(action, Some(entry.clone())))
+    let listing = Listing { app, entries: RwSignal::new(None), cause: RwSignal::new(None) };
+    app.saving.flush();
+    spawn_local(listing.refresh());
+    let tables = live(move || {
+        let Some(entries) = listing.entries.get() else { return nothing() };
+        let lines = |deleted: bool| -> Vec<_> {
+            let listed = entries.iter().filter(|entry| entry.deleted == deleted);
+            listed.map(|entry| listing.line(entry, label(entry, &entries))).collect()
         };
-        let (id, is_open) = (entry.id.clone(), app.saving.id.get().as_ref() == Some(&entry.id));
-        let delete = if doomed.get().as_ref() == Some(&id) {
-            on("Delete for good", Action::Delete)
-        } else {
-            link("Delete", move || doomed.set(Some(id.clone())))
-        };
-        vec![
-            row![
-                on(entry.name.as_str(), Action::Open),
-                span("muted", if is_open { " open now" } else { "" })
-            ],
-            zone.moment((entry.updated / 60_000.0) as i64).into_any(),
-            div(
-                "actions",
-                row![on("Duplicate", Action::Duplicate), on("Download", Action::Download), delete],
-            ),
+        let (saved, deleted, head) = (lines(false), lines(true), || titles(&["Name", "Changed", "Actions"]));
+        row![
+            if saved.is_empty() {
+                paragraph("Nothing is saved yet. A design is saved as soon as you edit it.")
+            } else {
+                table("Saved designs", head(), saved)
+            },
+            (!deleted.is_empty())
+                .then(|| row![heading("Deleted", nothing()), table("Deleted designs", head(), deleted)])
         ]
-    };
-    let listing = live(move || match entries.get() {
-        Some(entries) if !entries.is_empty() => table(
-            "Saved designs",
-            titles(&["Name", "Changed", "Actions"]),
-            entries.into_iter().map(&line).collect(),
-        ),
-        _ => paragraph("Nothing is saved yet. A design is saved as soon as you edit it."),
     });
     row![
-        problem(cause),
-        listing,
+        problem(listing.cause),
+        tables,
         div("muted", row!["To rename a design, open it and type over its name in the top bar."])
     ]
 }
 
-async fn perform(app: App, action: Action, entry: &Entry) -> Result<(), String> {
-    match action {
-        Action::List => {}
-        Action::Open => app.switch_to(storage::document_of(entry, true).await?, Some(entry.id.clone())),
-        // The stored text as it is, so that even one that cannot be opened is not lost.
-        Action::Download => host::download(
-            &format!("{}.scalewright.json", entry.name),
-            &storage::text_of(&entry.id, false).await?,
-        ),
-        Action::Duplicate => {
-            let mut copy = storage::document_of(entry, false).await?;
-            copy.design.name += " (copy)";
-            storage::store(&host::new_id(), &copy).await?;
+/// Designs of one name are numbered in the order in which they were made, which their ids follow.
+fn label(entry: &Entry, all: &[Entry]) -> String {
+    let name = Some(entry.name.trim()).filter(|name| !name.is_empty()).unwrap_or("Untitled");
+    match all.iter().filter(|other| other.name.trim() == entry.name.trim() && other.id < entry.id).count() {
+        0 => name.to_owned(),
+        earlier => format!("{name} ({})", earlier + 1),
+    }
+}
+
+impl Listing {
+    /// What could not be saved is listed too, so that it can be opened again.
+    async fn refresh(self) {
+        let mut entries = storage::entries().await.unwrap_or_default();
+        for unsaved in self.app.saving.unsaved.get_untracked() {
+            entries.retain(|entry| entry.id != unsaved.id);
+            let name = unsaved.document.design.name;
+            entries.insert(0, Entry { id: unsaved.id, name, updated: unsaved.updated, deleted: false });
         }
-        Action::Delete => {
-            if app.saving.id.get_untracked().as_ref() == Some(&entry.id) {
-                app.saving.switch(app, None);
-            }
-            host::remove(&entry.id).await.map_err(|_| "It could not be deleted.")?;
+        self.entries.try_set(Some(entries));
+    }
+
+    fn line(self, entry: &Entry, label: String) -> Vec<AnyView> {
+        let on = |label: &str, action: Action| {
+            let entry = entry.clone();
+            link(label, move || spawn_local(self.act(action, entry.clone())))
+        };
+        let saving = self.app.saving;
+        let is_unsaved = saving.is_failing.get() && saving.in_memory(&entry.id).is_some();
+        let state = [(saving.id.get().as_ref() == Some(&entry.id), " open now"), (is_unsaved, " not saved")];
+        let state: String =
+            state.into_iter().filter(|(applies, _)| *applies).map(|(_, words)| words).collect();
+        let for_good = || on("Delete for good", Action::DeleteForGood);
+        let (name, actions) = if entry.deleted {
+            (span("muted", label), row![on("Restore", Action::Restore), for_good()])
+        } else {
+            // Full storage has no room even to mark a design as deleted.
+            let delete = if saving.is_failing.get() { for_good() } else { on("Delete", Action::Delete) };
+            (
+                on(&label, Action::Open),
+                row![on("Duplicate", Action::Duplicate), on("Download", Action::Download), delete],
+            )
+        };
+        let changed = Zone::or_utc(&host::viewer_zone()).moment((entry.updated / 60_000.0) as i64);
+        vec![row![name, span("muted", state)], changed.into_any(), div("actions", actions)]
+    }
+
+    async fn act(self, action: Action, entry: Entry) {
+        let done = self.perform(action, &entry).await;
+        self.cause.try_set(done.err());
+        self.refresh().await;
+    }
+
+    async fn document_of(self, entry: &Entry, to_edit: bool) -> Result<Document, String> {
+        match self.app.saving.in_memory(&entry.id) {
+            Some(document) => Ok(document),
+            None => storage::document_of(entry, to_edit).await,
         }
     }
-    Ok(())
+
+    async fn perform(self, action: Action, entry: &Entry) -> Result<(), String> {
+        let (app, id) = (self.app, entry.id.as_str());
+        match action {
+            Action::Open => app.switch_to(self.document_of(entry, true).await?, Some(id.to_owned())),
+            Action::Download => match app.saving.in_memory(id) {
+                Some(document) => host::save_file(&document.design_file()),
+                // The stored text as it is, so that even one that cannot be opened is not lost.
+                None => host::download(
+                    &format!("{}.scalewright.json", label(entry, &[])),
+                    storage::text_of(id, false).await?.as_bytes(),
+                ),
+            },
+            Action::Duplicate => {
+                let mut copy = self.document_of(entry, false).await?;
+                copy.design.name += " (copy)";
+                storage::store(&host::new_id(), &copy).await?;
+            }
+            Action::Restore => {
+                host::mark_deleted(id, false).await.map_err(|_| "It could not be restored.")?
+            }
+            Action::Delete | Action::DeleteForGood => {
+                let done = match action {
+                    Action::Delete => host::mark_deleted(id, true).await,
+                    _ => host::remove(id).await,
+                };
+                done.map_err(|_| "It could not be deleted.")?;
+                app.saving.forget(id);
+                if app.saving.id.get_untracked().as_deref() == Some(id) {
+                    app.saving.open(None);
+                }
+            }
+        }
+        Ok(())
+    }
 }

@@ -9,25 +9,25 @@ use crate::choice::Choice;
 use crate::load::feed::{self, Basis};
 use crate::load::import::{self, DateOrder, Error, Import};
 use crate::load::{RecordedAt, Recording};
+use crate::numbers::typed;
 use crate::time::Zone;
 use crate::web::controls::{
-    Control, Options, button, div, file_picker, fold, link, list, live, nothing, parse_number, row, table,
+    Control, Options, ZONE_HELP, button, div, file_picker, fold, link, list, live, nothing, row, table,
     titles, when,
 };
 use crate::web::memo::{Memo, derived};
-use crate::web::opening::{self, File};
+use crate::web::opening::{self, Upload};
 use crate::web::state::App;
-use crate::web::zone_picker;
 use crate::words;
 
-pub fn metrics(app: App, first: Option<File>) -> AnyView {
+pub fn metrics(app: App, first: Option<Upload>) -> AnyView {
     let (file, cause) = (RwSignal::new(first), RwSignal::new(None));
     let (zone, order) = (RwSignal::new("UTC".to_owned()), RwSignal::new(None::<DateOrder>));
     let result = derived(move |_| {
         let options = import::Options { zone: Zone::or_utc(&zone.get()), date_order: order.get() };
         file.get().map(|(name, bytes)| import::read(&name, &bytes, &options))
     });
-    let take = move |files: Result<Vec<File>, String>| {
+    let take = move |files: Result<Vec<Upload>, String>| {
         order.set(None);
         cause.set(files.map(|mut files| file.set(files.pop())).err());
     };
@@ -45,7 +45,7 @@ pub fn metrics(app: App, first: Option<File>) -> AnyView {
         }
         Some(Ok(import)) => untrack(|| preview(app, import, zone)),
     });
-    let command = app.read(|design| design.policy.metrics_command(app.now));
+    let command = app.read(|design| design.policy().metrics_command(app.now));
     row![
         fold(
             "The command that gets the data",
@@ -70,7 +70,7 @@ pub fn metrics(app: App, first: Option<File>) -> AnyView {
 }
 
 fn preview(app: App, Import { recording, assumed_zone, remarks }: Import, zone: RwSignal<String>) -> AnyView {
-    let (recording, watched) = (Arc::new(recording), app.read(|design| design.policy.watched()));
+    let (recording, watched) = (Arc::new(recording), app.read(|design| design.policy().watched()));
     let (span, utc) = (recording.span(), Zone::utc());
     let columns = RwSignal::new(feed::match_columns(&recording, &watched));
     let named: Options = recording
@@ -110,7 +110,7 @@ fn preview(app: App, Import { recording, assumed_zone, remarks }: Import, zone: 
         RwSignal::new(feed::size_column(&recording).map_or("size".to_owned(), |column| column.to_string())),
         RwSignal::new(None::<f64>),
     );
-    let unit = app.read(|design| design.policy.unit());
+    let unit = app.read(|design| design.policy().unit());
     let kinds = [
         ("size", format!("it was recorded at a fixed number of {unit}s")),
         ("serves", format!("it is traffic, and one {unit} serves")),
@@ -136,13 +136,17 @@ fn preview(app: App, Import { recording, assumed_zone, remarks }: Import, zone: 
         words::count(recording.steps.len(), "row")
     );
     let detail = when(Memo::new(move |_| kind.get()), move |kind| {
-        let positive = move |text: &str, _| {
-            let number = parse_number(text).ok().filter(|it| *it > 0.0);
-            number.map(|it| amount.set(Some(it))).ok_or("Type a number above 0.".to_owned())
+        let positive = move |text: &str| {
+            let number = if text.trim().is_empty() { None } else { Some(typed::number(text)?) };
+            if number.is_some_and(|number| number <= 0.0) {
+                return Err("Type a number above 0.".to_owned());
+            }
+            amount.set(number);
+            Ok(())
         };
         let field = |about| {
             Control::loose(about, move || amount.get().map(|it| it.to_string()).unwrap_or_default())
-                .input(Vec::new(), Box::new(positive))
+                .input(Vec::new(), positive)
         };
         match kind.as_str() {
             "size" => field(("Recorded at", "The capacity while the metrics were recorded.")),
@@ -162,10 +166,8 @@ fn preview(app: App, Import { recording, assumed_zone, remarks }: Import, zone: 
         app.edit(|design| design.load.use_recording(recording.clone(), &watched, &columns.get(), basis));
         app.dialog.set(None);
     };
-    let clock = zone_picker::picker(
-        Control::loose(("Time zone of the file", zone_picker::HELP), move || zone.get()),
-        Arc::new(move |name| zone.set(name)),
-    );
+    let clock = Control::loose(("Time zone of the file", ZONE_HELP), move || zone.get())
+        .zone(Box::new(move |name| zone.set(name)));
     let about = (
         "What is known about the capacity",
         "This lets the metrics answer a capacity other than the recorded one.",

@@ -2,15 +2,14 @@
 
 mod designs;
 mod metrics;
+mod share;
 
 use leptos::prelude::*;
 
-use super::controls::{Control, button, div, file_picker, link, list, live, nothing, row};
+use super::controls::{button, div, file_picker, list, live, nothing, row};
+use super::opening;
 use super::state::{App, Dialog};
-use super::{host, opening};
-use crate::design::stored::LONGEST_SAFE_LINK;
-use crate::design::{Format, Opened};
-use crate::web::memo::Memo;
+use crate::design::Opened;
 use crate::words;
 
 pub fn host(app: App) -> AnyView {
@@ -28,7 +27,7 @@ pub fn host(app: App) -> AnyView {
         let (title, body) = untrack(|| match dialog {
             Dialog::Open => ("Open a policy", open(app)),
             Dialog::Choose(several) => ("Choose a setting", choose(app, several)),
-            Dialog::Share => ("Share this design", share(app)),
+            Dialog::Share => ("Share this design", share::share(app)),
             Dialog::Designs => ("Designs saved in this browser", designs::designs(app)),
             Dialog::Metrics(file) => ("Use my metrics", metrics::metrics(app, file)),
         });
@@ -61,7 +60,7 @@ fn paste_area(label: &'static str, typed: impl Fn(String) + 'static) -> AnyView 
 
 fn open(app: App) -> AnyView {
     let (text, cause) = (RwSignal::new(String::new()), RwSignal::new(None));
-    let take = move |files: Result<Vec<opening::File>, String>| {
+    let take = move |files: Result<Vec<opening::Upload>, String>| {
         drop(cause.try_set(files.and_then(|files| opening::open(app, &files)).err()))
     };
     row![
@@ -89,68 +88,16 @@ fn open(app: App) -> AnyView {
 
 fn choose(app: App, several: Vec<Opened>) -> AnyView {
     let option = |(number, opened): (usize, Opened)| {
-        let (lowest, highest) = opened.document.design.policy.extent();
+        let (lowest, highest) = opened.document.design.policy().extent();
         let label = format!(
             "{number}. {} ({lowest} to {})",
             opened.name,
-            words::count(highest, opened.document.design.policy.unit())
+            words::count(highest, opened.document.design.policy().unit())
         );
-        button("button", label, move || opening::adopt(app, opened.clone()))
+        button("button", label, move || app.adopt(opened.document.clone(), &opened.remarks))
     };
     row![
         paragraph("The input holds more than one. An opened template keeps the others as they are."),
         div("stack", list((1..).zip(several).map(option)))
-    ]
-}
-
-fn share(app: App) -> AnyView {
-    let (design, with_secrets) = (app.read(Clone::clone), RwSignal::new(false));
-    let (has_secrets, location) = (design.has_secrets(), window().location());
-    let base =
-        format!("{}{}", location.origin().unwrap_or_default(), location.pathname().unwrap_or_default());
-    let address = Memo::new(move |_| format!("{base}{}", design.fragment(with_secrets.get())));
-    let too_long = address.with(String::len) > LONGEST_SAFE_LINK;
-    let copy = move || app.copy(address.get_untracked(), "the link");
-    let download = move || {
-        app.document
-            .with_untracked(|it| it.export(Format::Design, None))
-            .iter()
-            .for_each(|file| host::download(&file.file_name, &file.text))
-    };
-    let about = ("Include webhooks", "Anyone with the link can then read their addresses.");
-    let secrets = row![
-        div(
-            "callout",
-            row![
-                "Webhook addresses often hold secrets, so the link leaves the webhooks out unless you include them."
-            ]
-        ),
-        Control::loose(about, move || with_secrets.get().to_string())
-            .checkbox(Box::new(move |on| with_secrets.set(on))),
-    ];
-    let length = format!(
-        "The link has {}, and chat and e-mail programs may cut it. Share the design file instead.",
-        words::count(address.with(String::len), "character")
-    );
-    if !too_long {
-        copy();
-    }
-    row![
-        paragraph(
-            "The link holds the policy, the load and the assumptions, and never the template around them. It all stands after the #, which browsers do not send to any server."
-        ),
-        if too_long {
-            div("callout warning", row![length])
-        } else {
-            view! { <textarea rows="4" readonly aria-label="Link" prop:value=move || address.get()></textarea> }.into_any()
-        },
-        if has_secrets { secrets } else { nothing() },
-        div(
-            "actions",
-            row![
-                button(if too_long { "button" } else { "button primary" }, "Copy link", copy),
-                link("Download the design file", download)
-            ]
-        ),
     ]
 }

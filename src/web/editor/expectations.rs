@@ -4,11 +4,10 @@ use leptos::prelude::*;
 
 use crate::design::Expectation;
 use crate::time::{Days, TimeOfDay, Weekly};
+use crate::web::controls::Lens;
 use crate::web::controls::{
     button, div, each_index, heading, list, live, menu, nothing, remove_button, row, span, when,
 };
-use crate::web::lens::Lens;
-use crate::web::zone_picker;
 
 pub fn section(all: Lens<Vec<Expectation>>) -> AnyView {
     let app = all.app;
@@ -93,17 +92,17 @@ fn sentence(it: Lens<Expectation>) -> AnyView {
     match it.get() {
         Expectation::Overload { .. } => row![
             "At most ",
-            part!(it, Overload.most_minutes).integer(("Most overloaded minutes", "Over the whole run.")),
+            part!(it, Overload.most_minutes).count(("Most overloaded minutes", "Over the whole run.")),
             " overloaded minutes"
         ],
         Expectation::Cost { .. } => row![
             "Costs at most $ ",
-            part!(it, Cost.most).number(("Most cost", "Over the whole run, at the assumed price."))
+            part!(it, Cost.most).amount(("Most cost", "Over the whole run, at the assumed price."))
         ],
         Expectation::Actions { .. } => row![
             "At most ",
             part!(it, Actions.most_a_day)
-                .integer(("Most actions a day", "Changes of capacity on any one UTC day.")),
+                .count(("Most actions a day", "Changes of capacity on any one UTC day.")),
             " actions a day"
         ],
         Expectation::Size { .. } => {
@@ -116,62 +115,12 @@ fn sentence(it: Lens<Expectation>) -> AnyView {
                 ),
                 " ",
                 part!(it, Size.units)
-                    .integer(("Units", "The size that must serve in every minute of the window.")),
+                    .count(("Units", "The size that must serve in every minute of the window.")),
                 " units on",
-                part!(it, Size.window).daily_window(true),
+                part!(it, Size.window).window(),
                 " in ",
-                part!(it, Size.zone).zone(("Time zone", zone_picker::HELP)),
+                part!(it, Size.zone).zone("Time zone"),
             ]
         }
-    }
-}
-
-impl Lens<Weekly> {
-    /// Days, and from one time to another. Moving the start leaves the end where it is.
-    pub fn daily_window(self, needs_end: bool) -> AnyView {
-        let with_end = |it: &mut Weekly, start, end: Option<TimeOfDay>| {
-            let whole_days = it.length.map_or(0, |length| length.saturating_sub(1) / 1440 * 1440);
-            *it = Weekly {
-                start,
-                length: end.map(|end| TimeOfDay::until(start, end) as u16 + whole_days),
-                ..*it
-            };
-        };
-        let start = self
-            .map(|it| it.start, move |it, start| with_end(it, start, it.end().map(|(end, _)| end)))
-            .named("start");
-        let end = self
-            .map(|it| it.end().map(|(end, _)| end), move |it, end| with_end(it, it.start, end))
-            .named("end");
-        let parse = move |text: &str| {
-            if text.trim().is_empty() && !needs_end { Ok(None) } else { TimeOfDay::parse(text).map(Some) }
-        };
-        let help = if needs_end {
-            "An end before the start falls on the next day."
-        } else {
-            "An end before the start falls on the next day. With none, it lasts until the next condition starts."
-        };
-        let later =
-            when(self.memo(|it| it.end().map(|(end, days)| days - i64::from(end.minutes() == 0))), |days| {
-                match days {
-                    None => span("muted", " (until the next one starts)"),
-                    Some(0) => nothing(),
-                    Some(1) => span("muted", " next day"),
-                    Some(days) => span("muted", format!(" {days} days later")),
-                }
-            });
-        row![
-            self.map(|it| it.days, |it, days| it.days = days).named("days").days(),
-            "from ",
-            start.time(("Start time", "On the clock of the time zone.")),
-            " to ",
-            end.typed(
-                ("End time", help),
-                Vec::new(),
-                Box::new(|it| it.map(|it| it.to_string()).unwrap_or_default()),
-                Box::new(parse)
-            ),
-            later,
-        ]
     }
 }

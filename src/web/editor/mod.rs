@@ -6,11 +6,11 @@ mod expectations;
 
 use leptos::prelude::*;
 
-use super::controls::{div, list, live, nothing, row, span, when};
-use super::lens::{Lens, field, variant};
+use super::controls::{Lens, Part, div, field, list, live, nothing, row, span, when};
+
 use super::state::App;
 use crate::design::Policy;
-use crate::finding::Id;
+use crate::finding::{Id, Ids, TOP};
 use crate::sim::Direction;
 use crate::sim::overlay::Tone;
 use crate::time::Zone;
@@ -19,11 +19,12 @@ use crate::words;
 
 pub fn editor() -> AnyView {
     let design = Lens::design();
-    let policy = field!(design.policy);
-    let cloud = variant!(policy, Policy::Azure)
-        .map(azure::editor)
-        .or_else(|| variant!(policy, Policy::Alibaba).map(alibaba::editor));
-    row![cloud, expectations::section(field!(design.expectations).at(Id::MAX, 0))]
+    let policy = Part::policy();
+    let cloud = match policy.get() {
+        Policy::Azure(_) => policy.part(TOP, |policy| policy.azure().cloned()).map(azure::editor),
+        Policy::Alibaba(_) => policy.part(TOP, |policy| policy.alibaba().cloned()).map(alibaba::editor),
+    };
+    row![cloud, expectations::section(field!(design.expectations))]
 }
 
 pub fn tone_class(tone: Tone) -> String {
@@ -43,7 +44,7 @@ pub fn arrow(direction: Direction) -> AnyView {
 }
 
 /// Something that lights its threshold and activities on the charts when pointed at, and is lit by them.
-fn lit(class: &'static str, label: Signal<String>, ids: (Id, Id), content: AnyView) -> AnyView {
+fn lit(class: &'static str, label: Signal<String>, ids: Ids, content: AnyView) -> AnyView {
     let app = App::get();
     let is_lit = move || app.lit.get().is_some_and(|lit| lit == ids || (ids.1 == 0 && lit.0 == ids.0));
     view! {
@@ -62,6 +63,21 @@ fn unit_suffix(unit: Memo<&'static str>) -> AnyView {
     when(unit, |unit| if unit.is_empty() { nothing() } else { span("unit", unit) })
 }
 
+/// Says how many rules or steps a switch has put away, if any.
+fn set_aside(count: Memo<usize>, noun: &'static str) -> AnyView {
+    when(count, move |count| match count {
+        0 => nothing(),
+        1 => div(
+            "conversion",
+            row![format!("1 {noun} is set aside, and not exported. Switch back to restore it.")],
+        ),
+        _ => div(
+            "conversion",
+            row![format!("{count} {noun}s are set aside, and not exported. Switch back to restore them.")],
+        ),
+    })
+}
+
 /// The schedule of an item on the other clocks, and when that next changes.
 fn conversion(item: Id) -> AnyView {
     let app = App::get();
@@ -69,7 +85,7 @@ fn conversion(item: Id) -> AnyView {
         "conversion",
         live(move || {
             let Some(scheduled) =
-                app.read(|it| it.policy.schedules(app.now)).into_iter().find(|it| it.item == item)
+                app.read(|it| it.policy().schedules(app.now)).into_iter().find(|it| it.item == item)
             else {
                 return nothing();
             };
@@ -82,13 +98,14 @@ fn conversion(item: Id) -> AnyView {
             let moves = others
                 .iter()
                 .filter_map(|zone| Some((scheduled.pattern.next_move(zone, app.now)?, zone.city())))
-                .min();
-            let moves = moves.map(|((at, by), city)| {
+                .min_by_key(|(moved, _)| moved.at)
+                .filter(|(moved, _)| scheduled.life.is_some_and(|life| moved.at < life.end));
+            let moves = moves.map(|(moved, city)| {
+                let way = if moved.by < 0 { "earlier" } else { "later" };
                 format!(
-                    "Moves {} {} in {city} on {}",
-                    words::minutes(by.abs()),
-                    if by < 0 { "earlier" } else { "later" },
-                    scheduled.zone.date(at)
+                    "Moves {} {way} in {city} on {}",
+                    words::minutes(moved.by.abs()),
+                    moved.changing.date(moved.at)
                 )
             });
             list([readings.join(" · ")].into_iter().chain(moves).map(|line| div("", row![line])))

@@ -165,8 +165,9 @@ pub fn chart(app: App, plot: Memo<Option<Arc<Plot>>>, cursor: Cursor, drawing: R
                 chart::scale::Scale::value_at(&scale, y),
             ))
         });
-        app.edit_in(Some(gesture), &mut |design| {
-            strokes.with_value(|it| it.windows(2).for_each(|pair| design.load.draw(pair[0], pair[1])))
+        let points = strokes.get_value();
+        app.in_gesture(gesture, || {
+            app.edit(|design| points.windows(2).for_each(|pair| design.load.draw(pair[0], pair[1])))
         });
     };
     let pressed = move |event: web_sys::PointerEvent| {
@@ -329,7 +330,7 @@ fn footer(app: App, cursor: Cursor, canvas: NodeRef<Canvas>) -> AnyView {
         canvas.get_untracked().iter().for_each(|it| host::download_picture(&name("png"), it))
     });
     let data = link("Data as CSV", move || {
-        app.outcome.get_untracked().iter().for_each(|it| host::download(&name("csv"), &it.csv()))
+        app.outcome.get_untracked().iter().for_each(|it| host::download(&name("csv"), it.csv().as_bytes()))
     });
     div("chart-footer", row![div("actions", hint), div("actions", row![picture, data])])
 }

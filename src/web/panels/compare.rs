@@ -5,11 +5,12 @@ use std::sync::Arc;
 use leptos::prelude::*;
 
 use super::chart::{self, Cursor};
-use super::{obstacle, tune};
+use super::{baseline_beside, obstacle, tune};
 use crate::chart::Plot;
 use crate::choice::Choice;
-use crate::design::{self, Design, Outcome};
+use crate::design::{Design, Outcome};
 use crate::load::Shape;
+use crate::numbers;
 use crate::sim::Summary;
 use crate::time::WEEK;
 use crate::web::controls::{button, cells, div, heading, link, live, nothing, row, table, titles, when};
@@ -21,20 +22,15 @@ pub fn panel(app: App) -> AnyView {
     // While a tuned policy is previewed, it is set against the present one.
     let pair = derived(move |_| {
         let current = app.outcome.get()?;
-        let run = |design: Design| design.run_on(&current.workload).ok().map(Arc::new);
-        Some(
-            match app.tuning.previewed().and_then(|policy| run(Design { policy, ..app.read(Design::clone) }))
-            {
-                Some(tuned) => (Some(current.clone()), tuned, ["Current", "Tuned"]),
-                None => (
-                    app.baseline
-                        .get()
-                        .and_then(|it| run(Design { policy: it.policy, ..app.read(Design::clone) })),
-                    current.clone(),
-                    ["Baseline", "Current"],
-                ),
-            },
-        )
+        let tuned = app.tuning.previewed(app).and_then(|design| design.run_on(&current.workload).ok());
+        Some(match tuned {
+            Some(tuned) => (Some(current), Arc::new(tuned), ["Current", "Tuned"]),
+            None => (baseline_beside(app, &current), current, ["Baseline", "Current"]),
+        })
+    });
+    let no_baseline = live(move || match app.baseline_run.get() {
+        Some(Err(cause)) => div("callout warning", row![format!("The baseline cannot run. {cause}")]),
+        _ => nothing(),
     });
     let plot = derived(move |_| {
         pair.get().map(|(before, after, _)| Arc::new(Plot::new(after, before).capacity_only()))
@@ -49,6 +45,7 @@ pub fn panel(app: App) -> AnyView {
     row![
         obstacle(app),
         heading("Compare", pin),
+        no_baseline,
         chart::chart(app, plot, Cursor::new(app), RwSignal::new(false)),
         live(move || pair.get().map_or_else(nothing, |(before, after, names)| figures(
             app,
@@ -84,7 +81,7 @@ fn figures(app: App, before: Option<&Outcome>, after: &Outcome, names: [&str; 2]
     if let Some(before) = before {
         rows.insert(0, of(names[0], before));
         rows.push(line("Difference", &|(_, read, show)| {
-            let change = words::tidy(read(&after.summary)? - read(&before.summary)?);
+            let change = numbers::tidy(read(&after.summary)? - read(&before.summary)?);
             Some(if change == 0.0 {
                 "none".to_owned()
             } else {
@@ -95,7 +92,9 @@ fn figures(app: App, before: Option<&Outcome>, after: &Outcome, names: [&str; 2]
     let changed = before.map_or_else(
         || div("hint", row!["Pin the policy as a baseline and keep editing, to see what each edit changes."]),
         |before| {
-            let changes: Vec<_> = design::changes(&before.policy, &after.policy)
+            let changes: Vec<_> = before
+                .policy
+                .changes_to(&after.policy)
                 .into_iter()
                 .map(|it| cells([it.what, it.before, it.after]))
                 .collect();

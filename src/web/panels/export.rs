@@ -5,7 +5,8 @@ use leptos::prelude::*;
 use super::findings;
 use crate::choice::Choice;
 use crate::design::{Export, Format};
-use crate::finding::Severity;
+use crate::finding::{Id, Severity};
+use crate::source;
 use crate::web::controls::{Control, Options, button, div, list, live, nothing, row, when};
 use crate::web::host;
 use crate::web::memo::Memo;
@@ -16,13 +17,22 @@ const MOST_SHOWN: usize = 200_000;
 
 pub fn panel(app: App) -> AnyView {
     let formats = Memo::new(move |_| app.document.with(|it| it.formats()));
-    let (chosen, only) = (RwSignal::new(None), RwSignal::new(None));
+    let (chosen, chosen_item) = (RwSignal::new(None), RwSignal::new(None::<Id>));
+    // A task that has been deleted is no longer a choice.
+    let only = Memo::new(move |_| {
+        let is_there = |id: &Id| {
+            app.read(|design| {
+                design.policy().alibaba().is_some_and(|group| group.ids().any(|other| other == *id))
+            })
+        };
+        chosen_item.get().filter(is_there)
+    });
     let format =
         Memo::new(move |_| formats.with(|all| chosen.get().filter(|it| all.contains(it)).unwrap_or(all[0])));
     let choice = move |it: Format| view! { <button type="button" aria-pressed=move || (format.get() == it).to_string() on:click=move |_| chosen.set(Some(it))>{it.words()}</button> };
     let items = Signal::derive(move || {
         let names = app.read(|it| {
-            it.policy.alibaba().map(|group| {
+            it.policy().alibaba().map(|group| {
                 group
                     .ids()
                     .map(|id| (id.to_string(), group.name_of(id).to_owned()))
@@ -41,7 +51,10 @@ pub fn panel(app: App) -> AnyView {
             if divisible {
                 div(
                     "sentence",
-                    row!["Export ", control.select(items, Box::new(move |id| only.set(id.parse().ok())))],
+                    row![
+                        "Export ",
+                        control.select(items, Box::new(move |id| chosen_item.set(id.parse().ok())))
+                    ],
                 )
             } else {
                 nothing()
@@ -73,29 +86,29 @@ pub fn panel(app: App) -> AnyView {
 }
 
 fn shown(app: App, export: Export) -> AnyView {
-    let diff = export.diff().map_or_else(nothing, |diff| {
+    let diff = export.original.as_ref().map_or_else(nothing, |original| {
+        let diff = source::diff(&original.text, &export.text);
+        let same = if original.saved.is_some() { "the opened file, byte for byte" } else { "the text that was opened" };
         let line = |line: &str| {
             let class = [('+', "added"), ('-', "removed"), ('@', "muted")].iter().find(|(mark, _)| line.starts_with(*mark)).map_or("", |(_, class)| class);
             view! { <div class=class>{line.to_owned()}</div> }
         };
         match diff.is_empty() {
-            true => div("callout", row!["Nothing has changed: this is the opened file, byte for byte."]),
+            true => div("callout", row![format!("Nothing has changed: this is {same}.")]),
             false => view! { <pre class="code diff" tabindex="0" role="group" aria-label="Changes to the opened file">{diff.lines().take(2000).map(line).collect_view()}</pre> }.into_any(),
         }
     });
-    let Export { text, file_name, notes, .. } = export;
+    let Export { text, file_name, notes, .. } = export.clone();
     let head = text[..text.floor_char_boundary(MOST_SHOWN)].to_owned()
         + if text.len() > MOST_SHOWN { "\n… The download has the rest." } else { "" };
-    let copied = text.clone();
+    let copied = text.trim_start_matches('\u{feff}').to_owned();
     row![
         list(notes.into_iter().map(|note| div("callout", row![note]))),
         diff,
         div(
             "actions spaced",
             row![
-                button("button primary", format!("Download {file_name}"), move || host::download(
-                    &file_name, &text
-                )),
+                button("button primary", format!("Download {file_name}"), move || host::save_file(&export)),
                 button("button", "Copy", move || app.copy(copied.clone(), "the export")),
             ]
         ),

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use crate::choice::Choice;
-use crate::design::Design;
+use crate::design::Edit;
 use crate::finding::{Finding, Severity};
 use crate::review;
 use crate::web::controls::{button, div, fold, heading, link, list, live, live_text, nothing, row};
@@ -57,10 +57,10 @@ pub fn card(app: App) -> AnyView {
     view! { <section class="card findings" aria-label="Findings">{heading(title, link("Copy as Markdown", markdown))}{body}</section> }.into_any()
 }
 
-pub fn line(app: App, finding: &Finding<Design>) -> AnyView {
+pub fn line(app: App, finding: &Finding<Edit>) -> AnyView {
     let fixes = finding.fixes.iter().map(|fix| {
-        let apply = fix.apply.clone();
-        link(fix.label.clone(), move || app.edit(&*apply))
+        let edits = fix.edits.clone();
+        link(fix.label.clone(), move || app.apply(edits.clone()))
     });
     let (place, dismissal) = (finding.place.clone(), finding.dismissal());
     let dismiss = if finding.severity == Severity::Error {

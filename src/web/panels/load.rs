@@ -9,14 +9,13 @@ use crate::time::{DAY, HOUR, WEEK, YEAR};
 use crate::web::controls::{
     About, Control, Options, div, each_index, labelled, link, list, live_text, nothing, row, span, when,
 };
-use crate::web::lens::{Lens, field};
+use crate::web::controls::{Lens, field};
 use crate::web::memo::Memo;
 use crate::web::state::{App, Dialog};
-use crate::web::zone_picker;
 use crate::words;
 
 pub fn bar(app: App, drawing: RwSignal<bool>) -> AnyView {
-    let design = Lens::design().at(u32::MAX, 0);
+    let design = Lens::design();
     let (load, open) = (field!(design.load), RwSignal::new(None::<&'static str>));
     let toggle = |label: &'static str| {
         let flip = move |_| open.update(|open| *open = Some(label).filter(|_| *open != Some(label)));
@@ -79,9 +78,9 @@ fn sample(load: Lens<Load>, drawing: RwSignal<bool>) -> AnyView {
         shape,
         pen,
         " from ",
-        field!(load.base).number(("Base load", "The units needed at the quietest time.")),
+        field!(load.base).amount(("Base load", "The units needed at the quietest time.")),
         " to ",
-        field!(load.peak).number(("Peak load", "The units needed at the busiest time, at 100% CPU.")),
+        field!(load.peak).amount(("Peak load", "The units needed at the busiest time, at 100% CPU.")),
         " units over ",
         field!(load.minutes).pick(("Length", "How long the run lasts."), lengths, |it| words::minutes(*it)),
     ]
@@ -116,16 +115,16 @@ fn curves(load: Lens<Load>) -> AnyView {
                 row![
                     field!(load.start).date_time(("Start of the run", "On the load's own clock.")),
                     " in ",
-                    field!(load.zone).zone(("Time zone of the load", zone_picker::HELP))
+                    field!(load.zone).zone("Time zone of the load")
                 ]
             ),
             labelled(
                 "Noise",
                 row![
-                    field!(load.noise).number(("Noise", "How far the curve wanders, in percent.")),
+                    field!(load.noise).amount(("Noise", "How far the curve wanders, in percent.")),
                     " % with seed ",
                     load.map(|it| i64::from(it.seed), |it, seed| it.seed = seed as u32)
-                        .integer(("Seed", "The same seed gives the same noise on every machine.")),
+                        .count(("Seed", "The same seed gives the same noise on every machine.")),
                 ]
             ),
         ],
@@ -159,7 +158,7 @@ fn series(load: Lens<Load>, it: Lens<Series>) -> AnyView {
         ["is shared by the units", "ignores capacity", "is a backlog", "is traffic that fills the units"];
     let (app, curve, response) = (it.app, field!(it.curve), field!(it.response));
     let watched = Memo::new(move |_| {
-        app.read(|design| design.policy.watched())
+        app.read(|design| design.policy().watched())
             .into_iter()
             .find(|metric| it.with(|it| it.key.same(&metric.key)))
     });
@@ -204,7 +203,7 @@ fn series(load: Lens<Load>, it: Lens<Series>) -> AnyView {
             Curve::Follows { .. } => row![
                 " at ",
                 inside!(curve, Curve::Follows, per_unit)
-                    .number(("Per unit of load", "What one unit of demand adds to this metric.")),
+                    .amount(("Per unit of load", "What one unit of demand adds to this metric.")),
                 " per unit"
             ],
             Curve::Own { .. } => row![
@@ -220,11 +219,11 @@ fn series(load: Lens<Load>, it: Lens<Series>) -> AnyView {
                     row![
                         " from ",
                         inside!(curve, Curve::Own, base)
-                            .number(("Lowest value", "In the metric's own unit.")),
+                            .amount(("Lowest value", "In the metric's own unit.")),
                         " to "
                     ]
                 },
-                inside!(curve, Curve::Own, peak).number(("Highest value", "In the metric's own unit.")),
+                inside!(curve, Curve::Own, peak).amount(("Highest value", "In the metric's own unit.")),
             ],
             _ => nothing(),
         },
@@ -247,28 +246,28 @@ fn series(load: Lens<Load>, it: Lens<Series>) -> AnyView {
                 });
                 let at_size = row![
                     ", as seen at ",
-                    size.number(("Recorded at", "The capacity at which the curve has these values.")),
+                    size.amount(("Recorded at", "The capacity at which the curve has these values.")),
                     " units"
                 ];
                 row![
                     " above an idle ",
                     inside!(response, Response::Shared, idle)
-                        .number(("Idle level", "The part that stays however many units there are.")),
+                        .amount(("Idle level", "The part that stays however many units there are.")),
                     if follows || matches!(recorded_at, RecordedAt::Column(_)) { nothing() } else { at_size }
                 ]
             }
             Response::Backlog { .. } => row![
                 " that each unit drains by ",
                 inside!(response, Response::Backlog, drain)
-                    .number(("Drain rate", "How much one unit takes off the queue each minute.")),
+                    .amount(("Drain rate", "How much one unit takes off the queue each minute.")),
                 " a minute, overloaded above ",
                 inside!(response, Response::Backlog, tolerated)
-                    .number(("Tolerated depth", "A deeper backlog counts as overload.")),
+                    .amount(("Tolerated depth", "A deeper backlog counts as overload.")),
             ],
             Response::Utilisation { .. } => row![
                 ", each serving ",
                 inside!(response, Response::Utilisation, serves)
-                    .number(("One unit serves", "How much of the curve takes one unit to 100%."))
+                    .amount(("One unit serves", "How much of the curve takes one unit to 100%."))
             ],
             Response::Fixed { .. } => nothing(),
         },
@@ -297,17 +296,16 @@ fn assumptions(app: App, all: Lens<Assumptions>) -> AnyView {
     let one = |which: &'static Assumption| {
         let about: About = (which.wire(), which.words());
         let control = all.control(about, Box::new(|it| it.get(*which)));
-        let commit = move |text: &str, gesture| {
+        let commit = move |text: &str| {
             let mut changed = all.get();
             changed.set(*which, text).map_err(|expected| format!("It must be {expected}."))?;
-            all.update_in(gesture, &mut |it| *it = changed);
-            Ok(())
+            all.try_set(changed)
         };
         let readings: Options =
             which.readings().into_iter().map(|(value, words)| (value.to_owned(), words.to_owned())).collect();
         let field = match readings.is_empty() || *which == Assumption::ScaleInFactor {
-            true => control.input(Vec::new(), Box::new(move |text, gesture| commit(text, Some(gesture)))),
-            false => control.select(Signal::stored(readings), Box::new(move |value| _ = commit(value, None))),
+            true => control.input(Vec::new(), commit),
+            false => control.select(Signal::stored(readings), Box::new(move |value| _ = commit(value))),
         };
         let unit = if matches!(which, Assumption::MetricLag | Assumption::ResizeDelay) { " min" } else { "" };
         div(
@@ -319,7 +317,7 @@ fn assumptions(app: App, all: Lens<Assumptions>) -> AnyView {
             ],
         )
     };
-    let all_of_cloud = app.read(|design| design.policy.assumptions());
+    let all_of_cloud = app.read(|design| design.policy().assumptions());
     row![
         div(
             "muted",

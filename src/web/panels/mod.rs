@@ -11,11 +11,13 @@ mod schedule;
 mod tune;
 mod week_grid;
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
-pub use tune::Tuning;
 
 use super::controls::{div, live, nothing, row};
 use super::state::{App, Tab};
+use crate::design::Outcome;
 
 pub fn panel(app: App, tab: Tab) -> AnyView {
     match tab {
@@ -25,6 +27,11 @@ pub fn panel(app: App, tab: Tab) -> AnyView {
         Tab::Compare => compare::panel(app),
         Tab::Export => export::panel(app),
     }
+}
+
+/// The baseline's run, if it covers the same minutes as `outcome`, which may be an older one.
+fn baseline_beside(app: App, outcome: &Outcome) -> Option<Arc<Outcome>> {
+    app.baseline_run.get()?.ok().filter(|baseline| baseline.workload.span == outcome.workload.span)
 }
 
 /// Says why the design cannot be run, and that what is shown is older.

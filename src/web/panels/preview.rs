@@ -5,11 +5,11 @@ use std::sync::Arc;
 use leptos::prelude::*;
 
 use super::chart::{self, Cursor};
-use super::{findings, load, obstacle};
+use super::{baseline_beside, findings, load, obstacle};
 use crate::chart::Plot;
 use crate::design::Outcome;
 use crate::sim::{Billing, Direction};
-use crate::web::controls::{div, heading, link, list, live, live_text, nothing, row, span};
+use crate::web::controls::{div, heading, list, live, live_text, nothing, repeating_link, row, span};
 use crate::web::editor::arrow;
 use crate::web::memo::derived;
 use crate::web::state::App;
@@ -18,7 +18,7 @@ use crate::words;
 pub fn panel(app: App) -> AnyView {
     let plot = derived(move |_| {
         let outcome = app.outcome.get()?;
-        let baseline = app.baseline.get().and_then(|it| it.run_on(&outcome.workload).ok()).map(Arc::new);
+        let baseline = baseline_beside(app, &outcome);
         Some(Arc::new(Plot::new(outcome, baseline)))
     });
     let (cursor, drawing) = (Cursor::new(app), RwSignal::new(false));
@@ -150,8 +150,8 @@ fn why(app: App, cursor: Cursor) -> AnyView {
         ]
     });
     let steps = row![
-        link("‹ Previous", move || cursor.step(app, false)),
-        link("Next ›", move || cursor.step(app, true))
+        repeating_link("‹ Previous", move || cursor.step(app, false)),
+        repeating_link("Next ›", move || cursor.step(app, true))
     ];
     view! { <section class="card why" aria-label="Why, and why not">{heading(title, steps)}{body}</section> }
         .into_any()

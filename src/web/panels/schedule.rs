@@ -1,7 +1,5 @@
 //! The Schedule tab: a week of what is really in force, and each schedule on several clocks.
 
-use std::sync::Arc;
-
 use leptos::prelude::*;
 
 use super::load::axis_zone;
@@ -9,18 +7,17 @@ use super::{findings, week_grid};
 use crate::sim::overlay::{Pattern, Scheduled};
 use crate::time::{self, DAY, Days, Minute, Span, WEEK, YEAR, Zone};
 use crate::web::controls::{
-    Control, cells, div, list, live, nothing, remove_button, row, span, table, titles,
+    Control, ZONE_HELP, cells, div, list, live, nothing, remove_button, row, span, table, titles,
 };
 use crate::web::editor::tone_class;
 use crate::web::memo::Memo;
 use crate::web::state::App;
-use crate::web::zone_picker;
 use crate::words;
 
 pub fn panel(app: App) -> AnyView {
     // The grid opens on the clock of the schedules, which is how their author thinks of them.
     if app.chosen_zone.with_untracked(Option::is_none) {
-        app.read(|it| it.policy.schedules(app.now))
+        app.read(|it| it.policy().schedules(app.now))
             .first()
             .inspect(|it| app.chosen_zone.set(Some(it.zone.name().to_owned())));
     }
@@ -40,28 +37,30 @@ pub fn panel(app: App) -> AnyView {
             .min()
     });
     let next_date = Memo::new(move |_| {
-        let starts = app.read(|it| it.policy.schedules(week.get().end)).into_iter().filter_map(|it| match it
-            .pattern
-        {
-            Pattern::Dates(span) => Some(span.start),
-            Pattern::Times(times) => times.first().copied(),
-            Pattern::Weekly(..) => None,
-        });
+        let starts = app
+            .read(|it| it.policy().schedules(week.get().end))
+            .into_iter()
+            .filter(|scheduled| scheduled.life.is_some())
+            .filter_map(|it| match it.pattern {
+                Pattern::Dates(span) => Some(span.start),
+                Pattern::Times(times) => times.first().copied(),
+                Pattern::Weekly(..) => None,
+            });
         starts.filter(|start| *start >= week.get().end).min()
     });
     let jump = |text: &'static str, label: &'static str, to: Signal<Option<Minute>>| {
-        view! { <button type="button" class="button" aria-label=label disabled=move || to.get().is_none() on:click=move |_| to.get().into_iter().for_each(go_to)>{text}</button> }
+        view! { <button type="button" class="button" data-repeats aria-label=label disabled=move || to.get().is_none() on:click=move |_| to.get().into_iter().for_each(go_to)>{text}</button> }
     };
     let date = Control::loose(("Week of", "Type any date, such as 2027-03-22."), move || {
         time::digits_of(monday.get()).format("%Y-%m-%d").to_string()
     });
-    let typed = move |text: &str, _| {
+    let typed = move |text: &str| {
         time::parse_instant(text)
             .map(|at| monday.set(time::week_start(at)))
             .map_err(|_| "Type a date, such as 2027-03-22.".to_owned())
     };
     let paging = row![
-        div("sentence", row!["Week of ", date.input(Vec::new(), Box::new(typed)), " in ", axis_zone(app)]),
+        div("sentence", row!["Week of ", date.input(Vec::new(), typed), " in ", axis_zone(app)]),
         jump("‹", "Previous week", Signal::derive(move || Some(week.get().start - DAY))),
         jump("›", "Next week", Signal::derive(move || Some(week.get().end + DAY))),
         jump("Next clock change", "Next clock change", next_change.into()),
@@ -80,31 +79,22 @@ pub fn panel(app: App) -> AnyView {
             )
         }))
     });
-    let add = zone_picker::picker(
-        Control::loose(("+ Add zone", zone_picker::HELP), String::new),
-        Arc::new(move |name| app.added_zones.update(|all| all.push(name))),
-    );
+    let add = Control::loose(("+ Add zone", ZONE_HELP), String::new)
+        .zone(Box::new(move |name| app.added_zones.write().push(name)));
     row![
         div("bar", row![div("actions", paging), div("actions", row![added, add])]),
         week_grid::grid(app, monday, week),
         live(move || hours(app, week.get())),
-        live(move || conversions(app, week.get().start)),
+        live(move || conversions(app, week.get())),
         findings::card(app),
     ]
 }
 
 fn hours(app: App, week: Span) -> AnyView {
-    let Ok(timetable) = app.read(|it| it.policy.timetable(week)) else { return nothing() };
+    let Ok(timetable) = app.read(|it| it.policy().timetable(week)) else { return nothing() };
     // A condition that is never in force is the one most worth seeing.
-    let never = |design: &crate::design::Design| {
-        design.policy.azure().map(|it| {
-            it.conditions()
-                .iter()
-                .map(|profile| (crate::azure::symbolic::readable(&profile.name), it.tone_of(profile), 0))
-                .collect()
-        })
-    };
-    let mut totals: Vec<(String, _, i64)> = app.read(never).unwrap_or_default();
+    let legend = app.read(|design| design.policy().legend());
+    let mut totals: Vec<_> = legend.into_iter().map(|(name, tone)| (name, tone, 0)).collect();
     for entry in timetable.spans {
         match totals.iter_mut().find(|(name, tone, _)| (name, *tone) == (&entry.name, entry.tone)) {
             Some(total) => total.2 += entry.when.minutes(),
@@ -117,8 +107,14 @@ fn hours(app: App, week: Span) -> AnyView {
     view! { <ul class="legend" aria-label="Hours this week">{totals.into_iter().map(total).collect_view()}</ul> }.into_any()
 }
 
-fn conversions(app: App, from: Minute) -> AnyView {
-    let (schedules, zones) = (app.read(|it| it.policy.schedules(from)), app.zones());
+/// Of the schedules that are enabled and have not run out. One that repeats must have begun, too.
+fn conversions(app: App, week: Span) -> AnyView {
+    let (from, zones) = (week.start, app.zones());
+    let mut schedules = app.read(|design| design.policy().schedules(from));
+    schedules.retain(|scheduled| {
+        let is_weekly = matches!(scheduled.pattern, Pattern::Weekly(..));
+        scheduled.life.is_some_and(|life| life.end > week.start && (life.start < week.end || !is_weekly))
+    });
     if schedules.is_empty() {
         return nothing();
     }
@@ -134,8 +130,18 @@ fn conversions(app: App, from: Minute) -> AnyView {
         row![it.pattern.read_in(zone, at), if other_day { span("other-day", "other day") } else { nothing() }]
     };
     let cell = |it: &Scheduled, zone: &Zone| {
-        let later = it.pattern.next_move(zone, from).map(|(at, _)| {
-            div("muted", row![format!("from {}: ", zone.format(at, "%-d %B")), reading(it, zone, at)])
+        let moved = it
+            .pattern
+            .next_move(zone, from)
+            .filter(|moved| it.life.is_some_and(|life| life.contains(moved.at)));
+        let later = moved.map(|moved| {
+            div(
+                "muted",
+                row![
+                    format!("from {}: ", moved.changing.format(moved.at, "%-d %B")),
+                    reading(it, zone, moved.at)
+                ],
+            )
         });
         row![reading(it, zone, from), later]
     };

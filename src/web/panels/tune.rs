@@ -2,76 +2,17 @@
 
 use leptos::prelude::*;
 
-use crate::design::{Design, Document, Policy};
-use crate::tune::{self, Point, Report, Request, USUAL_RUNS};
+use crate::numbers::typed;
+use crate::tune::{Point, Report, USUAL_RUNS};
 use crate::web::controls::{
-    Control, button, cells, div, fold, heading, link, list, live, nothing, parse_number, row, span, table,
-    titles, when,
+    Control, button, cells, div, fold, heading, link, list, live, nothing, row, span, table, titles, when,
 };
+use crate::web::controls::{Lens, field};
 use crate::web::host;
-use crate::web::lens::{Lens, field};
 use crate::web::memo::Memo;
 use crate::web::state::App;
-use crate::web::worker::{self, Job, Reply};
+
 use crate::words;
-
-/// Kept with the app, so that a search goes on while another tab is shown.
-#[derive(Clone, Copy, Default)]
-pub struct Tuning {
-    goal: RwSignal<Option<usize>>,
-    /// The runs so far, while a search is under way.
-    progress: RwSignal<Option<usize>>,
-    /// With the design that it was found for.
-    result: RwSignal<Option<(Design, Result<Report, String>)>>,
-    chosen: RwSignal<Option<usize>>,
-}
-
-impl Tuning {
-    pub fn reset(self) {
-        host::stop_work();
-        self.progress.set(None);
-        self.result.set(None);
-        self.chosen.set(None);
-    }
-
-    /// Results hold only for the design that was searched.
-    fn report(self, app: App) -> Option<Result<Report, String>> {
-        let same = |searched: &Design| {
-            app.read(|it| {
-                (&it.policy, &it.load, it.assumptions)
-                    == (&searched.policy, &searched.load, searched.assumptions)
-            })
-        };
-        self.result
-            .with(|it| it.as_ref().filter(|(searched, _)| same(searched)).map(|(_, report)| report.clone()))
-    }
-
-    pub fn previewed(self) -> Option<Policy> {
-        let chosen = self.chosen.get()?;
-        Some(self.report(App::get())?.ok()?.front.get(chosen)?.policy.clone())
-    }
-
-    fn start(self, app: App) {
-        self.reset();
-        self.progress.set(Some(0));
-        let design = app.document.get_untracked().design;
-        let request = Request { goal: self.goal.get_untracked(), runs: USUAL_RUNS, now: app.now };
-        worker::start(
-            &Job::Tune { design: Document::from(design.clone()).to_json(), request },
-            move |reply| {
-                let result = match reply {
-                    Reply::Progress(runs) => return self.progress.update(|it| *it = it.map(|_| runs)),
-                    Reply::Tuned(report) => Ok(*report),
-                    Reply::Failed(cause) => Err(cause),
-                    Reply::Measured(_) => return,
-                };
-                self.reset();
-                self.chosen.set(result.as_ref().ok().map(|report| report.recommended));
-                self.result.set(Some((design.clone(), result)));
-            },
-        );
-    }
-}
 
 pub fn section(app: App) -> AnyView {
     let tuning = app.tuning;
@@ -79,10 +20,10 @@ pub fn section(app: App) -> AnyView {
     let goal = Control::loose(("Most overloaded minutes", "By default, no more than now."), move || {
         tuning.goal.get().or_else(now).map(|it| it.to_string()).unwrap_or_default()
     });
-    let set_goal = move |text: &str, _| {
-        tuning.goal.set(match parse_number(text) {
+    let set_goal = move |text: &str| {
+        tuning.goal.set(match typed::whole_number(text) {
             _ if text.trim().is_empty() => None,
-            Ok(minutes) if minutes >= 0.0 => Some(minutes as usize),
+            Ok(minutes) if minutes >= 0 => Some(minutes as usize),
             _ => return Err("Type a number of minutes, 0 or more.".to_owned()),
         });
         Ok(())
@@ -96,7 +37,7 @@ pub fn section(app: App) -> AnyView {
     });
     let sentence = row![
         "Find the cheapest policy with at most ",
-        goal.input(Vec::new(), Box::new(set_goal)),
+        goal.input(Vec::new(), set_goal),
         " overloaded minutes"
     ];
     let results = live(move || match tuning.report(app) {
@@ -113,10 +54,10 @@ pub fn section(app: App) -> AnyView {
 }
 
 fn locks() -> AnyView {
-    let design = Lens::design().at(u32::MAX, 0);
+    let design = Lens::design();
     let locks = field!(design.locks);
     let knobs = design.memo(|it| {
-        tune::knobs(it).into_iter().map(|knob| (knob.owner, knob.name, knob.place)).collect::<Vec<_>>()
+        it.policy().knobs().into_iter().map(|knob| (knob.owner, knob.name, knob.place)).collect::<Vec<_>>()
     });
     when(knobs, move |knobs| {
         list(knobs.chunk_by(|a, b| a.0 == b.0).map(|owned| {
@@ -164,13 +105,6 @@ fn results(app: App, report: &Report) -> AnyView {
     let rows = [line(row!["Current"], &report.current)]
         .into_iter()
         .chain(report.front.iter().enumerate().map(|(index, point)| line(choice(index), point)));
-    let policies: Vec<Policy> = report.front.iter().map(|point| point.policy.clone()).collect();
-    let apply = move || {
-        let Some(policy) = chosen.get_untracked().and_then(|index| policies.get(index)) else { return };
-        app.edit(|design| design.policy = policy.clone());
-        app.tuning.reset();
-        app.tell("Applied. Undo takes it back in one step.");
-    };
     let save_picture = move || {
         let stem = app.document.with_untracked(|it| it.design.file_stem());
         host::download_drawing(&format!("{stem}-tuning.png"), ".front svg");
@@ -196,15 +130,33 @@ fn results(app: App, report: &Report) -> AnyView {
             ]
         ),
         div("hint", row![method]),
-        div(
-            "actions",
-            row![
-                button("button primary", "Apply the chosen policy", apply),
-                link("Discard", move || app.tuning.reset()),
-                span("muted", "The chart and the changed fields above preview it.")
-            ]
-        ),
+        live(move || apply_or_not(app)),
     ]
+}
+
+fn apply_or_not(app: App) -> AnyView {
+    let tuned = app.tuning.previewed(app);
+    let broken = tuned.map(|tuned| app.read(|design| design.locks_broken_by(&tuned))).unwrap_or_default();
+    if !broken.is_empty() {
+        let fields = words::all(broken);
+        return div(
+            "callout warning",
+            row![format!(
+                "This policy changes {fields}, which you have locked since the search. Tune again."
+            )],
+        );
+    }
+    let apply = move || {
+        app.apply(app.tuning.edits(app).unwrap_or_default());
+        app.tuning.reset();
+        app.tell("Applied. Undo takes it back in one step.");
+    };
+    let actions = row![
+        button("button primary", "Apply the chosen policy", apply),
+        link("Discard", move || app.tuning.reset()),
+        span("muted", "The chart and the changed fields above preview it.")
+    ];
+    div("actions", actions)
 }
 
 /// Cost across and overload up. The table beside it holds the same points for the keyboard.

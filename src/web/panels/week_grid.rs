@@ -3,14 +3,16 @@
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
-use crate::finding::{Id, Place};
+use crate::azure;
+use crate::design::{Edit, Policy};
+use crate::finding::Id;
 use crate::sim::overlay::{Entry, Timetable};
-use crate::time::{self, DAY, Days, HOUR, Minute, Span, TimeOfDay, Weekly, Zone};
+use crate::time::{self, DAY, HOUR, Minute, Span, TimeOfDay, WEEK, Weekly, Zone};
 use crate::web::controls::{Control, Options, div, list, live, nothing, row, serial, span, when};
 use crate::web::editor::tone_class;
 use crate::web::host;
 use crate::web::memo::Memo;
-use crate::web::state::{App, reveal};
+use crate::web::state::App;
 
 const SNAP: i64 = 15;
 /// Blocks in one day. A denser schedule is beyond reading anyway.
@@ -22,7 +24,7 @@ type Point = (i64, i64);
 #[derive(Clone, Copy, PartialEq)]
 enum Drag {
     Create { from: Point, to: Point },
-    Resize { item: Id, end: bool, from: i64, lasts: i64 },
+    Resize { item: Id, end: bool, from: Point, lasts: i64 },
 }
 
 #[derive(Clone, Copy)]
@@ -35,6 +37,10 @@ struct Grid {
     alarm: Memo<Option<Id>>,
 }
 
+fn within_day((day, minute): Point) -> Point {
+    (day, minute.clamp(0, DAY))
+}
+
 fn percent(minutes: i64) -> String {
     format!("{}%", minutes as f64 * 100.0 / DAY as f64)
 }
@@ -42,7 +48,7 @@ fn percent(minutes: i64) -> String {
 pub fn grid(app: App, monday: RwSignal<Minute>, week: Memo<Span>) -> AnyView {
     let alarms = Memo::new(move |_| {
         app.read(|it| {
-            it.policy.alibaba().map(|group| {
+            it.policy().alibaba().map(|group| {
                 group.alarms.iter().map(|it| (it.id.to_string(), it.name.clone())).collect::<Options>()
             })
         })
@@ -56,7 +62,7 @@ pub fn grid(app: App, monday: RwSignal<Minute>, week: Memo<Span>) -> AnyView {
     let grid = Grid {
         app,
         monday,
-        timetable: Memo::new(move |_| app.read(|it| it.policy.timetable(week.get()))),
+        timetable: Memo::new(move |_| app.read(|it| it.policy().timetable(week.get()))),
         drag: RwSignal::new(None),
         alarm,
     };
@@ -113,7 +119,7 @@ impl Grid {
             let day = ((f64::from(event.client_y()) - whole.top()) / whole.height() * 7.0) as i64;
             let slot = ((f64::from(event.client_x()) - track.left()) / track.width() * (DAY / SNAP) as f64)
                 .round() as i64;
-            Some((days, (day.clamp(0, 6), (slot * SNAP).clamp(0, DAY))))
+            Some((days, (day.clamp(0, 6), slot * SNAP)))
         };
         let pressed = move |event: web_sys::PointerEvent| {
             let Some((days, at)) = point(&event).filter(|_| event.button() == 0) else { return };
@@ -122,7 +128,7 @@ impl Grid {
             self.drag.update(|drag| {
                 *drag = drag
                     .filter(|it| matches!(it, Drag::Resize { .. }))
-                    .or(Some(Drag::Create { from: at, to: at }))
+                    .or(Some(Drag::Create { from: within_day(at), to: within_day(at) }))
             });
         };
         let moved = move |event: web_sys::PointerEvent| match (
@@ -130,10 +136,13 @@ impl Grid {
             self.drag.get_untracked(),
         ) {
             (Some((_, to)), Some(Drag::Create { from, .. })) => {
-                self.drag.set(Some(Drag::Create { from, to }))
+                self.drag.set(Some(Drag::Create { from, to: within_day(to) }))
             }
-            (Some((_, (_, to))), Some(Drag::Resize { item, end, from, lasts })) => {
-                self.resize(Some(gesture), (item, end, lasts), to - from)
+            (Some((_, to)), Some(Drag::Resize { item, end, from, lasts })) => {
+                // Past midnight, an edge goes on in the next row. Further rows are only the pointer straying.
+                let (across, down) = (to.1 - from.1, (to.0 - from.0).clamp(-1, 1) * DAY);
+                let by = if (across + down).abs() < across.abs() { across + down } else { across };
+                app.in_gesture(gesture, || self.resize((item, end, lasts), by));
             }
             _ => {}
         };
@@ -154,35 +163,25 @@ impl Grid {
         else {
             return;
         };
-        let days = (from.0.min(to.0)..=from.0.max(to.0)).collect();
-        let window = Weekly::between(
-            days,
-            TimeOfDay::from_minutes(from.1.min(to.1)),
-            TimeOfDay::from_minutes(from.1.max(to.1)),
-        );
-        let zone = self.app.zone().name().to_owned();
-        self.app.edit(|design| match (design.policy.azure_mut(), self.alarm.get_untracked()) {
-            (Some(setting), _) => {
-                reveal(&Place::item(setting.add_window("New condition", window, &zone), "name"))
+        let (window, zone) = (Weekly::swept(from, to), self.app.zone().name().to_owned());
+        let edit: Option<Edit> = self.app.read(|design| match design.policy() {
+            Policy::Azure(_) => Some(
+                azure::Edit::AddWindow { name: "New condition".to_owned(), window, zone, floor: None }.into(),
+            ),
+            Policy::Alibaba(group) => {
+                Some(group.with_window(self.alarm.get()?, window, Some(&zone), self.app.now)?.into())
             }
-            (None, Some(alarm)) => {
-                design.policy.set_window(alarm, Weekly { days: Days::EVERY, ..window }, &zone, self.app.now)
-            }
-            (None, None) => {}
         });
+        self.app.apply(edit);
     }
 
     /// `lasts` is the length on the grid, which stands in for a window that has no end yet.
-    fn resize(self, gesture: Option<usize>, (item, end, lasts): (Id, bool, i64), by: i64) {
-        self.app.edit_in(gesture, &mut |design| {
-            let Some((window, zone)) = design.policy.window_of(item) else { return };
-            let length = window.length.map_or(lasts, i64::from);
-            let longest = length.max(DAY);
-            let resized = (if end { length + by } else { length - by }).clamp(SNAP, longest);
-            let moved = window.shifted(if end { 0 } else { length - resized });
-            let length = (end || window.length.is_some()).then_some(resized as u16);
-            design.policy.set_window(item, Weekly { length, ..moved }, &zone, self.app.now);
+    fn resize(self, (item, end, lasts): (Id, bool, i64), by: i64) {
+        let edits = self.app.read(|design| {
+            let window = design.policy().window_of(item)?.with_edge_moved(end, by, lasts, SNAP);
+            Some(design.policy().with_window(item, window, self.app.now))
         });
+        self.app.apply(edits.unwrap_or_default());
     }
 
     fn day(self, day: i64) -> AnyView {
@@ -206,10 +205,19 @@ impl Grid {
             self.drag.set(Some(Drag::Create { from: if event.shift_key() { from } else { to }, to }));
         };
         let selection = live(move || match self.drag.get() {
-            Some(Drag::Create { from, to }) if (from.0.min(to.0)..=from.0.max(to.0)).contains(&day) => {
-                let (start, end) = (from.1.min(to.1), from.1.max(to.1));
-                let text = format!("{}–{}", TimeOfDay::from_minutes(start), TimeOfDay::from_minutes(end));
-                view! { <div class="new-window" role="status" style:left=percent(start) style:width=percent(end - start)>{text}</div> }.into_any()
+            Some(Drag::Create { from, to }) => {
+                let window = Weekly::swept(from, to);
+                let (start, length) =
+                    (window.start.minutes(), window.length.filter(|_| from.1 != to.1).map_or(0, i64::from));
+                let text = format!("{}–{}", window.start, TimeOfDay::from_minutes(start + length));
+                let piece = |start: i64, end: i64, text: String| {
+                    view! { <div class="new-window" role="status" style:left=percent(start) style:width=percent(end - start)>{text}</div> }
+                };
+                let from_yesterday = day > 0 && window.days.has(day - 1) && start + length > DAY;
+                row![
+                    window.days.has(day).then(|| piece(start, (start + length).min(DAY), text)),
+                    from_yesterday.then(|| piece(0, start + length - DAY, String::new()))
+                ]
             }
             _ => nothing(),
         });
@@ -232,7 +240,7 @@ impl Grid {
             let (start, end) = (across(part.start), across(part.end).max(across(part.start) + 1));
             let label = format!("{} · {}", entry.name, entry.effect);
             let title = format!("{label}, {} to {}", zone.moment(entry.when.start), zone.moment(entry.when.end));
-            let resizable = self.app.read(|it| it.policy.window_of(entry.item).is_some());
+            let resizable = self.app.read(|it| it.policy().window_of(entry.item).is_some());
             let edge = |is_end, at, is_own: bool| if resizable && is_own { self.edge(entry, day, is_end, at) } else { nothing() };
             view! {
                 <div class=format!("block {}", tone_class(entry.tone)) title=title style:left=percent(start) style:width=percent(end - start) style:top=format!("{}px", entry.row * 26)>
@@ -266,8 +274,9 @@ impl Grid {
     }
 
     fn edge(self, entry: &Entry<Span>, day: i64, end: bool, at: i64) -> AnyView {
-        let (item, lasts, id) = (entry.item, entry.when.minutes(), format!("{}-{day}-{end}", entry.item));
-        let selector = format!("[data-edge='{id}']");
+        let (item, lasts) = (entry.item, entry.when.minutes());
+        // By its minute of the week, so that the focus can follow it from one day into the next.
+        let name = move |by: i64| format!("{item}-{end}-{}", (day * DAY + at + by).rem_euclid(WEEK));
         let key = move |event: web_sys::KeyboardEvent| {
             event.stop_propagation();
             let Some((_, by)) =
@@ -276,13 +285,14 @@ impl Grid {
                 return;
             };
             event.prevent_default();
-            self.resize(None, (item, end, lasts), by);
-            host::reveal(vec![selector.clone()]);
+            self.resize((item, end, lasts), by);
+            let places = [by, 0].map(|by| format!("[data-edge='{}']", name(by)));
+            host::reveal(places.into_iter().chain([format!("[data-edge^='{item}-{end}-']")]).collect());
         };
         view! {
-            <div class="edge" class:end=end role="slider" tabindex="0" data-edge=id aria-label=format!("{} of {}", if end { "End" } else { "Start" }, entry.name)
+            <div class="edge" class:end=end role="slider" tabindex="0" data-edge=name(0) aria-label=format!("{} of {}", if end { "End" } else { "Start" }, entry.name)
                 aria-valuemin="0" aria-valuemax=DAY aria-valuenow=at aria-valuetext=TimeOfDay::from_minutes(at).to_string()
-                on:pointerdown=move |_| self.drag.set(Some(Drag::Resize { item, end, from: (at + SNAP / 2) / SNAP * SNAP, lasts })) on:keydown=key></div>
+                on:pointerdown=move |_| self.drag.set(Some(Drag::Resize { item, end, from: (day, (at + SNAP / 2) / SNAP * SNAP), lasts })) on:keydown=key></div>
         }
         .into_any()
     }

@@ -4,14 +4,15 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
 use super::rule::change;
-use crate::alibaba::{Band, Condition, Group, Step, Steps};
+use crate::alibaba::{Band, Condition, Edit, Group, New, Step, Steps, Value};
 use crate::chart::scale::round_step;
 use crate::finding::Id;
+use crate::numbers;
+use crate::numbers::typed;
 use crate::sim::{Direction, StepRounding};
 use crate::web::controls::{
-    Control, div, each, link, list, live, live_text, parse_number, remove_button, row, serial, span, when,
+    Control, Part, div, each, editable, link, list, live, live_text, remove_button, row, serial, span, when,
 };
-use crate::web::lens::{Lens, field};
 use crate::web::memo::Memo;
 use crate::words;
 
@@ -28,7 +29,7 @@ impl Strip {
     }
 }
 
-pub fn editor(group: Lens<Group>, alarm: Id, steps: Lens<Steps>, condition: Memo<Condition>) -> AnyView {
+pub fn editor(group: Part<Group>, alarm: Id, steps: Part<Steps>, condition: Memo<Condition>) -> AnyView {
     let metric = group.memo(move |it| it.alarm(alarm).cloned().unwrap_or_default().watched(&condition.get()));
     let bands = steps.memo(move |it| it.bands(condition.get().threshold));
     let dragging = RwSignal::new(false);
@@ -78,11 +79,13 @@ pub fn editor(group: Lens<Group>, alarm: Id, steps: Lens<Steps>, condition: Memo
     let handle =
         move |index: Id| Some(handle(group, alarm, steps, index as usize, (condition, strip, dragging)));
     let ends = live(move || row![span("end", "0"), span("end right", words::number(strip.get().top))]);
-    let list_of_steps = field!(steps.steps);
     let line = move |index: Id| {
-        Some(step_line(steps, list_of_steps.index(index as usize)?.at(steps.ids().0, index + 1), condition))
+        let step =
+            steps.part((steps.ids.0, index + 1), move |steps| steps.steps.get(index as usize).copied())?;
+        Some(step_line(steps, step, condition))
     };
-    let add = move || steps.update(|it| it.add_step(upward.get(), strip.get().top / 10.0));
+    let add =
+        move || group.app.apply([Edit::Add(New::Step { rule: steps.ids.0, width: strip.get().top / 10.0 })]);
     let heads = live(move || {
         let (from, to) = if upward.get() { ("from", "to under") } else { ("down from", "to above") };
         row![
@@ -105,31 +108,24 @@ fn inner_edge(step: &Step, upward: bool) -> f64 {
 }
 
 fn handle(
-    group: Lens<Group>,
+    group: Part<Group>,
     alarm: Id,
-    steps: Lens<Steps>,
+    steps: Part<Steps>,
     index: usize,
     (condition, strip, dragging): (Memo<Condition>, Memo<Strip>, RwSignal<bool>),
 ) -> AnyView {
-    let (rule, gesture) = (steps.ids().0, serial());
+    let (rule, gesture) = (steps.ids.0, serial());
     let value = steps.memo(move |it| {
         condition.with(|at| {
             it.steps
                 .get(index)
-                .map_or(0.0, |step| words::tidy(at.threshold + inner_edge(step, at.comparison.is_upward())))
+                .map_or(0.0, |step| numbers::tidy(at.threshold + inner_edge(step, at.comparison.is_upward())))
         })
     });
-    let move_to = move |wanted: f64, gesture| {
+    let move_to = move |wanted: f64| {
         let Strip { top, snap } = strip.get_untracked();
-        group.update_in(gesture, &mut |it| {
-            it.move_band_edge(
-                alarm,
-                rule,
-                index,
-                words::tidy((wanted.clamp(0.0, top) / snap).round() * snap),
-                snap,
-            )
-        });
+        let to = numbers::tidy((wanted.clamp(0.0, top) / snap).round() * snap);
+        group.app.apply([Edit::MoveEdge { alarm, step: (rule, index as Id + 1), to, narrowest: snap }]);
     };
     let pressed = move |event: web_sys::PointerEvent| {
         event_target::<web_sys::Element>(&event).set_pointer_capture(event.pointer_id()).ok();
@@ -141,10 +137,8 @@ fn handle(
             .and_then(|it| it.unchecked_into::<web_sys::Element>().parent_element())
             .filter(|_| dragging.get_untracked());
         let Some(area) = area.map(|it| it.get_bounding_client_rect()) else { return };
-        move_to(
-            (f64::from(event.client_x()) - area.left()) / area.width() * strip.get_untracked().top,
-            Some(gesture),
-        );
+        let wanted = (f64::from(event.client_x()) - area.left()) / area.width() * strip.get_untracked().top;
+        group.app.in_gesture(gesture, || move_to(wanted));
     };
     let released = move |_| {
         dragging.set(false);
@@ -161,7 +155,7 @@ fn handle(
         ];
         let Some((_, by)) = keys.iter().find(|(key, _)| *key == event.key()) else { return };
         event.prevent_default();
-        move_to(value.get() + by * strip.get().snap, None);
+        move_to(value.get() + by * strip.get().snap);
     };
     view! {
         <div class="handle" role="slider" tabindex="0" aria-label=format!("Start of step {}", index + 1) title="Drag, or use the arrow keys"
@@ -172,30 +166,25 @@ fn handle(
     .into_any()
 }
 
-fn step_line(steps: Lens<Steps>, step: Lens<Step>, condition: Memo<Condition>) -> AnyView {
-    let (index, upward) = (step.ids().1 as usize - 1, move || condition.with(|it| it.comparison.is_upward()));
+fn step_line(steps: Part<Steps>, step: Part<Step>, condition: Memo<Condition>) -> AnyView {
+    let upward = move || condition.with(|condition| condition.comparison.is_upward());
     let absolute = move |offset: f64| {
         if offset.is_finite() {
-            words::tidy(condition.get().threshold + offset).to_string()
+            numbers::tidy(condition.get().threshold + offset).to_string()
         } else {
             "no limit".to_owned()
         }
     };
     let outer_edge = move |it: &Step| if upward() { it.high() } else { it.low() };
-    let outer = move |is_open: bool| {
+    let outer = move |(is_open, _): (bool, bool)| {
         if is_open {
             return span("muted", "no limit");
         }
-        let edge = steps.map(
-            move |it| it.steps.get(index).map_or(0.0, outer_edge),
-            move |it, to| {
-                it.steps.get(index).map(outer_edge).into_iter().for_each(|from| it.move_edge(from, to))
-            },
-        );
+        let edge = step.field(outer_edge, if upward() { Value::Upper } else { Value::Lower });
         let parse = move |text: &str| {
             let (threshold, (low, high)) =
                 (condition.get().threshold, steps.with(|it| it.room_around(edge.get())));
-            let offset = words::tidy(parse_number(text)? - threshold);
+            let offset = numbers::tidy(typed::number(text)? - threshold);
             let limits = [("above", low), ("below", high)]
                 .into_iter()
                 .filter(|(_, limit)| limit.is_finite())
@@ -206,7 +195,6 @@ fn step_line(steps: Lens<Steps>, step: Lens<Step>, condition: Memo<Condition>) -
                 Err(format!("Type a number {}.", words::all(limits)))
             }
         };
-        let edge = edge.at(step.ids().0, step.ids().1).named(if upward() { "upper" } else { "lower" });
         edge.typed(
             ("Band edge", "In the metric's own values. It is exported as an offset from the threshold."),
             Vec::new(),
@@ -218,28 +206,30 @@ fn step_line(steps: Lens<Steps>, step: Lens<Step>, condition: Memo<Condition>) -
         "step",
         row![
             span("", live_text(move || absolute(step.with(|it| inner_edge(it, upward()))))),
-            span("", when(step.memo(move |it| outer_edge(it).is_infinite()), outer)),
-            span("", change(field!(step.value), steps.memo(|it| it.adjustment))),
-            remove_button("this step", move || steps.update(|it| it.remove_step(index, upward()))),
+            span("", when(step.memo(move |it| (outer_edge(it).is_infinite(), upward())), outer)),
+            span("", change(editable!(step.value, Value::Change), steps.memo(|it| it.adjustment))),
+            remove_button("this step", move || step.app.apply([Edit::Remove(step.ids)])),
         ],
     )
 }
 
 /// "From 10 instances, CPU 75 gives 13."
 fn probe(
-    group: Lens<Group>,
-    steps: Lens<Steps>,
+    group: Part<Group>,
+    steps: Part<Steps>,
     condition: Memo<Condition>,
     label: Signal<String>,
 ) -> AnyView {
     let first = condition.get_untracked();
     let (size, value) = (
         RwSignal::new(10.0_f64),
-        RwSignal::new(words::tidy(first.threshold * if first.comparison.is_upward() { 1.25 } else { 0.8 })),
+        RwSignal::new(numbers::tidy(first.threshold * if first.comparison.is_upward() { 1.25 } else { 0.8 })),
     );
     let number = |about, signal: RwSignal<f64>| {
-        Control::loose(about, move || signal.get().to_string())
-            .input(Vec::new(), Box::new(move |text, _| parse_number(text).map(|it| signal.set(it))))
+        Control::loose(about, move || signal.get().to_string()).input(Vec::new(), move |text| {
+            signal.set(typed::number(text)?);
+            Ok(())
+        })
     };
     let result = move || {
         let to_nearest = group.app.read(|it| it.assumptions.step_rounding == StepRounding::Nearest);

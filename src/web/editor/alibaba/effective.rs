@@ -2,124 +2,88 @@
 
 use leptos::prelude::*;
 
-use crate::alibaba::cron::{Cron, CronError, Form};
-use crate::alibaba::{Asked, Effective};
-use crate::time::{Days, TimeOfDay, Weekly};
-use crate::web::controls::{About, div, list, live, nothing, row, when};
+use crate::alibaba::cron::{Cron, CronError};
+use crate::alibaba::{Asked, Effective, EffectiveKind};
+use crate::time::{Span, Zone};
+use crate::web::controls::{About, Lens, div, field, list, live, nothing, row, when};
 use crate::web::editor::conversion;
-use crate::web::lens::{Lens, field};
 use crate::web::state::App;
-use crate::web::zone_picker;
-
-const CASES: [&str; 3] = ["always", "between two times", "by a cron expression"];
 
 pub fn fields(effective: Lens<Effective>) -> AnyView {
     let now = effective.app.now;
-    let office = move || {
-        Asked::new(
-            Weekly::between(Days::EVERY, TimeOfDay::new(9, 0), TimeOfDay::new(18, 0)),
-            "Asia/Shanghai",
-            now,
-        )
-    };
-    let case =
-        |it: &Effective| CASES[if it.asked.is_some() { 1 } else { 2 * usize::from(!it.cron.is_empty()) }];
-    let switch = move |it: &mut Effective, case: &str| {
-        let window = Effective::from_asked(it.window().unwrap_or_else(office));
-        *it = match CASES.iter().position(|other| *other == case) {
-            Some(1) => window,
-            Some(2) => Effective::typed(&window.cron),
-            _ => Effective::default(),
-        };
-    };
-    let detail = when(effective.memo(case), move |case| {
-        match CASES.iter().position(|other| *other == case) {
-            Some(1) => {
-                let asked = effective.map(
-                    move |it| it.asked.clone().unwrap_or_else(office),
-                    move |it, asked| *it = Effective::from_asked(Asked::new(asked.window, &asked.zone, now)),
-                );
-                row![
-                    field!(asked.window).daily_window(true),
-                    " in ",
-                    field!(asked.zone).zone(("Time zone", zone_picker::HELP))
-                ]
-            }
-            Some(2) => {
-                let about = (
-                    "Effective period",
-                    "Second, minute, hour, day, month: five fields in UTC, or with TZ=+08 before and ? after.",
-                );
-                row![" ", expression(field!(effective.cron).named("effective"), about, Cron::effective)]
-            }
-            _ => nothing(),
-        }
+    let kind =
+        effective.map(Effective::kind, move |effective, kind| *effective = effective.as_kind(kind, now));
+    let detail = when(kind.memo(|kind| *kind), move |kind| match kind {
+        EffectiveKind::Always => nothing(),
+        EffectiveKind::Hours => hours(effective),
+        EffectiveKind::Cron => by_cron(effective),
     });
     let forms = live(move || {
-        effective.with(|it| it.api_form().map(|api| (it.console_form(), api))).map_or_else(
-            nothing,
-            |(console, api)| {
-                let console = console
-                    .map_or_else(|| row!["not possible"], |form| view! { <code>{form}</code> }.into_any());
-                div(
-                    "conversion",
-                    row![
-                        div("", row!["Console (UTC) ", console]),
-                        div("", row!["API ", view! { <code>{api}</code> }])
-                    ],
-                )
-            },
-        )
-    });
-    let about = ("Effective", "Outside this period the task can be in alarm, and runs nothing.");
-    row![
-        div("sentence", row!["Effective ", effective.mode(about, &CASES, case, switch), detail]),
-        forms,
-        conversion(effective.ids().0)
-    ]
-}
-
-/// A cron field that explains itself, with its next times in each zone, as it is typed.
-pub fn expression(text: Lens<String>, about: About, parse: fn(&str) -> Result<Cron, CronError>) -> AnyView {
-    let app = App::get();
-    let read = move |typed: &str| {
-        let pointed = |error: CronError| {
-            format!(
-                "{}▸{}◂{}  {error}",
-                &typed[..error.range.start],
-                &typed[error.range.clone()],
-                &typed[error.range.end..]
-            )
-        };
-        parse(typed).map(|_| typed.to_owned()).map_err(pointed)
-    };
-    let explained = live(move || {
-        let Ok(cron) = text.with(|it| parse(it)) else { return nothing() };
-        let coming =
-            if cron.form == Form::Task { cron.hourly_at_most() } else { cron.clone() }.upcoming(app.now, 3);
-        let in_zone = |zone: crate::time::Zone| {
-            let one = |span: &crate::time::Span| {
-                if cron.form == Form::Task {
-                    zone.moment(span.start)
-                } else {
-                    format!("{}–{}", zone.moment(span.start), zone.clock(span.end))
-                }
-            };
-            div(
-                "",
-                row![format!("{}: {}", zone.city(), coming.iter().map(one).collect::<Vec<_>>().join(", "))],
-            )
-        };
-        // Alibaba's own clock is always among them, since that is where the digits mislead.
-        let mut zones = app.zones();
-        zones.extend(Some(crate::time::Zone::or_utc("Asia/Shanghai")).filter(|zone| !zones.contains(zone)));
+        let effective = effective.get();
+        let Some(api) = effective.api_form() else { return nothing() };
+        let console = effective
+            .console_form()
+            .map_or_else(|| row!["not possible"], |form| view! { <code>{form}</code> }.into_any());
         div(
             "conversion",
             row![
-                view! { <b>{cron.sentence()}</b> },
-                list(zones.into_iter().filter(|_| !coming.is_empty()).map(in_zone))
+                div("", row!["Console (UTC) ", console]),
+                div("", row!["API ", view! { <code>{api}</code> }])
             ],
         )
     });
-    row![text.typed(about, Vec::new(), Box::new(String::clone), Box::new(read)), explained]
+    let about = ("Effective", "Outside this period the task can be in alarm, and runs nothing.");
+    row![div("sentence", row!["Effective ", kind.choose(about), detail]), forms, conversion(effective.ids.0)]
+}
+
+fn hours(effective: Lens<Effective>) -> AnyView {
+    let now = effective.app.now;
+    let asked = effective.map(
+        |effective| effective.asked.clone().unwrap_or_default(),
+        move |effective, asked| {
+            *effective = Effective::from_asked(Asked::new(asked.window, &asked.zone, now))
+        },
+    );
+    row![field!(asked.window).window(), " in ", field!(asked.zone).zone("Time zone")]
+}
+
+fn by_cron(effective: Lens<Effective>) -> AnyView {
+    let help = "Second, minute, hour, day, month: five fields in UTC, or with TZ=+08 before and ? after.";
+    let app = effective.app;
+    let coming = live(move || {
+        let spans = effective.with(Effective::parse).map(|cron| cron.upcoming(app.now, 3));
+        div("conversion", on_each_clock(app, &spans.unwrap_or_default()))
+    });
+    row![" ", expression(field!(effective.cron), ("Effective period", help), Cron::effective), coming]
+}
+
+/// A cron field that says what it means as it is typed.
+pub fn expression(text: Lens<String>, about: About, parse: fn(&str) -> Result<Cron, CronError>) -> AnyView {
+    let read = move |typed: &str| {
+        let pointed = |error: CronError| {
+            let (before, after) = (&typed[..error.range.start], &typed[error.range.end..]);
+            format!("{before}▸{}◂{after}  {error}", &typed[error.range.clone()])
+        };
+        parse(typed).map(|_| typed.to_owned()).map_err(pointed)
+    };
+    let sentence = live(move || match parse(&text.get()) {
+        Ok(cron) => div("conversion", view! { <b>{cron.sentence()}</b> }.into_any()),
+        Err(_) => nothing(),
+    });
+    row![text.typed(about, Vec::new(), Box::new(String::clone), Box::new(read)), sentence]
+}
+
+/// A line for each zone. An empty span is a single moment.
+pub fn on_each_clock(app: App, spans: &[Span]) -> AnyView {
+    let line = |zone: Zone| {
+        let one = |span: &Span| match span.minutes() {
+            0 => zone.moment(span.start),
+            _ => format!("{}–{}", zone.moment(span.start), zone.clock(span.end)),
+        };
+        div("", row![format!("{}: {}", zone.city(), spans.iter().map(one).collect::<Vec<_>>().join(", "))])
+    };
+    // Alibaba's own clock is always among them, since that is where the digits mislead.
+    let mut zones = app.zones();
+    zones.extend(Some(Zone::or_utc("Asia/Shanghai")).filter(|zone| !zones.contains(zone)));
+    list(zones.into_iter().filter(|_| !spans.is_empty()).map(line))
 }

@@ -9,187 +9,148 @@ mod task;
 use leptos::prelude::*;
 
 use super::card;
-use crate::alibaba::{Event, Group, Notification, RuleKind, catalogue};
+use crate::alibaba::{Edit, Group, New, NotificationType, PERIODS, Rule, Value, catalogue};
 use crate::choice::Choice;
-use crate::finding::{Id, Place};
+use crate::finding::Id;
 use crate::sim::Direction;
-use crate::time::{Days, TimeOfDay, Weekly};
 use crate::web::controls::{
-    button, div, each, heading, labelled, link, list, menu, more, nothing, remove_button, row, when,
+    Lens, Part, button, div, each, editable, heading, labelled, link, list, menu, more, nothing,
+    remove_button, row, shown_if, when,
 };
-use crate::web::lens::{Lens, field};
 use crate::web::memo::Memo;
-use crate::web::state::reveal;
+use crate::words;
 
 const NAME_HELP: &str = "2 to 64 letters, digits, underscores, hyphens and dots.";
 
-pub fn editor(group: Lens<Group>) -> AnyView {
-    let add =
-        move |make: fn(&mut Group) -> Id| move || group.update(|it| reveal(&Place::item(make(it), "name")));
+pub fn editor(group: Part<Group>) -> AnyView {
+    let app = group.app;
+    let adding = move |label, new: New| button("", label, move || app.apply([Edit::Add(new.clone())]));
     let kinds = row![
-        button(
-            "",
-            "Target tracking (start with this)",
-            add(|it| it.add_rule("track-cpu", RuleKind::Tracking(Default::default())))
-        ),
-        button("", "Scale out in steps", add(|it| it.add_cpu_alarm(Direction::Out, true))),
-        button("", "Scale out by a simple rule", add(|it| it.add_cpu_alarm(Direction::Out, false))),
-        button("", "Scale in by a simple rule", add(|it| it.add_cpu_alarm(Direction::In, false))),
+        adding("Target tracking (start with this)", New::Tracking),
+        adding("Scale out in steps", New::Alarm { direction: Direction::Out, with_steps: true }),
+        adding("Scale out by a simple rule", New::Alarm { direction: Direction::Out, with_steps: false }),
+        adding("Scale in by a simple rule", New::Alarm { direction: Direction::In, with_steps: false }),
     ];
-    let add_scheduled = move || {
-        let morning = Weekly::starting(Days::WEEKDAYS, TimeOfDay::new(7, 30));
-        group.update(|it| {
-            reveal(&Place::item(
-                it.add_task(
-                    "warm-up",
-                    it.setting_minimum(it.minimum.midpoint(it.maximum)),
-                    morning,
-                    "Asia/Shanghai",
-                    group.app.now,
-                ),
-                "name",
-            ))
-        });
-    };
-    let rules_where = move |test: fn(&Group, &crate::alibaba::Rule) -> bool| {
-        group.memo(move |it| {
-            it.rules.iter().filter(|rule| test(it, rule)).map(|rule| rule.id).collect::<Vec<Id>>()
+    let rules_where = move |test: fn(&Group, &Rule) -> bool| {
+        group.memo(move |group| {
+            group.rules.iter().filter(|rule| test(group, rule)).map(|rule| rule.id).collect::<Vec<Id>>()
         })
     };
-    let idle = rules_where(|group, rule| rule.tracking().is_none() && !group.is_used(rule.id));
+    let idle = rules_where(|group, rule| rule.tracking().is_none() && group.runners(rule.id).is_empty());
+    let alarms = group.memo(|group| group.alarms.iter().map(|alarm| alarm.id).collect());
+    let tasks = group.memo(|group| group.tasks.iter().map(|task| task.id).collect());
+    let notifications =
+        group.memo(|group| group.notifications.iter().map(|notification| notification.id).collect());
     row![
         own_fields(group),
         heading("Event-triggered tasks", menu("link", "+ Add task", kinds)),
         each(rules_where(|_, rule| rule.tracking().is_some()), move |id| rule::card(group, id)),
-        each(group.memo(|it| it.alarms.iter().map(|it| it.id).collect()), move |id| alarm::card(group, id)),
-        heading("Scheduled tasks", link("+ Add scheduled task", add_scheduled)),
-        each(group.memo(|it| it.tasks.iter().map(|it| it.id).collect()), move |id| task::card(group, id)),
-        when(Memo::new(move |_| idle.with(Vec::is_empty)), |none| if none {
+        each(alarms, move |id| alarm::card(group, id)),
+        heading(
+            "Scheduled tasks",
+            link("+ Add scheduled task", move || app.apply([group.with(Group::usual_task)]))
+        ),
+        each(tasks, move |id| task::card(group, id)),
+        shown_if(Memo::new(move |_| !idle.with(Vec::is_empty)), || heading(
+            "Rules that no task runs",
             nothing()
-        } else {
-            heading("Rules that no task runs", nothing())
-        }),
-        each(idle, move |id| rule::card(group, id)),
-        heading("Notifications", link("+ Add notification", move || group.update(Group::add_notification))),
-        each(group.memo(|it| it.notifications.iter().map(|it| it.id).collect()), move |id| notification(
-            group, id
         )),
+        each(idle, move |id| rule::card(group, id)),
+        heading(
+            "Notifications",
+            link("+ Add notification", move || app.apply([Edit::Add(New::Notification)]))
+        ),
+        each(notifications, move |id| notification(group, id)),
     ]
 }
 
-fn own_fields(group: Lens<Group>) -> AnyView {
-    let words = row![
-        "Group ",
-        field!(group.name).text(("Group name", NAME_HELP)),
-        " keeps ",
-        field!(group.minimum).integer(("Minimum", "No rule takes the group below this.")),
-        " to ",
-        field!(group.maximum).integer(("Maximum", "No rule takes the group above this.")),
-        " instances. Cooldown ",
-        field!(group.cooldown).duration((
-            "Default cooldown",
-            "After an activity ends, event-triggered tasks wait this long. Scheduled tasks do not."
-        )),
-    ];
-    let details = row![
-        labelled(
-            "Desired size",
-            field!(group.desired).optional_integer((
-                "Desired size",
-                "Optional. With one, a scheduled task that sets bounds must set it too."
-            ))
-        ),
-        labelled(
-            "Region",
-            field!(group.region)
-                .suggesting(("Region", "Such as cn-hangzhou."), catalogue::REGIONS.map(str::to_owned).into())
-        ),
-        labelled(
-            "Group id",
-            field!(group.id).text(("Group id", "Of a group that exists. Leave empty to create one."))
-        ),
-        labelled(
-            "State",
-            field!(group.active).checkbox(("Active", "Nothing runs in a group that is not active."))
-        ),
-    ];
-    card(
-        "Scaling group".into(),
-        row![
-            div("card-title", row!["Alibaba Cloud scaling group"]),
-            div("sentence", words),
-            more("Details of the group", details)
-        ],
-    )
+/// A link that makes one edit.
+fn action(group: Part<Group>, label: &'static str, edit: Edit) -> AnyView {
+    link(label, move || group.app.apply([edit.clone()]))
 }
 
-fn notification(group: Lens<Group>, id: Id) -> Option<AnyView> {
-    let it = group
-        .part(
-            move |it| it.notifications.iter().find(|it| it.id == id).cloned(),
-            move |it, change| it.notifications.iter_mut().filter(|it| it.id == id).for_each(change),
-        )?
-        .at(id, 0);
-    let event = |event: &'static Event| {
-        let set = move |it: &mut Notification, on: bool| {
-            it.events = Event::ALL
-                .iter()
-                .copied()
-                .filter(|other| if other == event { on } else { it.events.contains(other) })
-                .collect()
+fn own_fields(group: Part<Group>) -> AnyView {
+    let cooldown = (
+        "Default cooldown",
+        "After an activity ends, event-triggered tasks wait this long. Scheduled tasks do not.",
+    );
+    let words = row![
+        "Group ",
+        editable!(group.name, Value::Name).text(("Group name", NAME_HELP)),
+        " keeps ",
+        editable!(group.minimum, Value::Minimum).integer(("Minimum", "No rule takes the group below this.")),
+        " to ",
+        editable!(group.maximum, Value::Maximum).integer(("Maximum", "No rule takes the group above this.")),
+        " instances. Cooldown ",
+        editable!(group.cooldown, Value::Cooldown).duration(cooldown),
+    ];
+    let desired = ("Desired size", "Optional. With one, a scheduled task that sets bounds must set it too.");
+    let regions = catalogue::REGIONS.map(str::to_owned).into();
+    let id = ("Group id", "Of a group that exists. Leave empty to create one.");
+    let active = ("Active", "Nothing runs in a group that is not active.");
+    let details = row![
+        labelled("Desired size", editable!(group.desired, Value::Desired).optional_integer(desired)),
+        labelled(
+            "Region",
+            editable!(group.region, Value::Region).suggesting(("Region", "Such as cn-hangzhou."), regions)
+        ),
+        labelled("Group id", editable!(group.id, Value::GroupId).text(id)),
+        labelled("State", editable!(group.active, Value::Active).checkbox(active)),
+    ];
+    let title = div("card-title", row!["Alibaba Cloud scaling group"]);
+    card("Scaling group".into(), row![title, div("sentence", words), more("Details of the group", details)])
+}
+
+fn notification(group: Part<Group>, id: Id) -> Option<AnyView> {
+    let notification =
+        group.part((id, 0), move |group| group.notifications.iter().find(|other| other.id == id).cloned())?;
+    let events = editable!(notification.events, Value::Events);
+    let checkbox = |event: &'static NotificationType| {
+        let set = move |chosen: &mut Vec<NotificationType>, on: bool| {
+            let is_chosen =
+                |other: &NotificationType| if other == event { on } else { chosen.contains(other) };
+            *chosen = NotificationType::ALL.iter().copied().filter(is_chosen).collect();
         };
-        it.map(|it| it.events.contains(event), set)
-            .named("events")
+        events
+            .map(|chosen| chosen.contains(event), set)
             .checkbox((event.words(), "Send a notification when this happens."))
     };
     let about = (
         "Where to notify",
         "CloudMonitor, or an MNS queue or topic. The script fills in the region and the account.",
     );
-    Some(card(
-        "Notification".into(),
-        row![
-            div("corner", remove_button("this notification", move || group.update(|it| it.remove(id)))),
-            div("sentence padded", row!["Notify ", field!(it.arn).text(about)]),
-            div("checks", list(Event::ALL.iter().map(event))),
-            div("conversion", row!["Routing to e-mail, SMS or a webhook is finished in CloudMonitor."]),
-        ],
-    ))
-}
-
-fn metric_options(offered: fn(&str) -> bool) -> Vec<(String, String)> {
-    catalogue::METRICS
-        .iter()
-        .filter(|it| offered(it.name))
-        .map(|it| (it.name.to_owned(), it.label.to_owned()))
-        .collect()
+    let content = row![
+        div("corner", remove_button("this notification", move || group.app.apply([Edit::Remove((id, 0))]))),
+        div("sentence padded", row!["Notify ", editable!(notification.arn, Value::Arn).text(about)]),
+        div("checks", list(NotificationType::ALL.iter().map(checkbox))),
+        div("conversion", row!["Routing to e-mail, SMS or a webhook is finished in CloudMonitor."]),
+    ];
+    Some(card("Notification".into(), content))
 }
 
 /// A system metric from the catalogue, or any name for a custom one.
-fn metric(name: Lens<String>, custom: Memo<bool>, offered: fn(&str) -> bool) -> AnyView {
-    when(custom, move |custom| match custom {
-        true => name.suggesting(
-            (
-                "Metric",
-                "The name that you report to CloudMonitor. Queue depth and latency get fitting sample loads.",
-            ),
-            catalogue::CUSTOM_SAMPLES.map(str::to_owned).into(),
-        ),
-        false => name.pick(
+fn metric(name: Lens<String>, is_custom: Memo<bool>, is_offered: fn(&str) -> bool) -> AnyView {
+    when(is_custom, move |is_custom| {
+        if is_custom {
+            let help =
+                "The name that you report to CloudMonitor. Queue depth and latency get fitting sample loads.";
+            return name.suggesting(("Metric", help), catalogue::CUSTOM_SAMPLES.map(str::to_owned).into());
+        }
+        let offered = catalogue::METRICS.iter().filter(|metric| is_offered(metric.name));
+        let options = offered.map(|metric| (metric.name.to_owned(), metric.label.to_owned())).collect();
+        name.pick(
             ("Metric", "Those marked (agent) need the CloudMonitor agent on each instance."),
-            metric_options(offered),
+            options,
             String::clone,
-        ),
+        )
     })
 }
 
 impl Lens<i64> {
     fn period(self) -> AnyView {
-        let periods = crate::alibaba::PERIODS.map(|period| (period, crate::words::duration(period))).into();
-        self.pick(
-            ("Statistical period", "The metric is judged once for each period, as it closes."),
-            periods,
-            |it| crate::words::duration(*it),
-        )
+        let about = ("Statistical period", "The metric is judged once for each period, as it closes.");
+        self.pick(about, PERIODS.map(|period| (period, words::duration(period))).into(), |period| {
+            words::duration(*period)
+        })
     }
 }

@@ -2,33 +2,49 @@
 
 use leptos::prelude::*;
 
-use super::{NAME_HELP, bands, metric};
+use super::{NAME_HELP, action, bands, metric};
 use crate::alibaba::{
-    Adjustment, Group, MetricType, Rule, RuleKind, RuleRef, Simple, Step, Steps, Tracking, catalogue,
+    Adjustment, Edit, Group, MetricType, Rule, RuleKind, Simple, Steps, Tracking, Value, catalogue,
 };
 use crate::finding::Id;
 use crate::sim::Direction;
-use crate::web::controls::{div, labelled, link, list, live, more, nothing, row, span, when};
-use crate::web::editor::{arrow, lit, unit_suffix};
-use crate::web::lens::{Lens, field, variant};
+use crate::web::controls::{
+    About, Lens, Part, div, editable, labelled, list, live, more, nothing, row, span, when,
+};
+use crate::web::editor::{arrow, lit, set_aside, unit_suffix};
 use crate::web::memo::Memo;
 use crate::words;
 
-pub fn lens(group: Lens<Group>, id: Id) -> Option<Lens<Rule>> {
-    Some(group.part(move |it| it.rule(id).cloned(), move |it, change| it.edit_rule(id, change))?.at(id, 0))
+pub const METRIC_TYPE: About = ("Kind of metric", "One of the system's, or one that you report yourself.");
+const ADJUSTMENT: About =
+    ("Kind of change", "By a number of instances, by a percentage of the size, or to a total.");
+const LEAST: About = ("Minimum step", "For a percentage only: the fewest instances that it moves.");
+const WARM_UP: About = ("Warm-up", "For this long, new instances count towards the next scale-out.");
+
+pub fn part(group: Part<Group>, id: Id) -> Option<Part<Rule>> {
+    group.part((id, 0), move |group| group.rule(id).cloned())
+}
+
+pub fn simple_part(rule: Part<Rule>) -> Option<Part<Simple>> {
+    rule.part(rule.ids, |rule| rule.simple().copied())
+}
+
+fn steps_part(rule: Part<Rule>) -> Option<Part<Steps>> {
+    rule.part(rule.ids, |rule| rule.steps().cloned())
+}
+
+pub fn name(rule: Part<Rule>) -> AnyView {
+    editable!(rule.name, Value::Name).text(("Rule name", NAME_HELP))
 }
 
 /// A rule that no task of the user's runs.
-pub fn card(group: Lens<Group>, id: Id) -> Option<AnyView> {
-    let rule = lens(group, id)?;
-    let kind = field!(rule.kind);
-    let delete = div("actions", link("Delete rule", move || group.update(|it| it.remove(id))));
-    let (what, body, rare) = match variant!(kind, RuleKind::Tracking) {
-        Some(it) => ("target tracking", tracking(rule, it), tracking_details(it)),
+pub fn card(group: Part<Group>, id: Id) -> Option<AnyView> {
+    let rule = part(group, id)?;
+    let (what, body, rare) = match rule.part(rule.ids, |rule| rule.tracking().cloned()) {
+        Some(fields) => ("target tracking", tracking(rule, fields), tracking_details(fields)),
         None => {
-            let changes = rule.with(|it| {
-                it.adjustments().iter().map(|(kind, value)| kind.label(*value)).collect::<Vec<_>>()
-            });
+            let changes: Vec<String> =
+                rule.get().adjustments().iter().map(|(kind, value)| kind.label(*value)).collect();
             let words = if changes.is_empty() {
                 "Kept and exported as it is, and not simulated.".to_owned()
             } else {
@@ -37,172 +53,133 @@ pub fn card(group: Lens<Group>, id: Id) -> Option<AnyView> {
             ("", div("conversion", row![words]), nothing())
         }
     };
-    let title =
-        div("card-title", row![field!(rule.name).text(("Rule name", NAME_HELP)), span("muted aside", what)]);
-    Some(lit(
-        "card",
-        rule.memo(|it| it.name.clone()).into(),
-        (id, 0),
-        row![title, more("More about this rule", row![rare, delete]), body],
-    ))
+    let title = div("card-title", row![name(rule), span("muted aside", what)]);
+    let rare = row![rare, div("actions", action(group, "Delete rule", Edit::Remove((id, 0))))];
+    let content = row![title, more("More about this rule", rare), body];
+    Some(lit("card", rule.memo(|rule| rule.name.clone()).into(), (id, 0), content))
 }
 
 /// A rule inside the card of the alarm that runs it.
-pub fn run_by(group: Lens<Group>, alarm: Id, id: Id) -> Option<AnyView> {
-    const CASES: [&str; 2] = ["simple rule", "step rule"];
-    let rule = lens(group, id)?;
-    let kind = field!(rule.kind);
-    let condition = group
-        .memo(move |it| it.alarm(alarm).and_then(|it| it.conditions.first().cloned()).unwrap_or_default());
-    let convert = move |it: &mut Rule, case: &str| {
-        let (adjustment, value) = it.adjustments().first().copied().unwrap_or((Adjustment::Quantity, 1));
-        let (lower, upper) = if condition.get_untracked().comparison.is_upward() {
-            (Some(0.0), None)
-        } else {
-            (None, Some(0.0))
-        };
-        it.kind = match case == CASES[0] {
-            true => RuleKind::Simple(Simple { adjustment, value, ..Simple::default() }),
-            false => RuleKind::Steps(Steps {
-                adjustment,
-                steps: vec![Step { lower, upper, value }],
-                ..Steps::default()
-            }),
-        };
-    };
+pub fn run_by(group: Part<Group>, alarm: Id, id: Id) -> Option<AnyView> {
+    let rule = part(group, id)?;
+    let condition = group.memo(move |group| {
+        group.alarm(alarm).and_then(|alarm| alarm.conditions.first().cloned()).unwrap_or_default()
+    });
+    let stepped = rule.field(|rule| rule.steps().is_some(), Value::Stepped);
     let about = (
         "Kind of rule",
         "A simple rule makes one fixed change. A step rule changes more for a larger breach.",
     );
+    let shape = stepped.memo(|stepped| *stepped);
     let head = row![
         "Run the ",
-        rule.named("kind").mode(about, &CASES, |it| CASES[usize::from(it.steps().is_some())], convert),
+        stepped.either(about, "simple rule", "step rule"),
         " ",
-        field!(rule.name).text(("Rule name", NAME_HELP))
+        name(rule),
+        when(shape, move |_| row![simple_part(rule).map(|fields| row![": ", simple(fields)])])
     ];
-    let shape = kind.memo(std::mem::discriminant);
-    let inline = when(shape, move |_| {
-        variant!(kind, RuleKind::Simple).map_or_else(nothing, |it| row![": ", simple(it)])
+    let details =
+        when(shape, move |_| row![simple_part(rule).map(simple_details), steps_part(rule).map(step_details)]);
+    let unlink = action(group, "Stop running this rule", Edit::Unlink { alarm, rule: id });
+    let steps_aside = rule.memo(|rule| match &rule.set_aside {
+        Some(RuleKind::Steps(steps)) if steps.steps.len() > 1 => steps.steps.len(),
+        _ => 0,
     });
-    let below = when(shape, move |_| {
-        variant!(kind, RuleKind::Steps).map_or_else(nothing, |it| bands::editor(group, alarm, it, condition))
+    let content = row![
+        div("sentence padded", head),
+        more("More about this rule", row![details, div("actions", unlink)]),
+        sharing(group, alarm, id),
+        set_aside(steps_aside, "step"),
+        when(shape, move |_| row![
+            steps_part(rule).map(|steps| bands::editor(group, alarm, steps, condition))
+        ])
+    ];
+    Some(div("inner", content))
+}
+
+/// Says which other tasks run the rule too, since an edit to it reaches them all.
+pub fn sharing(group: Part<Group>, task: Id, rule: Id) -> AnyView {
+    let others = group.memo(move |group| {
+        let others = group.runners(rule).into_iter().filter(|runner| *runner != task);
+        others.map(|runner| group.name_of(runner).to_owned()).collect::<Vec<_>>()
     });
-    let rare = when(shape, move |_| {
-        variant!(kind, RuleKind::Simple)
-            .map(simple_details)
-            .or_else(|| variant!(kind, RuleKind::Steps).map(step_details))
-            .unwrap_or_else(nothing)
-    });
-    let detach = move || {
-        group.update(|it| {
-            it.edit_alarm(alarm, |it| it.rules.retain(|other| *other != RuleRef::Rule(id)));
-            if !it.is_used(id) {
-                it.remove(id);
-            }
-        });
-    };
-    let rare =
-        more("More about this rule", row![rare, div("actions", link("Stop running this rule", detach))]);
-    Some(div("inner", row![div("sentence padded", row![head, inline]), rare, below]))
+    when(others, move |others| {
+        if others.is_empty() {
+            return nothing();
+        }
+        let words =
+            format!("Shared with {}, so an edit to this rule reaches there too. ", words::all(others));
+        div("conversion", row![words, action(group, "Use a copy here", Edit::Unshare { task, rule })])
+    })
 }
 
 /// "add 3", "remove 20 %" or "set to 10".
 pub fn change(value: Lens<i64>, adjustment: Memo<Adjustment>) -> AnyView {
     when(adjustment, move |adjustment| {
         if adjustment == Adjustment::Total {
-            return row!["set to ", value.integer(("Total", "The size that the group goes to."))];
+            return row!["set to ", value.count(("Total", "The size that the group goes to."))];
         }
+        let sign = |removes: bool| if removes { -1 } else { 1 };
         let removes =
-            value.map(|it| *it < 0, |it, removes| *it = it.abs().max(1) * if removes { -1 } else { 1 });
-        let amount = value.map(|it| it.abs(), |it, amount| *it = if *it < 0 { -amount } else { amount });
-        let ways = vec![(false, "add".to_owned()), (true, "remove".to_owned())];
+            value.map(|value| *value < 0, move |value, removes| *value = value.abs().max(1) * sign(removes));
+        let amount = value.map(|value| value.abs(), move |value, amount| *value = amount * sign(*value < 0));
+        let amount = amount.count(("Amount", "The result is cut to the group's minimum and maximum."));
         row![
-            removes.named("way").pick(
-                ("Add or remove", "Which way the size changes."),
-                ways,
-                bool::to_string
-            ),
+            removes.unplaced().either(("Add or remove", "Which way the size changes."), "add", "remove"),
             " ",
-            span(
-                "together",
-                row![
-                    amount.integer(("Amount", "The result is cut to the group's minimum and maximum.")),
-                    if adjustment == Adjustment::Percent { span("unit", "%") } else { nothing() }
-                ]
-            ),
+            span("together", row![amount, (adjustment == Adjustment::Percent).then(|| span("unit", "%"))]),
         ]
     })
 }
 
-const ADJUSTMENT: (&str, &str) =
-    ("Kind of change", "By a number of instances, by a percentage of the size, or to a total.");
-const LEAST: (&str, &str) = ("Minimum step", "For a percentage only: the fewest instances that it moves.");
-const WARM_UP: (&str, &str) = ("Warm-up", "For this long, new instances count towards the next scale-out.");
-
-pub fn simple(it: Lens<Simple>) -> AnyView {
-    change(field!(it.value), it.memo(|it| it.adjustment))
+pub fn simple(rule: Part<Simple>) -> AnyView {
+    change(editable!(rule.value, Value::Change), rule.memo(|rule| rule.adjustment))
 }
 
-pub fn simple_details(it: Lens<Simple>) -> AnyView {
+pub fn simple_details(rule: Part<Simple>) -> AnyView {
+    let cooldown =
+        ("Cooldown", "Applies after this rule, in place of the group's. Leave empty for the group's.");
     row![
-        labelled("Change", field!(it.adjustment).choose(ADJUSTMENT)),
-        labelled("Minimum step", field!(it.least).optional_integer(LEAST)),
-        labelled(
-            "Own cooldown",
-            field!(it.cooldown).optional_duration((
-                "Cooldown",
-                "Applies after this rule, in place of the group's. Leave empty for the group's."
-            ))
-        ),
+        labelled("Change", editable!(rule.adjustment, Value::Adjustment).choose(ADJUSTMENT)),
+        labelled("Minimum step", editable!(rule.least, Value::Least).optional_integer(LEAST)),
+        labelled("Own cooldown", editable!(rule.cooldown, Value::OwnCooldown).optional_duration(cooldown)),
     ]
 }
 
-fn step_details(it: Lens<Steps>) -> AnyView {
+fn step_details(rule: Part<Steps>) -> AnyView {
     row![
-        labelled("Change", field!(it.adjustment).choose(ADJUSTMENT)),
-        labelled("Minimum step", field!(it.least).optional_integer(LEAST)),
-        labelled("Warm-up", field!(it.warm_up).duration(WARM_UP))
+        labelled("Change", editable!(rule.adjustment, Value::Adjustment).choose(ADJUSTMENT)),
+        labelled("Minimum step", editable!(rule.least, Value::Least).optional_integer(LEAST)),
+        labelled("Warm-up", editable!(rule.warm_up, Value::WarmUp).duration(WARM_UP))
     ]
 }
 
-fn tracking(rule: Lens<Rule>, it: Lens<Tracking>) -> AnyView {
-    let app = it.app;
+fn tracking(rule: Part<Rule>, fields: Part<Tracking>) -> AnyView {
+    let app = rule.app;
     let alarms =
-        rule.memo(move |it| it.generated_alarms(app.read(|design| design.assumptions.scale_in_factor)));
+        rule.memo(move |rule| rule.generated_alarms(app.read(|design| design.assumptions.scale_in_factor)));
     let generated = live(move || {
         list(alarms.get().iter().zip([Direction::Out, Direction::In]).map(|(alarm, way)| {
-            div(
-                "",
-                row![
-                    arrow(way),
-                    format!(" {} for {} × {}", alarm.trigger(), alarm.count, words::duration(alarm.period()))
-                ],
-            )
+            let words =
+                format!(" {} for {} × {}", alarm.trigger(), alarm.count, words::duration(alarm.period()));
+            div("", row![arrow(way), words])
         }))
     });
     let unit = Memo::new(move |_| {
-        alarms.with(|it| it.first().map_or("", |alarm| alarm.watched(&alarm.conditions[0]).unit))
+        alarms.with(|all| all.first().map_or("", |alarm| alarm.watched(&alarm.conditions[0]).unit))
     });
+    let is_custom = fields.memo(|fields| fields.metric_type == MetricType::Custom);
+    let target = ("Target", "The service works out how many instances bring the metric here.");
     let words = row![
         "Keep ",
-        metric(
-            field!(it.metric),
-            it.memo(|it| it.metric_type == MetricType::Custom),
-            catalogue::can_be_tracked
-        ),
+        metric(editable!(fields.metric, Value::Metric), is_custom, catalogue::can_be_tracked),
         " near ",
-        span(
-            "together",
-            row![
-                field!(it.target)
-                    .number(("Target", "The service works out how many instances bring the metric here.")),
-                unit_suffix(unit)
-            ]
-        ),
+        span("together", row![editable!(fields.target, Value::Target).number(target), unit_suffix(unit)]),
         ". Warm-up ",
-        field!(it.warm_up).duration(WARM_UP),
+        editable!(fields.warm_up, Value::WarmUp).duration(WARM_UP),
         " ",
-        field!(it.disable_scale_in).checkbox(("Disable scale-in", "The rule then only adds instances.")),
+        editable!(fields.disable_scale_in, Value::DisableScaleIn)
+            .checkbox(("Disable scale-in", "The rule then only adds instances.")),
     ];
     row![
         div("sentence", words),
@@ -210,25 +187,15 @@ fn tracking(rule: Lens<Rule>, it: Lens<Tracking>) -> AnyView {
     ]
 }
 
-fn tracking_details(it: Lens<Tracking>) -> AnyView {
+fn tracking_details(rule: Part<Tracking>) -> AnyView {
+    let out = ("Periods before scale-out", "The service's default is 3.");
+    let back = ("Periods before scale-in", "The service's default is 15.");
+    let dimensions = editable!(rule.dimensions, Value::Dimensions);
     row![
-        labelled(
-            "Kind of metric",
-            field!(it.metric_type)
-                .choose(("Kind of metric", "One of the system's, or one that you report yourself."))
-        ),
-        labelled("Period", field!(it.period).period()),
-        labelled(
-            "Scale out after",
-            field!(it.out_count).integer(("Periods before scale-out", "The service's default is 3."))
-        ),
-        labelled(
-            "Scale in after",
-            field!(it.in_count).integer(("Periods before scale-in", "The service's default is 15."))
-        ),
-        labelled(
-            "Dimensions",
-            field!(it.dimensions).pairs("+ Add dimension", "Requests per server need rulePool.")
-        ),
+        labelled("Kind of metric", editable!(rule.metric_type, Value::MetricType).choose(METRIC_TYPE)),
+        labelled("Period", editable!(rule.period, Value::Period).period()),
+        labelled("Scale out after", editable!(rule.out_count, Value::OutCount).integer(out)),
+        labelled("Scale in after", editable!(rule.in_count, Value::InCount).integer(back)),
+        labelled("Dimensions", dimensions.pairs("+ Add dimension", "Requests per server need rulePool.")),
     ]
 }

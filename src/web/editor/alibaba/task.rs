@@ -2,233 +2,193 @@
 
 use leptos::prelude::*;
 
-use super::{NAME_HELP, effective, rule};
+use super::{NAME_HELP, action, effective, rule};
 use crate::alibaba::cron::Cron;
-use crate::alibaba::{Adjustment, Group, Repeat, RuleKind, RuleRef, Simple, Task, TaskAction};
+use crate::alibaba::{Edit, Frequency, Group, Repeat, RuleRef, Task, TaskAction, Value};
 use crate::finding::Id;
-use crate::time::{self, DAY, Days, TimeOfDay};
-use crate::web::controls::{About, div, labelled, link, more, nothing, row, span, when};
+use crate::time::{Span, YEAR, Zone};
+use crate::web::controls::{
+    About, Part, div, editable, labelled, live, more, nothing, row, shown_if, span, when,
+};
 use crate::web::editor::{self, conversion};
-use crate::web::lens::{Lens, field, variant};
-use crate::web::zone_picker;
 
-const REPEATS: [&str; 5] = ["Once", "Daily", "Weekly", "Monthly", "By cron"];
-
-pub fn card(group: Lens<Group>, id: Id) -> Option<AnyView> {
-    let task = group
-        .part(
-            move |it| it.tasks.iter().find(|it| it.id == id).cloned(),
-            move |it, change| it.edit_task(id, change),
-        )?
-        .at(id, 0);
-    let first = task
-        .map(Task::local_launch, |it, first| {
-            it.set_local(time::minute_of(first), it.local_days(), &it.zone.clone())
-        })
-        .named("launch");
-    let until =
-        task.map(|it| it.until.unwrap_or(it.launch), |it, until| it.until = Some(until)).named("until");
-    let rare = row![
-        labelled(
-            "State",
-            field!(task.enabled).checkbox(("Enabled", "A disabled task is created and never runs."))
-        ),
-        labelled(
-            "First run",
-            first.date_time(("First run", "On the task's own clock, at most 90 days ahead."))
-        ),
-        labelled("Repeats until", until.date_time(("Repeats until", "In UTC, at most 365 days ahead."))),
-        labelled(
-            "Retry window",
-            field!(task.retry).duration((
-                "Retry window",
-                "If the group is busy, the task is tried again for this long: up to 30 min."
-            ))
-        ),
-        labelled(
-            "Description",
-            field!(task.description).text(("Description", "2 to 200 characters, or none."))
-        ),
-        div("actions", link("Delete task", move || group.update(|it| it.remove(id)))),
+pub fn card(group: Part<Group>, id: Id) -> Option<AnyView> {
+    let task = group.part((id, 0), move |group| group.task(id).cloned())?;
+    let title = row![
+        span("arrow", "◆"),
+        editable!(task.name, Value::Name).text(("Task name", NAME_HELP)),
+        shown_if(task.memo(|task| !task.enabled), || span("muted aside", "disabled"))
     ];
     let content = row![
-        div("card-title", row![span("arrow", "◆"), field!(task.name).text(("Task name", NAME_HELP))]),
-        more("More about this task", rare),
-        div("sentence", timing(task, first)),
-        action(group, task),
-        conversion(id),
+        div("card-title", title),
+        more("More about this task", rare_fields(group, task)),
+        div("sentence", timing(task)),
+        coming_runs(task),
+        what_it_does(group, task),
+        shown_if(task.memo(|task| task.weekly().is_some() || task.repeat == Repeat::Once), move || {
+            conversion(id)
+        }),
     ];
-    Some(editor::card(task.memo(|it| it.name.clone()).into(), content))
+    Some(editor::card(task.memo(|task| task.name.clone()).into(), content))
 }
 
-fn timing(task: Lens<Task>, first: Lens<chrono::NaiveDateTime>) -> AnyView {
-    let now = task.app.now;
-    let case = |it: &Task| match it.repeat {
-        Repeat::Once => REPEATS[0],
-        Repeat::Daily { .. } => REPEATS[1],
-        Repeat::Weekly(_) => REPEATS[2],
-        Repeat::Monthly { .. } => REPEATS[3],
-        Repeat::Cron(_) => REPEATS[4],
+fn rare_fields(group: Part<Group>, task: Part<Task>) -> AnyView {
+    let life = move || {
+        let first = task.field(Task::local_launch, Value::FirstRun);
+        let until = editable!(task.until, Value::Until);
+        let first_help =
+            "On the task's own clock, at most 90 days ahead. It moves on to a time when the task is due.";
+        row![
+            labelled("First run", first.date_time(("First run", first_help))),
+            labelled(
+                "Repeats until",
+                until.optional_date_time(("Repeats until", "In UTC, at most 365 days ahead."))
+            ),
+        ]
     };
-    let switch = move |it: &mut Task, case: &str| {
-        let at = TimeOfDay::from_minutes(it.launch_minute());
-        let all = [
-            Repeat::Once,
-            Repeat::Daily { every: 1 },
-            Repeat::Weekly(Days::WEEKDAYS),
-            Repeat::Monthly { first: 1, last: 1 },
-            Repeat::Cron(format!("{} {} * * ?", at.minute(), at.hour())),
-        ];
-        REPEATS
-            .iter()
-            .zip(all)
-            .filter(|(name, _)| **name == case)
-            .for_each(|(_, repeat)| it.set_repeat(repeat, now));
-    };
-    let repeat =
-        task.map(|it| it.repeat.clone(), move |it, repeat| it.set_repeat(repeat, now)).named("repeat");
-    let number = move |about: About, slot: fn(&mut Repeat) -> Option<&mut i64>| {
-        repeat
-            .map(
-                move |it| slot(&mut it.clone()).map_or(1, |it| *it),
-                move |it, value| slot(it).into_iter().for_each(|it| *it = value),
-            )
-            .integer(about)
-    };
-    let zone = move || {
-        let zone = task.map(
-            |it| it.zone.clone(),
-            |it, zone| it.set_local(time::minute_of(it.local_launch()), it.local_days(), &zone),
-        );
-        row![" in ", zone.named("zone").zone(("Time zone", zone_picker::HELP))]
-    };
-    let at = move || {
-        let of_day = first.map(
-            |it| TimeOfDay::from_minutes(time::minute_of(*it)),
-            |it, at| *it = time::digits_of(time::minute_of(*it).div_euclid(DAY) * DAY + at.minutes()),
-        );
-        row![" at ", of_day.time(("Time", "On the clock of the time zone. It is deployed in UTC.")), zone()]
-    };
-    let detail = when(task.memo(case), move |_| match repeat.get() {
-        Repeat::Once => row![
-            " on ",
-            first.date_time(("Date and time", "On the clock of the time zone, at most 90 days ahead.")),
-            zone()
-        ],
-        Repeat::Daily { .. } => row![
-            ", every ",
-            number(("Every so many days", "From 1 to 31."), |it| if let Repeat::Daily { every } = it {
-                Some(every)
-            } else {
-                None
-            }),
-            " days",
-            at()
-        ],
-        Repeat::Weekly(_) => row![
-            task.map(
-                |it| it.local_days().unwrap_or_default(),
-                move |it, days| it.set_repeat(Repeat::Weekly(days), now)
-            )
-            .named("repeat")
-            .days(),
-            at()
-        ],
-        Repeat::Monthly { .. } => row![
-            " on UTC days ",
-            number(("First day", "From 1 to 31, counted in UTC."), |it| {
-                if let Repeat::Monthly { first, .. } = it { Some(first) } else { None }
-            }),
-            " to ",
-            number(("Last day", "From 1 to 31, counted in UTC."), |it| {
-                if let Repeat::Monthly { last, .. } = it { Some(last) } else { None }
-            }),
-            at(),
-        ],
-        Repeat::Cron(_) => {
-            let about =
-                ("Cron expression", "Minute, hour, day, month, weekday, in UTC. Monday is 1 and Sunday 7.");
-            variant!(repeat, Repeat::Cron)
-                .map_or_else(nothing, |text| row![" ", effective::expression(text, about, Cron::task)])
-        }
-    });
+    let retry =
+        ("Retry window", "If the group is busy, the task is tried again for this long: up to 30 min.");
+    let enabled = ("Enabled", "A disabled task is created and never runs.");
+    let actions = row![
+        action(group, "Duplicate", Edit::Duplicate(task.ids.0)),
+        action(group, "Delete task", Edit::Remove(task.ids))
+    ];
     row![
-        task.named("repeat").mode(
-            ("Repeats", "A repeating task also runs once at its first run."),
-            &REPEATS,
-            case,
-            switch
+        labelled("State", editable!(task.enabled, Value::Enabled).checkbox(enabled)),
+        shown_if(task.memo(|task| task.repeat != Repeat::Once), life),
+        labelled("Retry window", editable!(task.retry, Value::Retry).duration(retry)),
+        labelled(
+            "Description",
+            editable!(task.description, Value::Description)
+                .text(("Description", "2 to 200 characters, or none."))
         ),
-        detail
+        div("actions", actions),
     ]
 }
 
-fn action(group: Lens<Group>, task: Lens<Task>) -> AnyView {
-    const CASES: [&str; 2] = ["Set the group's", "Run a rule:"];
-    let id = task.ids().0;
-    let action = field!(task.action);
-    let switch = move |case: &str| {
-        group.update(|it| {
-            let simple = Simple {
-                adjustment: Adjustment::Total,
-                value: it.maximum.midpoint(it.minimum),
-                ..Simple::default()
-            };
-            let action = if case == CASES[0] {
-                it.setting_minimum(it.minimum)
-            } else {
-                TaskAction::Run(RuleRef::Rule(it.add_rule("set-size", RuleKind::Simple(simple))))
-            };
-            it.edit_task(id, |task| task.action = action);
-        });
+fn timing(task: Part<Task>) -> AnyView {
+    let frequency = task.field(|task| task.repeat.frequency(), Value::Frequency);
+    let zone = move || row![" in ", editable!(task.zone, Value::Zone).zone("Time zone")];
+    let at = move || {
+        let about = ("Time", "On the clock of the time zone. It is deployed in UTC.");
+        row![" at ", task.field(Task::local_time, Value::Time).time(about), zone()]
     };
-    let about = ("Action", "Bounds that a task sets stay until another task sets them back.");
-    let control =
-        action.control(about, Box::new(|it| CASES[usize::from(matches!(it, TaskAction::Run(_)))].to_owned()));
-    let kind = control.select(
-        Signal::stored(CASES.map(|case| (case.to_owned(), case.to_owned())).into()),
-        Box::new(switch),
-    );
-    let size = move |index: usize, field: &'static str, label: &'static str| {
-        fn slot(action: &mut TaskAction, index: usize) -> Option<&mut Option<i64>> {
-            if let TaskAction::Set { minimum, maximum, desired } = action {
-                [minimum, maximum, desired].into_iter().nth(index)
-            } else {
-                None
-            }
+    let detail = when(frequency.memo(|frequency| *frequency), move |frequency| match frequency {
+        Frequency::Once => {
+            let about = ("Date and time", "On the clock of the time zone, at most 90 days ahead.");
+            row![" on ", task.field(Task::local_launch, Value::FirstRun).date_time(about), zone()]
         }
-        let lens = action.map(
-            move |it| slot(&mut it.clone(), index).and_then(|it| *it),
-            move |it, value| slot(it, index).into_iter().for_each(|it| *it = value),
-        );
-        row![
-            format!(" {field} "),
-            lens.named(field).optional_integer((label, "Leave empty to keep it as it is."))
-        ]
-    };
-    let rule_id = action.memo(|it| if let TaskAction::Run(rule) = it { Some(rule.clone()) } else { None });
-    let detail = when(rule_id, move |reference| {
-        let Some(reference) = reference else {
-            return row![
-                size(0, "minimum", "Minimum"),
-                size(1, "maximum", "Maximum"),
-                size(2, "desired", "Desired size")
-            ];
+        Frequency::Daily => {
+            let get = |task: &Task| if let Repeat::Daily { every } = task.repeat { every } else { 1 };
+            let every = task.field(get, |every| Value::Repeat(Repeat::Daily { every }));
+            row![", every ", every.integer(("Every so many days", "From 1 to 31.")), " days", at()]
+        }
+        Frequency::Weekly => {
+            row![task.field(|task| task.local_days().unwrap_or_default(), Value::Days).days(), at()]
+        }
+        Frequency::Monthly => row![days_of_month(task), at()],
+        Frequency::LastOfMonth => row![" in UTC,", at()],
+        Frequency::Cron => {
+            let get = |task: &Task| {
+                if let Repeat::Cron(text) = &task.repeat { text.clone() } else { String::new() }
+            };
+            let about =
+                ("Cron expression", "Minute, hour, day, month, weekday, in UTC. Monday is 1 and Sunday 7.");
+            row![
+                " ",
+                effective::expression(
+                    task.field(get, |text| Value::Repeat(Repeat::Cron(text))),
+                    about,
+                    Cron::task
+                )
+            ]
+        }
+    });
+    row![frequency.choose(("Repeats", "A repeating task also runs once at its first run.")), detail]
+}
+
+fn days_of_month(task: Part<Task>) -> AnyView {
+    const HELP: &str = "From 1 to 31, counted in UTC.";
+    let get =
+        |task: &Task| if let Repeat::Monthly { first, last } = task.repeat { (first, last) } else { (1, 1) };
+    let days = task.field(get, |(first, last)| Value::Repeat(Repeat::Monthly { first, last }));
+    // A task on one day stays a task on one day.
+    let first =
+        days.map(|days| days.0, |days, first| *days = (first, if days.0 == days.1 { first } else { days.1 }));
+    let last = days.map(|days| days.1, |days, last| days.1 = last);
+    row![" on UTC days ", first.integer(("First day", HELP)), " to ", last.integer(("Last day", HELP))]
+}
+
+/// For a task whose weeks are not all alike.
+fn coming_runs(task: Part<Task>) -> AnyView {
+    let app = task.app;
+    live(move || {
+        let task = task.get();
+        if task.weekly().is_some() || task.repeat == Repeat::Once {
+            return nothing();
+        }
+        let runs = task.firings(Span::lasting(app.now, 2 * YEAR)).into_iter().take(3);
+        let other_day = match task.days_ahead_of_utc() {
+            _ if !task.repeat.is_monthly() => None,
+            0 => None,
+            1.. => Some("the day after"),
+            _ => Some("the day before"),
         };
-        let rule = if let RuleRef::Rule(id) = reference { rule::lens(group, id) } else { None };
-        let simple = rule.and_then(|rule| Some((rule, variant!(field!(rule.kind), RuleKind::Simple)?)));
-        simple.map_or_else(
-            || span("muted", " not in this design"),
-            |(rule, it)| {
-                row![
-                    " ",
-                    field!(rule.name).text(("Rule name", NAME_HELP)),
-                    " ",
-                    rule::simple(it),
-                    more("More about this rule", rule::simple_details(it))
-                ]
-            },
+        let city = Zone::or_utc(&task.zone).city();
+        let warning = other_day.map(|day| view! { <b>{format!("At this time it runs on {day} in {city}, since its days are counted in UTC.")}</b> });
+        div(
+            "conversion",
+            row![
+                warning,
+                effective::on_each_clock(app, &runs.map(|at| Span::new(at, at)).collect::<Vec<_>>())
+            ],
         )
+    })
+}
+
+fn what_it_does(group: Part<Group>, task: Part<Task>) -> AnyView {
+    let about = ("Action", "Bounds that a task sets stay until another task sets them back.");
+    let kind = task.field(|task| task.action.runs_rule(), Value::RunsRule).either(
+        about,
+        "Set the group's",
+        "Run a rule:",
+    );
+    let reference = task.memo(|task| match &task.action {
+        TaskAction::Run(rule) => Some(rule.clone()),
+        TaskAction::Set { .. } => None,
+    });
+    let detail = when(reference, move |reference| match reference {
+        None => sizes(task),
+        Some(RuleRef::Rule(id)) => {
+            rule_fields(group, task.ids.0, id).unwrap_or_else(|| span("muted", " one that is not simple"))
+        }
+        Some(RuleRef::Absent(_)) => span("muted", " not in this design"),
     });
     div("inner sentence padded", row![kind, detail])
+}
+
+fn sizes(task: Part<Task>) -> AnyView {
+    let size = move |index: usize, label: &'static str, value: fn(Option<i64>) -> Value| {
+        let get = move |task: &Task| match task.action {
+            TaskAction::Set { minimum, maximum, desired } => [minimum, maximum, desired][index],
+            TaskAction::Run(_) => None,
+        };
+        let about: About = (label, "Leave empty to keep it as it is.");
+        task.field(get, value).optional_integer(about)
+    };
+    row![
+        " minimum ",
+        size(0, "Minimum", Value::TaskMinimum),
+        " maximum ",
+        size(1, "Maximum", Value::TaskMaximum),
+        " desired ",
+        size(2, "Desired size", Value::Desired)
+    ]
+}
+
+fn rule_fields(group: Part<Group>, task: Id, id: Id) -> Option<AnyView> {
+    let rule = rule::part(group, id)?;
+    let simple = rule::simple_part(rule)?;
+    let details = more("More about this rule", rule::simple_details(simple));
+    Some(row![" ", rule::name(rule), " ", rule::simple(simple), details, rule::sharing(group, task, id)])
 }

@@ -2,144 +2,132 @@
 
 use leptos::prelude::*;
 
-use crate::azure::{Kind, Predictive, Setting, Target, symbolic};
+use super::condition;
+use crate::azure::{Kind, Setting, Value, symbolic};
 use crate::choice::Choice;
-use crate::web::controls::{About, div, labelled, more, nothing, row, when};
-use crate::web::editor::card;
-use crate::web::lens::{Lens, field};
+use crate::web::controls::{
+    About, Part, div, editable, labelled, live_text, more, nothing, row, shown_if, when,
+};
+use crate::web::editor;
 use crate::words;
 
-pub fn resource(setting: Lens<Setting>) -> AnyView {
-    let target = field!(setting.target);
-    let body = move |kind: Kind| {
-        let name = target.map(|it| it.name().to_owned(), |it, name| it.rename(&name)).named("target");
-        let name = name.symbolic(("Resource name", "The name of the resource that is scaled."));
-        let partitions = setting.map(|it| it.target.partitions, Setting::set_partitions).named("partitions");
-        let choices = [1, 2, 4].map(|count| (count, words::count(count, "partition"))).into();
+/// Typing a name or an id can change the kind, so no field that takes either is drawn again when it does.
+pub fn card(setting: Part<Setting>) -> AnyView {
+    let is_namespace = setting.memo(|setting| setting.target.kind == Kind::ServiceBus);
+    let name = setting.field(|setting| setting.target.name().to_owned(), Value::TargetName);
+    let partitions = move || {
         let about = ("Partitions", "Fixed when the namespace is created. They multiply the ladder of sizes.");
-        let subject = match kind {
-            Kind::ServiceBus => {
-                row!["Namespace ", name, " with ", partitions.pick(about, choices, i64::to_string)]
-            }
-            _ => row!["Resource ", name],
-        };
+        let choices = [1, 2, 4].map(|count| (count, words::count(count, "partition"))).into();
         row![
-            div("card-title", row![format!("Azure {}", kind.words())]),
-            div("sentence", row![subject, ", scaled by ", mode(setting)]),
-            more("Details of the resource and the setting", details(setting, target, kind)),
+            " with ",
+            editable!(setting.target.partitions, Value::Partitions).pick(about, choices, i64::to_string)
         ]
     };
-    card("Resource".into(), when(target.memo(|it| it.kind), body))
+    let sentence = row![
+        live_text(move || if is_namespace.get() { "Namespace " } else { "Resource " }.to_owned()),
+        name.symbolic((
+            "Resource name",
+            "The name of the resource that is scaled. You can paste its id or its address."
+        )),
+        shown_if(is_namespace, partitions),
+        ", scaled by ",
+        scaling(setting)
+    ];
+    let content = row![
+        div(
+            "card-title",
+            live_text(move || setting.with(|setting| format!("Azure {}", setting.target.kind.words())))
+        ),
+        div("sentence", sentence),
+        more("Details of the resource and the setting", details(setting)),
+    ];
+    editor::card("Resource".into(), content)
 }
 
-fn mode(setting: Lens<Setting>) -> AnyView {
-    const CASES: [&str; 3] = ["custom autoscale", "manual scale", "nothing (autoscale off)"];
-    let get = |it: &Setting| CASES[if it.manual.is_some() { 1 } else { 2 * usize::from(!it.is_on()) }];
-    let set = |it: &mut Setting, case: &str| {
-        let size = it.target.sizes().at_least(it.default_condition().map_or(1, |profile| profile.default));
-        (it.manual, it.enabled) = ((case == CASES[1]).then_some(size), Some(case != CASES[2]));
-    };
-    let size = move |manual: bool| {
-        let size =
-            setting.map(|it| it.manual.unwrap_or(1), |it, size| it.manual = Some(size)).named("manual");
-        if manual {
-            row![" at ", super::condition::size(setting, size, ("Size", "The size that is set by hand."))]
-        } else {
-            nothing()
-        }
+fn scaling(setting: Part<Setting>) -> AnyView {
+    let size = move || {
+        let size = setting.field(|setting| setting.manual.unwrap_or(1), Value::ManualSize);
+        row![" at ", condition::size(setting, size, ("Size", "The size that is set by hand."))]
     };
     let about = (
         "How it is scaled",
         "By conditions and rules, by hand, or with the setting deployed and not enabled.",
     );
     row![
-        setting.named("enabled").mode(about, &CASES, get, set),
-        when(setting.memo(|it| it.manual.is_some()), size)
+        setting.field(Setting::scaling, Value::Scaling).choose(about),
+        shown_if(setting.memo(|setting| setting.manual.is_some()), size)
     ]
 }
 
-fn details(setting: Lens<Setting>, target: Lens<Target>, kind: Kind) -> AnyView {
-    let segment = |label: &'static str, unknown: &'static str, about: About| {
-        let get = move |it: &Target| {
-            it.segment(label).filter(|text| *text != unknown).unwrap_or_default().to_owned()
+fn details(setting: Part<Setting>) -> AnyView {
+    const OWN_SCOPE: &str = "Leave empty to use the one that you deploy to.";
+    let scope = |label: &'static str, usual: &'static str, value: fn(String) -> Value, about: About| {
+        let get = move |setting: &Setting| {
+            setting.target.segment(label).filter(|text| *text != usual).unwrap_or_default().to_owned()
         };
-        target
-            .map(get, move |it, text| {
-                it.set_segment(Some(label), if text.is_empty() { unknown } else { &text })
-            })
-            .symbolic(about)
+        setting.field(get, value).symbolic(about)
     };
-    let id = target.map(|it| it.id.clone(), |it, id| it.set_id(&id));
-    let kinds = target.map(|it| it.kind, |it, kind| it.set_kind(kind));
-    let of_namespace = || {
-        let declared = (
-            "Deploy the namespace too",
-            "Otherwise exports hold the setting alone, for a namespace that exists.",
-        );
-        row![
-            labelled("Template", field!(target.declared).checkbox(declared)),
-            labelled(
-                "Queue",
-                field!(target.queue).symbolic(("Queue", "A queue to create with the namespace, if any."))
-            )
-        ]
-    };
-    let of_scale_set = || {
-        let predictive = setting.map(
-            |it| it.predictive.unwrap_or_default(),
-            |it, value| it.predictive = Some(value).filter(|it| *it != Predictive::default()),
-        );
-        let mode = field!(predictive.mode)
-            .named("predictive")
-            .choose(("Predictive autoscale", "Exported as set here. The preview runs without it."));
-        labelled(
-            "Predictive",
-            row![
-                mode,
-                " ahead by ",
-                field!(predictive.look_ahead).optional_duration(("Look-ahead time", "From 1 to 60 minutes."))
-            ],
-        )
-    };
+    let kind = editable!(setting.target.kind, Value::Kind);
+    let of_kind = when(kind.memo(|kind| *kind), move |kind| match kind {
+        Kind::ServiceBus => namespace_details(setting),
+        Kind::ScaleSet => scale_set_details(setting),
+        Kind::AppServicePlan | Kind::Other => nothing(),
+    });
+    let name = ("Setting name", "The name of the autoscale setting itself.");
+    let location = ("Location", "Such as westeurope. Leave empty to use the resource group's.");
+    let id = ("Resource id", "Paste the id of any resource that autoscale supports.");
     row![
         labelled(
             "Kind",
-            kinds.choose(("Kind of resource", "Decides the metrics, the sizes allowed and the billing."))
+            kind.choose(("Kind of resource", "Decides the metrics, the sizes allowed and the billing."))
         ),
-        labelled(
-            "Setting name",
-            field!(setting.name).symbolic(("Setting name", "The name of the autoscale setting itself."))
-        ),
+        labelled("Setting name", editable!(setting.name, Value::Name).symbolic(name)),
         labelled(
             "Subscription",
-            segment(
+            scope(
                 "subscriptions",
                 symbolic::SUBSCRIPTION,
-                ("Subscription id", "Leave empty to use the one that you deploy to.")
+                Value::Subscription,
+                ("Subscription id", OWN_SCOPE)
             )
         ),
         labelled(
             "Resource group",
-            segment(
-                "resourceGroups",
-                symbolic::GROUP,
-                ("Resource group", "Leave empty to use the one that you deploy to.")
-            )
+            scope("resourceGroups", symbolic::GROUP, Value::ResourceGroup, ("Resource group", OWN_SCOPE))
         ),
+        labelled("Location", editable!(setting.location, Value::Location).symbolic(location)),
+        labelled("Resource id", editable!(setting.target.id, Value::TargetId).symbolic(id)),
+        of_kind,
         labelled(
-            "Location",
-            field!(setting.location)
-                .symbolic(("Location", "Such as westeurope. Leave empty to use the resource group's."))
+            "Tags",
+            editable!(setting.tags, Value::Tags).pairs("+ Add tag", "A tag on the autoscale setting.")
         ),
-        labelled(
-            "Resource id",
-            id.symbolic(("Resource id", "Paste the id of any resource that autoscale supports."))
-        ),
-        match kind {
-            Kind::ServiceBus => of_namespace(),
-            Kind::ScaleSet => of_scale_set(),
-            _ => nothing(),
-        },
-        labelled("Tags", field!(setting.tags).pairs("+ Add tag", "A tag on the autoscale setting.")),
     ]
+}
+
+fn namespace_details(setting: Part<Setting>) -> AnyView {
+    let declared = (
+        "Deploy the namespace too",
+        "Otherwise exports hold the setting alone, for a namespace that exists.",
+    );
+    let queue = move || {
+        let about = ("Queue", "A queue to create with the namespace, if any.");
+        labelled("Queue", editable!(setting.target.queue, Value::Queue).symbolic(about))
+    };
+    row![
+        labelled("Template", editable!(setting.target.declared, Value::Declared).checkbox(declared)),
+        shown_if(setting.memo(|setting| setting.target.declared), queue)
+    ]
+}
+
+fn scale_set_details(setting: Part<Setting>) -> AnyView {
+    let mode = setting.field(|setting| setting.predictive.unwrap_or_default().mode, Value::Predictive);
+    let look_ahead =
+        setting.field(|setting| setting.predictive.unwrap_or_default().look_ahead, Value::LookAhead);
+    let fields = row![
+        mode.choose(("Predictive autoscale", "Exported as set here. The preview runs without it.")),
+        " ahead by ",
+        look_ahead.optional_duration(("Look-ahead time", "From 1 to 60 minutes."))
+    ];
+    labelled("Predictive", fields)
 }

@@ -1,0 +1,196 @@
+//! Task JSON: each item holds exactly the parameters of its Create call in API 2022-02-22.
+
+use serde_json::{Value, json};
+
+use crate::alibaba::{
+    Alarm, Condition, Group, MetricType, Repeat, Rule, RuleKind, RuleRef, Task, TaskAction,
+};
+use crate::choice::Choice;
+use crate::finding::Id;
+use crate::source::Written;
+use crate::source::json::{number, pretty, without_nulls};
+
+pub const GROUP_ID: &str = "{{group-id}}";
+pub const REGION: &str = "{{region}}";
+pub const ACCOUNT: &str = "{{account-id}}";
+
+pub fn write(group: &Group, only: Option<Id>) -> Written {
+    Written { text: pretty(&tree(group, only)), notes: group.export_notes() }
+}
+
+/// With `only`, just that alarm, task or rule, and the rules that it runs.
+pub fn tree(group: &Group, only: Option<Id>) -> Value {
+    let wanted = |id| only.is_none_or(|only| only == id);
+    let alarms: Vec<&Alarm> = group.alarms.iter().filter(|alarm| wanted(alarm.id)).collect();
+    let tasks: Vec<&Task> = group.tasks.iter().filter(|task| wanted(task.id)).collect();
+    let runs = |rule: Id| {
+        alarms.iter().any(|it| it.rules.contains(&RuleRef::Rule(rule)))
+            || tasks.iter().any(|it| it.action == TaskAction::Run(RuleRef::Rule(rule)))
+    };
+    let rules = group.rules.iter().filter(|it| wanted(it.id) || runs(it.id));
+    let notifications = group.notifications.iter().filter(|it| wanted(it.id)).map(|it| {
+        let arn = region(group).map_or(it.arn.clone(), |region| it.arn.replace(REGION, region));
+        let types: Vec<_> = it.events.iter().map(|event| event.wire()).collect();
+        item(group, [json!({ "NotificationArn": arn, "NotificationTypes": types }), it.kept.clone().into()])
+    });
+    let own = json!({
+        "RegionId": region(group),
+        "ScalingGroupName": text(&group.name),
+        "MinSize": group.minimum,
+        "MaxSize": group.maximum,
+        "DesiredCapacity": group.desired,
+        "DefaultCooldown": group.cooldown,
+    });
+    let disabled: Vec<&str> =
+        alarms.iter().filter(|alarm| !alarm.enabled).map(|alarm| alarm.name.as_str()).collect();
+    without_nulls(json!({
+        "ScalingGroup": merged([own, group.kept.clone().into()]),
+        "ScalingRules": rules.map(|it| rule(group, it)).collect::<Value>(),
+        "Alarms": alarms.iter().map(|it| alarm(group, it)).collect::<Value>(),
+        "ScheduledTasks": tasks.iter().map(|it| task(group, it)).collect::<Value>(),
+        "NotificationConfigurations": notifications.collect::<Value>(),
+        "DisabledAlarms": (!disabled.is_empty()).then_some(disabled),
+        "InactiveGroup": (!group.active).then_some(true),
+    }))
+}
+
+pub fn ari_placeholder(rule_name: &str) -> String {
+    format!("{{{{ari:{rule_name}}}}}")
+}
+
+fn text(text: &str) -> Option<&str> {
+    (!text.is_empty()).then_some(text)
+}
+
+fn region(group: &Group) -> Option<&str> {
+    text(&group.region)
+}
+
+fn merged<const N: usize>(objects: [Value; N]) -> Value {
+    without_nulls(
+        objects
+            .into_iter()
+            .filter_map(|it| if let Value::Object(members) = it { Some(members) } else { None })
+            .flatten()
+            .collect(),
+    )
+}
+
+fn item<const N: usize>(group: &Group, parts: [Value; N]) -> Value {
+    merged([
+        json!({ "RegionId": region(group), "ScalingGroupId": text(&group.id).unwrap_or(GROUP_ID) }),
+        merged(parts),
+    ])
+}
+
+fn ari(group: &Group, reference: &RuleRef) -> String {
+    match reference {
+        RuleRef::Rule(id) => ari_placeholder(group.name_of(*id)),
+        RuleRef::Absent(ari) if ari.starts_with("ari:") => ari.clone(),
+        RuleRef::Absent(name) => ari_placeholder(name),
+    }
+}
+
+fn dimensions(pairs: &[(String, String)]) -> Option<Value> {
+    (!pairs.is_empty()).then(|| {
+        pairs.iter().map(|(key, value)| json!({ "DimensionKey": key, "DimensionValue": value })).collect()
+    })
+}
+
+fn rule(group: &Group, rule: &Rule) -> Value {
+    let fields = match &rule.kind {
+        RuleKind::Simple(it) => json!({
+            "ScalingRuleType": "SimpleScalingRule",
+            "AdjustmentType": it.adjustment.wire(),
+            "AdjustmentValue": it.value,
+            "MinAdjustmentMagnitude": it.least,
+            "Cooldown": it.cooldown,
+        }),
+        RuleKind::Steps(it) => json!({
+            "ScalingRuleType": "StepScalingRule",
+            "AdjustmentType": it.adjustment.wire(),
+            "MinAdjustmentMagnitude": it.least,
+            "EstimatedInstanceWarmup": it.warm_up,
+            "StepAdjustments": it.steps.iter().map(|step| without_nulls(json!({
+                "MetricIntervalLowerBound": step.lower.map(number),
+                "MetricIntervalUpperBound": step.upper.map(number),
+                "ScalingAdjustment": step.value,
+            }))).collect::<Value>(),
+        }),
+        RuleKind::Tracking(it) => json!({
+            "ScalingRuleType": "TargetTrackingScalingRule",
+            "MetricType": (it.metric_type == MetricType::Custom).then_some("custom"),
+            "MetricName": it.metric,
+            "TargetValue": number(it.target),
+            "EstimatedInstanceWarmup": it.warm_up,
+            "DisableScaleIn": it.disable_scale_in,
+            "ScaleOutEvaluationCount": it.out_count,
+            "ScaleInEvaluationCount": it.in_count,
+            "AlarmOptions": (it.period != 60).then(|| json!({ "Period": it.period })),
+            "AlarmDimensions": dimensions(&it.dimensions),
+        }),
+        RuleKind::Kept(fields) => fields.clone().into(),
+    };
+    item(group, [json!({ "ScalingRuleName": rule.name }), fields])
+}
+
+fn alarm(group: &Group, alarm: &Alarm) -> Value {
+    let condition = |it: &Condition| {
+        json!({
+            "MetricName": it.metric,
+            "Period": it.period,
+            "Statistics": it.statistic.wire(),
+            "ComparisonOperator": it.comparison.wire(),
+            "Threshold": number(it.threshold),
+        })
+    };
+    let conditions = match &alarm.conditions[..] {
+        [only] => condition(only),
+        several => {
+            json!({ "Expressions": several.iter().map(condition).collect::<Value>(), "ExpressionsLogicOperator": alarm.join.wire() })
+        }
+    };
+    let head = json!({ "Name": alarm.name, "Description": text(&alarm.description), "MetricType": alarm.metric_type.wire() });
+    let rest = json!({
+        "GroupId": alarm.application_group.filter(|_| alarm.metric_type == MetricType::Custom),
+        "Dimensions": dimensions(&alarm.dimensions),
+        "EvaluationCount": alarm.count,
+        "Effective": alarm.effective.api_form(),
+        "AlarmActions": alarm.rules.iter().map(|rule| ari(group, rule)).collect::<Value>(),
+    });
+    item(group, [head, conditions, rest])
+}
+
+fn task(group: &Group, task: &Task) -> Value {
+    let time = |time: chrono::NaiveDateTime| time.format("%Y-%m-%dT%H:%MZ").to_string();
+    let recurrence = match &task.repeat {
+        Repeat::Once => None,
+        Repeat::Daily { every } => Some(("Daily", every.to_string())),
+        Repeat::Weekly(days) => {
+            Some(("Weekly", days.later_by(1).iter().map(|day| day.to_string()).collect::<Vec<_>>().join(",")))
+        }
+        Repeat::Monthly { first, last } => Some(("Monthly", format!("{first}-{last}"))),
+        Repeat::LastOfMonth => Some(("Cron", task.launch.format("%-M %-H L * ?").to_string())),
+        Repeat::Cron(text) => Some(("Cron", text.clone())),
+    };
+    let action = match &task.action {
+        // A task names either a rule or a group, never both.
+        TaskAction::Run(rule) => json!({ "ScalingGroupId": null, "ScheduledAction": ari(group, rule) }),
+        TaskAction::Set { minimum, maximum, desired } => {
+            json!({ "MinValue": minimum, "MaxValue": maximum, "DesiredCapacity": desired })
+        }
+    };
+    let rest = json!({
+        "LaunchTime": time(task.launch),
+        "LaunchExpirationTime": task.retry,
+        "RecurrenceType": recurrence.as_ref().map(|(kind, _)| kind),
+        "RecurrenceValue": recurrence.as_ref().map(|(_, value)| value),
+        "RecurrenceEndTime": task.until.filter(|_| recurrence.is_some()).map(time),
+        "TaskEnabled": task.enabled,
+    });
+    merged([
+        item(group, [json!({ "ScheduledTaskName": task.name, "Description": text(&task.description) })]),
+        action,
+        rest,
+    ])
+}

@@ -1,0 +1,56 @@
+//! Runs a group, and keeps what is needed to tell of the run.
+
+use super::scaler::{self, Journal};
+use super::{Field, Group};
+use crate::finding::{Ids, Place};
+use crate::load::Workload;
+use crate::sim::overlay::{Clock, Explanation, Guide, Lane};
+use crate::sim::{Assumptions, Played, Story, Trace};
+
+struct AlibabaStory {
+    group: Group,
+    journal: Journal,
+}
+
+impl Group {
+    pub fn play(
+        &self,
+        workload: &Workload,
+        assumptions: &Assumptions,
+        initial: Option<i64>,
+    ) -> Result<(Trace, Box<dyn Story>), String> {
+        let (trace, journal) = scaler::simulate(self, workload, assumptions, initial)?;
+        Ok((trace, Box::new(AlibabaStory { group: self.clone(), journal })))
+    }
+}
+
+impl Story for AlibabaStory {
+    fn describe(&self, run: Played, index: usize, clock: &Clock) -> String {
+        self.group.describe(&run.trace.events[index], self.journal.reasons[index], run.assumptions, clock)
+    }
+
+    fn notified(&self, run: Played, index: usize) -> Vec<String> {
+        self.group.notified(&run.trace.events[index], self.journal.reasons[index])
+    }
+
+    fn explain(&self, run: Played, t: usize, clock: &Clock) -> Explanation {
+        self.group.explain(run.workload, run.assumptions, (run.trace, &self.journal), t, clock)
+    }
+
+    fn guides(&self, run: Played) -> Vec<Guide> {
+        self.group.guides(run.assumptions)
+    }
+
+    fn lanes(&self, run: Played) -> Vec<Lane> {
+        self.group.lanes(run.trace.sizes.len(), run.assumptions, &self.journal)
+    }
+
+    fn trigger_of(&self, (item, _): Ids) -> Place {
+        Place::item(item, Field::Count)
+    }
+
+    fn ceilings(&self, _: Played) -> Vec<(usize, i64, Place)> {
+        let bounds = self.journal.bounds.iter().filter(|_| self.group.active);
+        bounds.map(|(at, _, most)| (*at, *most, Place::top(Field::Maximum))).collect()
+    }
+}

@@ -1,0 +1,158 @@
+//! New files for a setting: a deployable template, or the bare resource.
+
+use serde_json::{Value, json};
+
+use super::expression;
+use super::write::{Writer, respelt};
+use crate::azure::symbolic::{self, GROUP, Inputs, SUBSCRIPTION};
+use crate::azure::{Kind, Setting};
+use crate::source::Written;
+use crate::source::json::{pretty, without_nulls};
+
+pub const API_VERSION: &str = "2022-10-01";
+pub const NAMESPACE_API_VERSION: &str = "2024-01-01";
+
+/// What a deployment creates, with symbolic strings. Every format is written from this.
+pub struct Resources {
+    pub namespace: Option<Value>,
+    pub queue: Option<String>,
+    pub setting: Value,
+    pub notes: Vec<String>,
+}
+
+pub fn resources(setting: &Setting) -> Resources {
+    let writer = Writer { setting, faithful: false };
+    let mut resource = writer.envelope();
+    resource["properties"] = writer.properties();
+    let target = &setting.target;
+    let in_this_group = target.segment("resourceGroups").is_some();
+    let namespace = (target.kind == Kind::ServiceBus && target.declared && in_this_group).then(|| {
+        let by_default = setting.default_condition().or(setting.profiles.first()).map(|profile| profile.default);
+        let capacity = setting.manual.or(target.capacity).or(by_default).unwrap_or(target.partitions);
+        json!({
+            "name": target.name(),
+            "location": if target.location.is_empty() { resource["location"].clone() } else { target.location.as_str().into() },
+            "sku": { "name": "Premium", "tier": "Premium", "capacity": capacity },
+            "properties": { "premiumMessagingPartitions": target.partitions },
+        })
+    });
+    let mut notes = Vec::new();
+    if let Some(size) = setting.manual.filter(|_| namespace.is_none()) {
+        notes.push(format!("This only turns autoscale off. Set the size to {size} on the resource itself."));
+    }
+    if target.declared && namespace.is_none() {
+        notes
+            .push("This holds the setting alone. The resource that it scales must already exist.".to_owned());
+    }
+    if let Some(group) =
+        target.segment("resourceGroups").filter(|group| namespace.is_some() && *group != GROUP)
+    {
+        notes.push(format!(
+            "Deploy this to the resource group {}, which the setting names.",
+            symbolic::readable(group)
+        ));
+    }
+    let queue = namespace.as_ref().filter(|_| !target.queue.is_empty()).map(|_| target.queue.clone());
+    Resources { namespace, queue, setting: resource, notes }
+}
+
+pub fn template(setting: &Setting) -> Written {
+    let Resources { namespace, queue, setting: resource, mut notes } = resources(setting);
+    let name = setting.target.name();
+    let id = format!(
+        "/subscriptions/{SUBSCRIPTION}/resourceGroups/{GROUP}/providers/Microsoft.ServiceBus/namespaces/{name}"
+    );
+    let after_namespace = namespace.as_ref().map(|_| json!([id]));
+    let declared = [
+        namespace.map(|body| declare("Microsoft.ServiceBus/namespaces", NAMESPACE_API_VERSION, &body, None)),
+        queue.map(|queue| {
+            let body = json!({ "name": format!("{name}/{queue}"), "properties": {} });
+            declare(
+                "Microsoft.ServiceBus/namespaces/queues",
+                NAMESPACE_API_VERSION,
+                &body,
+                after_namespace.clone(),
+            )
+        }),
+        Some(declare(
+            "Microsoft.Insights/autoscalesettings",
+            API_VERSION,
+            &resource,
+            after_namespace.clone(),
+        )),
+    ];
+    let mut inputs = Inputs::default();
+    let declared = respelt(&declared.into_iter().flatten().collect(), &mut |text| {
+        in_template(text, |code| {
+            inputs
+                .name_for(code, str::to_owned)
+                .map_or(code.to_owned(), |name| format!("parameters('{name}')"))
+        })
+    });
+    let parameters: Value =
+        inputs.all.iter().map(|(name, _)| (name.clone(), json!({ "type": "string" }))).collect();
+    notes.extend(inputs.notes());
+    let template = json!({
+        "$schema": "https://schema.management.azure.com/schemas/2019-04-01/deploymentTemplate.json#",
+        "contentVersion": "1.0.0.0",
+        "parameters": (!inputs.all.is_empty()).then_some(parameters),
+        "resources": declared,
+    });
+    Written { text: pretty(&without_nulls(template)), notes }
+}
+
+/// As the portal's JSON view and the REST API take it. They work out no expressions.
+pub fn bare_resource(setting: &Setting) -> Written {
+    let mut open: Vec<String> = Vec::new();
+    let resource =
+        declare("Microsoft.Insights/autoscalesettings", API_VERSION, &resources(setting).setting, None);
+    let resource = respelt(&resource, &mut |text| {
+        let parts = symbolic::parts(text).into_iter();
+        open.extend(parts.filter_map(|part| {
+            if let symbolic::Part::Expression(code) = part { Some(code.to_owned()) } else { None }
+        }));
+        outside_template(text)
+    });
+    open.sort();
+    open.dedup();
+    let note = format!(
+        "Only a deployment knows {}, so expressions in brackets stand there. The portal needs real values: \
+         give the subscription, resource group and location in the resource's details, or replace them by hand.",
+        crate::words::all(&open)
+    );
+    Written { text: pretty(&resource), notes: if open.is_empty() { Vec::new() } else { vec![note] } }
+}
+
+fn declare(resource_type: &str, api_version: &str, body: &Value, depends_on: Option<Value>) -> Value {
+    let head = [("type".to_owned(), resource_type.into()), ("apiVersion".to_owned(), api_version.into())];
+    let body = body.as_object().into_iter().flatten().map(|(key, value)| (key.clone(), value.clone()));
+    head.into_iter().chain(body).chain(depends_on.map(|list| ("dependsOn".to_owned(), list))).collect()
+}
+
+/// The JSON string for symbolic text in a template.
+pub(super) fn in_template(text: &str, mut rename: impl FnMut(&str) -> String) -> String {
+    if let Some((resource_type, names)) = local_resource(text) {
+        let names: Vec<String> =
+            names.iter().map(|name| symbolic::to_expression(name, &mut rename)).collect();
+        format!("[resourceId({}, {})]", expression::quote(&resource_type), names.join(", "))
+    } else if symbolic::is_symbolic(text) {
+        format!("[{}]", symbolic::to_expression(text, rename))
+    } else {
+        expression::escape(text)
+    }
+}
+
+pub(super) fn outside_template(text: &str) -> String {
+    if symbolic::is_symbolic(text) { in_template(text, str::to_owned) } else { text.to_owned() }
+}
+
+/// The type and names in the id of a resource in the group being deployed to.
+pub fn local_resource(id: &str) -> Option<(String, Vec<&str>)> {
+    let path =
+        id.strip_prefix(&format!("/subscriptions/{SUBSCRIPTION}/resourceGroups/{GROUP}/providers/"))?;
+    let segments = crate::azure::target::segments(path);
+    let well_formed = segments.len() >= 3 && segments.len() % 2 == 1 && segments.join("/") == path;
+    let resource_type = crate::azure::target::type_in(id);
+    (well_formed && !symbolic::is_symbolic(&resource_type))
+        .then(|| (resource_type, segments.into_iter().skip(2).step_by(2).collect()))
+}

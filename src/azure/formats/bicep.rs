@@ -1,0 +1,129 @@
+//! The setting as a Bicep file.
+
+use serde_json::Value;
+
+use super::arm::{self, API_VERSION, NAMESPACE_API_VERSION};
+use crate::azure::Setting;
+use crate::azure::symbolic::{self, Inputs, Part};
+use crate::source::Written;
+
+pub fn write(setting: &Setting) -> Written {
+    let mut resources = arm::resources(setting);
+    let namespace_id = resources.namespace.as_ref().map(|_| setting.target.id.as_str());
+    let mut writer = Writer { inputs: Inputs::default(), namespace_id };
+    let mut blocks = Vec::new();
+    if let Some(namespace) = &resources.namespace {
+        let body = writer.value(namespace, "");
+        blocks.push(format!(
+            "{UNTYPED}resource serviceBus 'Microsoft.ServiceBus/namespaces@{NAMESPACE_API_VERSION}' = {body}\n"
+        ));
+    }
+    if let Some(queue) = &resources.queue {
+        let head = format!(
+            "{UNTYPED}resource serviceBusQueue 'Microsoft.ServiceBus/namespaces/queues@{NAMESPACE_API_VERSION}'"
+        );
+        blocks.push(format!("{head} = {{\n  parent: serviceBus\n  name: {}\n}}\n", writer.text(queue)));
+    }
+    let body = writer.value(&resources.setting, "");
+    blocks.push(format!(
+        "resource autoscaleSetting 'Microsoft.Insights/autoscalesettings@{API_VERSION}' = {body}\n"
+    ));
+
+    let mut parameters: String =
+        writer.inputs.all.iter().map(|(name, _)| format!("param {name} string\n")).collect();
+    if blocks.iter().any(|block| block.contains(LOCATION)) {
+        parameters.insert_str(0, &format!("param {LOCATION} string = resourceGroup().location\n"));
+    }
+    resources.notes.extend(writer.inputs.notes());
+    blocks.insert(0, parameters);
+    blocks.retain(|block| !block.is_empty());
+    Written { text: blocks.join("\n"), notes: resources.notes }
+}
+
+/// Older releases of Bicep have no types for any stable version that has partitions, and would warn of that.
+const UNTYPED: &str = "#disable-next-line BCP081\n";
+const LOCATION: &str = "deploymentLocation";
+
+/// Keywords, and the names and functions that the file itself uses.
+const TAKEN: &str = "true false null if for in param var resource module output existing import type func metadata \
+    json resourceId resourceGroup subscription serviceBus serviceBusQueue autoscaleSetting deploymentLocation";
+
+fn identifier(name: &str) -> String {
+    if TAKEN.split_whitespace().any(|taken| taken.eq_ignore_ascii_case(name)) {
+        format!("{name}Value")
+    } else {
+        name.to_owned()
+    }
+}
+
+struct Writer<'a> {
+    inputs: Inputs,
+    /// Set when the file declares the namespace. Referring to it by symbol makes the setting depend on it.
+    namespace_id: Option<&'a str>,
+}
+
+impl Writer<'_> {
+    fn value(&mut self, value: &Value, indent: &str) -> String {
+        let inner = format!("{indent}  ");
+        let block = |open, lines: Vec<String>, close| match lines.is_empty() {
+            true => format!("{open}{close}"),
+            false => format!(
+                "{open}\n{}{indent}{close}",
+                lines.iter().map(|line| format!("{inner}{line}\n")).collect::<String>()
+            ),
+        };
+        match value {
+            Value::String(text) => self.text(text),
+            // Bicep has no decimal literals.
+            Value::Number(number) if !number.is_i64() => format!("json('{number}')"),
+            Value::Array(items) => {
+                block('[', items.iter().map(|item| self.value(item, &inner)).collect(), ']')
+            }
+            Value::Object(members) => {
+                let line = |(key, value): (&String, &Value)| {
+                    format!("{}: {}", self.key(key), self.value(value, &inner))
+                };
+                block('{', members.iter().map(line).collect(), '}')
+            }
+            other => other.to_string(),
+        }
+    }
+
+    fn key(&mut self, key: &str) -> String {
+        let plain = key.starts_with(|c: char| c.is_ascii_alphabetic())
+            && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        if plain && !["true", "false", "null"].contains(&key) { key.to_owned() } else { self.quoted(key) }
+    }
+
+    fn text(&mut self, text: &str) -> String {
+        if Some(text) == self.namespace_id {
+            return "serviceBus.id".to_owned();
+        }
+        if let Some((resource_type, names)) = arm::local_resource(text) {
+            let names: Vec<String> = names.iter().map(|name| self.text(name)).collect();
+            return format!("resourceId({}, {})", self.quoted(&resource_type), names.join(", "));
+        }
+        match symbolic::parts(text)[..] {
+            [Part::Expression(code)] => self.expression(code),
+            _ => self.quoted(text),
+        }
+    }
+
+    fn expression(&mut self, code: &str) -> String {
+        let native = if symbolic::mark(code) == symbolic::LOCATION { LOCATION } else { code };
+        self.inputs.name_for(code, identifier).unwrap_or_else(|| native.to_owned())
+    }
+
+    fn quoted(&mut self, text: &str) -> String {
+        let escape = |c: char| match c {
+            '\\' | '\'' => format!("\\{c}"),
+            _ if c.is_control() => format!("\\u{{{:x}}}", u32::from(c)),
+            _ => c.to_string(),
+        };
+        let parts = symbolic::parts(text).into_iter().map(|part| match part {
+            Part::Text(text) => text.chars().map(escape).collect::<String>().replace("${", "\\${"),
+            Part::Expression(code) => format!("${{{}}}", self.expression(code)),
+        });
+        format!("'{}'", parts.collect::<String>())
+    }
+}

@@ -1,0 +1,64 @@
+//! A setting's fields in words, and where each stands in its JSON.
+
+use super::{Profile, Rule, Setting, symbolic};
+use crate::choice::Choice;
+use crate::edit::outline::{Section, optional};
+use crate::finding::{Ids, TOP};
+use crate::words;
+
+impl Setting {
+    pub fn outline(&self) -> Vec<Section> {
+        let fields = vec![
+            ("autoscale on", self.is_on().to_string()),
+            ("manual size", optional(self.manual)),
+            ("partitions", self.target.partitions.to_string()),
+        ];
+        let mut sections = vec![Section { ids: TOP, title: "Setting".to_owned(), fields }];
+        let schedules = self.schedules();
+        for profile in self.conditions() {
+            let name = symbolic::readable(&profile.name);
+            let schedule = schedules.iter().find(|scheduled| scheduled.item == profile.id);
+            let schedule =
+                schedule.map(|own| format!("{} in {}", own.pattern.read_in(&own.zone, 0), own.zone.city()));
+            let fields = vec![
+                ("minimum", profile.minimum.to_string()),
+                ("maximum", profile.maximum.to_string()),
+                ("default", profile.default.to_string()),
+                ("name", name.clone()),
+                ("schedule", optional(schedule)),
+            ];
+            sections.push(Section { ids: (profile.id, 0), title: name, fields });
+            sections.extend(profile.rules.iter().map(|rule| self.rule_section(profile, rule)));
+        }
+        sections
+    }
+
+    fn rule_section(&self, profile: &Profile, rule: &Rule) -> Section {
+        let metric = self.watched_by(rule);
+        let measured = format!("{} {} {}", rule.aggregation.words(), metric.label, metric.filter);
+        let divided = if rule.divided { ", divided" } else { "" };
+        let fields = vec![
+            ("metric", measured.trim_end().to_owned()),
+            ("samples", format!("{} per {}{divided}", rule.statistic.words(), words::duration(rule.grain))),
+            ("window", words::duration(rule.window)),
+            ("threshold", format!("{} {}", rule.operator.words(), metric.amount(rule.threshold))),
+            ("action", rule.effect()),
+            ("cooldown", words::duration(rule.cooldown)),
+        ];
+        let title =
+            format!("{}, {} on {}", symbolic::readable(&profile.name), rule.direction.words(), metric.label);
+        Section { ids: (profile.id, rule.id), title, fields }
+    }
+
+    /// `profiles[0]` and `rules[1]`.
+    pub fn path_to(&self, (item, part): Ids) -> Vec<String> {
+        let Some(index) = self.profiles.iter().position(|profile| profile.id == item) else {
+            return Vec::new();
+        };
+        let rule = self.profiles[index].rules.iter().position(|rule| rule.id == part);
+        [format!("profiles[{index}]")]
+            .into_iter()
+            .chain(rule.map(|index| format!("rules[{index}]")))
+            .collect()
+    }
+}

@@ -1,0 +1,31 @@
+//! A webhook's address often holds its token, so a setting can be passed on without its webhooks.
+
+use super::{Field, Setting};
+use crate::finding::Place;
+use crate::finding::unresolved::{Cause, Unresolved};
+use crate::words;
+
+impl Setting {
+    /// Leaves a note in their place, so that nobody deploys the rest for the whole.
+    pub fn withhold_webhooks(&mut self) {
+        let (count, place) = (std::mem::take(&mut self.webhooks).len(), Place::top(Field::Webhooks));
+        if count == 0 {
+            return;
+        }
+        let what = format!(
+            "{} {} left out when this design was shared. Ask the sender for the address.",
+            words::count(count, "webhook"),
+            if count == 1 { "was" } else { "were" }
+        );
+        self.unresolved.retain(|entry| entry.place != place);
+        self.unresolved.push(Unresolved { place, key: String::new(), cause: Cause::Part { what } });
+    }
+
+    pub fn withheld(&self) -> Option<String> {
+        let entry = self
+            .unresolved
+            .iter()
+            .find(|entry| !entry.blocks() && entry.place == Place::top(Field::Webhooks));
+        entry.map(Unresolved::message)
+    }
+}

@@ -1,0 +1,65 @@
+//! Runs a setting, and keeps what is needed to tell of the run.
+
+use super::scaler::{self, Reason};
+use super::{Field, Setting, schedule};
+use crate::finding::{Ids, Place};
+use crate::load::Workload;
+use crate::sim::overlay::{Clock, Explanation, Guide, Lane};
+use crate::sim::{Assumptions, Played, Story, Trace};
+
+struct AzureStory {
+    setting: Setting,
+    reasons: Vec<Reason>,
+}
+
+impl Setting {
+    pub fn play(
+        &self,
+        workload: &Workload,
+        assumptions: &Assumptions,
+        initial: Option<i64>,
+    ) -> Result<(Trace, Box<dyn Story>), String> {
+        let run = scaler::simulate(self, workload, assumptions, initial)?;
+        Ok((run.trace, Box::new(AzureStory { setting: self.clone(), reasons: run.reasons })))
+    }
+}
+
+impl Story for AzureStory {
+    fn describe(&self, run: Played, index: usize, clock: &Clock) -> String {
+        self.setting.describe(&run.trace.events[index], self.reasons[index], clock)
+    }
+
+    fn notified(&self, run: Played, index: usize) -> Vec<String> {
+        self.setting.notified(&run.trace.events[index])
+    }
+
+    fn explain(&self, run: Played, t: usize, clock: &Clock) -> Explanation {
+        self.setting.explain(run.workload, run.assumptions, run.trace, t, clock)
+    }
+
+    fn guides(&self, _: Played) -> Vec<Guide> {
+        self.setting.guides()
+    }
+
+    fn lanes(&self, run: Played) -> Vec<Lane> {
+        self.setting.lanes(run.workload)
+    }
+
+    /// A copy of a condition counts as the condition.
+    fn trigger_of(&self, (item, part): Ids) -> Place {
+        let condition = self.setting.profile(item).map_or(item, |profile| self.setting.shown_as(profile).id);
+        Place::new((condition, part), Field::Threshold)
+    }
+
+    fn ceilings(&self, run: Played) -> Vec<(usize, i64, Place)> {
+        if !self.setting.is_on() {
+            return Vec::new();
+        }
+        let range = run.workload.span;
+        let in_force = schedule::resolve(&self.setting, range).into_iter().filter_map(|(span, index)| {
+            let profile = self.setting.shown_as(&self.setting.profiles[index?]);
+            Some(((span.start - range.start) as usize, profile.maximum, profile.place(Field::Maximum)))
+        });
+        in_force.collect()
+    }
+}

@@ -1,0 +1,87 @@
+//! A design as the part of a link from its `#`: the version, a full stop, and the packed design.
+
+use base64::Engine;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD;
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
+
+use super::stored::{VERSION, newer_version};
+use super::{Design, Document, Policy};
+use crate::limits;
+
+/// Longer links are cut by chat and e-mail programs.
+pub const LONGEST_SAFE: usize = 8000;
+
+pub const DAMAGED: &str = "The link is damaged or was cut short. Ask for it again, or for the design file.";
+
+const UNCHECKED: &str = "This link is of an older kind that has no checksum, so a changed character would go \
+    unnoticed. Look its values over before you deploy them.";
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Linked {
+    pub design: Design,
+    /// What the receiver should be told.
+    pub remarks: Vec<String>,
+}
+
+impl Design {
+    pub fn has_secrets(&self) -> bool {
+        self.policy.azure().is_some_and(|setting| !setting.webhooks.is_empty())
+    }
+
+    /// A copy for someone else, which says what was left out of it.
+    pub fn without_secrets(&self) -> Self {
+        let mut design = self.clone();
+        match &mut design.policy {
+            Policy::Azure(setting) => setting.withhold_webhooks(),
+            Policy::Alibaba(_) => {}
+        }
+        design
+    }
+
+    pub fn withheld(&self) -> Option<String> {
+        self.policy.azure()?.withheld()
+    }
+
+    pub fn fragment(&self, with_secrets: bool) -> String {
+        let design = if with_secrets { self.clone() } else { self.without_secrets() };
+        let mut packed =
+            miniz_oxide::deflate::compress_to_vec(Document::from(design).to_json().as_bytes(), 9);
+        packed.extend(crc32fast::hash(&packed).to_be_bytes());
+        format!("#v{VERSION}.{}", BASE64_URL_SAFE_NO_PAD.encode(packed))
+    }
+}
+
+/// `None` if `text` is not a link or the fragment of one. Forgives what chat and e-mail programs do to a link:
+/// percent-encoding, line breaks, and punctuation or a query after it.
+pub fn read(text: &str) -> Option<Result<Linked, String>> {
+    if ["{", "[", "//", "/*"].iter().any(|opening| text.trim_start().starts_with(opening)) {
+        return None;
+    }
+    let decoded =
+        percent_encoding::percent_decode_str(text).decode_utf8_lossy().replace(char::is_whitespace, "");
+    let tail = decoded.rsplit('#').next()?.strip_prefix('v')?;
+    let (version, data) = tail.split_once('.').unwrap_or((tail, ""));
+    let data = data.split(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_').next()?;
+    Some(match version.parse::<u64>().ok()? {
+        newer if newer > VERSION => Err(newer_version(newer)),
+        version => unpack(data, version > 1),
+    })
+}
+
+fn unpack(data: &str, has_checksum: bool) -> Result<Linked, String> {
+    let bytes = BASE64_URL_SAFE_NO_PAD.decode(data).map_err(|_| DAMAGED)?;
+    let packed = match bytes.split_last_chunk() {
+        _ if !has_checksum => &bytes[..],
+        Some((packed, checksum)) if crc32fast::hash(packed).to_be_bytes() == *checksum => packed,
+        _ => return Err(DAMAGED.to_owned()),
+    };
+    let json =
+        decompress_to_vec_with_limit(packed, limits::POLICY_BYTES).map_err(|error| match error.status {
+            TINFLStatus::HasMoreOutput => limits::exceeded(limits::POLICY_BYTES, "design in the link"),
+            _ => DAMAGED.to_owned(),
+        })?;
+    let design = Document::from_json(std::str::from_utf8(&json).map_err(|_| DAMAGED)?)?.design;
+    let remarks =
+        (!has_checksum).then(|| UNCHECKED.to_owned()).into_iter().chain(design.withheld()).collect();
+    Ok(Linked { design, remarks })
+}

@@ -1,0 +1,118 @@
+//! A field that tuning may change, with the round values that it may take.
+
+use crate::finding::Place;
+use crate::numbers::tidy;
+use crate::sim::Sizes;
+
+/// `E` is the type of the edits that turn it.
+pub struct Knob<E> {
+    pub place: Place,
+    /// The condition, rule or task that it belongs to.
+    pub owner: String,
+    pub name: &'static str,
+    /// In order, with the present value among them.
+    pub options: Vec<f64>,
+    pub current: usize,
+    pub edits: Box<dyn Fn(f64) -> Vec<E>>,
+}
+
+impl<E: 'static> Knob<E> {
+    pub fn value(&self) -> f64 {
+        self.options[self.current]
+    }
+
+    /// The same knob, with a cloud's edits turned into a design's.
+    pub fn widened<Wide: From<E>>(self) -> Knob<Wide> {
+        let Self { place, owner, name, options, current, edits } = self;
+        let edits = Box::new(move |value| edits(value).into_iter().map(Wide::from).collect());
+        Knob { place, owner, name, options, current, edits }
+    }
+}
+
+/// Collects a policy's knobs, owner by owner.
+pub struct Knobs<E> {
+    pub owner: String,
+    pub all: Vec<Knob<E>>,
+}
+
+impl<E> Knobs<E> {
+    pub fn new() -> Self {
+        Self { owner: String::new(), all: Vec::new() }
+    }
+
+    /// Leaves out a field that has no other option than its present `value`.
+    pub fn add(
+        &mut self,
+        (place, name): (Place, &'static str),
+        value: f64,
+        mut options: Vec<f64>,
+        edits: impl Fn(f64) -> Vec<E> + 'static,
+    ) {
+        options.push(value);
+        options.sort_by(f64::total_cmp);
+        options.dedup();
+        let current = options.iter().position(|option| *option == value).unwrap_or(0);
+        if options.len() > 1 {
+            self.all.push(Knob {
+                place,
+                owner: self.owner.clone(),
+                name,
+                options,
+                current,
+                edits: Box::new(edits),
+            });
+        }
+    }
+
+    /// For a whole number that one edit sets.
+    pub fn add_whole(
+        &mut self,
+        field: (Place, &'static str),
+        value: i64,
+        options: Vec<f64>,
+        edit: impl Fn(i64) -> E + 'static,
+    ) {
+        self.add(field, value as f64, options, move |value| vec![edit(value as i64)]);
+    }
+}
+
+pub const COOLDOWN_MINUTES: [i64; 11] = [1, 3, 5, 10, 15, 20, 30, 35, 45, 60, 90];
+
+pub fn whole(values: impl IntoIterator<Item = i64>) -> Vec<f64> {
+    values.into_iter().map(|value| value as f64).collect()
+}
+
+pub fn seconds(minutes: &[i64]) -> Vec<f64> {
+    whole(minutes.iter().map(|minutes| minutes * 60))
+}
+
+/// The minutes at which a schedule may start in place of `minute`: up to two hours before, or one after.
+pub fn starts_near(minute: i64) -> Vec<f64> {
+    whole([-120, -60, -45, -30, -15, 15, 30, 60].map(|later| minute + later))
+}
+
+/// The rungs of a ladder, or else round sizes up to twice the `highest` maximum.
+pub fn sizes(sizes: Sizes, highest: i64) -> Vec<f64> {
+    let round = (1..=12).chain([14, 16, 18, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200, 300, 500, 1000]);
+    match sizes.rungs() {
+        Some(rungs) => whole(rungs),
+        None => whole(round.filter(|size| *size <= highest.saturating_mul(2))),
+    }
+}
+
+/// Fives for a percentage. Otherwise 1, 1.5, 2, 3, 4, 5, 6 and 8 times a power of ten, near the present value.
+pub fn thresholds(current: f64, percent: bool) -> Vec<f64> {
+    if percent {
+        return whole((1..=18).map(|five| five * 5));
+    }
+    let powers = std::iter::successors(Some(0.001), |power| Some(power * 10.0)).take(16);
+    let round =
+        powers.flat_map(|power| [1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0].map(|digit| tidy(digit * power)));
+    round.filter(|value| (current / 4.0..=current * 4.0).contains(value)).collect()
+}
+
+/// Changes of size that go the same way as `current`.
+pub fn steps(percent: bool, current: i64) -> Vec<f64> {
+    let sizes: &[i64] = if percent { &[10, 20, 25, 30, 50, 75, 100] } else { &[1, 2, 3, 4, 5, 6, 8, 10] };
+    whole(sizes.iter().map(|size| size * current.signum()))
+}

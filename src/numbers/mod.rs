@@ -1,0 +1,22 @@
+//! Rounding that gives the same result on every machine, and reading typed numbers.
+
+pub mod typed;
+
+/// Removes the binary noise that sums such as 0.1 + 0.2 leave behind.
+#[inline(always)]
+pub fn tidy(value: f64) -> f64 {
+    if value.abs() < 1e9 { round_even(value * 1e6) / 1e6 } else { value }
+}
+
+/// The nearest whole number, for sizes below 2^51. Unlike `f64::round` it needs no library call.
+#[inline(always)]
+pub fn round_even(value: f64) -> f64 {
+    const SHIFT: f64 = 6_755_399_441_055_744.0;
+    (value + SHIFT) - SHIFT
+}
+
+/// The largest round number below `limit`.
+pub fn round_below(limit: f64) -> f64 {
+    let step = [100.0, 5.0, 1.0, 0.1].into_iter().find(|step| limit > step * 4.0).unwrap_or(0.001);
+    tidy(((limit / step).ceil() - 1.0) * step)
+}

@@ -1,0 +1,91 @@
+//! Numbers as people type them.
+
+use crate::limits;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum TypedError {
+    #[error("Type a number.")]
+    NotANumber,
+    #[error("Type a whole number.")]
+    NotWhole,
+    #[error("The comma could mean thousands or decimals. Type {whole}{rest} or {whole}.{rest}.")]
+    AmbiguousComma { whole: String, rest: String },
+}
+
+impl From<TypedError> for String {
+    fn from(error: TypedError) -> Self {
+        error.to_string()
+    }
+}
+
+/// "75", "75 %", "$1.20", "0,5", "1,234.5" or "12 000". "1,200" is refused, since it could be either number.
+pub fn number(text: &str) -> Result<f64, TypedError> {
+    let text = text.replace('−', "-").replace(['\u{a0}', '\u{202f}'], " ");
+    let digits = text.trim().trim_start_matches('$').trim_end_matches('%').trim();
+    if let Some((whole, rest)) = digits.split_once(',')
+        && rest.len() == 3
+        && is_grouped(digits, ',')
+    {
+        return Err(TypedError::AmbiguousComma { whole: whole.to_owned(), rest: rest.to_owned() });
+    }
+    let value: f64 = plain(digits).parse().map_err(|_| TypedError::NotANumber)?;
+    if value.abs() <= limits::NUMBER { Ok(value) } else { Err(TypedError::NotANumber) }
+}
+
+/// A count has no decimals, so here "1,200" is twelve hundred.
+pub fn whole_number(text: &str) -> Result<i64, TypedError> {
+    let value = match number(text) {
+        Ok(value) => value,
+        Err(TypedError::AmbiguousComma { whole, rest }) => number(&(whole + &rest))?,
+        Err(_) => return Err(TypedError::NotWhole),
+    };
+    if value.fract() == 0.0 { Ok(value as i64) } else { Err(TypedError::NotWhole) }
+}
+
+/// With a decimal point, and without separators between thousands.
+fn plain(digits: &str) -> String {
+    for (separator, decimal_mark) in [(',', '.'), (' ', '.'), (' ', ',')] {
+        let (whole, decimals) = digits.split_once(decimal_mark).unwrap_or((digits, ""));
+        if is_grouped(whole, separator) {
+            return format!("{}.{decimals}", whole.replace(separator, ""));
+        }
+    }
+    digits.replace(',', ".")
+}
+
+/// Whether `digits` is a whole number with `separator` between its thousands.
+fn is_grouped(digits: &str, separator: char) -> bool {
+    let Some((first, rest)) = digits.trim_start_matches(['-', '+']).split_once(separator) else {
+        return false;
+    };
+    let all_digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
+    let leads = (1..=3).contains(&first.len()) && !first.starts_with('0') && all_digits(first);
+    leads && rest.split(separator).all(|group| group.len() == 3 && all_digits(group))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_is_read_as_it_was_meant_or_refused() {
+        for (text, expected) in [
+            ("75 %", 75.0),
+            ("$1.20", 1.2),
+            ("0,927", 0.927),
+            ("1,5", 1.5),
+            ("−3", -3.0),
+            ("1,234.5", 1234.5),
+            ("2,000,000", 2e6),
+            ("12 000,5", 12_000.5),
+        ] {
+            assert_eq!(number(text), Ok(expected), "{text}");
+        }
+        for text in ["", "2O", "1 30", "5%5", "1,2,3", "nan", "inf", "1.000,5"] {
+            assert_eq!(number(text), Err(TypedError::NotANumber), "{text}");
+        }
+        assert!(number("1,000").unwrap_err().to_string().contains("1000 or 1.000"));
+        assert_eq!(whole_number("1,000"), Ok(1000));
+        assert_eq!(whole_number("1,5"), Err(TypedError::NotWhole));
+    }
+}

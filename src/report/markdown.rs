@@ -1,0 +1,65 @@
+//! A review to paste into a pull request.
+
+use crate::choice::Choice;
+use crate::design::{Design, Outcome};
+use crate::review::Review;
+use crate::sim::Summary;
+use crate::words;
+
+/// Users' text must not become links, tags or emphasis.
+fn plain(text: &str) -> String {
+    let escape = |c: char| match c {
+        '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '#' | '&' | '@' | '~' => format!("\\{c}"),
+        _ if c.is_control() => " ".to_owned(),
+        _ => c.to_string(),
+    };
+    text.chars().map(escape).collect()
+}
+
+impl Summary {
+    pub fn overload_text(&self) -> String {
+        self.overloaded_minutes
+            .map_or("unknown".to_owned(), |minutes| format!("{} min", words::number(minutes as f64)))
+    }
+}
+
+impl Review {
+    pub fn markdown(&self, design: &Design, outcome: Option<&Outcome>) -> String {
+        let mut lines = vec![format!("## {}\n", plain(&design.name))];
+        if let Some(outcome @ Outcome { summary, .. }) = outcome {
+            let load =
+                design.load.recording.as_ref().map_or(design.load.shape.words(), |recording| &recording.name);
+            lines.push(format!(
+                "Simulated on: {}, {}.\n",
+                plain(load),
+                words::minutes(outcome.minutes() as i64)
+            ));
+            lines.push("| Cost | Unit-hours | Overloaded | Actions |\n|---:|---:|---:|---:|".to_owned());
+            lines.push(format!(
+                "| {} | {} | {} | {} |\n",
+                words::money(summary.cost),
+                words::number(summary.unit_hours),
+                summary.overload_text(),
+                summary.activities
+            ));
+        }
+        lines.extend(self.verdicts.iter().map(|it| {
+            format!(
+                "- **{}**: {} ({})",
+                if it.passed { "Passes" } else { "Fails" },
+                plain(&it.promise),
+                plain(&it.found)
+            )
+        }));
+        lines.extend(self.findings.iter().map(|it| {
+            format!(
+                "- **{}** `{}`: {}",
+                words::capitalised(it.severity.words()),
+                it.code,
+                plain(&it.message())
+            )
+        }));
+        lines.extend(self.findings.is_empty().then(|| "No findings.".to_owned()));
+        lines.join("\n") + "\n"
+    }
+}

@@ -1,0 +1,133 @@
+//! Changing the open document: undo steps, gestures, and text that is being typed.
+
+use leptos::prelude::*;
+
+use super::{App, reveal};
+use crate::design::{Design, Document, Edit, Undo};
+
+/// Typing in one field, or one drag. Its changes make one undo step.
+struct Gesture {
+    id: usize,
+    /// The document as it was when the gesture began.
+    entry: Document,
+}
+
+/// What one field shows in place of its value, or says about what was typed in it.
+#[derive(Clone, PartialEq)]
+pub enum Draft {
+    /// The design holds this text's value.
+    Taken(String),
+    /// The design holds the value from before the typing.
+    Pending { text: String, error: Option<String> },
+    /// The field was left with text that it could not take.
+    Refused(String),
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Editing {
+    undo: RwSignal<Undo>,
+    gesture: RwSignal<Option<Gesture>>,
+    is_within_gesture: StoredValue<bool>,
+    /// With the serial number of its field. Only one field has a draft at a time.
+    pub draft: RwSignal<Option<(usize, Draft)>>,
+}
+
+impl Editing {
+    pub(super) fn reset(self) {
+        self.undo.set(Undo::default());
+        self.gesture.set(None);
+        self.draft.set(None);
+    }
+}
+
+impl App {
+    /// Changes the policy. Goes to what was added, and tells of any side effect.
+    pub fn try_apply(self, edits: Vec<Edit>) -> Result<(), String> {
+        let mut document = self.document.get_untracked();
+        let applied = document.design.apply(edits, self.now)?;
+        self.replace(document);
+        if let Some(place) = &applied.focus {
+            reveal(place);
+        }
+        self.tell_all(&applied.remarks);
+        Ok(())
+    }
+
+    pub fn apply(self, edits: impl IntoIterator<Item = impl Into<Edit>>) {
+        if let Err(cause) = self.try_apply(edits.into_iter().map(Into::into).collect()) {
+            self.complain(cause);
+        }
+    }
+
+    /// Changes anything in the design but its policy.
+    pub fn edit(self, change: impl FnOnce(&mut Design)) {
+        let mut document = self.document.get_untracked();
+        change(&mut document.design);
+        document.design.settle();
+        self.replace(document);
+    }
+
+    /// One undo step, or a part of the gesture's, if anything differs.
+    pub fn replace(self, document: Document) {
+        if self.document.with_untracked(|current| *current == document) {
+            return;
+        }
+        if !self.editing.is_within_gesture.get_value() {
+            self.end_gesture();
+            self.editing.draft.set(None);
+            self.editing.undo.write().record(self.document.get_untracked());
+        }
+        self.show(document);
+    }
+
+    fn show(self, document: Document) {
+        self.saving.soon(&document);
+        self.document.set(document);
+    }
+
+    /// Makes the changes of `work` from how things were before the gesture, so that half-typed values leave no trace.
+    pub fn in_gesture<T>(self, id: usize, work: impl FnOnce() -> T) -> T {
+        let entry = self.editing.gesture.with_untracked(|gesture| {
+            gesture.as_ref().filter(|gesture| gesture.id == id).map(|gesture| gesture.entry.clone())
+        });
+        if entry.is_none() {
+            self.end_gesture();
+            self.editing.gesture.set(Some(Gesture { id, entry: self.document.get_untracked() }));
+        }
+        self.editing.is_within_gesture.set_value(true);
+        if let Some(entry) = entry {
+            self.replace(entry);
+        }
+        let result = untrack(work);
+        self.editing.is_within_gesture.set_value(false);
+        result
+    }
+
+    pub fn end_gesture(self) {
+        let Some(gesture) = self.editing.gesture.try_update(Option::take).flatten() else { return };
+        if self.document.with_untracked(|current| *current != gesture.entry) {
+            self.editing.undo.write().record(gesture.entry);
+        }
+    }
+
+    pub fn can_travel(self, back: bool) -> bool {
+        let has_changed = |gesture: &Gesture| self.document.with(|current| *current != gesture.entry);
+        if self.editing.gesture.with(|gesture| gesture.as_ref().is_some_and(has_changed)) {
+            return back;
+        }
+        self.editing.undo.with(|undo| undo.can_go(back))
+    }
+
+    /// Undo or redo. Text that the design has not taken is the first thing to be undone.
+    pub fn travel(self, back: bool) {
+        let draft = self.editing.draft.try_update(Option::take).flatten();
+        self.end_gesture();
+        if back && matches!(draft, Some((_, Draft::Pending { .. }))) {
+            return;
+        }
+        let current = self.document.get_untracked();
+        if let Some(document) = self.editing.undo.try_update(|undo| undo.go(back, current)).flatten() {
+            self.show(document);
+        }
+    }
+}
