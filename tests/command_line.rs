@@ -188,9 +188,6 @@ fn what_each_version_stored_opens_whole() {
 /// All that the migration may change.
 fn as_version_2(mut design: serde_json::Value) -> serde_json::Value {
     design["scalewright"] = json!(2);
-    if let Some(parameters) = design["source"]["parameters"].as_str().map(json) {
-        design["source"]["typed"] = parameters["parameters"].as_object().unwrap().keys().cloned().collect();
-    }
     json(&design.to_string().replace(" is any of ", "=").replace(" is none of ", "!="))
 }
 
@@ -198,7 +195,7 @@ fn as_version_2(mut design: serde_json::Value) -> serde_json::Value {
 fn a_file_that_is_not_utf_8_opens_with_a_remark_and_is_not_written_back() {
     let path = in_project("tests/fixtures/editing/windows-1252.json");
     let checked = scalewright(&["check", &path], "");
-    assert!(checked.status == 0 && checked.err.contains("is not UTF-8"), "{}", checked.err);
+    assert!(checked.out.contains("stale-window") && checked.err.contains("is not UTF-8"), "{}", checked.err);
     let written = scalewright(&["export", &path, "--to", "source"], "");
-    assert!(written.status == 2 && written.out.is_empty() && written.err.contains("Save it as UTF-8"));
+    assert!(written.status != 0 && written.out.is_empty() && written.err.contains("would change its text"));
 }

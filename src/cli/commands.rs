@@ -230,7 +230,10 @@ pub fn export(options: &arguments::Export, common: &Common) -> Result<Output, St
             export.notes.iter().for_each(|note| remark(&format!("note: {note}")));
             Ok(Output { bytes: export.bytes(), failed })
         }
-        Err(_) if failed && document.formats().contains(&format) => Ok(Output::text(String::new(), failed)),
+        Err(cause) if failed && document.formats().contains(&format) => {
+            remark(&format!("Nothing was written. {cause}"));
+            Ok(Output::text(String::new(), failed))
+        }
         Err(cause) => Err(cause),
     }
 }

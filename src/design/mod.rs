@@ -104,11 +104,6 @@ impl Design {
         design
     }
 
-    #[cfg(test)]
-    pub fn policy_mut(&mut self) -> &mut Policy {
-        &mut self.policy
-    }
-
     pub fn usage(&self) -> Usage {
         self.policy.usage(self.assumptions.price)
     }

@@ -1,7 +1,7 @@
 //! The minute loop. It knows loads and sizes, and nothing about either cloud.
 //!
-//! The site is compiled for size, which leaves iterator adapters and `Vec` indexing as calls. Code that runs
-//! for every minute therefore indexes slices in plain loops, and is inlined by hand.
+//! The page runs it on every key and is compiled for size, which leaves iterator adapters and `Vec` indexing
+//! as calls. Code that runs for every minute therefore indexes slices in plain loops, and is inlined by hand.
 
 mod assumptions;
 pub mod comparison;

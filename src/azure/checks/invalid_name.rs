@@ -29,6 +29,7 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
             found.push(at(Field::Resource, &format!("{} is not a resource id.", quoted(&rule.resource))));
         }
     }
+    of_scope(setting, found);
     of_conditions(setting, found);
 }
 
@@ -81,21 +82,6 @@ fn of_target(setting: &Setting, report: &mut impl FnMut(Field, String, &str)) {
     } else if !is_symbolic(name) && name.contains(char::is_whitespace) {
         report(Field::Target, format!("{} cannot name a resource.", quoted(name)), "A name has no spaces.");
     }
-    let literal = |label| target.segment(label).filter(|text| !is_symbolic(text));
-    if let Some(subscription) = literal("subscriptions").filter(|text| !is_guid(text)) {
-        let detail =
-            "An id looks like 00000000-0000-0000-0000-000000000000. A subscription's name will not do.";
-        report(Field::Subscription, format!("{} is not a subscription id.", quoted(subscription)), detail);
-    }
-    let names_a_group = |text: &&str| {
-        text.chars().count() <= 90
-            && !text.ends_with('.')
-            && text.chars().all(|c| c.is_alphanumeric() || "_-.()".contains(c))
-    };
-    if let Some(group) = literal("resourceGroups").filter(|text| !names_a_group(text)) {
-        let detail = "It takes up to 90 letters, digits, “_”, “-”, “.” and round brackets.";
-        report(Field::ResourceGroup, format!("{} cannot name a resource group.", quoted(group)), detail);
-    }
     let queue = &target.queue;
     let is_plain = |c: char| c.is_ascii_alphanumeric();
     let names_a_queue = queue.len() <= 260
@@ -105,6 +91,31 @@ fn of_target(setting: &Setting, report: &mut impl FnMut(Field, String, &str)) {
     if target.kind == Kind::ServiceBus && !queue.is_empty() && !is_symbolic(queue) && !names_a_queue {
         let detail = "It takes up to 260 letters, digits, “.”, “-”, “_” and “/”, and starts and ends with a letter or digit.";
         report(Field::Queue, format!("{} cannot name a queue.", quoted(queue)), detail);
+    }
+}
+
+/// Azure refuses these at once, and published samples blank them on purpose, so they do not fail `check`.
+fn of_scope(setting: &Setting, found: &mut Findings) {
+    let literal = |label| setting.target.segment(label).filter(|text| !is_symbolic(text));
+    let mut report = |field, text: &str, fault: &str, detail: &str| {
+        let is_placeholder = text.len() <= 3 || text.starts_with(['<', '{', '[']);
+        let severity = if is_placeholder { Severity::Note } else { Severity::Warning };
+        let headline = format!("{} {fault}.", quoted(text));
+        found.push(CHECK.code.at(Place::top(field), headline, detail).graded(severity));
+    };
+    if let Some(subscription) = literal("subscriptions").filter(|text| !is_guid(text)) {
+        let detail =
+            "An id looks like 00000000-0000-0000-0000-000000000000. A subscription's name will not do.";
+        report(Field::Subscription, subscription, "is not a subscription id", detail);
+    }
+    let names_a_group = |text: &&str| {
+        text.chars().count() <= 90
+            && !text.ends_with('.')
+            && text.chars().all(|c| c.is_alphanumeric() || "_-.()".contains(c))
+    };
+    if let Some(group) = literal("resourceGroups").filter(|text| !names_a_group(text)) {
+        let detail = "It takes up to 90 letters, digits, “_”, “-”, “.” and round brackets.";
+        report(Field::ResourceGroup, group, "cannot name a resource group", detail);
     }
 }
 
