@@ -65,9 +65,11 @@ need_validators() {
       say "Without micromamba, Bicep, OpenTofu and actionlint are not installed"
   fi
   [ -x "$tools/conda/bin/tofu" ] && export SCALEWRIGHT_CONDA=$tools/conda
-  if [ ! -x "$tools/python/bin/ruff" ] && has python3; then
+  has jq || from_conda jq || from_apt jq || say "Install jq, which the exported aliyun script needs"
+  if ! cmp -s tests/validators/requirements.txt "$tools/python/requirements.txt" && has python3; then
     say "Installing Alibaba's SDK and the Python checkers into $tools/python"
-    python3 -m venv "$tools/python" && "$tools/python/bin/pip" install --quiet --requirement tests/validators/requirements.txt >&2
+    python3 -m venv "$tools/python" && "$tools/python/bin/pip" install --quiet --requirement tests/validators/requirements.txt >&2 &&
+      cp tests/validators/requirements.txt "$tools/python/"
   fi
   [ -x "$tools/python/bin/ruff" ] && export SCALEWRIGHT_PYTHON=$tools/python/bin/python
   return 0

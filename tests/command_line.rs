@@ -24,10 +24,12 @@ const PLAN: &str = "/subscriptions/s/resourceGroups/g/providers/Microsoft.Web/se
 #[test]
 fn check_exits_by_what_it_finds_and_what_is_denied() {
     let status = |text: String, more: &[&str]| scalewright(&[&["check", "-"], more].concat(), text).status;
-    assert_eq!(status(setting(2, 25), &["--deny", "warnings"]), 0);
+    // Long enough for the window, the lag and the resize.
+    let slower = |text: String| text.replace("PT15M", "PT20M");
+    assert_eq!(status(slower(setting(2, 25)), &["--deny", "warnings"]), 0);
     assert_eq!(status(setting(2, 60), &[]), 0);
     assert_eq!(status(setting(2, 60), &["--deny", "flapping"]), 1);
-    assert_eq!(status(setting(2, 60), &["--deny", "warnings", "--allow", "flapping"]), 0);
+    assert_eq!(status(slower(setting(2, 60)), &["--deny", "warnings", "--allow", "flapping"]), 0);
     assert_eq!(status(setting(1, 25), &[]), 1);
     assert_eq!(status(setting(2, 25), &["--deny", "flaping"]), 2);
     assert_eq!(status("{".to_owned(), &[]), 2);

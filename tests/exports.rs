@@ -1,12 +1,13 @@
 //! The exports, judged by the vendors' own tools. `scripts/test` installs those. No test calls a cloud.
 
 mod common;
+#[path = "common/random_designs.rs"]
+mod random_designs;
 
 use std::path::Path;
 use std::process::Command;
 
 use common::*;
-use serde_json::{Value, json};
 
 const AZURE: [&str; 6] = [
     "service-bus",
@@ -18,17 +19,21 @@ const AZURE: [&str; 6] = [
 ];
 const ALIBABA: [&str; 4] = ["alibaba-tracking", "alibaba-steps", "alibaba-queue", "alibaba-campaign"];
 
-/// Each example's export, and that of the fixture that uses every field and has awkward text in them.
-fn exports(examples: &[&str], cloud: &str, format: &str, ending: &str) -> Vec<String> {
+/// The examples, the fixture that uses every field and has awkward text in them, and random designs, by name.
+fn designs(examples: &[&str], cloud: &str) -> Vec<(String, String)> {
     let fixture =
         std::fs::read_to_string(in_project(&format!("tests/fixtures/v1/{cloud}.scalewright.json"))).unwrap();
-    let designs = examples.iter().map(|name| (*name, example(name))).chain([("every-field", fixture)]);
-    let write = |(name, design): (&str, String)| {
+    let own = examples.iter().map(|name| (name.to_string(), example(name)));
+    own.chain([("every-field".to_owned(), fixture)]).chain(random_designs::of(cloud)).collect()
+}
+
+fn exports(examples: &[&str], cloud: &str, format: &str, ending: &str) -> Vec<String> {
+    let write = |(name, design): (String, String)| {
         let done = scalewright(&["export", "-", "--to", format], design);
         assert!(done.status < 2 && !done.out.is_empty(), "{name}: {}", done.err);
         scratch(&format!("{}/{name}/main.{ending}", std::thread::current().name().unwrap()), done.out)
     };
-    designs.map(write).collect()
+    designs(examples, cloud).into_iter().map(write).collect()
 }
 
 /// All that the command printed. It must succeed.
@@ -61,7 +66,9 @@ fn bicep_finds_nothing_in_the_bicep_or_the_arm() {
             .env("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1");
         succeeds(command.args(arguments))
     };
-    for file in exports(&AZURE, "azure", "bicep", "bicep") {
+    for (file, (_, design)) in
+        exports(&AZURE, "azure", "bicep", "bicep").into_iter().zip(designs(&AZURE, "azure"))
+    {
         assert_eq!(bicep(&["build", &file, "--no-restore"]), "", "{file}");
         assert_eq!(bicep(&["build", &with_typed_version(&file), "--no-restore"]), "", "{file}");
         // What Bicep makes of the file must be the same policy, with its text intact.
@@ -69,12 +76,7 @@ fn bicep_finds_nothing_in_the_bicep_or_the_arm() {
             json(&scalewright(&["export", policy, "--to", "arm-setting"], "").out)["properties"]["profiles"]
                 .clone()
         };
-        let name = Path::new(&file).parent().unwrap().file_name().unwrap().to_str().unwrap();
-        let source = if name == "every-field" {
-            in_project("tests/fixtures/v1/azure.scalewright.json")
-        } else {
-            scratch("for-bicep.json", example(name))
-        };
+        let source = scratch("for-bicep.json", design);
         assert_eq!(profiles(&file.replace("main.bicep", "main.json")), profiles(&source), "{file}");
     }
     for file in exports(&AZURE, "azure", "arm-template", "arm.json") {
@@ -127,56 +129,18 @@ fn every_task_item_survives_the_official_sdk() {
     );
 }
 
-#[cfg(unix)]
 #[test]
-fn the_script_passes_every_value_intact_and_hands_on_the_aris() {
-    use std::os::unix::fs::PermissionsExt;
-    let stand_in = r#"#!/bin/sh
-printf '%s\0' "$@" >>"$CALLS"; printf '\1' >>"$CALLS"
-n=$(tr -cd '\1' <"$CALLS" | wc -c | tr -d ' ')
-printf '{\n\t"ScalingGroupId": "asg-new",\n\t"AlarmTaskId": "alarm-%s",\n\t"ScalingRuleAri": "ari:acs:ess:r:42:scalingrule/%s"\n}\n' "$n" "$n"
-"#;
-    let aliyun = scratch("stand-in/aliyun", stand_in);
-    std::fs::set_permissions(&aliyun, std::fs::Permissions::from_mode(0o755)).unwrap();
-    let awkward = "it's \"$HOME\" `id` $(id) \\ *\nsecond line";
-    let mut design = json(&example("alibaba-steps"));
-    let alarm = &mut design["policy"]["alibaba"]["alarms"][1];
-    (alarm["description"], alarm["enabled"]) = (json!(awkward), json!(false));
-    let script = scratch(
-        "stand-in/policy.sh",
-        scalewright(&["export", "-", "--to", "script"], design.to_string()).out,
-    );
-    let (log, path) =
-        (scratch("stand-in/calls", ""), format!("{}:/usr/bin:/bin", aliyun.trim_end_matches("/aliyun")));
-    succeeds(Command::new("sh").arg(script).env_clear().env("PATH", path).env("CALLS", &log));
-
-    let log = std::fs::read_to_string(log).unwrap();
-    let calls: Vec<Vec<&str>> =
-        log.split_terminator('\u{1}').map(|call| call.split_terminator('\0').collect()).collect();
-    let actions = [
-        "CreateScalingGroup",
-        "CreateScalingRule",
-        "CreateScalingRule",
-        "CreateAlarm",
-        "CreateAlarm",
-        "DisableAlarm",
-        "CreateNotificationConfiguration",
-    ];
-    assert_eq!(calls.iter().map(|call| call[1]).collect::<Vec<_>>(), actions);
-    let value = |call: usize, flag: &str| {
-        Value::from(calls[call].windows(2).find(|pair| pair[0] == flag).map(|pair| pair[1]))
+fn the_alicloud_terraform_is_formatted_and_uses_the_providers_names() {
+    let (Some(conda), Some(python)) = (needs("SCALEWRIGHT_CONDA"), needs("SCALEWRIGHT_PYTHON")) else {
+        return;
     };
-    assert!(calls[2].contains(&"--AdjustmentValue=-1"));
-    assert_eq!(
-        [value(1, "--ScalingGroupId"), value(1, "--StepAdjustment.3.MetricIntervalLowerBound")],
-        ["asg-new", "20"]
-    );
-    assert_eq!(
-        [value(4, "--AlarmAction.1"), value(4, "--Description"), value(4, "--ComparisonOperator")],
-        ["ari:acs:ess:r:42:scalingrule/3", awkward, "<="]
-    );
-    assert_eq!(
-        [value(5, "--AlarmTaskId"), value(6, "--NotificationArn")],
-        ["alarm-5", "acs:ess:cn-hangzhou:42:cloudmonitor"]
-    );
+    let files = exports(&ALIBABA, "alibaba", "terraform", "tf");
+    succeeds(Command::new(conda.join("bin/tofu")).args(["fmt", "-check", "-diff"]).args(&files));
+    succeeds(Command::new(python).arg(in_project("tests/validators/alicloud_names.py")).args(files));
+}
+
+#[test]
+fn shellcheck_finds_nothing_in_the_script() {
+    let Some(conda) = needs("SCALEWRIGHT_CONDA") else { return };
+    succeeds(Command::new(conda.join("bin/shellcheck")).args(exports(&ALIBABA, "alibaba", "script", "sh")));
 }

@@ -15,6 +15,7 @@ fields! {
         Desired = "desired",
         Cooldown = "cooldown",
         Active = "active",
+        VSwitches = "vswitches",
         Notifications = "notifications",
 
         Kind = "kind",

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Effective, Field, Steps, Task, catalogue};
+use super::{Effective, Field, Live, Steps, Task, catalogue};
 use crate::choice::{Choice, choice};
 use crate::finding::unresolved::Unresolved;
 use crate::finding::{Id, Place};
@@ -35,6 +35,11 @@ pub struct Group {
     pub kept: serde_json::Map<String, serde_json::Value>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unresolved: Vec<Unresolved>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub live: Option<Live>,
+    /// Fields that the input did not give, whose values only serve the preview.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub guessed: Vec<Place>,
     /// The highest id that was ever in use.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub last_id: Id,

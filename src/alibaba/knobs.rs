@@ -47,6 +47,10 @@ impl Group {
     }
 
     fn add_own_knobs(&self, knobs: &mut Knobs<Edit>) {
+        // A tuned guess would be deployed as if it were known.
+        if self.guesses_bounds() || self.guesses(Field::Cooldown) {
+            return;
+        }
         "Group".clone_into(&mut knobs.owner);
         let desired = self.desired;
         knobs.add(

@@ -12,6 +12,7 @@ mod field;
 pub mod formats;
 mod group;
 mod knobs;
+mod live;
 mod outline;
 pub mod scaler;
 mod schedule;
@@ -19,13 +20,14 @@ mod steps;
 mod story;
 mod task;
 
-pub use edits::{Edit, New, Value};
+pub use edits::{Campaign, Edit, New, Value};
 pub use effective::{Asked, Effective, EffectiveKind, Fit};
 pub use field::Field;
 pub use group::{
     Adjustment, Alarm, Comparison, Condition, Group, Join, MetricType, Notification, NotificationType,
     PERIODS, Rule, RuleKind, RuleRef, Simple, Statistic, Tracking,
 };
+pub use live::Live;
 pub use steps::{Band, Step, Steps};
 pub use task::{Frequency, Repeat, Task, TaskAction};
 

@@ -14,6 +14,11 @@ impl Group {
         TaskAction::Set { minimum: Some(minimum), maximum: None, desired: self.desired.map(|_| minimum) }
     }
 
+    /// Puts the minimum back. The desired size stays at `raised`, for the scale-in tasks to lower as load allows.
+    pub fn releasing_from(&self, raised: i64) -> TaskAction {
+        TaskAction::Set { minimum: Some(self.minimum), maximum: None, desired: self.desired.map(|_| raised) }
+    }
+
     /// "set to 10" or "minimum 8".
     pub fn effect_of(&self, task: &Task) -> String {
         match &task.action {

@@ -32,6 +32,9 @@ pub struct Task {
     /// What it did before its action was switched, to come back when that is switched back. It is not deployed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub set_aside: Option<FormerAction>,
+    /// How it repeated under other frequencies, with weekdays on its own clock. They are not deployed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub former_repeats: Vec<Repeat>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -84,6 +87,10 @@ choice! {
 }
 
 impl TaskAction {
+    pub fn rule(&self) -> Option<&RuleRef> {
+        if let Self::Run(rule) = self { Some(rule) } else { None }
+    }
+
     pub fn runs_rule(&self) -> bool {
         matches!(self, Self::Run(_))
     }
@@ -121,6 +128,7 @@ impl Task {
             zone: zone.to_owned(),
             first_day: None,
             set_aside: None,
+            former_repeats: Vec::new(),
         }
     }
 
@@ -200,7 +208,23 @@ impl Task {
 /// Changes of timing. The service also runs a task once at its launch time, so each of these moves that on to a
 /// time at which the task is due anyway.
 impl Task {
-    pub fn usual_repeat(&self, frequency: Frequency) -> Repeat {
+    /// A frequency that it had before comes back with its days.
+    pub fn set_frequency(&mut self, frequency: Frequency, now: Minute) {
+        let present = match (&self.repeat, self.local_days()) {
+            (Repeat::Weekly(_), Some(days)) => Repeat::Weekly(days),
+            (other, _) => other.clone(),
+        };
+        self.former_repeats.retain(|former| former.frequency() != present.frequency());
+        self.former_repeats.push(present);
+        let former = self.former_repeats.iter().position(|former| former.frequency() == frequency);
+        let repeat = match former {
+            Some(index) => self.former_repeats.remove(index),
+            None => self.usual_repeat(frequency),
+        };
+        self.set_repeat(repeat, now);
+    }
+
+    fn usual_repeat(&self, frequency: Frequency) -> Repeat {
         let at = TimeOfDay::from_minutes(self.launch_minute());
         match frequency {
             Frequency::Once => Repeat::Once,
@@ -208,7 +232,20 @@ impl Task {
             Frequency::Weekly => Repeat::Weekly(Days::WEEKDAYS),
             Frequency::Monthly => Repeat::Monthly { first: 1, last: 1 },
             Frequency::LastOfMonth => Repeat::LastOfMonth,
-            Frequency::Cron => Repeat::Cron(format!("{} {} * * ?", at.minute(), at.hour())),
+            Frequency::Cron => {
+                let days = match self.repeat {
+                    Repeat::Weekly(days) if !days.is_empty() => {
+                        format!(
+                            "? * {}",
+                            days.iter().map(|day| (day + 1).to_string()).collect::<Vec<_>>().join(",")
+                        )
+                    }
+                    Repeat::Monthly { first, last } => format!("{first}-{last} * ?"),
+                    Repeat::LastOfMonth => "L * ?".to_owned(),
+                    _ => "* * ?".to_owned(),
+                };
+                Repeat::Cron(format!("{} {} {days}", at.minute(), at.hour()))
+            }
         }
     }
 

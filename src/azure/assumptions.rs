@@ -1,7 +1,7 @@
 //! What a run of an Azure setting takes for granted, and what its resource costs.
 
-use super::{Kind, Setting};
-use crate::sim::Assumption::{CooldownOwner, MetricLag, PercentRounding, Price, ResizeDelay};
+use super::{Kind, Rule, Setting};
+use crate::sim::Assumption::{CooldownOwner, MetricLag, PercentRounding, Price, QueueLength, ResizeDelay};
 use crate::sim::{Assumption, Assumptions, Usage};
 
 /// In US dollars, as a cost estimator lists it. Not confirmed on a Microsoft page.
@@ -9,16 +9,25 @@ const MESSAGING_UNIT_PRICE: f64 = 0.9275;
 
 impl Setting {
     pub fn assumptions(&self) -> &'static [Assumption] {
-        &[MetricLag, ResizeDelay, CooldownOwner, PercentRounding, Price]
+        &[MetricLag, ResizeDelay, CooldownOwner, PercentRounding, QueueLength, Price]
     }
 
     pub fn default_assumptions(&self) -> Assumptions {
         match self.target.kind {
             Kind::ServiceBus => Assumptions::new(5, MESSAGING_UNIT_PRICE),
-            Kind::ScaleSet | Kind::AppServicePlan | Kind::Other => {
-                Assumptions::new(2, Assumptions::INSTANCE_PRICE)
-            }
+            // A public evaluation log shows its metrics 3 to 4 minutes old.
+            Kind::AppServicePlan => Assumptions::new(4, Assumptions::INSTANCE_PRICE),
+            Kind::ScaleSet | Kind::Other => Assumptions::new(2, Assumptions::INSTANCE_PRICE),
         }
+    }
+
+    /// With what the assumptions say of its rules spelt out, so that a run, its chart and its words agree.
+    pub fn as_assumed(&self, assumptions: &Assumptions) -> Self {
+        let mut setting = self.clone();
+        for rule in setting.profiles.iter_mut().flat_map(|profile| &mut profile.rules) {
+            rule.divided = rule.is_per_instance(assumptions);
+        }
+        setting
     }
 
     pub fn usage(&self, price: f64) -> Usage {
@@ -27,5 +36,14 @@ impl Setting {
 
     pub fn unit(&self) -> &'static str {
         self.target.kind.unit()
+    }
+}
+
+impl Rule {
+    /// Microsoft documents a queue resource's message count as divided, whether or not the rule asks for that.
+    pub fn is_per_instance(&self, assumptions: &Assumptions) -> bool {
+        self.divided
+            || (assumptions.queue_length == crate::sim::QueueLength::PerInstance
+                && self.watches_queue_resource())
     }
 }

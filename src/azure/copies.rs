@@ -17,6 +17,9 @@ pub struct Editing {
     pub copies: Vec<(Ids, Ids)>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub set_aside: Vec<SetAside>,
+    /// The schedules of other kinds that each condition has had.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub former_schedules: Vec<(Id, super::Schedule)>,
 }
 
 /// A condition as it was before it came to hold one size.
@@ -140,6 +143,7 @@ impl Setting {
         let holds_a_size =
             |id: Id| profiles.iter().any(|profile| profile.id == id && profile.rules.is_empty());
         self.editing.set_aside.retain(|kept| holds_a_size(kept.profile.id));
+        self.editing.former_schedules.retain(|(id, _)| profiles.iter().any(|profile| profile.id == *id));
         let mut copies = std::mem::take(&mut self.editing.copies);
         copies.retain(|(copy, _)| self.has(*copy));
         self.editing.copies = copies;

@@ -26,7 +26,7 @@ pub use setting::{
     Action, Dates, Dimension, Match, Predictive, PredictiveMode, Profile, Recurrence, Role, Rule, Schedule,
     Setting, Webhook,
 };
-pub use target::{Kind, Target};
+pub use target::{Kind, Rival, Target};
 
 #[cfg(test)]
 pub mod fixtures;

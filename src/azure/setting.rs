@@ -189,12 +189,16 @@ impl Setting {
     /// A setting with a default condition that holds the smallest size.
     pub fn new(kind: Kind, resource_name: &str) -> Self {
         Self {
-            name: format!("{resource_name}-autoscale"),
+            name: Self::usual_name(resource_name),
             enabled: Some(true),
             target: Target::new(kind, resource_name),
             profiles: vec![Profile::new(1, "Default", [1, 1, 1])],
             ..Self::default()
         }
+    }
+
+    pub fn usual_name(resource_name: &str) -> String {
+        format!("{resource_name}-autoscale")
     }
 
     pub fn is_on(&self) -> bool {
@@ -284,6 +288,8 @@ impl Setting {
             cooldown: match (ladder, out) {
                 (true, true) => 900,
                 (true, false) => 2700,
+                // A plan's metrics come later, so its window takes longer to show a resize.
+                (false, true) if self.target.kind == Kind::AppServicePlan => 900,
                 (false, _) => 600,
             },
         }
@@ -395,6 +401,12 @@ impl Rule {
             )
         };
         self.key().same(&other.key()) && scale(self) == scale(other)
+    }
+
+    /// Whether it watches the message count of a Storage or Service Bus queue, named as a resource of its own.
+    pub fn watches_queue_resource(&self) -> bool {
+        super::target::type_in(&self.resource).to_lowercase().ends_with("/queues")
+            && self.metric.to_lowercase().ends_with("messagecount")
     }
 
     /// Whether it compares a value of the metric itself, and not a sum or a count of values.

@@ -26,7 +26,28 @@ pub struct Target {
     /// Whether the kind was inferred, because the file does not say.
     #[serde(default)]
     pub assumed: bool,
+    /// Whether the file is a whole setting that lacks its target, and not just a list of profiles.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub omitted: bool,
+    /// The name of the SKU that the template gives it, such as `S1`, or else its tier.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub sku: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rival: Option<Rival>,
 }
+
+/// Another setting of the same file that scales the same resource.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rival {
+    pub name: String,
+    /// The id that both had. The conflict ends when the target is changed.
+    pub target: String,
+    /// Whether one deployment creates both.
+    pub is_deployed: bool,
+}
+
+/// The name of a target that nothing in the file hints at.
+pub const STAND_IN: &str = "my-resource";
 
 choice! {
     Kind {
@@ -117,6 +138,24 @@ impl Target {
         Self { kind, id, partitions: 1, ..Self::default() }
     }
 
+    /// Whether its id is a guess, and not just its kind.
+    pub fn is_guessed(&self) -> bool {
+        self.is_missing() || (self.assumed && !type_in(&self.id).is_empty())
+    }
+
+    pub fn is_missing(&self) -> bool {
+        self.assumed && self.omitted
+    }
+
+    pub fn is_stand_in(id: &str) -> bool {
+        id == Self::new(Kind::of_id(id), STAND_IN).id
+    }
+
+    /// What two targets share if they are one resource.
+    pub fn identity(&self) -> Option<String> {
+        (!self.is_guessed()).then(|| segments(&self.id).join("/").to_lowercase())
+    }
+
     pub fn resource_type(&self) -> String {
         if self.kind == Kind::Other { type_in(&self.id) } else { self.kind.resource_type().to_owned() }
     }
@@ -145,6 +184,11 @@ impl Target {
         self.id = format!("/{}", segments.join("/"));
     }
 
+    /// Every queue of a partitioned namespace must be partitioned too.
+    pub fn is_partitioned(&self) -> bool {
+        self.partitions > 1
+    }
+
     pub fn sizes(&self) -> Sizes {
         match self.kind {
             Kind::ServiceBus => Sizes::Ladder { first: self.partitions.clamp(1, 4) },
@@ -165,6 +209,9 @@ impl Target {
     }
 
     pub fn set_id(&mut self, id: &str) {
+        if id.trim() != self.id {
+            self.sku.clear();
+        }
         (self.id, self.assumed) = (id.trim().to_owned(), false);
         if !type_in(id).is_empty() {
             self.kind = Kind::of_id(id);
@@ -172,10 +219,15 @@ impl Target {
     }
 
     pub fn set_kind(&mut self, kind: Kind) {
+        // Its kind does not say which resource it is.
+        let stays_a_guess = self.is_guessed() && (kind != self.kind || Self::is_stand_in(&self.id));
+        if kind != self.kind {
+            self.sku.clear();
+        }
         let scope = self.id.to_ascii_lowercase().rfind("/providers/").map(|at| &self.id[..at]);
         if let Some(scope) = scope.filter(|_| kind != self.kind) {
             self.id = format!("{scope}/providers/{}/{}", kind.resource_type(), self.name());
         }
-        (self.kind, self.assumed) = (kind, false);
+        (self.kind, self.assumed) = (kind, stays_a_guess);
     }
 }

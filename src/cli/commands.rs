@@ -38,8 +38,8 @@ fn report(input: &Input, opened: &Opened, finding: &Finding<Edit>) -> (String, V
 pub fn check(options: &arguments::Check, common: &Common) -> Result<Output, String> {
     let (mut reports, mut failed) = (Vec::new(), false);
     let mut total = Review::default();
-    for policy in &options.policies {
-        let input = common.open(policy)?;
+    let inputs = options.policies.iter().map(|policy| common.open(policy)).collect::<Result<Vec<_>, _>>()?;
+    for (index, input) in inputs.iter().enumerate() {
         for opened in &input.settings {
             let design = &opened.document.design;
             let outcome = opened.has_own_load.then(|| design.run().ok()).flatten();
@@ -47,6 +47,11 @@ pub fn check(options: &arguments::Check, common: &Common) -> Result<Output, Stri
             outcome
                 .iter()
                 .for_each(|outcome| review.add(design, review::disputed_assumptions(design, outcome)));
+            let others =
+                inputs.iter().enumerate().filter(|(other, _)| *other != index).flat_map(|(_, input)| {
+                    input.settings.iter().map(|opened| (input.name.as_str(), &opened.document.design))
+                });
+            review.add(design, review::conflicts(design, others));
             for finding in
                 review.findings.into_iter().filter(|it| !options.allow.iter().any(|code| code == it.code))
             {
@@ -54,7 +59,7 @@ pub fn check(options: &arguments::Check, common: &Common) -> Result<Output, Stri
                     code == finding.code || (code == "warnings" && finding.severity == Severity::Warning)
                 };
                 failed |= finding.severity == Severity::Error || options.deny.iter().any(denied);
-                reports.push(report(&input, opened, &finding));
+                reports.push(report(input, opened, &finding));
                 total.findings.push(finding);
             }
         }

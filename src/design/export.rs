@@ -1,7 +1,8 @@
 //! Every way out of a document.
 
+use super::deploy::{self, Commands};
 use super::{Document, Policy};
-use crate::alibaba::formats::{script, tasks};
+use crate::alibaba::formats::{script, tasks, terraform as alicloud};
 use crate::azure::Setting;
 use crate::azure::formats::{arm, bicep, terraform};
 use crate::choice::{Choice, choice};
@@ -59,7 +60,7 @@ impl Document {
         }
         formats.extend_from_slice(match self.design.policy {
             Policy::Azure(_) => &[Format::Template, Format::Portal, Format::Bicep, Format::Terraform],
-            Policy::Alibaba(_) => &[Format::Tasks, Format::Script],
+            Policy::Alibaba(_) => &[Format::Tasks, Format::Script, Format::Terraform],
         });
         formats.push(Format::Design);
         formats
@@ -88,17 +89,49 @@ impl Document {
             (Policy::Azure(setting), Format::Bicep) => bicep::write(setting),
             (Policy::Azure(setting), Format::Terraform) => terraform::write(setting),
             (Policy::Alibaba(group), Format::Tasks) => tasks::write(group, only),
-            (Policy::Alibaba(group), Format::Script) => script::write(group, only),
+            (Policy::Alibaba(group), Format::Script) => script::write(group, only)?,
+            (Policy::Alibaba(group), Format::Terraform) => alicloud::write(group, only)?,
             (Policy::Azure(_) | Policy::Alibaba(_), _) => return Err(self.other_formats()),
         };
         unresolved::require_none(policy.unresolved())?;
         written.notes.extend(policy.unresolved().iter().filter_map(left_out));
+        for name in self.source.iter().flat_map(|source| source.secrets_in(&written.text)).collect::<Vec<_>>()
+        {
+            written.notes.push(format!("It holds the value of the secure parameter {} in clear text. Keep it out of version control, or export the opened file.", words::quoted(&name)));
+        }
         if written.text.contains('\u{fffd}') {
             written.notes.push(
                 "It holds \u{fffd} where the opened file was not UTF-8. Type that text again.".to_owned(),
             );
         }
         Ok(self.new_file(format, written))
+    }
+
+    /// How to preview and deploy an export. Nothing for one that no single command deploys.
+    pub fn commands(&self, format: Format) -> Option<Commands> {
+        let (policy, source) = (&self.design.policy, self.source.as_ref());
+        if !matches!(format, Format::OpenedFile | Format::Parameters) {
+            return deploy::commands(policy, format, &self.file_name(format), None);
+        }
+        let name = |saved: &Option<Saved>, format| {
+            saved.as_ref().map_or_else(|| self.file_name(format), |saved| saved.name.clone())
+        };
+        let source = source?;
+        let parameters =
+            source.parameters.as_ref().map(|_| name(&source.parameters_saved, Format::Parameters));
+        // Any other opened file is a reply or a fragment, which is not deployed as it is.
+        let is_template = self.arm_format() == Format::OpenedFile;
+        deploy::commands(
+            policy,
+            Format::Template,
+            &name(&source.saved, Format::OpenedFile),
+            parameters.as_deref(),
+        )
+        .filter(|_| is_template)
+    }
+
+    fn file_name(&self, format: Format) -> String {
+        format!("{}.{}", self.design.file_stem(), format.extension())
     }
 
     fn other_formats(&self) -> String {
@@ -109,8 +142,7 @@ impl Document {
     }
 
     fn new_file(&self, format: Format, Written { text, notes }: Written) -> Export {
-        let file_name = format!("{}.{}", self.design.file_stem(), format.extension());
-        Export { text, file_name, notes, ..Export::default() }
+        Export { text, file_name: self.file_name(format), notes, ..Export::default() }
     }
 
     fn given_back(&self, setting: &Setting, format: Format) -> Result<Export, String> {

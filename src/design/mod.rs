@@ -1,5 +1,6 @@
 //! A design is a policy with what it is played against. A document is a design with the file it came from.
 
+pub mod deploy;
 mod edit;
 pub mod examples;
 mod export;

@@ -30,7 +30,10 @@ impl Design {
         let (trace, story) = self.policy.play(workload, &self.assumptions, self.load.initial)?;
         let summary = Summary::of(&trace, workload, self.usage());
         Ok(Outcome {
-            policy: self.policy.clone(),
+            policy: match &self.policy {
+                Policy::Azure(setting) => Policy::Azure(setting.as_assumed(&self.assumptions)),
+                Policy::Alibaba(_) => self.policy.clone(),
+            },
             assumptions: self.assumptions,
             workload: workload.clone(),
             trace,

@@ -70,7 +70,8 @@ impl Document {
         Ok(document)
     }
 
-    /// Version 1 named a series' dimensions in English, and did not say how a source was saved or what was typed.
+    /// Version 1 named a series' dimensions in English, and did not say how a source was saved, what was typed or
+    /// what was guessed.
     fn migrate_from_1(&mut self) {
         for series in self.design.load.series.iter_mut().filter(|_| self.design.policy.azure().is_some()) {
             let rekeyed = |filter: &str| {
@@ -85,6 +86,9 @@ impl Document {
             };
             series.key.dimensions =
                 series.key.dimensions.split("; ").map(rekeyed).collect::<Vec<_>>().join("; ");
+        }
+        if let super::Policy::Alibaba(group) = &mut self.design.policy {
+            group.mark_old_guesses();
         }
         if let Some(source) = &mut self.source {
             source.typed = source.given_names();

@@ -38,6 +38,12 @@ pub enum Refusal {
     Inapplicable,
     #[error("Fill in its missing values first.")]
     Unresolved,
+    #[error("The group's minimum and maximum are only guessed. Enter them first.")]
+    Guessed,
+    #[error("The window must start in the future, and end after it starts.")]
+    NotAWindow,
+    #[error("The size must be above the group's minimum, and no more than its maximum.")]
+    NotARaise,
     #[error("Type a name, or paste a resource id or a namespace's address.")]
     NotAName,
     #[error("Paste a whole resource id, which starts with /subscriptions/.")]

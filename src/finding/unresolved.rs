@@ -135,7 +135,8 @@ pub fn require_none<'a>(all: impl IntoIterator<Item = &'a Unresolved>) -> Result
 pub const MISSING_FIELD: Code = Code {
     name: "missing-field",
     severity: Error,
-    explanation: "The file leaves out a field that the cloud requires. The policy cannot run until it is given.",
+    explanation: "The file leaves out a field that the cloud requires. The policy cannot run until it is given, \
+        except that one with no target runs on an assumed kind of resource.",
 };
 
 pub const INVALID_VALUE: Code = Code {

@@ -92,6 +92,11 @@ impl Workload {
             if load.recording.is_none() {
                 track.work[load.shape.outage(units.len())].fill(f64::NAN);
             }
+            // A percentage that shares nothing out is still a percentage. A recording is left as it is.
+            if track.answer == Answer::Fixed && !matches!(series.curve, Curve::Recorded { .. }) {
+                let ceiling = track.ceiling;
+                track.work.iter_mut().filter(|work| **work > ceiling).for_each(|work| *work = ceiling);
+            }
             tracks.push(track.measured());
         }
         Ok(Self { span, tracks, demand_binds: demand.is_some(), demand: demand.or(keeping_up) })

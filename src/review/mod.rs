@@ -55,6 +55,17 @@ impl Finding<Edit> {
     }
 }
 
+/// What is wrong with deploying a design beside those of other files, each given with its file's name.
+pub fn conflicts<'a>(
+    design: &Design,
+    mut others: impl Iterator<Item = (&'a str, &'a Design)>,
+) -> Vec<Finding<Edit>> {
+    let conflict = others.find_map(|(file, other)| {
+        azure::checks::across_files(design.policy().azure()?, other.policy().azure()?, file)
+    });
+    conflict.into_iter().map(Finding::widened).collect()
+}
+
 /// Every kind of finding, under the heading that the manual gives it.
 pub fn catalogue() -> Vec<(&'static str, Vec<&'static Code>)> {
     let is_own = |code: &&Code| codes::ALL.iter().all(|shared| shared.name != code.name);

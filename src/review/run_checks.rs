@@ -38,8 +38,8 @@ const PREDICTABLE_PEAK: Code = Code {
 const ASSUMPTION_MATTERS: Code = Code {
     name: "assumption-matters",
     severity: Severity::Note,
-    explanation: "The vendor's sources disagree or are silent on a behaviour, and the other reading changes this run. \
-        Make sure that the policy is acceptable under both.",
+    explanation: "The vendor's sources disagree or are silent on a behaviour, and the other reading changes this run's \
+        overload, or its cost by at least 1% and a dollar. Make sure that the policy is acceptable under both.",
 };
 
 const METRIC_WITHOUT_DATA: Code = Code {
@@ -190,6 +190,10 @@ fn without_data(design: &Design, outcome: &Outcome) -> Vec<Finding<Edit>> {
         .collect()
 }
 
+/// A difference in cost must reach both to be worth a finding.
+const NOTABLE_SHARE: f64 = 0.01;
+const NOTABLE_DOLLARS: f64 = 1.0;
+
 /// Runs the design again under each other reading, so it is kept apart from the checks that follow every edit.
 pub fn disputed_assumptions(design: &Design, outcome: &Outcome) -> Vec<Finding<Edit>> {
     let matters = |which: &crate::sim::Assumption| {
@@ -198,14 +202,13 @@ pub fn disputed_assumptions(design: &Design, outcome: &Outcome) -> Vec<Finding<E
         others.find_map(|(value, reading)| {
             let mut other = design.clone();
             other.assumptions.set(*which, value).ok()?;
-            let (was, then) = (
-                outcome.summary,
-                other
-                    .run_on(&outcome.workload)
-                    .ok()
-                    .filter(|it| it.trace.sizes != outcome.trace.sizes)?
-                    .summary,
-            );
+            let was = outcome.summary;
+            let then = other.run_on(&outcome.workload).ok()?.summary;
+            let costs_otherwise =
+                (then.cost - was.cost).abs() >= (was.cost * NOTABLE_SHARE).max(NOTABLE_DOLLARS);
+            if !costs_otherwise && then.overloaded_minutes == was.overloaded_minutes {
+                return None;
+            }
             let overload = then
                 .overloaded_minutes
                 .zip(was.overloaded_minutes)

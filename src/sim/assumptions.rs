@@ -16,6 +16,8 @@ pub struct Assumptions {
     pub resize_delay: i64,
     pub cooldown_owner: CooldownOwner,
     pub percent_rounding: Rounding,
+    #[serde(default, skip_serializing_if = "QueueLength::is_documented")]
+    pub queue_length: QueueLength,
     pub scale_in_quorum: Quorum,
     pub step_rounding: StepRounding,
     pub scale_in_factor: f64,
@@ -28,6 +30,9 @@ choice! {
     CooldownOwner { Candidate = "candidate" => "each rule's own", LastFired = "last-fired" => "the last fired rule's" }
 }
 choice! { Rounding { Up = "up" => "up", Down = "down" => "down", Nearest = "nearest" => "to the nearest" } }
+choice! {
+    QueueLength { PerInstance = "per-instance" => "per instance", Total = "total" => "as a total" }
+}
 choice! { Quorum { All = "all" => "all of them", Any = "any" => "any one" } }
 choice! { StepRounding { Down = "down" => "down", Nearest = "nearest" => "to the nearest" } }
 choice! {
@@ -40,11 +45,18 @@ choice! {
         ResizeDelay = "resize-delay" => "Time from a decision until the new capacity serves",
         CooldownOwner = "cooldown-owner" => "Whose cooldown holds a rule back",
         PercentRounding = "percent-rounding" => "Rounding of the capacity after a percent rule",
+        QueueLength = "queue-length" => "How a queue resource's message count is compared",
         ScaleInQuorum = "scale-in-quorum" => "Scale-in tasks that must be in alarm",
         StepRounding = "step-rounding" => "Rounding of a percent step",
         ScaleInFactor = "scale-in-factor" => "Share of the target below which target tracking scales in",
         GroupCooldown = "group-cooldown" => "Rules that the group's cooldown holds",
         Price = "price" => "Price of one unit for one hour",
+    }
+}
+
+impl QueueLength {
+    fn is_documented(&self) -> bool {
+        *self == Self::PerInstance
     }
 }
 
@@ -58,6 +70,7 @@ impl Assumptions {
             resize_delay: 3,
             cooldown_owner: CooldownOwner::Candidate,
             percent_rounding: Rounding::Up,
+            queue_length: QueueLength::PerInstance,
             scale_in_quorum: Quorum::All,
             step_rounding: StepRounding::Down,
             scale_in_factor: 0.8,
@@ -91,6 +104,7 @@ impl Assumptions {
             Assumption::ResizeDelay => self.resize_delay.to_string(),
             Assumption::CooldownOwner => self.cooldown_owner.wire().to_owned(),
             Assumption::PercentRounding => self.percent_rounding.wire().to_owned(),
+            Assumption::QueueLength => self.queue_length.wire().to_owned(),
             Assumption::ScaleInQuorum => self.scale_in_quorum.wire().to_owned(),
             Assumption::StepRounding => self.step_rounding.wire().to_owned(),
             Assumption::ScaleInFactor => self.scale_in_factor.to_string(),
@@ -117,6 +131,7 @@ impl Assumptions {
             Assumption::ResizeDelay => self.resize_delay = minutes()?,
             Assumption::CooldownOwner => self.cooldown_owner = Choice::parse(text)?,
             Assumption::PercentRounding => self.percent_rounding = Choice::parse(text)?,
+            Assumption::QueueLength => self.queue_length = Choice::parse(text)?,
             Assumption::ScaleInQuorum => self.scale_in_quorum = Choice::parse(text)?,
             Assumption::StepRounding => self.step_rounding = Choice::parse(text)?,
             Assumption::ScaleInFactor => self.scale_in_factor = number(1.0)?,
@@ -142,6 +157,7 @@ impl Assumption {
         match self {
             Self::CooldownOwner => of::<CooldownOwner>(),
             Self::PercentRounding => of::<Rounding>(),
+            Self::QueueLength => of::<QueueLength>(),
             Self::ScaleInQuorum => of::<Quorum>(),
             Self::StepRounding => of::<StepRounding>(),
             Self::GroupCooldown => of::<GroupCooldown>(),

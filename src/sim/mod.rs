@@ -12,7 +12,7 @@ mod summary;
 mod window;
 
 pub use assumptions::{
-    Assumption, Assumptions, CooldownOwner, GroupCooldown, Quorum, Rounding, StepRounding,
+    Assumption, Assumptions, CooldownOwner, GroupCooldown, QueueLength, Quorum, Rounding, StepRounding,
 };
 pub use gauges::Gauges;
 pub use story::{Played, Story};

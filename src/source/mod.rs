@@ -1,6 +1,7 @@
 //! Files on their way in and out: their text, the languages that they are in, and changes to them. It knows no cloud.
 
 mod file;
+pub mod hcl;
 pub mod json;
 pub mod shell;
 

@@ -11,6 +11,9 @@ pub fn in_minutes(seconds: i64) -> i64 {
 pub fn parse(text: &str) -> Option<i64> {
     let text = text.trim().to_lowercase();
     let Some(rest) = text.strip_prefix('p') else { return parse_time_span(&text) };
+    if rest.ends_with('t') {
+        return None;
+    }
     let (date, time) = rest.split_once('t').unwrap_or((rest, ""));
     let days = sum_of_parts(date, |unit| match unit {
         "w" => Some(604_800.0),
@@ -50,12 +53,16 @@ pub fn parse_typed(text: &str) -> Option<i64> {
     whole(total).filter(|_| last_unit.is_finite())
 }
 
+/// As Azure stores it: `PT1H30M`, and never `PT90M`, which every later plan would show as a change.
 pub fn iso(seconds: i64) -> String {
-    match seconds {
-        _ if seconds % 60 != 0 => format!("PT{seconds}S"),
-        86_400.. if seconds % 86_400 == 0 => format!("P{}D", seconds / 86_400),
-        3600.. if seconds % 3600 == 0 => format!("PT{}H", seconds / 3600),
-        _ => format!("PT{}M", seconds / 60),
+    let part = |amount: i64, unit: char| if amount == 0 { String::new() } else { format!("{amount}{unit}") };
+    let days = part(seconds / 86_400, 'D');
+    let clock =
+        [part(seconds / 3600 % 24, 'H'), part(seconds / 60 % 60, 'M'), part(seconds % 60, 'S')].concat();
+    match (days.is_empty(), clock.is_empty()) {
+        (true, true) => "PT0S".to_owned(),
+        (false, true) => format!("P{days}"),
+        (_, false) => format!("P{days}T{clock}"),
     }
 }
 
@@ -73,11 +80,13 @@ fn unit_seconds(unit: &str) -> Option<f64> {
 
 fn sum_of_parts(mut text: &str, seconds_in: impl Fn(&str) -> Option<f64>) -> Option<f64> {
     let numeric = |c: char| c.is_ascii_digit() || c == '.';
-    let mut total = 0.0;
+    let (mut total, mut last_unit) = (0.0, f64::INFINITY);
     while !text.is_empty() {
         let (amount, rest) = text.split_at(text.find(|c| !numeric(c)).unwrap_or(text.len()));
         let (unit, rest) = rest.split_at(rest.find(numeric).unwrap_or(rest.len()));
-        total += amount.parse::<f64>().ok()? * seconds_in(unit)?;
+        // Each unit comes once, with the largest first.
+        last_unit = seconds_in(unit).filter(|seconds| *seconds < last_unit)?;
+        total += amount.parse::<f64>().ok()? * last_unit;
         text = rest;
     }
     Some(total)

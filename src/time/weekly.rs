@@ -151,7 +151,9 @@ impl TimeOfDay {
         let parsed = ["%H:%M", "%H%M", "%I:%M%p", "%I%M%p"]
             .iter()
             .find_map(|format| chrono::NaiveTime::parse_from_str(&format!("{clock}{half}"), format).ok());
-        let time = parsed.ok_or("Type a time of day, such as 07:30.")?;
+        // "8.5" may mean half past, and "8:3" is half typed.
+        let has_both_digits = clock.split_once(':').is_none_or(|(_, minutes)| minutes.len() == 2);
+        let time = parsed.filter(|_| has_both_digits).ok_or("Type a time of day, such as 07:30.")?;
         Ok(Self::new(time.hour().into(), time.minute().into()))
     }
 }

@@ -124,3 +124,18 @@ test("a negative amount keeps its direction while it is retyped", async ({ page 
   await retype(field(group(page, "cpu-low"), "Amount"), "02", "Tab");
   expect((await alibaba(page)).ScalingRules[1].AdjustmentValue).toBe(-2);
 });
+
+test("a refusal stays while other fields are edited", async ({ page }) => {
+  await menu(page, "Examples", "Scale set on CPU");
+  await retype(field(page, "Minimum"), "3x", "Tab");
+  await retype(field(page, "Maximum"), "12", "Tab");
+  await expect(page.getByText("“3x” was not taken")).toBeVisible();
+  await retype(field(page, "Minimum"), "3", "Tab");
+  await expect(page.getByText("was not taken")).toHaveCount(0);
+});
+
+test("typing 0 on the way does not turn remove into add", async ({ page }) => {
+  await menu(page, "Examples", "Step bands on CPU");
+  for (const amount of ["0", "2"]) await retype(field(group(page, "cpu-low"), "Amount"), amount, "Tab");
+  expect((await alibaba(page)).ScalingRules[1].AdjustmentValue).toBe(-2);
+});

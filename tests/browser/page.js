@@ -27,6 +27,7 @@ export async function visit(page, address = "./") {
 
 /** The path of a public sample file. Without them the test is skipped, and says so. */
 export function shared(path) {
+  if (!process.env.SCALEWRIGHT_SHARED) console.error(`SKIPPED ${test.info().title}: SCALEWRIGHT_SHARED is not set`);
   test.skip(!process.env.SCALEWRIGHT_SHARED, "SCALEWRIGHT_SHARED is not set");
   return join(process.env.SCALEWRIGHT_SHARED, "corpus", path);
 }

@@ -10,6 +10,13 @@ pub struct Done {
     pub err: String,
 }
 
+impl From<std::process::Output> for Done {
+    fn from(output: std::process::Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    }
+}
+
 /// With a fixed present, and `input` on standard input.
 pub fn scalewright(arguments: &[&str], input: impl AsRef<[u8]>) -> Done {
     let mut command = Command::new(env!("CARGO_BIN_EXE_scalewright"));
@@ -23,9 +30,7 @@ pub fn scalewright(arguments: &[&str], input: impl AsRef<[u8]>) -> Done {
         .unwrap();
     // The command may refuse its arguments before it reads.
     child.stdin.take().unwrap().write_all(input.as_ref()).ok();
-    let output = child.wait_with_output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Done { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    child.wait_with_output().unwrap().into()
 }
 
 pub fn json(text: &str) -> serde_json::Value {

@@ -40,7 +40,8 @@ fn run(group: &Group, _: &Context, found: &mut Findings) {
             let cap = ask(daily.clone()).into_iter().chain(cap_on_other_days(group, asked));
             let can_cap = group.direction_of(alarm) == Direction::Out
                 && !asked.window.days.is_empty()
-                && group.minimum < group.maximum;
+                && group.minimum < group.maximum
+                && !group.guesses_bounds();
             let label = format!(
                 "Hold the group at {} on {} by scheduled tasks",
                 group.minimum,

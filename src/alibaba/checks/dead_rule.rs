@@ -55,22 +55,8 @@ fn run(group: &Group, context: &Context, found: &mut Findings) {
             format!("The minimum and the maximum are both {}.", group.minimum),
         ));
     }
-    for (rule, simple) in group.rules.iter().filter_map(|rule| Some((rule, rule.simple()?))) {
-        let from = group.maximum.clamp(0, crate::limits::SIZE);
-        if simple.adjustment != Adjustment::Total
-            && simple.adjustment.apply(simple.value, simple.least, from, true) == from
-        {
-            let detail =
-                format!("Even at {from} instances, {} comes to 0.", simple.adjustment.label(simple.value));
-            let headline = format!("{} changes nothing.", quoted(&rule.name));
-            let finding = CHECK.code.at(Place::item(rule.id, Field::Value), headline, detail);
-            found.push(finding.fix_if(
-                simple.value != 0,
-                "Move at least 1",
-                set(rule.id, Value::Least(Some(1))),
-            ));
-        }
-    }
+    changes_of_nothing(group, found);
+    targets_out_of_reach(group, found);
     bands_out_of_reach(group, found);
     for task in &group.tasks {
         let Repeat::Cron(text) = &task.repeat else { continue };
@@ -78,6 +64,61 @@ fn run(group: &Group, context: &Context, found: &mut Findings) {
             let headline = format!("{} never repeats.", quoted(&task.name));
             let detail = "Its expression names no real date, so it runs only once, at its first run.";
             found.push(CHECK.code.at(Place::item(task.id, Field::Repeat), headline, detail));
+        }
+    }
+}
+
+fn changes_of_nothing(group: &Group, found: &mut Findings) {
+    for rule in &group.rules {
+        let (least, is_stepped) = match &rule.kind {
+            RuleKind::Simple(simple) => (simple.least, false),
+            RuleKind::Steps(steps) => (steps.least, true),
+            RuleKind::Tracking(_) | RuleKind::Kept(_) => continue,
+        };
+        for (part, (adjustment, value)) in (1..).zip(rule.adjustments()) {
+            // A percentage is smallest at the least size from which the rule could still act.
+            let from = (group.minimum + i64::from(value < 0)).clamp(0, crate::limits::SIZE);
+            if adjustment == Adjustment::Total || adjustment.apply(value, least, from, !is_stepped) != from {
+                continue;
+            }
+            let (ids, name) = match is_stepped {
+                true => ((rule.id, part), format!("Step {part} of {}", quoted(&rule.name))),
+                false => ((rule.id, 0), quoted(&rule.name)),
+            };
+            let place = Place::new(ids, Field::Value);
+            found.push(if value == 0 {
+                let one = if group.is_upward(rule.id) { 1 } else { -1 };
+                CHECK.code.at(place, format!("{name} changes nothing."), "It adds 0.").fix_if(
+                    adjustment == Adjustment::Quantity,
+                    format!("Make it {}", adjustment.label(one)),
+                    [Edit::Set(ids, Value::Change(one))],
+                )
+            } else {
+                let headline = format!("{name} changes nothing at {}.", words::count(from, "instance"));
+                let detail = format!("There, {} rounds to 0.", adjustment.label(value));
+                CHECK
+                    .code
+                    .at(place, headline, detail)
+                    .fix("Move at least 1", set(rule.id, Value::Least(Some(1))))
+            });
+        }
+    }
+}
+
+fn targets_out_of_reach(group: &Group, found: &mut Findings) {
+    for rule in &group.rules {
+        let alarms = rule.generated_alarms(0.0);
+        let Some((alarm, high)) = alarms.first().map(|alarm| (alarm, &alarm.conditions[0])) else { continue };
+        let metric = alarm.watched(high);
+        if metric.unit == "%" && high.threshold >= 100.0 {
+            let headline = format!("{} can never scale out.", quoted(&rule.name));
+            let detail = format!(
+                "{} is never above its target of {}.",
+                words::capitalised(&metric.label),
+                metric.amount(high.threshold)
+            );
+            let finding = CHECK.code.at(Place::item(rule.id, Field::Target), headline, detail);
+            found.push(finding.fix("Aim for 60%", set(rule.id, Value::Target(60.0))));
         }
     }
 }

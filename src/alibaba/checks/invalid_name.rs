@@ -51,6 +51,10 @@ fn run(group: &Group, _: &Context, found: &mut Findings) {
             );
         }
     }
+    for id in group.vswitches().iter().filter(|id| !id.starts_with("vsw-")) {
+        let headline = format!("{} is not the id of a vSwitch.", quoted(id));
+        found.push(CHECK.code.at(Place::top(Field::VSwitches), headline, "An id starts with vsw-."));
+    }
     for notification in &group.notifications {
         let known = match notification.arn.split(':').collect::<Vec<_>>()[..] {
             ["acs", "ess" | "mns", _, _, to] => {

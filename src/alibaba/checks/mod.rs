@@ -11,6 +11,7 @@ mod expired_schedule;
 mod flapping;
 mod grows_only_part_time;
 mod invalid_name;
+mod minimum_never_released;
 mod missing_rule;
 mod needs_agent;
 mod never_scales_in;
@@ -71,6 +72,7 @@ pub const ALL: &[Check] = &[
     grows_only_part_time::CHECK,
     schedule_skips_months::CHECK,
     schedule_undone::CHECK,
+    minimum_never_released::CHECK,
     needs_agent::CHECK,
     no_failure_notification::CHECK,
     not_simulated::CHECK,

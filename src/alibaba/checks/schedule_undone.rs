@@ -50,17 +50,12 @@ fn run(group: &Group, context: &Context, found: &mut Findings) {
             (task.id, format!("Nothing keeps the size at {size} while the group is still idle."));
         let finding = CHECK.code.at(Place::item(id, Field::Action), headline, detail);
         let simple_clock = matches!(task.repeat, Repeat::Once | Repeat::Daily { .. } | Repeat::Weekly(_));
-        let release = TaskAction::Set {
-            minimum: Some(group.minimum),
-            maximum: None,
-            desired: group.desired.map(|_| size),
-        };
         let instead = [
             Edit::on(id, Value::Action(group.setting_minimum(size))),
-            Edit::Add(New::Sequel { of: id, minutes: HOLD, action: release }),
+            Edit::Add(New::Sequel { of: id, minutes: HOLD, action: group.releasing_from(size) }),
         ];
         found.push(finding.fix_if(
-            simple_clock,
+            simple_clock && !group.guesses_bounds(),
             format!("Raise the minimum to {size} for 4 h instead"),
             instead,
         ));

@@ -13,6 +13,9 @@ use crate::time::Minute;
 impl Group {
     /// Returns the field to go to next.
     pub(super) fn add(&mut self, new: New, now: Minute) -> Result<Option<Place>, Refusal> {
+        if matches!(new, New::Task { .. } | New::Sequel { .. } | New::Campaign(_)) {
+            self.require_bounds()?;
+        }
         let added = match new {
             New::Tracking => self.add_rule("track-cpu", RuleKind::Tracking(Tracking::default())),
             New::Alarm { direction, with_steps } => self.add_cpu_alarm(direction, with_steps),
@@ -29,6 +32,7 @@ impl Group {
                 self.require_known(of)?;
                 self.add_sequel(of, minutes, action)?
             }
+            New::Campaign(campaign) => self.add_campaign(&campaign, now)?,
             New::Condition { alarm } => return self.add_condition(alarm).map(Some),
             New::Rule { alarm } => self.add_rule_to(alarm)?,
             New::MissingRule { alarm } => {
@@ -187,5 +191,8 @@ impl Group {
         let mut unresolved = std::mem::take(&mut self.unresolved);
         unresolved.retain(|entry| self.has(entry.place.ids()));
         self.unresolved = unresolved;
+        let mut guessed = std::mem::take(&mut self.guessed);
+        guessed.retain(|place| self.has(place.ids()));
+        self.guessed = guessed;
     }
 }

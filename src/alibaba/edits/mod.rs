@@ -98,7 +98,18 @@ pub enum New {
         minutes: i64,
         action: TaskAction,
     },
+    /// Two tasks that run once: one raises the minimum, and one puts it back.
+    Campaign(Campaign),
     Notification,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Campaign {
+    pub minimum: i64,
+    /// On the clock of the zone, as is the end.
+    pub start: NaiveDateTime,
+    pub end: NaiveDateTime,
+    pub zone: String,
 }
 
 values! {
@@ -114,6 +125,7 @@ values! {
     Desired(Option<i64>) => Desired;
     Cooldown(i64) => Cooldown;
     Active(bool) => Active;
+    VSwitches(Vec<String>) => VSwitches;
 
     /// Whether a rule is a step rule or a simple one. What it was before is set aside.
     Stepped(bool) => Kind;
@@ -220,6 +232,7 @@ impl Group {
             }
         }
         unresolved::resolve(&mut self.unresolved, ids, filled);
+        self.guessed.retain(|place| place.ids() != ids || !place.field.is_any(filled));
         Ok(())
     }
 
@@ -233,6 +246,7 @@ impl Group {
             Value::Desired(size) => self.desired = size,
             Value::Cooldown(cooldown) => self.cooldown = cooldown,
             Value::Active(active) => self.active = active,
+            Value::VSwitches(ids) => self.set_vswitches(ids),
             _ => return Err(Refusal::Inapplicable),
         }
         Ok(())
@@ -249,9 +263,9 @@ impl Group {
         values.into_iter().flatten().map(|value| Edit::Set(TOP, value)).collect()
     }
 
-    /// None if a scheduled task, and not the group, sets the `old` maximum.
+    /// None if the `old` maximum is a guess, or if a scheduled task and not the group sets it.
     pub fn raising_maximum(&self, old: i64, new: i64) -> Option<Edit> {
-        (self.maximum == old).then_some(Edit::Set(TOP, Value::Maximum(new)))
+        (self.maximum == old && !self.guesses(Field::Maximum)).then_some(Edit::Set(TOP, Value::Maximum(new)))
     }
 
     /// Makes an alarm effective during a window, in `zone` or else on the clock that it has.
@@ -259,6 +273,11 @@ impl Group {
         let own = self.alarm(alarm)?.effective.zone();
         let asked = Asked::new(window, zone.unwrap_or(own.name()), now);
         Some(Edit::on(alarm, Value::Effective(Effective::from_asked(asked))))
+    }
+
+    /// For an edit that works out sizes from the group's own.
+    fn require_bounds(&self) -> Result<(), Refusal> {
+        if self.guesses_bounds() { Err(Refusal::Guessed) } else { Ok(()) }
     }
 
     /// For an edit that works out new values from an item's own, which must not be stand-ins.

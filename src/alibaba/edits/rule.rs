@@ -24,7 +24,7 @@ impl Group {
     }
 
     /// Whether a rule's steps lie above the threshold.
-    pub(super) fn is_upward(&self, rule: Id) -> bool {
+    pub fn is_upward(&self, rule: Id) -> bool {
         self.runner(rule).is_none_or(|(_, condition)| condition.comparison.is_upward())
     }
 
@@ -93,7 +93,13 @@ impl Group {
         };
         // What was set aside comes back only if it still goes the same way.
         let signs = |kind: &RuleKind| kind.adjustments().first().map(|(_, value)| value.signum());
-        let kept = rule.set_aside.take().filter(|kept| signs(kept) == signs(&fresh));
+        let mut kept = rule.set_aside.take().filter(|kept| signs(kept) == signs(&fresh));
+        // The condition may have changed sides meanwhile.
+        if let Some(RuleKind::Steps(steps)) = &mut kept
+            && steps.steps.iter().all(|step| if upward { step.high() <= 0.0 } else { step.low() >= 0.0 })
+        {
+            steps.mirror();
+        }
         rule.set_aside = Some(std::mem::replace(&mut rule.kind, kept.unwrap_or(fresh)));
         Ok(())
     }

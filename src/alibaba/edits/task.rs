@@ -1,6 +1,6 @@
 //! Edits to scheduled tasks.
 
-use super::{Edit, New, Value};
+use super::{Campaign, Edit, New, Value};
 use crate::alibaba::task::FormerAction;
 use crate::alibaba::{Adjustment, Field, Group, Repeat, Rule, RuleKind, RuleRef, Simple, Task, TaskAction};
 use crate::edit::Refusal;
@@ -53,6 +53,7 @@ impl Group {
             {
                 action
             }
+            _ if self.guesses_bounds() => return Err(Refusal::Guessed),
             _ if runs_rule => {
                 let value = self.minimum.midpoint(self.maximum);
                 let simple = Simple { adjustment: Adjustment::Total, value, ..Simple::default() };
@@ -83,18 +84,48 @@ impl Group {
         Ok(self.push_task(sequel))
     }
 
+    pub(super) fn add_campaign(&mut self, campaign: &Campaign, now: Minute) -> Result<Id, Refusal> {
+        let zone = Zone::or_utc(&campaign.zone);
+        let [start, end] = [campaign.start, campaign.end].map(|wall| zone.instant(time::minute_of(wall)));
+        if start <= now || end <= start {
+            return Err(Refusal::NotAWindow);
+        }
+        if campaign.minimum <= self.minimum || campaign.minimum > self.maximum {
+            return Err(Refusal::NotARaise);
+        }
+        let raise = Task::once("campaign", self.setting_minimum(campaign.minimum), start, &campaign.zone);
+        let raise = self.push_task(raise);
+        self.add_sequel(raise, end - start, self.releasing_from(campaign.minimum))?;
+        Ok(raise)
+    }
+
+    /// Tomorrow evening, at halfway to the maximum.
+    pub fn usual_campaign(&self, now: Minute) -> Campaign {
+        let zone = self.usual_zone();
+        let tomorrow = (Zone::or_utc(&zone).wall(now).div_euclid(DAY) + 1) * DAY;
+        let [start, end] = [19, 23].map(|hour| time::digits_of(tomorrow + hour * time::HOUR));
+        Campaign { minimum: (self.minimum + 1).midpoint(self.maximum), start, end, zone }
+    }
+
+    fn usual_zone(&self) -> String {
+        self.tasks.last().map_or("Asia/Shanghai", |task| &task.zone).to_owned()
+    }
+
     /// A task that raises the minimum halfway to the maximum on working days.
     pub fn usual_task(&self) -> Edit {
         Edit::Add(New::Task {
             name: "warm-up".to_owned(),
             action: self.setting_minimum(self.minimum.midpoint(self.maximum)),
             when: Weekly::starting(Days::WEEKDAYS, TimeOfDay::new(7, 30)),
-            zone: self.tasks.last().map_or("Asia/Shanghai", |task| &task.zone).to_owned(),
+            zone: self.usual_zone(),
         })
     }
 
     /// Two tasks: one raises the minimum to `size` as the window opens, and one lowers it again.
     pub fn keeping_at_least(&self, name: &str, size: i64, window: Weekly, zone: &str) -> Vec<Edit> {
+        if self.guesses_bounds() {
+            return Vec::new();
+        }
         let name = name.to_lowercase().replace(' ', "-");
         let task = |name: String, size: i64, when: Weekly| {
             Edit::Add(New::Task { name, action: self.setting_minimum(size), when, zone: zone.to_owned() })
@@ -118,7 +149,7 @@ impl Task {
             (Value::TaskMinimum(size), TaskAction::Set { minimum, .. }) => *minimum = size,
             (Value::TaskMaximum(size), TaskAction::Set { maximum, .. }) => *maximum = size,
             (Value::Desired(size), TaskAction::Set { desired, .. }) => *desired = size,
-            (Value::Frequency(frequency), _) => self.set_repeat(self.usual_repeat(frequency), now),
+            (Value::Frequency(frequency), _) => self.set_frequency(frequency, now),
             (Value::Repeat(repeat), _) => self.set_repeat(repeat, now),
             (Value::Days(days), _) => self.set_repeat(Repeat::Weekly(days), now),
             (Value::Time(time), _) => self.set_clock(time, &self.zone.clone(), now),

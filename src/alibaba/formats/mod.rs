@@ -3,15 +3,79 @@
 mod read;
 pub mod script;
 pub mod tasks;
+pub mod terraform;
 
 pub use read::{UNNAMED, is_alibaba, read};
 
-use super::{Group, Rule};
+use super::{Alarm, Group, Notification, Rule, RuleRef, Task, TaskAction};
+use crate::finding::{Field as _, Id};
+use crate::words::{self, quoted};
+
+/// The items that an export holds.
+struct Selection<'a> {
+    rules: Vec<&'a Rule>,
+    alarms: Vec<&'a Alarm>,
+    tasks: Vec<&'a Task>,
+    notifications: Vec<&'a Notification>,
+}
+
+impl Selection<'_> {
+    fn holds_task(&self, id: Id) -> bool {
+        self.alarms.iter().any(|alarm| alarm.id == id) || self.tasks.iter().any(|task| task.id == id)
+    }
+
+    /// The ARIs or names of the rules that its tasks run and that the design lacks.
+    fn absent_rules(&self) -> impl Iterator<Item = &str> {
+        let of_tasks = self.tasks.iter().filter_map(|task| task.action.rule());
+        self.alarms.iter().flat_map(|alarm| &alarm.rules).chain(of_tasks).filter_map(|rule| match rule {
+            RuleRef::Absent(name) => Some(name.as_str()),
+            RuleRef::Rule(_) => None,
+        })
+    }
+
+    /// For an export that runs as it is, and so can hold no placeholder.
+    fn require_rules(&self) -> Result<(), String> {
+        let absent = self.absent_rules().find(|name| !name.starts_with("ari:"));
+        absent.map_or(Ok(()), |name| {
+            Err(format!("A task runs the rule {}, which is not in the design.", quoted(name)))
+        })
+    }
+}
 
 impl Group {
+    /// With `only`, just that item and the rules that it runs.
+    fn select(&self, only: Option<Id>) -> Selection<'_> {
+        let wanted = |id| only.is_none_or(|only| only == id);
+        let is_run = |rule| self.runners(rule).into_iter().any(wanted);
+        Selection {
+            rules: self.rules.iter().filter(|rule| wanted(rule.id) || is_run(rule.id)).collect(),
+            alarms: self.alarms.iter().filter(|alarm| wanted(alarm.id)).collect(),
+            tasks: self.tasks.iter().filter(|task| wanted(task.id)).collect(),
+            notifications: self.notifications.iter().filter(|notification| wanted(notification.id)).collect(),
+        }
+    }
+
+    /// "minimum and maximum", or nothing.
+    pub fn guesses_in_words(&self) -> Option<String> {
+        let fields = self.guessed_fields();
+        (!fields.is_empty()).then(|| words::all(fields.iter().map(|field| field.key())))
+    }
+
+    fn is_resized_on_schedule(&self) -> bool {
+        self.tasks.iter().any(|task| {
+            task.enabled && matches!(task.action, TaskAction::Set { minimum, maximum, .. } if minimum.or(maximum).is_some())
+        })
+    }
+
     /// What holds for every export of it.
     fn export_notes(&self) -> Vec<String> {
-        let mut notes = Vec::new();
+        let mut notes =
+            Vec::from_iter(self.guesses_in_words().map(|fields| {
+                format!("Left out, since the design only guesses them: the group's {fields}.")
+            }));
+        notes.extend(self.rules.iter().filter(|rule| self.guesses_period(rule)).map(|rule| {
+            format!("The period of {} is left out, since the replies do not show it. Describe the rules with --ShowAlarmRules true.", quoted(&rule.name))
+        }));
         if !self.notifications.is_empty() {
             notes.push(
                 "Finish routing the notifications to e-mail, SMS or a webhook in CloudMonitor.".to_owned(),

@@ -1,137 +1,162 @@
-//! A shell script of `aliyun ess` calls, made from the task JSON so that the two cannot differ.
+//! A shell script that brings a group to the design. It lists the items with the parameters of the task JSON, so
+//! that the two cannot differ, and `apply.sh` compares those with what exists.
 
 use serde_json::Value;
 
-use super::tasks::{self, ACCOUNT, GROUP_ID, REGION};
-use crate::alibaba::Group;
+use super::Selection;
+use super::tasks::{self, ACCOUNT, REGION};
+use crate::alibaba::{Field, Group, RuleRef};
 use crate::finding::Id;
 use crate::source::Written;
 use crate::source::shell::quote;
 
-const HEAD: &str = r#"#!/bin/sh
-# Creates an Auto Scaling policy with the aliyun command line: rules first, then the tasks that run them.
-# Set SCALING_GROUP_ID to add it to a group that exists. Otherwise a group is created, which needs
-# a scaling configuration before it can be enabled.
+const HEAD: &str = "#!/bin/sh
+# Brings an Alibaba Cloud scaling group to the design below. It needs aliyun and jq, and is safe to run again:
+# it reads the group, prints its plan, modifies what exists and creates what is missing.
+#
+#   --dry-run      Print the plan and change nothing.
+#   --delete       Also delete what the design no longer holds, and replace what cannot be modified.
+#   --set-desired  Also set the desired size, which is otherwise left alone unless it was edited.
+#
+# SCALING_GROUP_ID picks another group. A new group needs VSWITCH_IDS, unless the design names its vSwitches.
 set -eu
+";
 
-# Prints one text field of a JSON reply, and fails if it is not there.
-field() {
-  value=$(printf '%s\n' "$reply" | sed -n "s/.*\"$1\"[[:space:]]*:[[:space:]]*\"\([^\"]*\)\".*/\1/p")
-  [ -n "$value" ] || { printf 'No %s in the reply: %s\n' "$1" "$reply" >&2; exit 1; }
-  printf '%s' "$value"
-}
-"#;
+const ALWAYS: &str = "* * * * * ?";
 
-pub fn write(group: &Group, only: Option<Id>) -> Written {
-    let json = tasks::tree(group, only);
-    let items = |key: &str| json[key].as_array().cloned().unwrap_or_default();
-    let mut script = Script { text: HEAD.to_owned(), aris: Vec::new() };
-    let region = if group.region.is_empty() {
-        "\"${REGION_ID:?Set REGION_ID to the region of the group}\"".to_owned()
-    } else {
-        quote(&group.region)
-    };
-    script.text += &format!(
-        "\nregion={region}\ngroup_id={}\ngroup_id=${{SCALING_GROUP_ID:-$group_id}}\n",
-        quote(&group.id)
+pub fn write(group: &Group, only: Option<Id>) -> Result<Written, String> {
+    let selection = group.select(only);
+    selection.require_rules()?;
+    let text = format!(
+        "{HEAD}\n{}\ndesign() {{\n{}}}\n\n{}",
+        settings(group, &selection, only.is_none()),
+        steps(group, &selection).join("\n"),
+        include_str!("apply.sh")
     );
-
-    script.text += "\nif [ -z \"$group_id\" ]; then\n";
-    script.call("  ", "CreateScalingGroup", &json["ScalingGroup"], Some(("group_id", "ScalingGroupId")));
-    if only.is_none() {
-        script.text += "else\n";
-        let sizes = ["MinSize", "MaxSize", "DesiredCapacity", "DefaultCooldown"]
-            .map(|key| (key.to_owned(), json["ScalingGroup"][key].clone()));
-        script.call(
-            "  ",
-            "ModifyScalingGroup",
-            &[("ScalingGroupId".to_owned(), GROUP_ID.into())].into_iter().chain(sizes).collect(),
-            None,
-        );
-    }
-    script.text += "fi\n";
-
-    for (index, rule) in items("ScalingRules").iter().enumerate() {
-        let variable = format!("rule_{}", index + 1);
-        script.text += "\n";
-        script.call("", "CreateScalingRule", rule, Some((&variable, "ScalingRuleAri")));
-        script
-            .aris
-            .push((tasks::ari_placeholder(rule["ScalingRuleName"].as_str().unwrap_or_default()), variable));
-    }
-    for alarm in items("Alarms") {
-        let disabled = items("DisabledAlarms").contains(&alarm["Name"]);
-        script.text += "\n";
-        script.call("", "CreateAlarm", &alarm, disabled.then_some(("alarm_id", "AlarmTaskId")));
-        if disabled {
-            script.text += "aliyun ess DisableAlarm --RegionId \"$region\" --AlarmTaskId \"$alarm_id\"\n";
+    let mut notes = group.export_notes();
+    if group.id.is_empty() && group.guessed_fields().is_empty() {
+        notes.push("If no group has this name, one is created. It needs a scaling configuration before you can enable it.".to_owned());
+        if group.vswitches().is_empty() {
+            notes.push("A new group needs a vSwitch. Give one in the group's details, or set VSWITCH_IDS: the script stops without it.".to_owned());
         }
     }
-    for task in items("ScheduledTasks") {
-        script.text += "\n";
-        script.call("", "CreateScheduledTask", &task, None);
+    if only.is_none() && group.is_resized_on_schedule() && !group.guesses_bounds() {
+        notes.push("The script puts back the group's own minimum and maximum, also while a scheduled task has changed them. Read the plan first.".to_owned());
     }
-    if json["NotificationConfigurations"].to_string().contains(ACCOUNT) {
-        script.text += match script.aris.is_empty() {
-            true => "\naccount_id=${ACCOUNT_ID:?Set ACCOUNT_ID to the id of your account}\n",
-            false => {
-                "\n# The fifth part of an ARI is the account.\naccount_id=$(printf '%s' \"$rule_1\" | cut -d: -f5)\n"
-            }
-        };
-    }
-    for notification in items("NotificationConfigurations") {
-        script.text += "\n";
-        script.call("", "CreateNotificationConfiguration", &notification, None);
-    }
-    let mut notes = group.export_notes();
     if !group.active {
         notes.push("The group is not active. The script neither enables nor disables it.".to_owned());
     }
-    Written { text: script.text, notes }
+    Ok(Written { text, notes })
 }
 
-struct Script {
-    text: String,
-    /// Each rule's placeholder, and the variable that holds its ARI.
-    aris: Vec<(String, String)>,
+/// The variables that `apply.sh` reads.
+fn settings(group: &Group, selection: &Selection, is_whole: bool) -> String {
+    let region = if group.region.is_empty() {
+        "${REGION_ID:?Set REGION_ID to the region of the group}".to_owned()
+    } else {
+        quote(&group.region)
+    };
+    let (id, name) = (quote(&group.id), quote(if group.guesses(Field::Name) { "" } else { &group.name }));
+    let guessed = quote(&group.guesses_in_words().unwrap_or_default());
+    let edited = quote(&edited_parameters(group).join(" "));
+    let imported = group.ids().filter(|id| !group.name_of(*id).is_empty()).filter_map(|id| group.live_id(id));
+    let imported = quote(&imported.collect::<Vec<_>>().join(" "));
+    // A design that was read from some of the replies never held the rest, and so cannot have removed it.
+    let deletable = group.live().map_or("all".to_owned(), |live| {
+        quote(&live.items.iter().map(|(_, id)| id.as_str()).collect::<Vec<_>>().join(" "))
+    });
+    let borrowed = selection.absent_rules().filter_map(|ari| ari.rsplit('/').next());
+    let borrowed = quote(&borrowed.collect::<Vec<_>>().join(" "));
+    let needs_account = selection.notifications.iter().any(|notification| notification.arn.contains(ACCOUNT));
+    format!(
+        "region={region}
+group_id={id}
+group_name={name}
+guessed={guessed}
+edited={edited}
+imported_ids={imported}
+borrowed_ids={borrowed}
+deletable={deletable}
+whole={is_whole}
+needs_account={needs_account}
+if [ -n \"${{SCALING_GROUP_ID:-}}\" ] && [ \"$SCALING_GROUP_ID\" != \"$group_id\" ]; then
+  group_id=$SCALING_GROUP_ID edited=''
+fi
+"
+    )
 }
 
-impl Script {
-    /// `keep` names a variable, and the field of the reply to put in it.
-    fn call(&mut self, indent: &str, action: &str, parameters: &Value, keep: Option<(&str, &str)>) {
-        let mut flat = Vec::new();
-        flatten("", parameters, &mut flat);
-        let arguments = flat.iter().filter(|(name, _)| name != "RegionId").map(|(name, value)| {
-            let plain_name = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '.');
-            // Without the equals sign, a value such as -1 would be read as a flag.
-            let glue = if value.starts_with('-') { "=" } else { " " };
-            format!(
-                " \\\n{indent}  --{}{glue}{}",
-                if plain_name { name.clone() } else { quote(name) },
-                self.word(name, value)
-            )
-        });
-        let command = format!("aliyun ess {action} --RegionId \"$region\"{}", arguments.collect::<String>());
-        self.text += &match keep {
-            Some((variable, field)) => {
-                format!("{indent}reply=$({command})\n{indent}{variable}=$(field {field})\n")
-            }
-            None => format!("{indent}{command}\n"),
-        };
+/// The group's parameters that are set only if the user has changed them since the group was read.
+fn edited_parameters(group: &Group) -> Vec<&'static str> {
+    // A design that was never read from a group is all the user's own, but its name may only label it.
+    let Some(live) = group.live() else { return vec!["VSwitchIds"] };
+    let all = [
+        ("ScalingGroupName", live.name != group.name),
+        ("DesiredCapacity", live.desired != group.desired),
+        ("VSwitchIds", live.vswitches != group.vswitches()),
+    ];
+    all.into_iter().filter(|(_, is_edited)| *is_edited).map(|(name, _)| name).collect()
+}
+
+/// One command for the group and for each item. Rules come before the tasks that need their ARIs.
+fn steps(group: &Group, selection: &Selection) -> Vec<String> {
+    let item = |sort: &str, id: Id, parameters: Value, rules: &[RuleRef]| {
+        command(&format!("item {sort} {}", quote(group.live_id(id).unwrap_or_default())), &parameters, rules)
+    };
+    let mut own = tasks::own_parameters(group);
+    (own["VSwitchId"], own["VSwitchIds"]) = (Value::Null, group.vswitches().into());
+    let mut steps = vec![command("group", &own, &[])];
+    for rule in &selection.rules {
+        let mut parameters = tasks::rule(group, rule);
+        // Defaults are spelt out, since Modify leaves alone what it is not given.
+        if let Some(tracking) = rule.tracking().filter(|_| !group.guesses_period(rule)) {
+            parameters["AlarmOptions"]["Period"] = tracking.period.into();
+        }
+        let is_run = group.runners(rule.id).into_iter().any(|runner| selection.holds_task(runner));
+        let keeping = if is_run { format!("  rule_{}=$ari\n", rule.id) } else { String::new() };
+        steps.push(item("rule", rule.id, parameters, &[]) + &keeping);
     }
+    for alarm in &selection.alarms {
+        let mut parameters = tasks::alarm(group, alarm);
+        parameters["Effective"] = alarm.effective.api_form().as_deref().unwrap_or(ALWAYS).into();
+        parameters["Enable"] = alarm.enabled.into();
+        steps.push(item("alarm", alarm.id, parameters, &alarm.rules));
+    }
+    for task in &selection.tasks {
+        let rules = Vec::from_iter(task.action.rule().cloned());
+        steps.push(item("task", task.id, tasks::task(group, task), &rules));
+    }
+    for notification in &selection.notifications {
+        // Its ARN is its name, so one with another ARN is another notification.
+        steps.push(command("item notification ''", &tasks::notification(group, notification), &[]));
+    }
+    steps
+}
 
-    /// Placeholders become variables only in the parameters where they belong.
-    fn word(&self, name: &str, value: &str) -> String {
-        let ari = self.aris.iter().find(|(placeholder, _)| placeholder == value && name.contains("Action"));
-        match (name, ari) {
-            (_, Some((_, variable))) => format!("\"${variable}\""),
+/// `rules` are those that the item runs, in the order of its parameters.
+fn command(head: &str, parameters: &Value, rules: &[RuleRef]) -> String {
+    let mut flags = Vec::new();
+    flatten("", parameters, &mut flags);
+    // Of the items, only a scheduled task chooses whether to name its group.
+    let is_task = parameters.get("LaunchTime").is_some();
+    flags.retain(|(name, _)| name != "RegionId" && (name != "ScalingGroupId" || is_task));
+    let mut rules = rules.iter();
+    let mut text = format!("  {head}");
+    for (name, value) in &flags {
+        let runs_a_rule = name == "ScheduledAction" || name.starts_with("AlarmAction.");
+        let word = match (name.as_str(), runs_a_rule.then(|| rules.next()).flatten()) {
+            (_, Some(RuleRef::Rule(id))) => format!("\"$rule_{id}\""),
             ("ScalingGroupId", _) => "\"$group_id\"".to_owned(),
             ("NotificationArn", _) => {
-                quote(value).replace(REGION, "'\"$region\"'").replace(ACCOUNT, "'\"$account_id\"'")
+                quote(value).replace(REGION, "'\"$region\"'").replace(ACCOUNT, "'\"$account\"'")
             }
             _ => quote(value),
-        }
+        };
+        // Without the equals sign, a value such as -1 would be read as a flag.
+        let glue = if value.starts_with('-') { "=" } else { " " };
+        text += &format!(" \\\n    --{}{glue}{word}", quote(name));
     }
+    text + "\n"
 }
 
 /// The command line speaks API 2014-08-28, where lists are singular and numbered from 1.

@@ -2,8 +2,10 @@
 
 use serde_json::{Value, json};
 
+use super::Selection;
 use crate::alibaba::{
-    Alarm, Condition, Group, MetricType, Repeat, Rule, RuleKind, RuleRef, Task, TaskAction,
+    Alarm, Condition, Field, Group, MetricType, Notification, Repeat, Rule, RuleKind, RuleRef, Task,
+    TaskAction,
 };
 use crate::choice::Choice;
 use crate::finding::Id;
@@ -20,38 +22,43 @@ pub fn write(group: &Group, only: Option<Id>) -> Written {
 
 /// With `only`, just that alarm, task or rule, and the rules that it runs.
 pub fn tree(group: &Group, only: Option<Id>) -> Value {
-    let wanted = |id| only.is_none_or(|only| only == id);
-    let alarms: Vec<&Alarm> = group.alarms.iter().filter(|alarm| wanted(alarm.id)).collect();
-    let tasks: Vec<&Task> = group.tasks.iter().filter(|task| wanted(task.id)).collect();
-    let runs = |rule: Id| {
-        alarms.iter().any(|it| it.rules.contains(&RuleRef::Rule(rule)))
-            || tasks.iter().any(|it| it.action == TaskAction::Run(RuleRef::Rule(rule)))
-    };
-    let rules = group.rules.iter().filter(|it| wanted(it.id) || runs(it.id));
-    let notifications = group.notifications.iter().filter(|it| wanted(it.id)).map(|it| {
-        let arn = region(group).map_or(it.arn.clone(), |region| it.arn.replace(REGION, region));
-        let types: Vec<_> = it.events.iter().map(|event| event.wire()).collect();
-        item(group, [json!({ "NotificationArn": arn, "NotificationTypes": types }), it.kept.clone().into()])
-    });
-    let own = json!({
-        "RegionId": region(group),
-        "ScalingGroupName": text(&group.name),
-        "MinSize": group.minimum,
-        "MaxSize": group.maximum,
-        "DesiredCapacity": group.desired,
-        "DefaultCooldown": group.cooldown,
-    });
+    let Selection { rules, alarms, tasks, notifications } = group.select(only);
     let disabled: Vec<&str> =
         alarms.iter().filter(|alarm| !alarm.enabled).map(|alarm| alarm.name.as_str()).collect();
     without_nulls(json!({
-        "ScalingGroup": merged([own, group.kept.clone().into()]),
-        "ScalingRules": rules.map(|it| rule(group, it)).collect::<Value>(),
+        "ScalingGroup": own_parameters(group),
+        "ScalingRules": rules.iter().map(|it| rule(group, it)).collect::<Value>(),
         "Alarms": alarms.iter().map(|it| alarm(group, it)).collect::<Value>(),
         "ScheduledTasks": tasks.iter().map(|it| task(group, it)).collect::<Value>(),
-        "NotificationConfigurations": notifications.collect::<Value>(),
+        "NotificationConfigurations": notifications.iter().map(|it| notification(group, it)).collect::<Value>(),
         "DisabledAlarms": (!disabled.is_empty()).then_some(disabled),
         "InactiveGroup": (!group.active).then_some(true),
     }))
+}
+
+/// Without guesses. If there are any, the group's id says that these are changes to a group that exists.
+pub(super) fn own_parameters(group: &Group) -> Value {
+    let known = |field, value: Value| (!group.guesses(field)).then_some(value);
+    let own = json!({
+        "RegionId": region(group),
+        "ScalingGroupId": (!group.guessed_fields().is_empty()).then(|| text(&group.id).unwrap_or(GROUP_ID)),
+        "ScalingGroupName": known(Field::Name, text(&group.name).into()),
+        "MinSize": known(Field::Minimum, group.minimum.into()),
+        "MaxSize": known(Field::Maximum, group.maximum.into()),
+        "DesiredCapacity": group.desired,
+        "DefaultCooldown": known(Field::Cooldown, group.cooldown.into()),
+    });
+    merged([own, group.kept.clone().into()])
+}
+
+pub(super) fn notification(group: &Group, notification: &Notification) -> Value {
+    let arn =
+        region(group).map_or(notification.arn.clone(), |region| notification.arn.replace(REGION, region));
+    let types: Vec<_> = notification.events.iter().map(|event| event.wire()).collect();
+    item(
+        group,
+        [json!({ "NotificationArn": arn, "NotificationTypes": types }), notification.kept.clone().into()],
+    )
 }
 
 pub fn ari_placeholder(rule_name: &str) -> String {
@@ -97,7 +104,7 @@ fn dimensions(pairs: &[(String, String)]) -> Option<Value> {
     })
 }
 
-fn rule(group: &Group, rule: &Rule) -> Value {
+pub(super) fn rule(group: &Group, rule: &Rule) -> Value {
     let fields = match &rule.kind {
         RuleKind::Simple(it) => json!({
             "ScalingRuleType": "SimpleScalingRule",
@@ -134,7 +141,7 @@ fn rule(group: &Group, rule: &Rule) -> Value {
     item(group, [json!({ "ScalingRuleName": rule.name }), fields])
 }
 
-fn alarm(group: &Group, alarm: &Alarm) -> Value {
+pub(super) fn alarm(group: &Group, alarm: &Alarm) -> Value {
     let condition = |it: &Condition| {
         json!({
             "MetricName": it.metric,
@@ -161,7 +168,7 @@ fn alarm(group: &Group, alarm: &Alarm) -> Value {
     item(group, [head, conditions, rest])
 }
 
-fn task(group: &Group, task: &Task) -> Value {
+pub(super) fn task(group: &Group, task: &Task) -> Value {
     let time = |time: chrono::NaiveDateTime| time.format("%Y-%m-%dT%H:%MZ").to_string();
     let recurrence = match &task.repeat {
         Repeat::Once => None,

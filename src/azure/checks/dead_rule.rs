@@ -1,6 +1,7 @@
 use super::*;
 use crate::azure::Action;
-use crate::sim::comparison::common_value;
+use crate::sim::comparison::{Operator, common_value};
+use crate::sim::{Aggregation, Statistic};
 
 pub const CHECK: Check = Check { code: &codes::DEAD_RULE, yields_to: &[], run };
 
@@ -16,6 +17,67 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
     }
     for profile in ranged(setting) {
         found.extend(profile.rules.iter().filter_map(|rule| of_rule(setting, profile, rule)));
+    }
+}
+
+fn samples_in_window(rule: &Rule) -> f64 {
+    (rule.window as f64 / rule.grain.max(60) as f64).ceil().max(1.0)
+}
+
+/// The most that the value which the rule compares can be.
+fn ceiling(setting: &Setting, profile: &Profile, rule: &Rule) -> f64 {
+    let samples = samples_in_window(rule);
+    let per_sample = match rule.statistic {
+        _ if setting.watched_by(rule).unit != "%" => f64::INFINITY,
+        Statistic::Average | Statistic::Min | Statistic::Max => 100.0,
+        // An instance reports a percentage a few times a minute at most.
+        Statistic::Count => 4.0 * (rule.grain as f64 / 60.0).max(1.0) * profile.maximum as f64,
+        Statistic::Sum => f64::INFINITY,
+    };
+    match rule.aggregation {
+        Aggregation::Count => samples,
+        Aggregation::Total => per_sample * samples,
+        _ => per_sample,
+    }
+}
+
+/// The reason, and the label and value of a fix.
+pub(super) fn why_never_true(
+    setting: &Setting,
+    profile: &Profile,
+    rule: &Rule,
+) -> Option<(String, Option<(String, Value)>)> {
+    let (metric, ceiling) = (setting.watched_by(rule), ceiling(setting, profile, rule));
+    let is_possible = common_value(&[(rule.operator, rule.threshold)], ceiling).is_some();
+    let average = |value| Some(("Compare the average".to_owned(), value));
+    let is_percent = metric.unit == "%" && rule.is_plain();
+    if !is_possible && rule.aggregation == Aggregation::Count {
+        let detail = format!(
+            "Count compares the number of samples in the window, which is at most {ceiling}, and not their value."
+        );
+        Some((detail, average(Value::Aggregation(Aggregation::Average))))
+    } else if !is_possible && rule.statistic == Statistic::Count {
+        let detail = "Count compares the number of measurements, and not their value.".to_owned();
+        Some((detail, average(Value::Statistic(Statistic::Average))))
+    } else if !is_possible {
+        Some(("The metric never has such a value.".to_owned(), None))
+    } else if is_percent
+        && rule.operator == Operator::Equals
+        && rule.threshold != 0.0
+        && rule.threshold != 100.0
+    {
+        let operator = if rule.direction == Direction::In { Operator::AtMost } else { Operator::AtLeast };
+        let fix = (format!("Use “{}”", operator.words()), Value::Operator(operator));
+        Some(("A measured percentage is all but never exactly one value.".to_owned(), Some(fix)))
+    } else if is_percent && !rule.divided && rule.operator.side() == Direction::In && rule.threshold < 1.0 {
+        let percent = numbers::tidy(rule.threshold * 100.0);
+        let fix = (percent > 0.0).then(|| (format!("Use {percent}%"), Value::Threshold(percent)));
+        Some((
+            "The metric runs from 0 to 100, and even an idle resource uses more than that.".to_owned(),
+            fix,
+        ))
+    } else {
+        None
     }
 }
 
@@ -36,14 +98,14 @@ fn of_rule(setting: &Setting, profile: &Profile, rule: &Rule) -> Option<Finding<
             [profile.setting_rule(rule, Value::Direction(way))],
         ));
     }
-    let ceiling = if setting.watched_by(rule).unit == "%" && rule.is_plain() { 100.0 } else { f64::INFINITY };
-    if common_value(&[(rule.operator, rule.threshold)], ceiling).is_none() {
-        return Some(at(
-            Field::Threshold,
-            format!("The rule on {trigger} can never fire."),
-            "The metric never has such a value.".to_owned(),
-        ));
+    if let Some((detail, fix)) = why_never_true(setting, profile, rule) {
+        let finding = at(Field::Threshold, format!("The rule on {trigger} can never fire."), detail);
+        return Some(match fix {
+            Some((label, value)) => finding.fix(label, [profile.setting_rule(rule, value)]),
+            None => finding,
+        });
     }
+    let ceiling = ceiling(setting, profile, rule);
     let wrong_way = if rule.direction == Direction::Out {
         rule.value <= profile.minimum
     } else {

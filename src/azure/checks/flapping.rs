@@ -16,7 +16,12 @@ const STEPS_LISTED: usize = 4;
 
 fn run(setting: &Setting, context: &Context, found: &mut Findings) {
     for profile in ranged(setting).filter(|profile| profile.rules_going(Direction::In).next().is_some()) {
-        found.extend(pairs(profile).iter().filter_map(|pair| of_pair(setting, profile, pair, context)));
+        found.extend(
+            pairs(profile)
+                .iter()
+                .filter(|pair| dead_rule::why_never_true(setting, profile, pair.out).is_none())
+                .filter_map(|pair| of_pair(setting, profile, pair, context)),
+        );
     }
 }
 

@@ -19,6 +19,7 @@ mod narrow_threshold_gap;
 mod never_scales_in;
 mod never_scales_out;
 mod no_memory_rule;
+mod one_setting_per_target;
 mod out_of_range;
 mod redeploy_resets_capacity;
 mod retired_admin_email;
@@ -33,9 +34,13 @@ mod size_not_on_ladder;
 mod stale_window;
 mod step_exceeds_range;
 mod target_assumed;
+mod tier_cannot_autoscale;
 mod unknown_metric;
 mod unknown_time_zone;
 mod window_cut_short;
+mod wrong_direction;
+
+pub use one_setting_per_target::across_files;
 
 use super::{Edit, Field, Kind, Profile, Rule, Setting, Value, schedule};
 use crate::choice::Choice;
@@ -57,6 +62,8 @@ pub const ALL: &[Check] = &[
     capacity_order::CHECK,
     out_of_range::CHECK,
     invalid_name::CHECK,
+    one_setting_per_target::CHECK,
+    tier_cannot_autoscale::CHECK,
     unknown_metric::CHECK,
     unknown_time_zone::CHECK,
     step_exceeds_range::CHECK,
@@ -72,6 +79,7 @@ pub const ALL: &[Check] = &[
     window_cut_short::CHECK,
     expired_schedule::CHECK,
     dead_rule::CHECK,
+    wrong_direction::CHECK,
     divided_average::CHECK,
     dead_letters_counted::CHECK,
     never_scales_in::CHECK,

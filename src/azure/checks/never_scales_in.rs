@@ -2,7 +2,7 @@ use super::*;
 
 pub const CHECK: Check = Check {
     code: &codes::NEVER_SCALES_IN,
-    yields_to: &["dead-rule", "default-unreachable", "expired-schedule"],
+    yields_to: &["dead-rule", "wrong-direction", "default-unreachable", "expired-schedule"],
     run,
 };
 

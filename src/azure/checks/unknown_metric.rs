@@ -4,7 +4,40 @@ use crate::azure::{catalogue, target};
 pub const CHECK: Check = Check { code: &codes::UNKNOWN_METRIC, yields_to: &[], run };
 
 fn run(setting: &Setting, _: &Context, found: &mut Findings) {
-    found.extend(rules(setting).filter_map(|(profile, rule)| of_rule(setting, profile, rule)));
+    for (profile, rule) in rules(setting) {
+        found.extend(on_another_type(setting, profile, rule).or_else(|| of_rule(setting, profile, rule)));
+    }
+}
+
+/// Types of resource that rules often watch by mistake, each with the names that it shares with a catalogue.
+const LOOKALIKES: [(&str, &[&str]); 5] = [
+    ("Microsoft.Web/sites", &["BytesReceived", "BytesSent"]),
+    ("Microsoft.Web/sites/slots", &["BytesReceived", "BytesSent"]),
+    ("Microsoft.Storage/storageAccounts", &[]),
+    ("Microsoft.Storage/storageAccounts/services/queues", &[]),
+    ("Microsoft.Network/loadBalancers", &[]),
+];
+
+/// A metric of a plan, a scale set or a namespace that is asked of a resource that is none of those.
+fn on_another_type(setting: &Setting, profile: &Profile, rule: &Rule) -> Option<Finding<Edit>> {
+    let resource_type =
+        target::type_in(if rule.resource.is_empty() { &setting.target.id } else { &rule.resource });
+    let (_, shared) = LOOKALIKES.iter().find(|(name, _)| name.eq_ignore_ascii_case(&resource_type))?;
+    let owner = catalogue::owner(&rule.metric)
+        .filter(|_| !shared.iter().any(|name| name.eq_ignore_ascii_case(&rule.metric)))?;
+    let headline = format!(
+        "{} is a metric of the {}, and the rule asks a {resource_type} for it.",
+        words::quoted(&rule.metric),
+        owner.words()
+    );
+    let finding = CHECK.code.at(profile.rule_place(rule, Field::Metric), headline, "");
+    let values = [Value::Resource(String::new()), Value::Namespace(owner.resource_type().to_lowercase())];
+    let label = format!("Watch the {}", owner.words());
+    Some(finding.fix_if(
+        owner == setting.target.kind,
+        label,
+        values.map(|value| profile.setting_rule(rule, value)),
+    ))
 }
 
 fn of_rule(setting: &Setting, profile: &Profile, rule: &Rule) -> Option<Finding<Edit>> {

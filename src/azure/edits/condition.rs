@@ -15,7 +15,10 @@ impl Setting {
             Value::Holds(false) => self.with_copies(id, |setting| setting.release(profile)),
             _ => {
                 let filled = value.fields();
-                profile.set(value, now)?;
+                match value {
+                    Value::ScheduleKind(kind) => self.switch_schedule(&mut profile, kind, now),
+                    other => profile.set(other, now)?,
+                }
                 self.with_copies(id, |setting| {
                     setting.resolve_with_helpers(id, filled);
                     setting.put(profile);
@@ -23,6 +26,24 @@ impl Setting {
             }
         }
         Ok(())
+    }
+
+    /// A kind of schedule that the condition had before comes back as it was.
+    fn switch_schedule(&mut self, profile: &mut Profile, kind: ScheduleKind, now: Minute) {
+        let is_of = |(id, schedule): &(Id, Schedule), kind| *id == profile.id && schedule.kind() == kind;
+        let is_open = |entry: &unresolved::Unresolved| {
+            entry.blocks() && entry.place.item == profile.id && entry.place.field.is_any(&Field::OF_SCHEDULE)
+        };
+        let former = &mut self.editing.former_schedules;
+        let restored = former.iter().position(|entry| is_of(entry, kind)).map(|index| former.remove(index).1);
+        former.retain(|entry| !is_of(entry, profile.schedule.kind()));
+        if ![ScheduleKind::None, kind].contains(&profile.schedule.kind())
+            && !self.unresolved.iter().any(is_open)
+        {
+            former.push((profile.id, profile.schedule.clone()));
+        }
+        profile.schedule =
+            restored.unwrap_or_else(|| usual_schedule(kind, profile.zone_name().unwrap_or("UTC"), now));
     }
 
     fn put(&mut self, profile: Profile) {

@@ -94,6 +94,7 @@ values! {
     ResourceGroup(String) => ResourceGroup;
     Partitions(i64) => Partitions;
     Declared(bool) => Declared;
+    Sku(String) => Declared;
     Queue(String) => Queue;
     Emails(Vec<String>) => Emails;
     Administrators(bool) => Administrators;

@@ -70,7 +70,7 @@ impl Readings<'_> {
             webhooks
         );
         follow!(predictive, target.kind, target.id, target.location, target.partitions, target.declared);
-        follow!(target.capacity, target.queue, target.assumed);
+        follow!(target.capacity, target.queue, target.assumed, target.omitted, target.sku, target.rival);
         self.follow_entries(&mut own.unresolved, TOP, TOP, &[]);
     }
 

@@ -12,6 +12,8 @@ impl Setting {
     pub(super) fn set_own(&mut self, value: Value) -> Result<Applied, Refusal> {
         let (old_kind, was_assumed) = (self.target.kind, self.target.assumed);
         let predictive = self.predictive.unwrap_or_default();
+        let is_named_after_target = self.name == Setting::usual_name(self.target.name());
+        let old_target = self.target.name().to_owned();
         match value {
             Value::Name(name) => self.name = name,
             Value::Location(location) => self.location = location,
@@ -30,6 +32,7 @@ impl Setting {
             Value::ResourceGroup(text) => self.set_target(Some(("resourceGroups", GROUP)), &text)?,
             Value::Partitions(partitions) => self.set_partitions(partitions),
             Value::Declared(declared) => self.target.declared = declared,
+            Value::Sku(sku) => self.target.sku = sku,
             Value::Queue(queue) => self.target.queue = queue,
             Value::Emails(emails) => self.emails = emails,
             Value::Administrators(on) => (self.email_administrator, self.email_co_administrators) = (on, on),
@@ -37,6 +40,10 @@ impl Setting {
             Value::Predictive(mode) => self.set_predictive(Predictive { mode, ..predictive }),
             Value::LookAhead(look_ahead) => self.set_predictive(Predictive { look_ahead, ..predictive }),
             _ => return Err(Refusal::Inapplicable),
+        }
+        // Otherwise two designs made from one example would overwrite each other's setting.
+        if is_named_after_target && self.target.name() != old_target {
+            self.name = Setting::usual_name(self.target.name());
         }
         // Correcting a guess says what the rules were about all along.
         if self.target.kind == old_kind || was_assumed {

@@ -22,7 +22,10 @@ pub fn write(setting: &Setting) -> Written {
         let head = format!(
             "{UNTYPED}resource serviceBusQueue 'Microsoft.ServiceBus/namespaces/queues@{NAMESPACE_API_VERSION}'"
         );
-        blocks.push(format!("{head} = {{\n  parent: serviceBus\n  name: {}\n}}\n", writer.text(queue)));
+        let (name, properties) = (writer.text(queue), writer.value(&arm::queue_properties(setting), "  "));
+        blocks.push(format!(
+            "{head} = {{\n  parent: serviceBus\n  name: {name}\n  properties: {properties}\n}}\n"
+        ));
     }
     let body = writer.value(&resources.setting, "");
     blocks.push(format!(

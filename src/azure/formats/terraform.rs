@@ -8,6 +8,7 @@ use crate::azure::{PredictiveMode, Setting};
 use crate::names;
 use crate::sim::{Direction, Statistic};
 use crate::source::Written;
+use crate::source::hcl::{self, Block};
 use crate::time::Zone;
 
 const PROVIDER: &str = r#"terraform {
@@ -28,7 +29,8 @@ pub fn write(setting: &Setting) -> Written {
     let mut resources = arm::resources(setting);
     let namespace_id = resources.namespace.as_ref().map(|_| setting.target.id.as_str());
     let mut writer = Writer { inputs: Inputs::default(), namespace_id };
-    let group = writer.text(setting.target.segment("resourceGroups").unwrap_or(GROUP));
+    let group = setting.target.segment("resourceGroups").filter(|_| !setting.target.is_guessed());
+    let group = writer.text(group.unwrap_or(GROUP));
     let mut blocks = Vec::new();
     if let Some(namespace) = &resources.namespace {
         let mut block = writer.block(
@@ -38,29 +40,33 @@ pub fn write(setting: &Setting) -> Written {
         );
         block.set("resource_group_name", group.clone());
         block.set("sku", "\"Premium\"".to_owned());
-        block.set("capacity", namespace["sku"]["capacity"].to_string());
+        let size = namespace["sku"]["capacity"].as_i64().unwrap_or(1);
+        if size > LARGEST_CAPACITY {
+            resources.notes.push(format!(
+                "The provider takes a capacity of at most {LARGEST_CAPACITY}, so the namespace is created with {LARGEST_CAPACITY} units and not {size}. {}",
+                if setting.is_on() { "Autoscale can still take it higher." } else { "Use ARM or Bicep to create it at that size." }
+            ));
+        }
+        block.set("capacity", size.min(LARGEST_CAPACITY).to_string());
         block.set("premium_messaging_partitions", setting.target.partitions.to_string());
         if setting.is_on() {
             // Otherwise each apply would undo what autoscale has done.
-            block.children.push(Block {
-                head: "lifecycle",
-                values: vec![("ignore_changes", "[capacity]".to_owned())],
-                children: Vec::new(),
-            });
+            block.children.push(Block::new("lifecycle").with("ignore_changes", "[capacity]"));
         }
         blocks.push(block);
     }
     if let Some(queue) = &resources.queue {
-        let values = vec![("name", writer.text(queue)), ("namespace_id", NAMESPACE.to_owned())];
-        blocks.push(Block {
-            head: r#"resource "azurerm_servicebus_queue" "this""#,
-            values,
-            children: Vec::new(),
-        });
+        let mut block = Block::new(r#"resource "azurerm_servicebus_queue" "this""#)
+            .with("name", writer.text(queue))
+            .with("namespace_id", NAMESPACE);
+        if setting.target.is_partitioned() {
+            block.set("partitioning_enabled", "true");
+        }
+        blocks.push(block);
     }
     blocks.push(writer.setting(&resources.setting, group));
 
-    let body: Vec<String> = blocks.iter().map(|block| block.text("")).collect();
+    let body: Vec<String> = blocks.iter().map(|block| block.text()).collect();
     let variable = |name: &str| format!("variable \"{name}\" {{\n  type = string\n}}\n");
     let mut head = vec![PROVIDER.to_owned()];
     let uses = |reference: &str| body.iter().any(|block| block.contains(reference));
@@ -78,6 +84,7 @@ pub fn write(setting: &Setting) -> Written {
     Written { text: [head, body].concat().join("\n"), notes: resources.notes }
 }
 
+const LARGEST_CAPACITY: i64 = 16;
 const NAMESPACE: &str = "azurerm_servicebus_namespace.this.id";
 
 /// What the provider has no way to say.
@@ -85,7 +92,9 @@ fn inexpressible(setting: &Setting) -> Vec<String> {
     let rules = || setting.profiles.iter().flat_map(|profile| &profile.rules);
     let zones = setting.profiles.iter().filter_map(|profile| Zone::windows_id(profile.zone_name()?));
     let unlisted = zones.filter(|id| !Zone::is_documented(id)).take(1).map(|id| {
-        format!("The provider's list of time zones lacks {id}, so it will refuse this file. Choose another zone or use ARM.")
+        format!(
+            "The provider's list of time zones lacks {id}, so it will refuse this file. Choose another zone."
+        )
     });
     let notes = [
         (
@@ -119,28 +128,6 @@ fn inexpressible(setting: &Setting) -> Vec<String> {
         .collect()
 }
 
-struct Block {
-    head: &'static str,
-    values: Vec<(&'static str, String)>,
-    children: Vec<Block>,
-}
-
-impl Block {
-    fn set(&mut self, name: &'static str, value: String) {
-        self.values.push((name, value));
-    }
-
-    fn text(&self, indent: &str) -> String {
-        let inner = format!("{indent}  ");
-        let width = self.values.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
-        let values: String =
-            self.values.iter().map(|(name, value)| format!("{inner}{name:width$} = {value}\n")).collect();
-        let sections = [values].into_iter().chain(self.children.iter().map(|child| child.text(&inner)));
-        let body = sections.filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n");
-        format!("{indent}{} {{\n{body}{indent}}}\n", self.head)
-    }
-}
-
 struct Writer<'a> {
     inputs: Inputs,
     namespace_id: Option<&'a str>,
@@ -155,7 +142,7 @@ impl Writer<'_> {
     fn block(&mut self, head: &'static str, from: &Value, names: &[(&'static str, &str)]) -> Block {
         let present = names.iter().filter(|(_, key)| !from[key].is_null());
         Block {
-            head,
+            head: head.to_owned(),
             values: present.map(|(name, key)| (*name, self.value(&from[key]))).collect(),
             children: Vec::new(),
         }
@@ -185,7 +172,7 @@ impl Writer<'_> {
             let mut children = vec![self.block("email", &notification["email"], &email)];
             let webhook = [("service_uri", "serviceUri"), ("properties", "properties")];
             children.extend(items(&notification["webhooks"]).map(|it| self.block("webhook", it, &webhook)));
-            block.children.push(Block { head: "notification", values: Vec::new(), children });
+            block.children.push(Block { head: "notification".to_owned(), values: Vec::new(), children });
         }
         let predictive = &properties["predictiveAutoscalePolicy"];
         if predictive["scaleMode"].as_str().is_some_and(|mode| mode != "Disabled") {
@@ -202,7 +189,11 @@ impl Writer<'_> {
         let mut block = self.block("profile", profile, &[("name", "name")]);
         let sizes =
             ["minimum", "maximum", "default"].map(|name| (name, unquoted(&profile["capacity"][name])));
-        block.children.push(Block { head: "capacity", values: sizes.into(), children: Vec::new() });
+        block.children.push(Block {
+            head: "capacity".to_owned(),
+            values: sizes.into(),
+            children: Vec::new(),
+        });
         for rule in items(&profile["rules"]).filter(|rule| rule["scaleAction"]["direction"] != "None") {
             let names = [
                 ("metric_name", "metricName"),
@@ -227,7 +218,11 @@ impl Writer<'_> {
                 &[("direction", "direction"), ("type", "type"), ("cooldown", "cooldown")],
             );
             action.set("value", unquoted(&rule["scaleAction"]["value"]));
-            block.children.push(Block { head: "rule", values: Vec::new(), children: vec![trigger, action] });
+            block.children.push(Block {
+                head: "rule".to_owned(),
+                values: Vec::new(),
+                children: vec![trigger, action],
+            });
         }
         let recurrence =
             [("timezone", "timeZone"), ("days", "days"), ("hours", "hours"), ("minutes", "minutes")];
@@ -277,22 +272,10 @@ impl Writer<'_> {
     }
 
     fn quoted(&mut self, text: &str) -> String {
-        let escape = |c: char| match c {
-            '\\' | '"' => format!("\\{c}"),
-            _ if c.is_control() => format!("\\u{:04x}", u32::from(c)),
-            _ => c.to_string(),
-        };
         let mut out = String::new();
         for part in symbolic::parts(text) {
             match part {
-                Part::Text(text) => {
-                    out += &text
-                        .chars()
-                        .map(escape)
-                        .collect::<String>()
-                        .replace("${", "$${")
-                        .replace("%{", "%%{")
-                }
+                Part::Text(text) => out += &hcl::escape(text),
                 Part::Expression(code) => {
                     // A dollar sign just before would turn the interpolation into text.
                     if out.ends_with('$') {

@@ -210,7 +210,8 @@ impl Plan {
                 lag: assumptions.lag(),
             };
             let window = spec.share(&mut windows);
-            let Rule { id, divided, operator, threshold, action, value, .. } = *rule;
+            let Rule { id, operator, threshold, action, value, .. } = *rule;
+            let divided = rule.is_per_instance(assumptions);
             let (value, cooldown) = (value.clamp(0, 1_000_000), minutes_of(rule.cooldown));
             Ok::<_, String>(PlannedRule { id, window, divided, operator, threshold, action, value, cooldown })
         };

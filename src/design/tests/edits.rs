@@ -190,3 +190,83 @@ fn a_target_is_understood_however_it_is_given() {
         assert!(target(text).is_err(), "{text}");
     }
 }
+
+fn example(example: Example) -> Design {
+    example.design(at(NOW))
+}
+
+#[test]
+fn a_schedule_comes_back_when_its_kind_is_switched_back() {
+    let mut design = example(Example::BusinessHours);
+    let weekly = |design: &Design| {
+        let conditions = design.policy.azure().unwrap().conditions();
+        conditions.into_iter().find(|condition| condition.name == "Business hours").unwrap().clone()
+    };
+    let before = weekly(&design);
+    for kind in [azure::ScheduleKind::Dates, azure::ScheduleKind::Weekly] {
+        apply(&mut design, azure::Edit::Set((before.id, 0), azure::Value::ScheduleKind(kind)));
+    }
+    assert_eq!(weekly(&design).schedule, before.schedule);
+}
+
+#[test]
+fn a_task_keeps_its_weekdays_through_other_frequencies() {
+    let mut design = example(Example::Steps);
+    let added = design.policy.alibaba().unwrap().usual_task();
+    apply(&mut design, added);
+    let task = |design: &Design| design.policy.alibaba().unwrap().tasks[0].clone();
+    let (id, days) = (task(&design).id, [2, 3, 4, 5].into_iter().collect());
+    apply(&mut design, alibaba::Edit::on(id, alibaba::Value::Days(days)));
+    let mut switch = |frequency| {
+        apply(&mut design, alibaba::Edit::on(id, alibaba::Value::Frequency(frequency)));
+        task(&design)
+    };
+    // Wednesday to Saturday at 07:30 in Shanghai is Tuesday to Friday at 23:30 in UTC.
+    assert_eq!(switch(Frequency::Cron).repeat, alibaba::Repeat::Cron("30 23 ? * 2,3,4,5".to_owned()));
+    switch(Frequency::Daily);
+    assert_eq!(switch(Frequency::Weekly).local_days(), Some(days));
+}
+
+#[test]
+fn a_setting_that_is_named_after_its_target_follows_it() {
+    let mut design = example(Example::ArticleCpu);
+    apply(&mut design, azure::Edit::Set(TOP, azure::Value::TargetName("billing-prod".to_owned())));
+    assert_eq!(design.policy.azure().unwrap().name, "billing-prod-autoscale");
+}
+
+#[test]
+fn a_campaign_raises_the_minimum_and_puts_it_back() {
+    let mut design = example(Example::Steps);
+    let [start, end] = ["2027-02-01 20:00", "2027-02-02 02:00"].map(|wall| crate::time::digits_of(at(wall)));
+    let campaign = alibaba::Campaign { minimum: 12, start, end, zone: "Asia/Shanghai".to_owned() };
+    let adding = |campaign| alibaba::Edit::Add(alibaba::New::Campaign(campaign));
+    assert!(design.apply([adding(alibaba::Campaign { end: start, ..campaign.clone() })], at(NOW)).is_err());
+    apply(&mut design, adding(campaign));
+    let written = alibaba::formats::tasks::tree(design.policy.alibaba().unwrap(), None);
+    let task = |index: usize| {
+        json!([written["ScheduledTasks"][index]["LaunchTime"], written["ScheduledTasks"][index]["MinValue"]])
+    };
+    assert_eq!([task(0), task(1)], [json!(["2027-02-01T12:00Z", 12]), json!(["2027-02-01T18:00Z", 4])]);
+}
+
+#[test]
+fn a_guess_is_exported_only_once_it_is_typed() {
+    let rule = json!({"ScalingGroupId": "asg-1", "ScalingRuleId": "asr-1", "AdjustmentType": "TotalCapacity", "AdjustmentValue": 5});
+    let mut document = open_one(&rule.to_string());
+    let group = |document: &Document| document.design.policy.alibaba().unwrap().clone();
+    assert!(document.design.apply([group(&document).usual_task()], at(NOW)).is_err());
+    assert!(group(&document).knobs().iter().all(|knob| knob.place.item != 0));
+    apply(&mut document.design, alibaba::Edit::Set(TOP, alibaba::Value::Maximum(20)));
+    let exported = document.export(Format::Tasks, None).unwrap().text;
+    assert!(exported.contains("\"MaxSize\": 20") && !exported.contains("MinSize"));
+    assert_eq!(group(&open_one(&exported)).guesses_in_words().unwrap(), "name, minimum and cooldown");
+}
+
+#[test]
+fn a_percentage_that_ignores_capacity_stops_at_100() {
+    let mut design = example(Example::ArticleCpu);
+    design.load.peak = 5.0;
+    design.load.series[0].response = crate::load::Response::Fixed { serves: None };
+    let workload = design.run().unwrap().workload;
+    assert_eq!(workload.tracks[0].work.iter().copied().fold(0.0, f64::max), 100.0);
+}

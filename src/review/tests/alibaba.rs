@@ -42,6 +42,15 @@ fn scheduled(zone: &str, added: &str) -> Group {
     })
 }
 
+fn raising_for_good() -> Group {
+    with(|group| _ = group.add_task("sale", group.setting_minimum(10), weekly("Fri 19:00"), "UTC", at(NOW)))
+}
+
+fn ten_percent_of_two() -> Group {
+    let change = Simple { adjustment: Adjustment::Percent, value: 10, ..Simple::default() };
+    with(|group| (group.minimum, group.rules[0].kind) = (2, RuleKind::Simple(change)))
+}
+
 fn monthly(repeat: Repeat) -> Group {
     let mut group = scheduled("UTC", NOW);
     group.tasks[0].set_repeat(repeat, at(NOW));
@@ -63,6 +72,16 @@ pub fn cases() -> Vec<Case> {
         })
     };
     let cases: Vec<(Group, &str, &[&str])> = vec![
+        (raising_for_good(), "minimum-never-released", &["to 10", "after 4 h"]),
+        (ten_percent_of_two(), "dead-rule", &["at 2 instances", "Move at least 1"]),
+        (up(&[(Some(0.0), Some(10.0), 0), (Some(10.0), None, 2)]), "dead-rule", &["Step 1", "adds 0"]),
+        (
+            with(|it| {
+                _ = it.add_rule("track", RuleKind::Tracking(Tracking { target: 120.0, ..Default::default() }))
+            }),
+            "dead-rule",
+            &["120%"],
+        ),
         (
             monthly(Repeat::Monthly { first: 31, last: 31 }),
             "schedule-skips-months",

@@ -5,9 +5,11 @@ use serde_json::{Value, json};
 use super::*;
 use crate::azure::fixtures::*;
 use crate::azure::formats::arm;
-use crate::azure::{Action, Kind, Setting, Webhook};
+
+use crate::azure::{Action, Kind, Rival, Rule, Setting, Webhook};
 use crate::load::{Answer, Curve, Response};
-use crate::sim::Direction;
+use crate::sim::comparison::Operator;
+use crate::sim::{Aggregation, Direction};
 use crate::source::File;
 use crate::time::Span;
 
@@ -135,7 +137,7 @@ pub fn cases() -> Vec<Case> {
         (
             plan([2, 9, 2], &["cpu > 70 +1 w20 c5", "cpu < 25 -1"]),
             "stale-window",
-            &["cooldown is 5 min", "takes 25 min"],
+            &["cooldown is 5 min", "takes 27 min"],
         ),
         /* 18 */ (changed(sound(), |it| it.enabled = None), "disabled", &["leaves out “enabled”"]),
         /* 19 */
@@ -265,8 +267,64 @@ pub fn cases() -> Vec<Case> {
         (bus([1, 8, 1], &["cpu > 80 +next", "cpu < 40 -next"]), "narrow-threshold-gap", &["Scale in at 35%"]),
         (bus([1, 8, 1], &["mem > 60 +next", "cpu < 25 -next"]), "memory-blocks-scale-in", &["above 30%"]),
         (changed(sound(), |it| it.target.assumed = true), "target-assumed", &[]),
+        (
+            reread(&sound(), |it| it["targetResourceUri"] = Value::Null),
+            "missing-field",
+            &["targetResourceUri", "That is right"],
+        ),
+        (
+            reread(&sound(), |it| it["profiles"][0]["rules"][0]["scaleAction"]["cooldown"] = json!("P1DT")),
+            "invalid-value",
+            &["P1DT"],
+        ),
+        (plan([1, 4, 1], &["cpu > 75 +1", "cpu < 25 +1"]), "wrong-direction", &["CPU below 25%", "Decrease"]),
+        (plan([1, 4, 1], &["cpu > 75 -1"]), "wrong-direction", &["when the resource is busy"]),
+        (plan([1, 4, 1], &["FreeSlots > 75 +1"]), "wrong-direction", &["idle"]),
+        (
+            first_rule(|rule| rule.aggregation = Aggregation::Count),
+            "dead-rule",
+            &["at most 10", "Compare the average"],
+        ),
+        (first_rule(|rule| rule.operator = Operator::Equals), "dead-rule", &["exactly"]),
+        (
+            first_rule(|rule| (rule.aggregation, rule.threshold) = (Aggregation::Total, 1000.0)),
+            "dead-rule",
+            &[],
+        ),
+        (plan([1, 4, 1], &["cpu > 75 +1", "cpu < 0.3 -1"]), "dead-rule", &["Use 30%"]),
+        (
+            first_rule(|rule| {
+                rule.resource = "/subscriptions/s/resourceGroups/g/providers/Microsoft.Web/sites/shop".into()
+            }),
+            "unknown-metric",
+            &["Microsoft.Web/sites", "Watch the App Service plan"],
+        ),
+        (declared(sound(), "B1"), "tier-cannot-autoscale", &["Standard or above"]),
+        (declared(plan([1, 11, 1], &["cpu > 75 +1"]), "S3"), "tier-cannot-autoscale", &["Lower it to 10"]),
+        (declared(plan([1, 31, 1], &["cpu > 75 +1"]), "P1v3"), "tier-cannot-autoscale", &["Lower it to 30"]),
+        (
+            declared(bus([1, 8, 1], &["cpu > 75 +next"]), "Standard"),
+            "tier-cannot-autoscale",
+            &["Deploy it as Premium"],
+        ),
+        (
+            changed(sound(), |it| {
+                it.target.rival =
+                    Some(Rival { name: "other".into(), target: it.target.id.clone(), is_deployed: true })
+            }),
+            "one-setting-per-target",
+            &["other"],
+        ),
     ];
     cases.into_iter().map(|(setting, code, words)| (Policy::Azure(setting), code, words)).collect()
+}
+
+fn first_rule(change: impl FnOnce(&mut Rule)) -> Setting {
+    changed(plan([1, 4, 1], &["cpu > 70 +1 c30", "cpu < 25 -1"]), |it| change(&mut it.profiles[0].rules[0]))
+}
+
+fn declared(setting: Setting, sku: &str) -> Setting {
+    changed(setting, |it| (it.target.declared, it.target.sku) = (true, sku.to_owned()))
 }
 
 fn job_1() -> Setting {
@@ -286,6 +344,9 @@ fn one_cause_gives_one_finding() {
     assert_eq!(codes(plan([1, 4, 1], &["cpu > 50 +1 c30", "cpu < 60 -1"])), ["rules-overlap"]);
     assert_eq!(codes(plan([2, 2, 2], &["cpu > 50 +1", "cpu < 60 -1"])), ["dead-rule"]);
     assert_eq!(codes(plan([2, 8, 2], &["cpu > 70 +1 c30", "cpu < 25 -1"])), [""; 0]);
+    assert_eq!(codes(plan([1, 4, 1], &["cpu > 75 +1 c30", "cpu < 25 +1 c30"])), ["wrong-direction"]);
+    assert_eq!(codes(first_rule(|rule| rule.aggregation = Aggregation::Count)), ["dead-rule"]);
+    assert!(!codes(plan([1, 4, 1], &["FreeSlots < 5 +1", "FreeSlots > 50 -1"])).contains(&"wrong-direction"));
 }
 
 /// The size at the end of two hours of steady metrics.

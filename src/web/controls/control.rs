@@ -46,18 +46,18 @@ impl Typing {
     pub fn text(self) -> Option<String> {
         match self.draft.try_get()?? {
             Draft::Taken(text) | Draft::Pending { text, .. } => Some(text),
-            Draft::Refused(_) => None,
         }
     }
 
     pub fn error(self) -> Option<String> {
         match self.draft.try_get()?? {
             Draft::Pending { error, .. } => error,
-            Draft::Taken(_) | Draft::Refused(_) => None,
+            Draft::Taken(_) => None,
         }
     }
 
     pub fn set(self, draft: Option<Draft>) {
+        self.app.editing.refusals.update(|refusals| refusals.retain(|(owner, _)| *owner != self.id));
         self.app.editing.draft.set(draft.map(|draft| (self.id, draft)));
     }
 
@@ -65,15 +65,19 @@ impl Typing {
     pub fn finish(self, refusal: Option<String>) {
         let Some(text) = self.text() else { return };
         let typed = if text.trim().is_empty() { "An empty field".to_owned() } else { quoted(&text) };
-        self.set(refusal.map(|why| Draft::Refused(format!("{typed} was not taken. {why}"))));
+        self.set(None);
+        let refusal = refusal.map(|why| (self.id, format!("{typed} was not taken. {why}")));
+        self.app.editing.refusals.update(|refusals| refusals.extend(refusal));
     }
 
     pub fn message(self) -> AnyView {
-        let message = move || match self.draft.get()? {
-            Draft::Pending { error, .. } => error,
-            Draft::Refused(why) => Some(why),
-            Draft::Taken(_) => None,
-        };
+        let refusal = Memo::new(move |_| {
+            self.app
+                .editing
+                .refusals
+                .with(|all| all.iter().find(|(owner, _)| *owner == self.id).map(|(_, why)| why.clone()))
+        });
+        let message = move || self.error().or(refusal.get());
         let id = format!("error-{}", self.id);
         (move || message().map(|why| view! { <span class="invalid" role="alert" id=id.clone()>{why}</span> }))
             .into_any()

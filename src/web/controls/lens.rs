@@ -158,6 +158,17 @@ impl<T: Data> Lens<T> {
         Self { part, place: StoredValue::new(place), write: StoredValue::new(write) }
     }
 
+    /// For a form whose values reach the design only when it is submitted.
+    pub fn local(first: T) -> Self {
+        let held = RwSignal::new(first);
+        let part = Part { app: App::get(), ids: TOP, value: Memo::new(move |_| held.get()) };
+        let write = move |new| {
+            held.set(new);
+            Ok(())
+        };
+        Self::new(part, None, Arc::new(write))
+    }
+
     pub fn place(self) -> Option<Place> {
         self.place.get_value()
     }

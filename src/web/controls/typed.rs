@@ -76,7 +76,8 @@ fn not_negative<T: PartialOrd + Default>(number: T) -> Result<T, String> {
 
 fn parse_date_time(text: &str) -> Result<NaiveDateTime, String> {
     match time::parse_iso(text) {
-        Some((digits, None)) => Ok(digits),
+        // A year of two digits would be read as one in antiquity.
+        Some((digits, None)) if chrono::Datelike::year(&digits) >= 1970 => Ok(digits),
         _ => Err("Type a date and time, such as 2027-11-26 09:00.".to_owned()),
     }
 }
@@ -128,6 +129,16 @@ impl Lens<i64> {
             Box::new(i64::to_string),
             Box::new(|text| not_negative(parse_integer(text)?)),
         )
+    }
+
+    /// The size of a change, whose sign stays as it is.
+    pub fn magnitude(self, about: About) -> AnyView {
+        let parse = move |text: &str| match (not_negative(parse_integer(text)?)?, self.get() < 0) {
+            // Zero has no sign, so the next number typed would add.
+            (0, true) => Err("Type 1 or more.".to_owned()),
+            (size, removes) => Ok(if removes { -size } else { size }),
+        };
+        self.typed(about, Vec::new(), Box::new(|change: &i64| change.abs().to_string()), Box::new(parse))
     }
 
     /// Held in seconds.

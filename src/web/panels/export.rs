@@ -7,7 +7,7 @@ use crate::choice::Choice;
 use crate::design::{Export, Format};
 use crate::finding::{Id, Severity};
 use crate::source;
-use crate::web::controls::{Control, Options, button, div, list, live, nothing, row, when};
+use crate::web::controls::{Control, Options, button, div, list, live, nothing, row, span, when};
 use crate::web::host;
 use crate::web::memo::Memo;
 use crate::web::state::App;
@@ -42,8 +42,11 @@ pub fn panel(app: App) -> AnyView {
         });
         [vec![(String::new(), "everything".to_owned())], names.unwrap_or_default()].concat()
     });
-    let part =
-        when(Memo::new(move |_| matches!(format.get(), Format::Tasks | Format::Script)), move |divisible| {
+    let part = when(
+        Memo::new(move |_| {
+            format.get() != Format::Design && app.read(|design| design.policy().alibaba().is_some())
+        }),
+        move |divisible| {
             let control = Control::loose(
                 ("What to export", "The whole policy, or one task with the rules that it runs."),
                 move || only.get().map(|id: u32| id.to_string()).unwrap_or_default(),
@@ -59,7 +62,8 @@ pub fn panel(app: App) -> AnyView {
             } else {
                 nothing()
             }
-        });
+        },
+    );
     let errors = live(move || {
         let errors: Vec<AnyView> = app.review.with(|it| {
             it.findings
@@ -78,14 +82,38 @@ pub fn panel(app: App) -> AnyView {
         }
     });
     let output = live(move || match app.document.with(|it| it.export(format.get(), only.get())) {
-        Ok(export) => shown(app, export),
+        Ok(export) => shown(app, export, how_to_deploy(app, format.get())),
         Err(cause) => div("callout warning", row![format!("This cannot be written yet. {cause}")]),
     });
     let chooser = view! { <div class="segments" role="group" aria-label="Format">{move || formats.get().into_iter().map(choice).collect_view()}</div> };
     row![div("bar", row![chooser, part]), errors, output]
 }
 
-fn shown(app: App, export: Export) -> AnyView {
+fn how_to_deploy(app: App, format: Format) -> AnyView {
+    let line = |label: &'static str, command: String| {
+        let text = view! { <code>{command.clone()}</code> };
+        let copy = button("link", "Copy command", move || app.copy(command.clone(), "the command"));
+        div("command", row![span("muted", label), text, copy])
+    };
+    match (app.document.with(|document| document.commands(format)), format) {
+        (Some(commands), _) => {
+            div("commands", row![line("Look first", commands.preview), line("Deploy", commands.deploy)])
+        }
+        (None, Format::Tasks) => div(
+            "commands muted",
+            row![
+                "Each item is the body of one API call. To deploy them all with one command, use the aliyun script."
+            ],
+        ),
+        (None, Format::OpenedFile) => div(
+            "commands muted",
+            row!["This file is not a template. To deploy it with one command, use the ARM template."],
+        ),
+        (None, _) => nothing(),
+    }
+}
+
+fn shown(app: App, export: Export, commands: AnyView) -> AnyView {
     let diff = export.original.as_ref().map_or_else(nothing, |original| {
         let diff = source::diff(&original.text, &export.text);
         let same = if original.saved.is_some() { "the opened file, byte for byte" } else { "the text that was opened" };
@@ -112,6 +140,7 @@ fn shown(app: App, export: Export) -> AnyView {
                 button("button", "Copy", move || app.copy(copied.clone(), "the export")),
             ]
         ),
+        commands,
         view! { <pre class="code" tabindex="0" role="group" aria-label="Exported text">{head}</pre> },
     ]
 }

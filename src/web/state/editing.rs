@@ -12,15 +12,13 @@ struct Gesture {
     entry: Document,
 }
 
-/// What one field shows in place of its value, or says about what was typed in it.
+/// What one field shows in place of its value.
 #[derive(Clone, PartialEq)]
 pub enum Draft {
     /// The design holds this text's value.
     Taken(String),
     /// The design holds the value from before the typing.
     Pending { text: String, error: Option<String> },
-    /// The field was left with text that it could not take.
-    Refused(String),
 }
 
 #[derive(Clone, Copy, Default)]
@@ -30,6 +28,8 @@ pub struct Editing {
     is_within_gesture: StoredValue<bool>,
     /// With the serial number of its field. Only one field has a draft at a time.
     pub draft: RwSignal<Option<(usize, Draft)>>,
+    /// Why each field was left with text that it could not take. Edits to other fields must not hide that.
+    pub refusals: RwSignal<Vec<(usize, String)>>,
 }
 
 impl Editing {
@@ -37,6 +37,7 @@ impl Editing {
         self.undo.set(Undo::default());
         self.gesture.set(None);
         self.draft.set(None);
+        self.refusals.set(Vec::new());
     }
 }
 
@@ -121,6 +122,7 @@ impl App {
     /// Undo or redo. Text that the design has not taken is the first thing to be undone.
     pub fn travel(self, back: bool) {
         let draft = self.editing.draft.try_update(Option::take).flatten();
+        self.editing.refusals.set(Vec::new());
         self.end_gesture();
         if back && matches!(draft, Some((_, Draft::Pending { .. }))) {
             return;

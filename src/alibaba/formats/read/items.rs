@@ -3,6 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::listed;
+use crate::alibaba::live::GUESSABLE;
 use crate::alibaba::{
     Alarm, Condition, Effective, Field, Group, Notification, Repeat, Rule, RuleKind, RuleRef, Simple, Step,
     Steps, Task, TaskAction, Tracking,
@@ -34,20 +35,28 @@ fn kept(node: &Node, keys: &str) -> Map<String, Value> {
     values.filter(|(_, value)| value != "" && value.as_array().is_none_or(|list| !list.is_empty())).collect()
 }
 
+/// From the group itself, or from what a rule says of it. What a group that exists leaves out stays a guess.
 pub fn group(node: &Node, group: &mut Group, notes: &Notes) {
     let fields = Fields::new(node, Place::default(), notes);
+    let is_rule = fields.get("ScalingRuleId").or(fields.get("ScalingRuleName")).is_some();
     // A reply has dozens of keys about the instances, which are no mistakes.
-    if fields.get("LifecycleState").is_none() {
+    if fields.get("LifecycleState").is_none() && !is_rule {
         fields.allow_only(&format!("{COMMON} {GROUP_KEPT} ScalingGroupName MinSize MaxSize DesiredCapacity DefaultCooldown EnableDesiredCapacity"));
     }
-    fields.require(&[("MinSize", Field::Minimum), ("MaxSize", Field::Maximum)]);
+    let exists = is_rule || fields.get("ScalingGroupId").is_some();
+    if !exists {
+        fields.require(&[("MinSize", Field::Minimum), ("MaxSize", Field::Maximum)]);
+    }
+    let keys = ["ScalingGroupName", "MinSize", "MaxSize", "DefaultCooldown"];
+    let absent = GUESSABLE.into_iter().zip(keys).filter(|(_, key)| exists && fields.get(key).is_none());
+    group.guessed = absent.map(|(field, _)| Place::top(field)).collect();
     group.name = fields.text("ScalingGroupName", Field::Name).unwrap_or_else(|| group.name.clone());
-    group.minimum = fields.integer("MinSize", Field::Minimum).unwrap_or(1);
-    group.maximum = fields.integer("MaxSize", Field::Maximum).unwrap_or(20);
+    group.minimum = fields.integer("MinSize", Field::Minimum).unwrap_or(group.minimum);
+    group.maximum = fields.integer("MaxSize", Field::Maximum).unwrap_or(group.maximum);
     group.desired = fields
         .integer("DesiredCapacity", Field::Desired)
         .filter(|_| fields.boolean("EnableDesiredCapacity", Field::Desired) != Some(false));
-    group.cooldown = fields.integer("DefaultCooldown", Field::Cooldown).unwrap_or(300);
+    group.cooldown = fields.integer("DefaultCooldown", Field::Cooldown).unwrap_or(group.cooldown);
     group.active =
         fields.text("LifecycleState", Field::Active).is_none_or(|state| state.eq_ignore_ascii_case("active"));
     group.kept = kept(node, GROUP_KEPT);
@@ -266,6 +275,7 @@ pub fn task(node: &Node, id: Id, notes: &Notes) -> Task {
         zone: "UTC".to_owned(),
         first_day: None,
         set_aside: None,
+        former_repeats: Vec::new(),
     }
 }
 

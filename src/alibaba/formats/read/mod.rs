@@ -3,8 +3,9 @@
 mod items;
 
 use super::tasks::GROUP_ID;
-use crate::alibaba::{Group, RuleKind, RuleRef, TaskAction};
-use crate::finding::Id;
+use crate::alibaba::live::GROUP_IS_ABSENT;
+use crate::alibaba::{Field, Group, Live, RuleKind, RuleRef, TaskAction};
+use crate::finding::{Id, Place};
 use crate::source::json::{Node, Notes, Origins};
 use crate::{limits, words};
 
@@ -137,7 +138,7 @@ fn note_pages<'a>(documents: impl Iterator<Item = &'a Node> + Clone, items: &[(S
             .unwrap_or(0);
         let present = items.iter().filter(|(other, _)| other == sort).count() as i64;
         if present < total {
-            notes.missing_part(format!("This is one page of several: it holds {present} of {total} {what}. Describe them again with --pager."));
+            notes.missing_part(format!("This is one page of several: it holds {present} of {total} {what}. Describe them with --PageSize 50 and each --PageNumber, and open all the pages together."));
         }
     }
 }
@@ -149,23 +150,36 @@ fn assemble(id: &str, all: &[(Sort, &Node)], notes: &Notes) -> Group {
     let region =
         region.or_else(|| of(Sort::Rule).find_map(|rule| text(rule, "ScalingRuleAri").split(':').nth(3)));
     let mut group =
-        Group { id: id.to_owned(), region: region.unwrap_or_default().to_owned(), ..Group::new(UNNAMED) };
-    match of(Sort::Group).next() {
-        Some(node) => items::group(node, &mut group, notes),
-        None => {
-            // A rule in a reply repeats its group's bounds.
-            let size = |key| of(Sort::Rule).find_map(|rule| rule.get(key)?.integer());
-            (group.minimum, group.maximum) = (size("MinSize").unwrap_or(1), size("MaxSize").unwrap_or(20));
-            let assumed = format!("{} to {} instances and a cooldown of 5 min", group.minimum, group.maximum);
-            notes.missing_part(format!("The scaling group is not in the input, so {assumed} are assumed. Add the reply of DescribeScalingGroups."));
-        }
+        Group { id: id.to_owned(), region: region.unwrap_or_default().to_owned(), ..Group::guess() };
+    // A rule in a reply repeats its group's bounds.
+    if let Some(node) = of(Sort::Group).next().or(of(Sort::Rule).find(|rule| rule.get("MaxSize").is_some())) {
+        items::group(node, &mut group, notes);
     }
+    note_guesses(&group, notes);
+    let mut live = Live {
+        group: id.to_owned(),
+        name: group.name.clone(),
+        desired: group.desired,
+        vswitches: group.vswitches(),
+        items: Vec::new(),
+    };
+    let mut remember = |item: Id, node: &Node, key: &str| {
+        live.items.extend(Some(text(node, key)).filter(|id| !id.is_empty()).map(|id| (item, id.to_owned())));
+    };
     let mut references: Vec<(String, Id)> = Vec::new();
     for node in of(Sort::Rule) {
         let rule = items::rule(node, group.next_id(), notes);
         let names = [text(node, "ScalingRuleAri"), text(node, "ScalingRuleId"), &rule.name];
         references
             .extend(names.into_iter().filter(|name| !name.is_empty()).map(|name| (name.to_owned(), rule.id)));
+        remember(rule.id, node, "ScalingRuleId");
+        let shows_period = node.get("AlarmOptions").is_some()
+            || node
+                .get("Alarms")
+                .is_some_and(|alarms| listed(alarms).iter().any(|alarm| alarm.get("Period").is_some()));
+        if rule.tracking().is_some() && node.get("ScalingRuleId").is_some() && !shows_period {
+            group.guessed.push(Place::item(rule.id, Field::Period));
+        }
         group.rules.push(rule);
     }
     let link = |reference: &mut RuleRef| {
@@ -187,12 +201,16 @@ fn assemble(id: &str, all: &[(Sort, &Node)], notes: &Notes) -> Group {
             .rules
             .iter_mut()
             .find(|rule| alarm.name.starts_with("TargetTracking") && alarm.rules == [RuleRef::Rule(rule.id)]);
-        match generator.map(|rule| &mut rule.kind) {
-            Some(RuleKind::Tracking(tracking)) => {
-                alarm.conditions.iter().for_each(|it| items::observe(tracking, it))
+        match generator.map(|rule| (rule.id, &mut rule.kind)) {
+            Some((rule, RuleKind::Tracking(tracking))) => {
+                alarm.conditions.iter().for_each(|it| items::observe(tracking, it));
+                group.guessed.retain(|place| place.item != rule);
             }
-            Some(RuleKind::Kept(_)) => {}
-            _ => group.alarms.push(alarm),
+            Some((_, RuleKind::Kept(_))) => {}
+            _ => {
+                remember(alarm.id, node, "AlarmTaskId");
+                group.alarms.push(alarm);
+            }
         }
     }
     for node in of(Sort::Task) {
@@ -200,11 +218,39 @@ fn assemble(id: &str, all: &[(Sort, &Node)], notes: &Notes) -> Group {
         if let TaskAction::Run(rule) = &mut task.action {
             link(rule);
         }
+        remember(task.id, node, "ScheduledTaskId");
         group.tasks.push(task);
     }
     for node in of(Sort::Notification) {
+        remember(group.next_id(), node, "NotificationArn");
         group.notifications.push(items::notification(node, group.next_id(), notes));
     }
+    // Task JSON says what is wanted, and only a reply says what exists.
+    let keys = ["LifecycleState", "ScalingRuleId", "AlarmTaskId", "ScheduledTaskId"];
+    let is_reply = all.iter().any(|(_, node)| keys.iter().any(|key| node.get(key).is_some()));
+    group.live = (is_reply && !id.is_empty()).then_some(live);
+    note_absent_lists(&group, notes);
+    group
+}
+
+fn note_guesses(group: &Group, notes: &Notes) {
+    let guesses = [
+        (Field::Minimum, format!("a minimum of {}", group.minimum)),
+        (Field::Maximum, format!("a maximum of {}", group.maximum)),
+        (Field::Cooldown, format!("a cooldown of {}", words::duration(group.cooldown))),
+    ];
+    let guesses: Vec<String> =
+        guesses.into_iter().filter(|(field, _)| group.guesses(*field)).map(|(_, guess)| guess).collect();
+    if !guesses.is_empty() {
+        let guesses = words::all(guesses);
+        notes.missing_part(format!(
+            "{GROUP_IS_ABSENT}, so the preview guesses {guesses}. Add the reply of DescribeScalingGroups."
+        ));
+    }
+}
+
+fn note_absent_lists(group: &Group, notes: &Notes) {
+    let id = &group.id;
     if group.rules.is_empty() && group.alarms.is_empty() && !id.is_empty() {
         notes.missing_part("The input holds no scaling rule and no event-triggered task. Add the replies of DescribeScalingRules and DescribeAlarms.".to_owned());
     } else if group.alarms.is_empty()
@@ -214,7 +260,6 @@ fn assemble(id: &str, all: &[(Sort, &Node)], notes: &Notes) -> Group {
     {
         notes.missing_part("The input holds rules and no task that runs them. Add the replies of DescribeAlarms and DescribeScheduledTasks.".to_owned());
     }
-    group
 }
 
 #[cfg(test)]

@@ -54,9 +54,10 @@ impl Context {
         Self { scope: Rc::new(scope), locals: Vec::new() }
     }
 
-    /// Inside the first round of a resource's copy loop.
-    pub fn in_loop(&self, name: &str) -> Self {
-        self.with("#", Node::new(Kind::Number(0.0))).with(&format!("#{name}"), Node::new(Kind::Number(0.0)))
+    /// Inside one round of a resource's copy loop.
+    pub fn in_loop(&self, name: &str, round: i64) -> Self {
+        let index = Node::new(Kind::Number(round as f64));
+        self.with("#", index.clone()).with(&format!("#{name}"), index)
     }
 
     fn with(&self, name: &str, value: Node) -> Self {

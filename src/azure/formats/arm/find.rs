@@ -3,10 +3,12 @@
 use super::evaluate::{Context, Given};
 use super::expression::{self, Content};
 use super::functions;
+use super::rivals::Claim;
+use super::search::Search;
 use crate::limits;
 use crate::source::json::{Entry, Kind, Node};
 
-const SETTING_TYPE: &str = "Microsoft.Insights/autoscaleSettings";
+pub(super) const SETTING_TYPE: &str = "Microsoft.Insights/autoscaleSettings";
 
 pub struct Found {
     pub settings: Vec<Candidate>,
@@ -24,14 +26,26 @@ pub struct Candidate {
     /// The template's resources, among which its target may be.
     pub neighbours: Vec<Resource>,
     pub remarks: Vec<String>,
+    /// The name of another setting with the same target, and whether one deployment creates both.
+    pub rival: Option<(String, bool)>,
+}
+
+/// Where a resource stands in the deployment.
+#[derive(Clone)]
+pub struct Placement {
+    pub(super) looped: bool,
+    /// The subscription and resource group that nested deployments name.
+    pub scope: String,
+    /// Whether its condition, and those around it, are known to be true.
+    pub is_certain: bool,
 }
 
 #[derive(Clone)]
 pub struct Resource {
     pub resource_type: String,
-    raw: Node,
-    context: Context,
-    looped: bool,
+    pub(super) raw: Node,
+    pub(super) context: Context,
+    pub placement: Placement,
 }
 
 impl Resource {
@@ -56,15 +70,16 @@ impl Resource {
 }
 
 pub fn settings(file: &Node, given: Option<Node>) -> Result<Found, String> {
-    let mut search = Search { given, resources: Vec::new(), bare: Vec::new(), links: 0 };
-    search.anywhere(file);
+    let search = Search::through(file, given, 0);
+    let claims = search.claims(file);
     let (settings, others): (Vec<_>, Vec<_>) =
         search.resources.into_iter().partition(|it| it.resource_type.eq_ignore_ascii_case(SETTING_TYPE));
     let declared = settings.iter().take(limits::ITEMS).map(|it| {
         let copied = "The setting stands in a copy loop. This is its first copy, and edits reach every copy.";
         let skipped = "With these parameters the setting's condition is false, so it is not deployed.";
         let deployed = it.get(&["condition"]).and_then(|condition| condition.boolean()) != Some(false);
-        let remarks = [(it.looped, copied), (!deployed, skipped)].into_iter().filter(|(applies, _)| *applies);
+        let remarks =
+            [(it.placement.looped, copied), (!deployed, skipped)].into_iter().filter(|(applies, _)| *applies);
         let remarks = remarks.map(|(_, remark)| remark.to_owned()).collect();
         Candidate {
             node: it.whole(),
@@ -72,6 +87,11 @@ pub fn settings(file: &Node, given: Option<Node>) -> Result<Found, String> {
             in_template: true,
             neighbours: others.clone(),
             remarks,
+            rival: claims
+                .iter()
+                .filter(|(raw, _)| raw.literal == it.raw.literal)
+                .find_map(|(_, claim)| claim.rival_among(claims.iter().map(|(_, other)| other)))
+                .map(|name| (name, true)),
         }
     });
     let context = Context::new(&Node::new(Kind::Null), Given::Values(search.given));
@@ -79,8 +99,14 @@ pub fn settings(file: &Node, given: Option<Node>) -> Result<Found, String> {
     let mut seen = Vec::new();
     for raw in search.bare.into_iter().take(limits::ITEMS) {
         let node = with_symbols(&raw, &context);
-        let candidate =
-            Candidate { node, raw, in_template: false, neighbours: Vec::new(), remarks: Vec::new() };
+        let candidate = Candidate {
+            node,
+            raw,
+            in_template: false,
+            neighbours: Vec::new(),
+            remarks: Vec::new(),
+            rival: None,
+        };
         // API samples repeat one setting in the request and in each reply.
         let profiles = super::read::setting(&candidate).setting;
         let identity = (profiles.profiles, profiles.target.id.to_lowercase());
@@ -89,10 +115,25 @@ pub fn settings(file: &Node, given: Option<Node>) -> Result<Found, String> {
             settings.push(candidate);
         }
     }
+    mark_bare_rivals(&mut settings);
     if settings.is_empty() {
         return Err(why_none(file, search.links, others.len()));
     }
     Ok(Found { settings, others })
+}
+
+fn mark_bare_rivals(settings: &mut [Candidate]) {
+    let claim = |node: &Node| {
+        let target = node.get("targetResourceUri").or(node.path(&["properties", "targetResourceUri"]));
+        Claim::new(node.get("name").cloned(), target.cloned(), "")
+    };
+    let claims: Vec<_> = settings.iter().map(|setting| claim(&setting.node)).collect();
+    for (setting, claim) in settings.iter_mut().zip(&claims).filter(|(setting, _)| !setting.in_template) {
+        setting.rival = claim
+            .as_ref()
+            .and_then(|claim| claim.rival_among(claims.iter().flatten()))
+            .map(|name| (name, false));
+    }
 }
 
 fn why_none(file: &Node, links: usize, resources: usize) -> String {
@@ -110,72 +151,6 @@ fn why_none(file: &Node, links: usize, resources: usize) -> String {
         "This JSON holds neither an Azure autoscale setting nor Alibaba Cloud scaling tasks."
     }
     .to_owned()
-}
-
-struct Search {
-    given: Option<Node>,
-    resources: Vec<Resource>,
-    bare: Vec<Node>,
-    links: usize,
-}
-
-impl Search {
-    fn anywhere(&mut self, node: &Node) {
-        let is_profile = |node: &Node| {
-            node.path(&["capacity", "minimum"]).is_some()
-                || (node.get("rules").is_some() && node.get("capacity").is_some())
-        };
-        let has_profiles =
-            |node: &Node| node.get("profiles").is_some_and(|it| it.is_list() || it.str().is_some());
-        let typed =
-            node.get("type").and_then(Node::str).is_some_and(|it| it.eq_ignore_ascii_case(SETTING_TYPE));
-        if node.get("resources").is_some_and(|it| it.is_list() || it.is_object()) && !typed {
-            self.template(node, &Context::new(node, Given::Values(self.given.clone())), false);
-        } else if typed
-            || has_profiles(node)
-            || node.get("properties").is_some_and(has_profiles)
-            || is_profile(node)
-            || node.items().iter().any(is_profile)
-        {
-            self.bare.push(node.clone());
-        } else {
-            node.children().for_each(|child| self.anywhere(child));
-        }
-    }
-
-    fn template(&mut self, holder: &Node, context: &Context, looped: bool) {
-        for raw in holder.get("resources").into_iter().flat_map(Node::children) {
-            let copy = raw.path(&["copy", "name"]).and_then(Node::str);
-            let context = copy.map_or_else(|| context.clone(), |name| context.in_loop(name));
-            let looped = looped || copy.is_some();
-            let resource_type = raw.get("type").and_then(|it| context.value(it).scalar()).unwrap_or_default();
-            if resource_type.eq_ignore_ascii_case("Microsoft.Resources/deployments") {
-                self.deployment(raw, &context, looped, holder.get("languageVersion").is_some());
-            } else if raw.get("existing").and_then(Node::boolean) != Some(true) {
-                self.resources.push(Resource {
-                    resource_type,
-                    raw: raw.clone(),
-                    context: context.clone(),
-                    looped,
-                });
-            }
-            self.template(raw, &context, looped);
-        }
-    }
-
-    fn deployment(&mut self, raw: &Node, outer: &Context, looped: bool, inner_by_default: bool) {
-        let Some(template) = raw.path(&["properties", "template"]) else {
-            self.links += 1;
-            return;
-        };
-        let scope = raw.path(&["properties", "expressionEvaluationOptions", "scope"]).and_then(Node::str);
-        if scope.map_or(inner_by_default, |scope| scope.eq_ignore_ascii_case("inner")) {
-            let passed = Given::Passed(raw.path(&["properties", "parameters"]).cloned(), outer.clone());
-            self.template(template, &Context::new(template, passed), looped);
-        } else {
-            self.template(template, outer, looped);
-        }
-    }
 }
 
 /// Outside a template, brackets are plain text, unless they hold an expression that waits on a deployment.

@@ -101,8 +101,9 @@ pub fn call(name: &str, values: &[Node]) -> Node {
         return value;
     }
     let code = || format!("{name}({})", values.iter().map(code).collect::<Vec<_>>().join(", "));
-    let looks_inside = ["equals", "contains", "string", "intersection", "min", "max", "join", "indexof"]
-        .contains(&lower.as_str());
+    let looks_inside =
+        ["equals", "contains", "string", "intersection", "min", "max", "join", "indexof", "lastindexof"]
+            .contains(&lower.as_str());
     if let Some(cause) = worst_cause(values, looks_inside) {
         return unknown(&code(), cause);
     }
@@ -118,7 +119,11 @@ fn despite_unknowns(name: &str, values: &[Node]) -> Option<Node> {
     let has = |wanted: bool| values.iter().any(|value| matches!(*value.kind, Kind::Bool(it) if it == wanted));
     Some(match (name, values) {
         ("concat", [_, ..]) => joined(texts()?.concat(), values),
-        ("format", [pattern, ..]) => joined(format(pattern.str()?, &texts()?[1..])?, values),
+        ("format", [pattern, ..]) => {
+            let integers = values.iter().map(|value| value.integer().filter(|_| value.str().is_none()));
+            let arguments: Vec<_> = texts()?.into_iter().zip(integers).skip(1).collect();
+            joined(format(pattern.str()?, &arguments)?, values)
+        }
         ("resourceid", _) => joined(resource_id(&texts()?)?, values),
         ("extensionresourceid", [_, _, ..]) => {
             joined(texts().and_then(|it| Some(format!("{}{}", it[0], providers_path(&it[1..])?)))?, values)
@@ -140,7 +145,7 @@ fn despite_unknowns(name: &str, values: &[Node]) -> Option<Node> {
     })
 }
 
-fn format(pattern: &str, arguments: &[String]) -> Option<String> {
+fn format(pattern: &str, arguments: &[(String, Option<i64>)]) -> Option<String> {
     let (mut out, mut rest) = (String::new(), pattern);
     while let Some(brace) = rest.find(['{', '}']).filter(|_| out.len() < LONGEST) {
         out.push_str(&rest[..brace]);
@@ -149,8 +154,8 @@ fn format(pattern: &str, arguments: &[String]) -> Option<String> {
             out.push_str(&rest[..1]);
             rest = &rest[2..];
         } else {
-            let (index, after) = rest.strip_prefix('{')?.split_once('}')?;
-            out.push_str(arguments.get(index.parse::<usize>().ok()?)?);
+            let (placeholder, after) = rest.strip_prefix('{')?.split_once('}')?;
+            out.push_str(&super::number_format::fill(placeholder, arguments)?);
             rest = after;
         }
     }
@@ -302,6 +307,14 @@ fn on_collections(name: &str, values: &[Node]) -> Option<Node> {
                 entries.into_iter().map(|entry| if name == "items" { pair(entry) } else { text(&entry.key) }),
             )
         }
+        "intersection" if first.is_object() => {
+            let is_shared = |entry: &&Entry| {
+                rest.iter().all(|other| {
+                    other.entry(&entry.key).is_some_and(|same| key(&same.value) == key(&entry.value))
+                })
+            };
+            Some(Node::new(Kind::Object(first.entries().iter().filter(is_shared).cloned().collect())))
+        }
         _ if first.is_object() => None,
         "concat" => list(all_items()),
         "contains" => {
@@ -311,6 +324,10 @@ fn on_collections(name: &str, values: &[Node]) -> Option<Node> {
             .first()
             .map(key)
             .and_then(|wanted| items().position(|it| key(&it) == wanted).map_or(number(-1), number)),
+        "lastindexof" => {
+            let wanted = key(rest.first()?);
+            items().rposition(|item| key(&item) == wanted).map_or(number(-1), number)
+        }
         "first" => Some(items().next().unwrap_or_else(null)),
         "last" => Some(items().next_back().unwrap_or_else(null)),
         "take" => list(items().take(size()?)),
@@ -382,7 +399,8 @@ fn on_numbers(name: &str, values: &[Node]) -> Option<Node> {
         ("max", _) => number(integers()?.into_iter().max()?),
         ("less" | "lessorequals" | "greater" | "greaterorequals", [a, b]) => {
             let order = match a.str().zip(b.str()) {
-                Some((a, b)) => a.cmp(b),
+                // As in a dictionary: by letter, and then with the small letter first.
+                Some((a, b)) => a.to_lowercase().cmp(&b.to_lowercase()).then(b.cmp(a)),
                 None => a.number()?.total_cmp(&b.number()?),
             };
             boolean(

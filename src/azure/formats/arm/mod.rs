@@ -4,9 +4,12 @@ mod evaluate;
 pub mod expression;
 mod find;
 mod functions;
+mod number_format;
 mod parameters;
 mod patch;
 mod read;
+mod rivals;
+mod search;
 mod template;
 mod write;
 
@@ -14,7 +17,9 @@ use std::sync::Arc;
 
 pub use parameters::{Parameter, is_parameters_file};
 use serde::{Deserialize, Serialize};
-pub use template::{API_VERSION, NAMESPACE_API_VERSION, bare_resource, local_resource, resources, template};
+pub use template::{
+    API_VERSION, NAMESPACE_API_VERSION, bare_resource, local_resource, queue_properties, resources, template,
+};
 
 use crate::azure::Setting;
 use crate::source::json::{self, Location, Origins};

@@ -160,18 +160,36 @@ impl Source {
         Ok(())
     }
 
+    /// The secure parameters whose given values stand in `text`.
+    pub fn secrets_in(&self, text: &str) -> Vec<String> {
+        let Ok(Some(given)) = self.given() else { return Vec::new() };
+        let is_shown = |declaration: &Entry| {
+            let value = value_in(&given, &declaration.key)?.str().filter(|value| !value.is_empty())?;
+            (is_secure(declaration) && text.contains(value)).then(|| declaration.key.clone())
+        };
+        self.declarations().unwrap_or_default().iter().filter_map(is_shown).collect()
+    }
+
     /// The given values that would fail the deployment, whether or not the policy needs them.
     pub fn breaches(&self) -> Result<Vec<Unresolved>, String> {
         let Some(given) = self.given()? else { return Ok(Vec::new()) };
         let breaching = |declaration: &Entry| {
             let value = value_in(&given, &declaration.key)?;
-            let is_secret = declaration.value.get("type")?.str()?.to_lowercase().starts_with("secure");
-            let found = if is_secret { "a secret".to_owned() } else { as_typed(value) };
+
+            let found = if is_secure(declaration) { "a secret".to_owned() } else { as_typed(value) };
             let cause = Cause::Invalid { found, expected: breach(value, &declaration.value)? };
             Some(Unresolved { place: Place::top(Field::Parameters), key: declaration.key.clone(), cause })
         };
         Ok(self.declarations()?.iter().filter_map(breaching).collect())
     }
+}
+
+fn is_secure(declaration: &Entry) -> bool {
+    declaration
+        .value
+        .get("type")
+        .and_then(Node::str)
+        .is_some_and(|name| name.to_lowercase().starts_with("secure"))
 }
 
 impl Reading {

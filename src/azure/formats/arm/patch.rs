@@ -159,7 +159,8 @@ fn surroundings(found: &Found, except: usize) -> Vec<Value> {
 /// Edits that the opened file has no place for.
 fn left_out(original: &Setting, wanted: &Setting, node: &Node) -> Vec<String> {
     let own = |it: &Setting| {
-        (it.target.partitions, it.target.declared, it.target.capacity, it.target.queue.clone(), it.manual)
+        let crate::azure::Target { partitions, declared, capacity, queue, sku, .. } = it.target.clone();
+        (partitions, declared, capacity, queue, sku, it.manual)
     };
     let rest = |it: &Setting| Setting {
         profiles: Vec::new(),
@@ -170,7 +171,7 @@ fn left_out(original: &Setting, wanted: &Setting, node: &Node) -> Vec<String> {
     let note = if holds_only_profiles(node) && rest(original) != rest(wanted) {
         "This file holds only profiles, so the other edits are not in it. A new template has them all."
     } else if own(original) != own(wanted) {
-        "Only the autoscale setting is rewritten. Changes to the scaled resource itself (size, partitions, queue, \
+        "Only the autoscale setting is rewritten. Changes to the scaled resource itself (size, tier, partitions, queue, \
          whether it is deployed) are not in this file. A new template has them."
     } else {
         return Vec::new();

@@ -2,6 +2,7 @@
 
 use super::Reading;
 use super::find::{Candidate, name_text};
+use crate::azure::Rival;
 use crate::azure::conditions::resumption_name;
 use crate::azure::target::type_in;
 use crate::azure::{
@@ -60,6 +61,8 @@ fn envelope<'a>(outer: &Fields<'a>, node: &Node, setting: &mut Setting, notes: &
     // `{"profiles": [...]}` alone is a fragment of a setting, not a setting that was left off.
     if node.entries().len() > 1 || !flat {
         setting.enabled = fields.boolean("enabled", Field::Enabled);
+        setting.target.omitted =
+            name(&fields, "targetResourceUri", Field::Target).is_none_or(|id| id.is_empty());
     }
     setting.target.id = name(&fields, "targetResourceUri", Field::Target).unwrap_or_default();
     setting.target.location =
@@ -299,8 +302,11 @@ fn complete_target(setting: &mut Setting, candidate: &Candidate) {
         let scalable =
             rules().find(|rule| catalogue::find(Kind::of_id(&rule.resource), &rule.metric).is_some());
         let only_ladder_sizes = partitions.is_some() && rules().next().is_none();
-        let assumed =
-            Target::new(if only_ladder_sizes { Kind::ServiceBus } else { Kind::ScaleSet }, "my-resource").id;
+        let assumed = Target::new(
+            if only_ladder_sizes { Kind::ServiceBus } else { Kind::ScaleSet },
+            crate::azure::target::STAND_IN,
+        )
+        .id;
         target.id = scalable.or(rules().next()).map_or(assumed, |rule| rule.resource.clone());
         (target.kind, target.assumed) = (Kind::of_id(&target.id), true);
     }
@@ -326,6 +332,14 @@ fn complete_target(setting: &mut Setting, candidate: &Candidate) {
         Some(name_text(&it.get(&["name"])?)?.strip_prefix(&format!("{}/", target.name()))?.to_owned())
     });
     let number = |path: &[&str]| declared?.get(path)?.integer();
+    let sku_paths: [&[&str]; 4] = [&["sku", "name"], &["sku", "tier"], &["sku"], &["properties", "sku"]];
+    target.sku =
+        sku_paths.iter().find_map(|path| Some(declared?.get(path)?.str()?.to_owned())).unwrap_or_default();
+    target.rival = candidate.rival.clone().map(|(name, is_deployed)| Rival {
+        name,
+        target: target.id.clone(),
+        is_deployed,
+    });
     let inferred = partitions.filter(|_| target.kind == Kind::ServiceBus && declared.is_none());
     target.partitions =
         number(&["properties", "premiumMessagingPartitions"]).filter(|it| *it > 0).or(inferred).unwrap_or(1);

@@ -5,9 +5,10 @@ use serde_json::{Value, json};
 use super::expression;
 use super::write::{Writer, respelt};
 use crate::azure::symbolic::{self, GROUP, Inputs, SUBSCRIPTION};
-use crate::azure::{Kind, Setting};
+use crate::azure::{Kind, Setting, Target};
 use crate::source::Written;
 use crate::source::json::{pretty, without_nulls};
+use crate::time::Zone;
 
 pub const API_VERSION: &str = "2022-10-01";
 pub const NAMESPACE_API_VERSION: &str = "2024-01-01";
@@ -21,6 +22,7 @@ pub struct Resources {
 }
 
 pub fn resources(setting: &Setting) -> Resources {
+    let setting = &without_guessed_target(setting);
     let writer = Writer { setting, faithful: false };
     let mut resource = writer.envelope();
     resource["properties"] = writer.properties();
@@ -37,8 +39,15 @@ pub fn resources(setting: &Setting) -> Resources {
         })
     });
     let mut notes = Vec::new();
+    if target.id == symbolic::mark(TARGET_INPUT) {
+        notes.push("The file does not say what it scales, so the guess is left out and an input stands in its place.".to_owned());
+    }
     if let Some(size) = setting.manual.filter(|_| namespace.is_none()) {
         notes.push(format!("This only turns autoscale off. Set the size to {size} on the resource itself."));
+    }
+    let mut zones = setting.profiles.iter().filter_map(|profile| Zone::windows_id(profile.zone_name()?));
+    if let Some(id) = zones.find(|id| !Zone::is_documented(id)) {
+        notes.push(format!("Azure does not document the time zone {id}, and may refuse it. A listed zone with the same clock is safer."));
     }
     if target.declared && namespace.is_none() {
         notes
@@ -56,6 +65,22 @@ pub fn resources(setting: &Setting) -> Resources {
     Resources { namespace, queue, setting: resource, notes }
 }
 
+const TARGET_INPUT: &str = "parameters('targetResourceId')";
+
+fn without_guessed_target(setting: &Setting) -> Setting {
+    let mut setting = setting.clone();
+    if setting.target.is_guessed() {
+        let guess = std::mem::replace(&mut setting.target.id, symbolic::mark(TARGET_INPUT));
+        setting.target.assumed = false;
+        // A guess that was taken from the rules is still what those rules watch.
+        if !Target::is_stand_in(&guess) {
+            let rules = setting.profiles.iter_mut().flat_map(|profile| &mut profile.rules);
+            rules.filter(|rule| rule.resource.is_empty()).for_each(|rule| rule.resource.clone_from(&guess));
+        }
+    }
+    setting
+}
+
 pub fn template(setting: &Setting) -> Written {
     let Resources { namespace, queue, setting: resource, mut notes } = resources(setting);
     let name = setting.target.name();
@@ -66,7 +91,7 @@ pub fn template(setting: &Setting) -> Written {
     let declared = [
         namespace.map(|body| declare("Microsoft.ServiceBus/namespaces", NAMESPACE_API_VERSION, &body, None)),
         queue.map(|queue| {
-            let body = json!({ "name": format!("{name}/{queue}"), "properties": {} });
+            let body = json!({ "name": format!("{name}/{queue}"), "properties": queue_properties(setting) });
             declare(
                 "Microsoft.ServiceBus/namespaces/queues",
                 NAMESPACE_API_VERSION,
@@ -101,11 +126,16 @@ pub fn template(setting: &Setting) -> Written {
     Written { text: pretty(&without_nulls(template)), notes }
 }
 
+pub fn queue_properties(setting: &Setting) -> Value {
+    without_nulls(json!({ "enablePartitioning": setting.target.is_partitioned().then_some(true) }))
+}
+
 /// As the portal's JSON view and the REST API take it. They work out no expressions.
 pub fn bare_resource(setting: &Setting) -> Written {
     let mut open: Vec<String> = Vec::new();
-    let resource =
-        declare("Microsoft.Insights/autoscalesettings", API_VERSION, &resources(setting).setting, None);
+    let alone = Setting { target: Target { declared: false, ..setting.target.clone() }, ..setting.clone() };
+    let Resources { setting: resource, mut notes, .. } = resources(&alone);
+    let resource = declare("Microsoft.Insights/autoscalesettings", API_VERSION, &resource, None);
     let resource = respelt(&resource, &mut |text| {
         let parts = symbolic::parts(text).into_iter();
         open.extend(parts.filter_map(|part| {
@@ -120,7 +150,8 @@ pub fn bare_resource(setting: &Setting) -> Written {
          give the subscription, resource group and location in the resource's details, or replace them by hand.",
         crate::words::all(&open)
     );
-    Written { text: pretty(&resource), notes: if open.is_empty() { Vec::new() } else { vec![note] } }
+    notes.extend((!open.is_empty()).then_some(note));
+    Written { text: pretty(&resource), notes }
 }
 
 fn declare(resource_type: &str, api_version: &str, body: &Value, depends_on: Option<Value>) -> Value {

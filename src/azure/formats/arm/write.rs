@@ -37,7 +37,7 @@ impl Writer<'_> {
         without_nulls(json!({
             "name": setting.name,
             "enabled": self.unless_open(Place::top(Field::Enabled), enabled),
-            "targetResourceUri": setting.target.id,
+            "targetResourceUri": (!setting.target.is_missing()).then_some(&setting.target.id),
             "targetResourceLocation": text(&setting.target.location),
             "profiles": self.unless_open(Place::top(Field::Profiles), self.profiles()),
             "notifications": self.notifications(),

@@ -2,6 +2,7 @@
 
 mod alarm;
 mod bands;
+mod campaign;
 mod effective;
 mod rule;
 mod task;
@@ -41,6 +42,7 @@ pub fn editor(group: Part<Group>) -> AnyView {
     let tasks = group.memo(|group| group.tasks.iter().map(|task| task.id).collect());
     let notifications =
         group.memo(|group| group.notifications.iter().map(|notification| notification.id).collect());
+    let is_planning_campaign = RwSignal::new(false);
     row![
         own_fields(group),
         heading("Event-triggered tasks", menu("link", "+ Add task", kinds)),
@@ -48,8 +50,18 @@ pub fn editor(group: Part<Group>) -> AnyView {
         each(alarms, move |id| alarm::card(group, id)),
         heading(
             "Scheduled tasks",
-            link("+ Add scheduled task", move || app.apply([group.with(Group::usual_task)]))
+            div(
+                "actions",
+                row![
+                    link("+ Add campaign window", move || is_planning_campaign.set(true)),
+                    link("+ Add scheduled task", move || app.apply([group.with(Group::usual_task)]))
+                ]
+            )
         ),
+        shown_if(Memo::new(move |_| is_planning_campaign.get()), move || campaign::form(
+            group,
+            is_planning_campaign
+        )),
         each(tasks, move |id| task::card(group, id)),
         shown_if(Memo::new(move |_| !idle.with(Vec::is_empty)), || heading(
             "Rules that no task runs",
@@ -95,10 +107,32 @@ fn own_fields(group: Part<Group>) -> AnyView {
             editable!(group.region, Value::Region).suggesting(("Region", "Such as cn-hangzhou."), regions)
         ),
         labelled("Group id", editable!(group.id, Value::GroupId).text(id)),
+        labelled("vSwitches", vswitches(group)),
         labelled("State", editable!(group.active, Value::Active).checkbox(active)),
     ];
     let title = div("card-title", row!["Alibaba Cloud scaling group"]);
-    card("Scaling group".into(), row![title, div("sentence", words), more("Details of the group", details)])
+    card(
+        "Scaling group".into(),
+        row![title, div("sentence", words), guesses(group), more("Details of the group", details)],
+    )
+}
+
+fn vswitches(group: Part<Group>) -> AnyView {
+    let help = "Ids such as vsw-bp1a2b3c, with commas between. A new group needs at least one.";
+    let split =
+        |text: &str| Ok(text.split([',', ';', ' ']).filter(|id| !id.is_empty()).map(str::to_owned).collect());
+    let ids = group.field(Group::vswitches, Value::VSwitches);
+    ids.typed(("vSwitches", help), Vec::new(), Box::new(|ids: &Vec<String>| ids.join(", ")), Box::new(split))
+}
+
+fn guesses(group: Part<Group>) -> AnyView {
+    when(group.memo(Group::guesses_in_words), move |fields| {
+        let Some(fields) = fields else { return nothing() };
+        let text = format!(
+            "Guessed for the preview, and left out of every export: the {fields}. Type the real values, or open the group's reply too."
+        );
+        div("callout warning", row![text])
+    })
 }
 
 fn notification(group: Part<Group>, id: Id) -> Option<AnyView> {

@@ -122,8 +122,7 @@ pub fn change(value: Lens<i64>, adjustment: Memo<Adjustment>) -> AnyView {
         let sign = |removes: bool| if removes { -1 } else { 1 };
         let removes =
             value.map(|value| *value < 0, move |value, removes| *value = value.abs().max(1) * sign(removes));
-        let amount = value.map(|value| value.abs(), move |value, amount| *value = amount * sign(*value < 0));
-        let amount = amount.count(("Amount", "The result is cut to the group's minimum and maximum."));
+        let amount = value.magnitude(("Amount", "The result is cut to the group's minimum and maximum."));
         row![
             removes.unplaced().either(("Add or remove", "Which way the size changes."), "add", "remove"),
             " ",

@@ -23,12 +23,14 @@ pub fn sentence(setting: Part<Setting>, profile: Part<Profile>, id: Id) -> Optio
     let threshold =
         editable!(rule.threshold, Value::Threshold).number(("Threshold", "In the metric's own unit."));
     let cooldown = ("Cooldown", "How long this rule waits after any scale action: 1 min to 7 days.");
+    let is_per_instance =
+        rule.memo(move |rule| setting.app.read(|design| rule.is_per_instance(&design.assumptions)));
     let words = row![
         "When ",
         editable!(rule.aggregation, Value::Aggregation).choose(aggregation),
         " ",
         metric(setting, rule),
-        shown_if(rule.memo(|rule| rule.divided), || row![" per instance"]),
+        shown_if(is_per_instance, || row![" per instance"]),
         " over ",
         editable!(rule.window, Value::Window)
             .duration(("Window", "How far the rule looks back: 5 min to 12 h.")),

@@ -1,0 +1,89 @@
+//! What is known of the group that exists, and what is only guessed about it. Exports leave guesses out.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Field, Group, Rule, Tracking, formats::UNNAMED};
+use crate::finding::unresolved::Cause;
+use crate::finding::{Id, Place};
+
+/// What the Describe replies said, by which an export tells what has been edited since.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Live {
+    pub group: String,
+    pub name: String,
+    pub desired: Option<i64>,
+    pub vswitches: Vec<String>,
+    /// The service's id of each item that was read, or a notification's ARN. Removed items stay listed.
+    pub items: Vec<(Id, String)>,
+}
+
+/// The fields that stay unknown without the reply of DescribeScalingGroups.
+pub const GUESSABLE: [Field; 4] = [Field::Name, Field::Minimum, Field::Maximum, Field::Cooldown];
+pub const GROUP_IS_ABSENT: &str = "The scaling group is not in the input";
+
+impl Group {
+    /// What stands in for a group that the input does not describe.
+    pub fn guess() -> Self {
+        Self { minimum: 1, guessed: GUESSABLE.map(Place::top).into(), ..Self::new(UNNAMED) }
+    }
+
+    /// A program may edit a design file and leave the list of guesses, so the value counts too.
+    pub fn guesses(&self, field: Field) -> bool {
+        let guess = Self::guess();
+        let is_unchanged = match field {
+            Field::Name => self.name == guess.name,
+            Field::Minimum => self.minimum == guess.minimum,
+            Field::Maximum => self.maximum == guess.maximum,
+            _ => self.cooldown == guess.cooldown,
+        };
+        is_unchanged && self.guessed.contains(&Place::top(field))
+    }
+
+    pub fn guessed_fields(&self) -> Vec<Field> {
+        GUESSABLE.into_iter().filter(|field| self.guesses(*field)).collect()
+    }
+
+    pub fn guesses_bounds(&self) -> bool {
+        self.guesses(Field::Minimum) || self.guesses(Field::Maximum)
+    }
+
+    /// A reply shows a tracking rule's period only through the tasks that the service made for it.
+    pub fn guesses_period(&self, rule: &Rule) -> bool {
+        rule.tracking().is_some_and(|tracking| tracking.period == Tracking::default().period)
+            && self.guessed.contains(&Place::item(rule.id, Field::Period))
+    }
+
+    /// Format version 1 did not mark its guesses. They show by the stand-in name, or by the finding.
+    pub fn mark_old_guesses(&mut self) {
+        let is_noted = self
+            .unresolved
+            .iter()
+            .any(|entry| matches!(&entry.cause, Cause::Part { what } if what.starts_with(GROUP_IS_ABSENT)));
+        if is_noted || (self.name == UNNAMED && !self.id.is_empty()) {
+            self.guessed = Self::guess().guessed;
+        }
+    }
+
+    /// Nothing, once the design names another group than the one that was read.
+    pub fn live(&self) -> Option<&Live> {
+        self.live.as_ref().filter(|live| live.group == self.id)
+    }
+
+    pub fn live_id(&self, item: Id) -> Option<&str> {
+        self.live()?.items.iter().find(|(id, _)| *id == item).map(|(_, live)| live.as_str())
+    }
+
+    /// They are kept with the parameters that do not bear on scaling, under either of the API's two keys.
+    pub fn vswitches(&self) -> Vec<String> {
+        let listed = self.kept.get("VSwitchIds").and_then(|list| list.as_array()).map(Vec::as_slice);
+        let all = listed.or(self.kept.get("VSwitchId").map(std::slice::from_ref)).unwrap_or_default();
+        all.iter().filter_map(|id| id.as_str()).map(str::to_owned).collect()
+    }
+
+    pub(super) fn set_vswitches(&mut self, ids: Vec<String>) {
+        self.kept.retain(|key, _| key != "VSwitchId" && key != "VSwitchIds");
+        if !ids.is_empty() {
+            self.kept.insert("VSwitchIds".to_owned(), ids.into());
+        }
+    }
+}
