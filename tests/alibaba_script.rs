@@ -279,3 +279,50 @@ fn a_name_that_another_groups_task_has_stops_the_script() {
     let (done, calls) = account.run(&json(&example("alibaba-campaign")), &[], "vsw-1");
     assert!(done.err.contains("already named warm-up") && calls.is_empty(), "{}", done.err);
 }
+
+#[test]
+fn a_rule_is_not_replaced_under_a_task_outside_the_design() {
+    let Some(account) = Account::in_production() else { return };
+    account.change(|state| state["ScalingRule"][0]["Cooldown"] = json!(60));
+    let mut design = account.opened(&["ScalingGroups", "ScalingRules"]);
+    group(&mut design)["rules"][0]["kind"]["simple"]["cooldown"] = Value::Null;
+    let (done, calls) = account.run(&design, &["--delete"], "");
+    assert!(done.err.contains("left without it: high") && calls.is_empty(), "{}", done.err);
+}
+
+#[test]
+fn a_run_during_a_campaign_does_not_end_it() {
+    let Some(account) = Account::in_production() else { return };
+    let task = json!({"ScheduledTaskId": "t", "ScheduledTaskName": "sale", "ScalingGroupId": "asg-live", "MinValue": 150,
+        "MaxValue": 200, "DesiredCapacity": 150, "LaunchTime": "2027-01-05T00:00Z", "LaunchExpirationTime": 600, "TaskEnabled": true});
+    account.change(|state| state["ScheduledTask"] = json!([task]));
+    let design = account.opened(&EVERY_LIST);
+    account.change(|state| {
+        for (key, size) in [("MinSize", 150), ("MaxSize", 200), ("DesiredCapacity", 180)] {
+            state["ScalingGroup"][0][key] = json!(size);
+        }
+    });
+    assert_eq!(account.apply(&design, &[]), NO_CALLS);
+    assert_eq!(account.apply(&design, &["--shrink"]), ["ModifyScalingGroup"]);
+    assert_eq!(account.state()["ScalingGroup"][0]["DesiredCapacity"], 100);
+}
+
+#[test]
+fn a_group_that_only_shares_the_name_is_not_shrunk() {
+    let Some(account) = Account::in_production() else { return };
+    let (done, calls) = account.run(
+        &json!({"RegionId": "cn-hangzhou", "ScalingGroupName": "web", "MinSize": 1, "MaxSize": 10}),
+        &[],
+        "",
+    );
+    assert!(done.err.contains("would lose 24 instances") && calls.is_empty(), "{}", done.err);
+}
+
+#[test]
+fn another_groups_scheduled_task_stays_out_of_the_design() {
+    let Some(account) = Account::in_production() else { return };
+    let task = json!({"ScheduledTaskId": "t", "ScheduledTaskName": "api-morning", "LaunchTime": "2027-01-05T00:00Z",
+        "ScheduledAction": "ari:acs:ess:cn-hangzhou:42:scalingrule/asr-of-api"});
+    account.change(|state| state["ScheduledTask"] = json!([task]));
+    assert_eq!(group(&mut account.opened(&EVERY_LIST))["tasks"], json!([]));
+}

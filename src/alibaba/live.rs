@@ -11,6 +11,8 @@ use crate::finding::{Id, Place};
 pub struct Live {
     pub group: String,
     pub name: String,
+    pub minimum: i64,
+    pub maximum: i64,
     pub desired: Option<i64>,
     pub vswitches: Vec<String>,
     /// The service's id of each item that was read, or a notification's ARN. Removed items stay listed.

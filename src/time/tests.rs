@@ -92,7 +92,7 @@ fn a_zone_is_taken_only_when_the_text_names_one() {
         ("India", "Asia/Kolkata"),
         ("Eastern", "America/New_York"),
         ("CET", "Europe/Berlin"),
-        ("São Paulo", "America/Sao_Paulo"),
+        ("Sa\u{303}o Paulo", "America/Sao_Paulo"),
         ("Beijing", "Asia/Shanghai"),
     ] {
         assert_eq!(meant(query).as_deref(), Some(zone), "{query}");

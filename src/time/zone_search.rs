@@ -1,6 +1,6 @@
 //! Finding a zone from what a person types: a city, an offset, an IANA name or a Windows name.
-
-use icu_normalizer::DecomposingNormalizerBorrowed;
+//!
+//! Accents are ignored once they are split from their letters (NFD). The browser does that, since it has the tables.
 
 use super::{Minute, Span, YEAR, Zone, offset_text, parse_offset, windows_zones};
 
@@ -59,8 +59,7 @@ pub struct Match {
 
 /// In lower case, without accents, and with spaces for underscores.
 fn folded(text: &str) -> String {
-    let letters = DecomposingNormalizerBorrowed::new_nfd().normalize_iter(text.trim().chars());
-    let unaccented: String = letters.filter(|c| !('\u{300}'..='\u{36f}').contains(c)).collect();
+    let unaccented: String = text.trim().chars().filter(|c| !('\u{300}'..='\u{36f}').contains(c)).collect();
     unaccented.to_lowercase().replace('_', " ").replace('ı', "i")
 }
 

@@ -1,5 +1,5 @@
 // What is guessed stays out of the exports, and each export says how it is deployed.
-import { alibaba, expect, exported, field, fill, finding, group, menu, more, paste, press, retype, test } from "./page.js";
+import { alibaba, expect, exported, field, fill, finding, group, menu, more, paste, press, retype, tab, test } from "./page.js";
 
 test("each export shows how to look first and how to deploy", async ({ page }) => {
   await exported(page, "Bicep");
@@ -35,5 +35,6 @@ test("a campaign window adds its raise and its release in one step", async ({ pa
   expect(tasks).toEqual([["2027-02-01T12:00Z", 12], ["2027-02-01T18:00Z", 4]]);
   await more(group(page, "campaign-end"), "More about this task");
   await press(group(page, "campaign-end"), "Delete task");
+  await tab(page, "Preview");
   await expect(finding(page, "minimum-never-released")).toHaveCount(1);
 });

@@ -5,18 +5,18 @@ stop() {
   exit 1
 }
 
-dry_run=false delete=false
+dry_run=false delete=false shrink=false
 for option; do
   case $option in
     --dry-run) dry_run=true ;;
     --delete) delete=true ;;
+    --shrink) shrink=true edited="$edited MinSize MaxSize" ;;
     --set-desired) edited="$edited DesiredCapacity" ;;
-    *) stop "Unknown option $option. There are --dry-run, --delete and --set-desired." ;;
+    *) stop "Unknown option $option. There are --dry-run, --delete, --shrink and --set-desired." ;;
   esac
 done
 command -v jq >/dev/null || stop "This script reads the replies of aliyun with jq 1.6 or later. Install jq."
 
-# shellcheck disable=SC2016 # The dollar signs are jq's.
 comparison='
 # Lists in replies are wrapped and plural. In flags they are singular.
 def as_parameters:
@@ -102,20 +102,25 @@ def verdict($sort; $imported; $words; $spoken_for; $matched):
        | select($verb != "modify" or ($root | IN(fixed) | not))
        | select(($root | IN(delicate) | not) or $before[$root] != $wanted[$root]) | .words[]]};
 
-def group_verdict($words; $edited):
+def group_verdict($words; $edited; $tasks):
   . as $has
   | ([$words | pairs] | parameters | comparable) as $design
-  | ($design | with_entries(select(.key | IN("MinSize", "MaxSize", "DefaultCooldown") or among($edited)))) as $set
+  # Putting back a bound that a scheduled task has raised would end a campaign early.
+  | [{MinSize: "MinValue", MaxSize: "MaxValue"} | to_entries[] | . as {$key, $value}
+      | select($design[$key] and ($key | among($edited) | not) and ($has[$key] | tonumber) > ($design[$key] | tonumber)
+        and any($tasks[]; .[$value] == $has[$key])) | $key] as $raised
+  | ($design | with_entries(select(.key | (IN("MinSize", "MaxSize", "DefaultCooldown") or among($edited)) and (IN($raised[]) | not)))) as $set
   | ($has + $set) as $after
-  | ($set + if $design.DesiredCapacity and $has.DesiredCapacity == null then {DesiredCapacity: $design.DesiredCapacity}
-      elif $has.DesiredCapacity == null or $set.DesiredCapacity then {}
+  | ($set + if $has.DesiredCapacity == null or $set.DesiredCapacity then {}
       elif "DesiredCapacity" | among($edited) then {DisableDesiredCapacity: "true"}
       # The service refuses bounds that leave the desired size outside them.
       else {DesiredCapacity: ([$after.MinSize, $has.DesiredCapacity, $after.MaxSize] | map(tonumber) | sort[1] | tostring)} end) as $wanted
   | [$wanted | keys_unsorted[] | select($has[.] != $wanted[.])] as $changed
   | {detail: differences($wanted; $changed),
-     aside: (if $design.DesiredCapacity and $wanted.DesiredCapacity != $design.DesiredCapacity
-       then "The desired size is not set to \($design.DesiredCapacity), since autoscaling moves it. --set-desired sets it." else "" end),
+     aside: ([($raised[] | "\(.) stays at \($has[.]), where a scheduled task has put it. --shrink sets it to \($design[.])."),
+       (select($design.DesiredCapacity and $wanted.DesiredCapacity != $design.DesiredCapacity)
+         | "The desired size is not set to \($design.DesiredCapacity), since autoscaling moves it. --set-desired sets it.")] | join("\n")),
+     lost: ([0, (($has.TotalCapacity // $has.DesiredCapacity // $has.MinSize) | tonumber) - ($after.MaxSize | tonumber)] | max),
      words: [$changed[] as $key | $wanted[$key]
        | if type == "array" then to_entries[] | "--\($key).\(.key + 1)", .value else "--\($key)", . end]};
 
@@ -163,12 +168,10 @@ describe() {
   shift 3
   while :; do
     if [ "$sort" = notification ]; then ess "$call" "$@"; else ess "$call" --PageSize 50 --PageNumber "$page" "$@"; fi
-    # shellcheck disable=SC2016
     query "[$live, $reply]" '.[0] + [.[1][$list][]?[] | of_reply($sort)
       | {sort: $sort, id: .[id_key($sort)], name: (.[name_key($sort)] // ""), has: ., own: ($sort != "group")}]' \
       --arg sort "$sort" --arg list "$list"
     live=$answer
-    # shellcheck disable=SC2016
     query "$reply" '"\([.[$list][]?[]] | length) \(.TotalCount // 0)"' --arg list "$list"
     count=$((count + ${answer% *})) page=$((page + 1))
     [ "$count" -lt "${answer#* }" ] || return 0
@@ -176,7 +179,6 @@ describe() {
   done
 }
 
-# shellcheck disable=SC2016
 read_live() {
   live='[]'
   describe group DescribeScalingGroups ScalingGroups
@@ -230,15 +232,21 @@ create_group() {
   fi
 }
 
-# shellcheck disable=SC2016,SC2154 # eval sets the variables.
+# shellcheck disable=SC2154 # eval sets the variables.
 group() {
   if [ "$live_group" = null ]; then
     create_group "$@"
   elif $whole; then
-    query "$live_group" 'group_verdict($words; $edited) | @sh "detail=\(.detail) aside=\(.aside); set -- \(.words)"' \
-      --argjson words "$(as_list "$@")" --arg edited "$edited"
+    query "$live" '[.[] | select(.sort == "task" and .own).has | select(.TaskEnabled != "false")]'
+    query "$live_group" 'group_verdict($words; $edited; $tasks) | @sh "detail=\(.detail) aside=\(.aside) lost=\(.lost); set -- \(.words)"' \
+      --argjson words "$(as_list "$@")" --arg edited "$edited" --argjson tasks "$answer"
     eval "$answer"
     [ -z "$aside" ] || [ "$pass" != plan ] || say "$aside"
+    if [ $# -gt 0 ] && [ "$lost" -gt 0 ]; then
+      # A group that only shares its name with the design may not be the one that was meant.
+      $is_named_by_id || $shrink || stop "A group named $group_name exists, and would lose $lost instances: $detail. --shrink allows that."
+      detail="$detail, which removes $lost instances"
+    fi
     if [ $# -gt 0 ] && change "modify group $group_id: $detail"; then
       ess ModifyScalingGroup --ScalingGroupId "$group_id" "$@"
     fi
@@ -263,7 +271,7 @@ remove() {
 }
 
 # item SORT IMPORTED_ID FLAGS brings one rule, task or notification to the design. A rule leaves its ARI in $ari.
-# shellcheck disable=SC2016,SC2154 # eval sets the variables.
+# shellcheck disable=SC2154 # eval sets the variables.
 item() {
   sort=$1 imported=$2
   shift 2
@@ -276,8 +284,8 @@ item() {
   matched="$matched $id"
   case $verb in
     keep) return ;;
-    clash) stop "Another $label is already named $name. Rename one of them." ;;
-    replace) replacements=$((replacements + 1)) ari="ari:acs:ess:$region:ACCOUNT:scalingrule/NEW-$name" ;;
+    clash) stop "Another $label in $region is already named $name. Choose a free name. To swap or reuse names, apply twice, by way of a free one." ;;
+    replace) replacements=$((replacements + 1)) old_aris="$old_aris${ari:+ $ari}" ari="ari:acs:ess:$region:ACCOUNT:scalingrule/NEW-$name" ;;
     create) ari="ari:acs:ess:$region:ACCOUNT:scalingrule/NEW-$name" ;;
   esac
   if change "$verb $label $name${detail:+: $detail}"; then
@@ -302,7 +310,7 @@ item() {
 leftover() {
   name_calls "$1"
   if [ "$4" = false ]; then
-    [ "$pass" != plan ] || say "The $label $3 stays: this design never held it, or a task that stays runs it."
+    [ "$pass" != plan ] || say "The $label $3 stays: it was not in the replies that this design was read from, or a task that stays runs it. To remove it, open fresh replies."
   elif ! $delete; then
     [ "$pass" != plan ] || say "The $label $3 is not in the design, and still in force. --delete deletes it."
   elif change "delete $label $3"; then
@@ -310,10 +318,12 @@ leftover() {
   fi
 }
 
-# shellcheck disable=SC2016
 walk_through() {
-  pass=$1 changes=0 replacements=0 matched='' known_account=$account
+  pass=$1 changes=0 replacements=0 old_aris='' matched='' known_account=$account
   design
+  query "$live" '[.[] | select((.id | among($matched) | not) and any(.has | .AlarmAction[]?, .ScheduledAction | values; among($aris))).name] | join(", ")' \
+    --arg matched "$matched" --arg aris "$old_aris"
+  [ -z "$answer" ] || stop "A rule must be replaced, and these tasks outside the design would be left without it: $answer. Open their replies too, or delete them first."
   if $whole; then
     query "$live" 'leftovers($matched; $deletable) | @sh "leftover \(.sort) \(.id) \(.name) \(.goes)"' \
       --arg matched "$matched $borrowed_ids" --arg deletable "$deletable"
@@ -323,6 +333,8 @@ walk_through() {
 }
 
 [ -n "$group_id$group_name" ] || stop "The design does not name its group. Set SCALING_GROUP_ID."
+is_named_by_id=true
+[ -n "$group_id" ] || is_named_by_id=false
 read_live
 walk_through plan
 if [ "$changes" = 0 ]; then

@@ -16,9 +16,11 @@ const HEAD: &str = "#!/bin/sh
 #
 #   --dry-run      Print the plan and change nothing.
 #   --delete       Also delete what the design no longer holds, and replace what cannot be modified.
+#   --shrink       Also lower bounds that a scheduled task has raised, or shrink a group found by its name.
 #   --set-desired  Also set the desired size, which is otherwise left alone unless it was edited.
 #
 # SCALING_GROUP_ID picks another group. A new group needs VSWITCH_IDS, unless the design names its vSwitches.
+# shellcheck disable=SC2016 # Dollar signs in single quotes are jq's, or plain text.
 set -eu
 ";
 
@@ -35,13 +37,10 @@ pub fn write(group: &Group, only: Option<Id>) -> Result<Written, String> {
     );
     let mut notes = group.export_notes();
     if group.id.is_empty() && group.guessed_fields().is_empty() {
-        notes.push("If no group has this name, one is created. It needs a scaling configuration before you can enable it.".to_owned());
+        notes.push("A group of this name is changed if there is one, and otherwise created. A new one needs a scaling configuration before you can enable it.".to_owned());
         if group.vswitches().is_empty() {
             notes.push("A new group needs a vSwitch. Give one in the group's details, or set VSWITCH_IDS: the script stops without it.".to_owned());
         }
-    }
-    if only.is_none() && group.is_resized_on_schedule() && !group.guesses_bounds() {
-        notes.push("The script puts back the group's own minimum and maximum, also while a scheduled task has changed them. Read the plan first.".to_owned());
     }
     if !group.active {
         notes.push("The group is not active. The script neither enables nor disables it.".to_owned());
@@ -92,6 +91,8 @@ fn edited_parameters(group: &Group) -> Vec<&'static str> {
     let Some(live) = group.live() else { return vec!["VSwitchIds"] };
     let all = [
         ("ScalingGroupName", live.name != group.name),
+        ("MinSize", live.minimum != group.minimum),
+        ("MaxSize", live.maximum != group.maximum),
         ("DesiredCapacity", live.desired != group.desired),
         ("VSwitchIds", live.vswitches != group.vswitches()),
     ];

@@ -216,8 +216,12 @@ impl Writer<'_> {
         let is_edited = group.live().is_some_and(|live| live.desired != group.desired);
         let mut moving = Vec::from_iter((!is_edited).then(|| "desired_capacity".to_owned()));
         if group.is_resized_on_schedule() {
-            moving.extend(["min_size".to_owned(), "max_size".to_owned()]);
-            self.notes.push("Scheduled tasks change the group's bounds, so Terraform sets those only when it creates the group.".to_owned());
+            let live = group.live();
+            moving
+                .extend(live.is_none_or(|live| live.minimum == group.minimum).then(|| "min_size".to_owned()));
+            moving
+                .extend(live.is_none_or(|live| live.maximum == group.maximum).then(|| "max_size".to_owned()));
+            self.notes.push("Scheduled tasks change the group's bounds, so Terraform ignores later changes to those that ignore_changes lists.".to_owned());
         }
         let mut lifecycle = Block::new("lifecycle").with("ignore_changes", hcl::list(moving));
         if live_id.is_some() {

@@ -10,6 +10,10 @@ use crate::web::state::{App, Draft};
 
 pub const ZONE_HELP: &str = "Search by city, abbreviation, offset, IANA name or Windows name.";
 
+fn decomposed(text: &str) -> String {
+    js_sys::JsString::from(text).normalize("NFD").into()
+}
+
 impl Lens<String> {
     pub fn zone(self, label: &'static str) -> AnyView {
         self.control((label, ZONE_HELP), Box::new(String::clone)).zone(Box::new(move |name| self.set(name)))
@@ -26,11 +30,15 @@ impl Control {
         let picked = RwSignal::new(None::<usize>);
         let active = move || picked.get().unwrap_or(0);
         let matches = Memo::new(move |_| {
-            typing.text().map(|query| zone_search::search(&query, app.now, 8)).unwrap_or_default()
+            typing
+                .text()
+                .map(|query| zone_search::search(&decomposed(&query), app.now, 8))
+                .unwrap_or_default()
         });
         let search = move |text: String| {
-            let error =
-                zone_search::search(&text, app.now, 1).is_empty().then(|| "No time zone matches.".to_owned());
+            let error = zone_search::search(&decomposed(&text), app.now, 1)
+                .is_empty()
+                .then(|| "No time zone matches.".to_owned());
             typing.set(Some(Draft::Pending { text, error }));
             picked.set(None);
         };
@@ -55,7 +63,11 @@ impl Control {
         let leave = move |_| {
             app.help.set("");
             let Some(query) = typing.text() else { return };
-            match picked.get_untracked().and_then(name_at).or_else(|| zone_search::meant(&query, app.now)) {
+            match picked
+                .get_untracked()
+                .and_then(name_at)
+                .or_else(|| zone_search::meant(&decomposed(&query), app.now))
+            {
                 Some(name) => take(name),
                 None if query.trim().is_empty() => typing.finish(None),
                 None => typing.finish(

@@ -106,12 +106,19 @@ pub fn read(documents: &[Node]) -> Result<Vec<(Group, Origins)>, String> {
     ids.extend(ids.is_empty().then(String::new));
     let all_documents =
         || documents.iter().flat_map(|it| if it.is_list() { it.items() } else { std::slice::from_ref(it) });
+    // Scheduled tasks are described for a whole region. One that runs none of these rules is another group's.
+    let rule_count = items.iter().filter(|(sort, _)| *sort == Sort::Rule).count() as i64;
+    let has_every_rule =
+        total_count(all_documents(), "ScalingRules").is_some_and(|total| total <= rule_count);
+    let is_foreign = |node: &Node| {
+        has_every_rule && text(node, "ScheduledAction").starts_with("ari:") && group_of(node).is_empty()
+    };
     let groups = ids.iter().map(|id| {
         let notes = Notes::default();
         let own: Vec<(Sort, &Node)> = items
             .iter()
             .copied()
-            .filter(|(_, node)| [id.as_str(), ""].contains(&group_of(node).as_str()))
+            .filter(|(_, node)| [id.as_str(), ""].contains(&group_of(node).as_str()) && !is_foreign(node))
             .collect();
         let mut group = assemble(id, &own, &notes);
         for document in all_documents() {
@@ -122,20 +129,29 @@ pub fn read(documents: &[Node]) -> Result<Vec<(Group, Origins)>, String> {
             group.active &= document.get("InactiveGroup").and_then(Node::boolean) != Some(true);
         }
         note_pages(all_documents(), &items, &notes);
+        for (_, task) in items.iter().filter(|(_, node)| is_foreign(node)) {
+            let name = words::quoted(text(task, "ScheduledTaskName"));
+            notes.missing_part(format!(
+                "The scheduled task {name} runs a rule of another group, so it is left out."
+            ));
+        }
         group.unresolved = notes.unresolved.into_inner();
         (group, notes.origins.into_inner())
     });
     Ok(groups.collect())
 }
 
+/// How many items the replies with this list say that there are.
+fn total_count<'a>(documents: impl Iterator<Item = &'a Node>, list: &str) -> Option<i64> {
+    documents
+        .filter(|reply| reply.get(list).is_some())
+        .filter_map(|reply| reply.get("TotalCount")?.integer())
+        .max()
+}
+
 fn note_pages<'a>(documents: impl Iterator<Item = &'a Node> + Clone, items: &[(Sort, &Node)], notes: &Notes) {
     for (key, sort, what) in LISTS.iter().filter(|(.., what)| !what.is_empty()) {
-        let total = documents
-            .clone()
-            .filter(|it| it.get(key).is_some())
-            .filter_map(|it| it.get("TotalCount")?.integer())
-            .max()
-            .unwrap_or(0);
+        let total = total_count(documents.clone(), key).unwrap_or(0);
         let present = items.iter().filter(|(other, _)| other == sort).count() as i64;
         if present < total {
             notes.missing_part(format!("This is one page of several: it holds {present} of {total} {what}. Describe them with --PageSize 50 and each --PageNumber, and open all the pages together."));
@@ -159,6 +175,8 @@ fn assemble(id: &str, all: &[(Sort, &Node)], notes: &Notes) -> Group {
     let mut live = Live {
         group: id.to_owned(),
         name: group.name.clone(),
+        minimum: group.minimum,
+        maximum: group.maximum,
         desired: group.desired,
         vswitches: group.vswitches(),
         items: Vec::new(),
