@@ -137,14 +137,16 @@ def change(verb: str, noun: str, given: Item, state: Item) -> Item:
         item = given
         if sort.prefix:
             item[sort.id_key] = f"{sort.prefix}-{len(state['log'])}"
-        item |= {
+        added: dict[str, Item] = {
             "ScalingGroup": {"LifecycleState": "Active", "RegionId": "cn-hangzhou"},
             "ScalingRule": {"ScalingRuleAri": f"ari:acs:ess:cn-hangzhou:42:scalingrule/{item[sort.id_key]}"},
             "Alarm": {"Enable": True},
-        }.get(noun, {})
+        }
+        item |= added.get(noun, {})
         items.append(item)
     else:
-        item = next((old for old in items if old[sort.id_key] == given[sort.id_key]), None) or refuse("NotFound")
+        found = [old for old in items if old[sort.id_key] == given[sort.id_key]]
+        item = found[0] if found else refuse("NotFound")
     if verb == "Delete":
         items.remove(item)
         return {}
