@@ -59,8 +59,9 @@ pub struct Match {
 
 /// In lower case, without accents, and with spaces for underscores.
 fn folded(text: &str) -> String {
-    let unaccented: String = text.trim().chars().filter(|c| !('\u{300}'..='\u{36f}').contains(c)).collect();
-    unaccented.to_lowercase().replace('_', " ").replace('ı', "i")
+    // Lower case comes first, since it makes İ an i with an accent.
+    let lower = text.trim().to_lowercase().replace('_', " ").replace('ı', "i");
+    lower.chars().filter(|letter| !('\u{300}'..='\u{36f}').contains(letter)).collect()
 }
 
 fn listed(table: &[(&str, &'static str)], zone: &str) -> &'static str {
