@@ -17,3 +17,7 @@ init().catch((/** @type {unknown} */ error) => crashed(String(error)));
 
 // Absent outside HTTPS and localhost. The page then works, only not offline.
 navigator.serviceWorker?.register("service-worker.js").catch(() => {});
+
+// Held for as long as the page is open. The service worker keeps the cache of that name until then.
+const cache = `scalewright ${new URL("./", import.meta.url)} @RELEASE@`;
+navigator.locks?.request(cache, { mode: "shared" }, () => new Promise(() => {})).catch(() => {});

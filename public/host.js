@@ -68,14 +68,16 @@ export async function copy(text) {
 /**
  * Once the page has caught up, unfolds and focuses the first element that one of the selectors finds.
  * @param {string[]} selectors
+ * @param {number} frames How much longer to wait for a card that is drawn only in view.
  */
-export function reveal(selectors) {
+export function reveal(selectors, frames = 30) {
   requestAnimationFrame(() => {
     const target = selectors.map((selector) => document.querySelector(selector)).find(Boolean);
     if (!(target instanceof HTMLElement)) return;
     for (let fold = target.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null) fold.open = true;
     target.focus({ preventScroll: true });
     target.scrollIntoView({ block: "nearest" });
+    if (target.matches(".unseen") && frames > 0) reveal(selectors, frames - 1);
   });
 }
 
@@ -86,21 +88,17 @@ export function viewerZone() {
   return VIEWER_ZONE;
 }
 
-/** @type {Worker | undefined} */
-let worker;
+/** @type {WeakMap<Element, (isInView: boolean) => void>} */
+const watchers = new WeakMap();
+const NEAR = /** @type {IntersectionObserverInit} */ ({ rootMargin: "400px", scrollMargin: "400px" });
+const observer = new IntersectionObserver((entries) => entries.forEach((entry) => watchers.get(entry.target)?.(entry.isIntersecting)), NEAR);
 
 /**
- * @param {string} job
- * @param {(reply: string) => void} onReply
+ * Says each time that an element comes near the view or leaves it.
+ * @param {Element} element
+ * @param {(isInView: boolean) => void} listener
  */
-export function startWork(job, onReply) {
-  stopWork();
-  worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-  worker.onmessage = (event) => onReply(event.data);
-  worker.onerror = () => onReply(JSON.stringify({ failed: "The search could not start." }));
-  worker.postMessage(job);
-}
-
-export function stopWork() {
-  worker?.terminate();
+export function watchView(element, listener) {
+  watchers.set(element, listener);
+  observer.observe(element);
 }

@@ -1,3 +1,3 @@
 // What the build generates from the Rust crate, for the type checker.
-export default function init(): Promise<unknown>;
-export function work(job: string): void;
+export function initSync(options: { module: WebAssembly.Module }): { memory: WebAssembly.Memory };
+export function work(name: string, bytes: Uint8Array): void;

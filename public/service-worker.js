@@ -13,14 +13,21 @@ worker.addEventListener("install", (event) => {
 
 worker.addEventListener("activate", (event) => {
   const dropOlder = async () => {
-    const older = (await caches.keys()).filter((name) => name.startsWith(PREFIX) && name !== CACHE);
+    // An open page holds a lock in the name of its release, whose worker it may yet need.
+    const { held = [] } = await navigator.locks.query();
+    const kept = [CACHE, ...held.map((lock) => lock.name)];
+    const older = (await caches.keys()).filter((name) => name.startsWith(PREFIX) && !kept.includes(name));
     await Promise.all(older.map((name) => caches.delete(name)));
     await worker.clients.claim();
   };
   event.waitUntil(dropOlder());
 });
 
-worker.addEventListener("fetch", (event) => {
-  const cached = caches.match(event.request, { cacheName: CACHE, ignoreSearch: true });
-  event.respondWith(cached.then((response) => response ?? fetch(event.request)));
-});
+/** @param {Request} request */
+async function answer(request) {
+  // Only a worker's files are asked of an older release, and their names are in no other.
+  const scope = /\/\d+-[^/]*worker[^/]*$/.test(request.url) ? {} : { cacheName: CACHE };
+  return (await caches.match(request, { ...scope, ignoreSearch: true })) ?? fetch(request);
+}
+
+worker.addEventListener("fetch", (event) => event.respondWith(answer(event.request)));

@@ -1,6 +1,10 @@
 // Saved designs, in IndexedDB. docs/formats.md describes the records.
 
-/** @typedef {{ id: string, name: string, updated: number, revision: number, text: string, deleted?: boolean }} Saved */
+/** @typedef {(string | Float64Array)[]} Content */
+/** @typedef {{ id: string, name: string, updated: number, revision: number, text: string, marks?: string[], deleted?: boolean }} Saved */
+
+/** What is kept in a record of its own. A design's `marks` name the state of each, in this order, or are empty. */
+const PARTS = ["recording", "source"];
 
 /** @type {Promise<IDBDatabase> | undefined} */
 let database;
@@ -38,8 +42,9 @@ async function transact(mode, work) {
 
 /** Each design's id, name, time and whether it is deleted, as JSON, the newest first. */
 export async function list() {
+  // The keys of parts are arrays, which sort after every text.
   /** @type {Saved[]} */
-  const all = await transact("readonly", (designs) => designs.getAll());
+  const all = await transact("readonly", (designs) => designs.getAll(IDBKeyRange.upperBound([], true)));
   const entries = all.map(({ id, name, updated, deleted }) => ({ id: String(id), name: String(name), updated: Number(updated) || 0, deleted: deleted === true }));
   return JSON.stringify(entries.sort((a, b) => b.updated - a.updated));
 }
@@ -49,13 +54,19 @@ export async function list() {
  * @param {boolean} toEdit Whether later saves follow on from this revision.
  */
 export async function load(id, toEdit) {
+  /** @type {IDBRequest<{ content: Content } | undefined>[]} */
+  let parts = [];
   /** @type {Saved | undefined} */
-  const saved = await transact("readonly", (designs) => designs.get(id));
+  const saved = await transact("readonly", (designs) => {
+    parts = PARTS.map((part) => designs.get([id, part]));
+    return designs.get(id);
+  });
   if (saved && toEdit) {
     seen.set(id, saved.revision);
     forks.delete(id);
   }
-  return typeof saved?.text === "string" ? saved.text : JSON.stringify(saved ?? null);
+  const [recording, source] = parts.map((part) => part.result?.content);
+  return { text: typeof saved?.text === "string" ? saved.text : JSON.stringify(saved ?? null), marks: saved?.marks, recording, source };
 }
 
 /**
@@ -63,20 +74,32 @@ export async function load(id, toEdit) {
  * @param {string} wanted
  * @param {string} name
  * @param {string} text
+ * @param {string[]} marks
+ * @param {(part: string) => Content} contentOf Asked only for a part that storage does not have yet.
  */
-export async function save(wanted, name, text) {
+export async function save(wanted, name, text, marks, contentOf) {
   let id = wanted;
   let undo = () => {};
+  /** @type {(designs: IDBObjectStore, old: Saved | undefined) => void} */
+  const write = (designs, old) => {
+    PARTS.forEach((part, index) => {
+      if (!marks[index]) designs.delete([id, part]);
+      else if (marks[index] !== old?.marks?.[index]) designs.put({ id: [id, part], content: contentOf(part) });
+    });
+    const before = seen.get(id) ?? 0;
+    seen.set(id, before + 1);
+    undo = () => seen.set(id, before);
+    designs.put({ id, name, updated: Date.now(), revision: before + 1, text, marks });
+  };
   await transact("readwrite", (designs) => {
     const reading = designs.get(wanted);
     reading.onsuccess = () => {
       const changedElsewhere = reading.result && reading.result.revision !== seen.get(wanted);
       if (changedElsewhere && !forks.has(wanted)) forks.set(wanted, newId());
       id = forks.get(wanted) ?? wanted;
-      const before = seen.get(id) ?? 0;
-      seen.set(id, before + 1);
-      undo = () => seen.set(id, before);
-      designs.put({ id, name, updated: Date.now(), revision: before + 1, text });
+      if (id === wanted) return write(designs, reading.result);
+      const fork = designs.get(id);
+      fork.onsuccess = () => write(designs, fork.result);
     };
     return reading;
   }).catch((/** @type {unknown} */ error) => {
@@ -100,7 +123,10 @@ export async function markDeleted(id, deleted) {
 
 /** @param {string} id */
 export async function remove(id) {
-  await transact("readwrite", (designs) => designs.delete(id));
+  await transact("readwrite", (designs) => {
+    PARTS.forEach((part) => designs.delete([id, part]));
+    return designs.delete(id);
+  });
 }
 
 export function newId() {

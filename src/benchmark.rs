@@ -101,7 +101,7 @@ fn prepared(example: Example, minutes: i64) -> Result<(Design, Arc<Workload>), S
     design.load.minutes = minutes;
     let mut load = design.load.clone();
     load.series.truncate(1);
-    Ok((design, Arc::new(Workload::build(&load)?)))
+    Ok((design, Arc::new(Workload::build(&load, 100.0)?)))
 }
 
 /// One policy and nothing else: out above 75 and in below 25 on a 10-minute average, 1 to 8 units,

@@ -53,9 +53,7 @@ pub fn parser(name: &str, bytes: &[u8]) {
             crate::time::parse_instant(&text),
             crate::time::TimeOfDay::parse(&text),
         )),
-        "metrics" => drop(
-            crate::load::import::read("", bytes, &Default::default()).map(|import| import.recording.gaps(0)),
-        ),
+        "metrics" => drop(crate::load::reader::read("", bytes, &Default::default(), &mut |_| ())),
         "expressions" => {
             let setting = serde_json::json!({"type": "Microsoft.Insights/autoscaleSettings", "name": format!("[{text}]"), "properties": {"profiles": format!("[{text}]")}});
             open(

@@ -12,6 +12,8 @@ pub const NUMBER: f64 = 1e15;
 pub const SIZE: i64 = 100_000;
 /// Each series costs two columns of memory in a run.
 pub const SERIES: usize = 24;
+/// The rows of a recording times its series.
+pub const RECORDED_VALUES: usize = 16_000_000;
 /// Conditions, rules or tasks in one list. The checks compare them in pairs.
 pub const ITEMS: usize = 250;
 

@@ -67,6 +67,7 @@ pub fn workload(tracks: Vec<Track>) -> Workload {
         tracks,
         demand: None,
         demand_binds: false,
+        pinned: Vec::new(),
     }
 }
 

@@ -89,7 +89,13 @@ impl Group {
                 format!("{asked}, but so was {}, and scale-out wins.", other(index))
             }
             Reason::Expired => format!("{asked}, but the group stayed busy through its retry window."),
-            Reason::Superseded => format!("{asked}, but a newer task was due in the same minute."),
+            Reason::Superseded { others: 0 } => {
+                format!("{asked}, but a newer task was due in the same minute.")
+            }
+            Reason::Superseded { others } => {
+                let others = crate::words::count(others, "other task");
+                format!("{asked}, but a newer task was due in the same minute. It overrode {others} too.")
+            }
             Reason::Rejected(Rejection::NeedsDesired) => {
                 format!("{name} was rejected: the group has a desired size, so the task must set one too.")
             }
@@ -238,6 +244,8 @@ impl Group {
     }
 
     pub fn lanes(&self, minutes: usize, assumptions: &Assumptions, journal: &Journal) -> Vec<Lane> {
+        /// More would push the charts off the screen.
+        const MOST_LANES: usize = 16;
         let legend = |entries: &[(&str, Tone)]| {
             entries.iter().map(|(name, tone)| ((*name).to_owned(), *tone)).collect()
         };
@@ -260,10 +268,15 @@ impl Group {
             .flat_map(|(kind, spans)| spans.iter().map(move |span| Segment { minutes: span.clone(), kind }))
             .collect();
         let waiting = Lane {
-            title: "Waiting".to_owned(),
+            title: match alarms.len().saturating_sub(MOST_LANES) {
+                0 => "Waiting".to_owned(),
+                hidden => {
+                    format!("Waiting (the lanes of {} more are not drawn)", words::count(hidden, "task"))
+                }
+            },
             segments,
             legend: legend(&[("Cooldown", Tone::Series(0)), ("Warm-up", Tone::Series(1))]),
         };
-        alarms.iter().zip(&journal.states).map(of_alarm).chain([waiting]).collect()
+        alarms.iter().zip(&journal.states).take(MOST_LANES).map(of_alarm).chain([waiting]).collect()
     }
 }

@@ -304,7 +304,13 @@ impl Alarm {
             .join("; ");
         let known = catalogue::find(&condition.metric).filter(|_| self.metric_type == MetricType::System);
         let key = SeriesKey { dimensions, ..SeriesKey::of(&condition.metric) };
-        Watched { threshold: condition.threshold, ..Watched::new(key, known) }
+        let usual = Watched::new(key, known);
+        let statistic = match condition.statistic {
+            Statistic::Average => usual.statistic,
+            Statistic::Minimum => crate::load::Statistic::Min,
+            Statistic::Maximum => crate::load::Statistic::Max,
+        };
+        Watched { threshold: condition.threshold, statistic, ..usual }
     }
 
     /// "CPU at least 60%".

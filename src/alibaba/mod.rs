@@ -17,7 +17,7 @@ mod outline;
 pub mod scaler;
 mod schedule;
 mod steps;
-mod story;
+pub mod story;
 mod task;
 
 pub use edits::{Campaign, Edit, New, Value};

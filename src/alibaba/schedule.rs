@@ -5,7 +5,7 @@ use super::{Field, Group, Repeat, Task, TaskAction};
 use crate::finding::{Id, unresolved};
 use crate::sim::Direction;
 use crate::sim::overlay::{Entry, Pattern, Scheduled, Timetable, Tone};
-use crate::time::{Minute, Span, Weekly, YEAR, Zone};
+use crate::time::{Minute, Span, Weekly, Zone};
 use crate::words;
 
 impl Group {
@@ -73,11 +73,12 @@ impl Group {
                 .extend(alarm.effective.parse().iter().flat_map(|cron| cron.spans(range)).map(entry));
         }
         for task in self.tasks.iter().filter(|task| task.enabled) {
+            let effect = self.effect_of(task);
             let entry = |when| Entry {
                 when,
                 item: task.id,
                 name: task.name.clone(),
-                effect: self.effect_of(task),
+                effect: effect.clone(),
                 tone: Tone::Quiet,
                 row: 0,
             };
@@ -115,8 +116,7 @@ impl Group {
             } else {
                 None
             };
-            let coming =
-                || Pattern::Times(task.firings(Span::lasting(now, YEAR)).into_iter().take(2).collect());
+            let coming = || Pattern::Times(task.upcoming(now, 2));
             let pattern = task
                 .weekly()
                 .map(|it| Pattern::Weekly(vec![it], Zone::utc()))

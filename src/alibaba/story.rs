@@ -1,30 +1,17 @@
-//! Runs a group, and keeps what is needed to tell of the run.
+//! Tells of a group's run.
 
-use super::scaler::{self, Journal};
+use super::scaler::Journal;
 use super::{Field, Group};
 use crate::finding::{Ids, Place};
-use crate::load::Workload;
 use crate::sim::overlay::{Clock, Explanation, Guide, Lane};
-use crate::sim::{Assumptions, Played, Story, Trace};
+use crate::sim::{Played, Story};
 
-struct AlibabaStory {
-    group: Group,
-    journal: Journal,
+pub struct AlibabaStory<'a> {
+    pub group: &'a Group,
+    pub journal: &'a Journal,
 }
 
-impl Group {
-    pub fn play(
-        &self,
-        workload: &Workload,
-        assumptions: &Assumptions,
-        initial: Option<i64>,
-    ) -> Result<(Trace, Box<dyn Story>), String> {
-        let (trace, journal) = scaler::simulate(self, workload, assumptions, initial)?;
-        Ok((trace, Box::new(AlibabaStory { group: self.clone(), journal })))
-    }
-}
-
-impl Story for AlibabaStory {
+impl Story for AlibabaStory<'_> {
     fn describe(&self, run: Played, index: usize, clock: &Clock) -> String {
         self.group.describe(&run.trace.events[index], self.journal.reasons[index], run.assumptions, clock)
     }
@@ -34,7 +21,7 @@ impl Story for AlibabaStory {
     }
 
     fn explain(&self, run: Played, t: usize, clock: &Clock) -> Explanation {
-        self.group.explain(run.workload, run.assumptions, (run.trace, &self.journal), t, clock)
+        self.group.explain(run.workload, run.assumptions, (run.trace, self.journal), t, clock)
     }
 
     fn guides(&self, run: Played) -> Vec<Guide> {
@@ -42,7 +29,7 @@ impl Story for AlibabaStory {
     }
 
     fn lanes(&self, run: Played) -> Vec<Lane> {
-        self.group.lanes(run.trace.sizes.len(), run.assumptions, &self.journal)
+        self.group.lanes(run.trace.sizes.len(), run.assumptions, self.journal)
     }
 
     fn trigger_of(&self, (item, _): Ids) -> Place {

@@ -196,6 +196,18 @@ impl Task {
         }
     }
 
+    /// The first few times from `after` on, within two years.
+    pub fn upcoming(&self, after: Minute, count: usize) -> Vec<Minute> {
+        let mut times = Vec::new();
+        for ahead in [DAY, 40 * DAY, 2 * YEAR] {
+            if times.len() < count {
+                times = self.firings(Span::lasting(after, ahead));
+            }
+        }
+        times.truncate(count);
+        times
+    }
+
     /// When it is due within `range`, whether or not it is enabled.
     pub fn firings(&self, range: Span) -> Vec<Minute> {
         let launch = self.launch_minute();

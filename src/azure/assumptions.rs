@@ -1,15 +1,19 @@
 //! What a run of an Azure setting takes for granted, and what its resource costs.
 
+use std::collections::HashSet;
+
 use super::{Kind, Rule, Setting};
-use crate::sim::Assumption::{CooldownOwner, MetricLag, PercentRounding, Price, QueueLength, ResizeDelay};
-use crate::sim::{Assumption, Assumptions, Usage};
+use crate::sim::Assumption::{
+    CooldownOwner, MetricLag, OverloadedAbove, PercentRounding, Price, QueueLength, ResizeDelay,
+};
+use crate::sim::{Assumption, Assumptions, Demands, Usage};
 
 /// In US dollars, as a cost estimator lists it. Not confirmed on a Microsoft page.
 const MESSAGING_UNIT_PRICE: f64 = 0.9275;
 
 impl Setting {
     pub fn assumptions(&self) -> &'static [Assumption] {
-        &[MetricLag, ResizeDelay, CooldownOwner, PercentRounding, QueueLength, Price]
+        &[MetricLag, ResizeDelay, CooldownOwner, PercentRounding, QueueLength, OverloadedAbove, Price]
     }
 
     pub fn default_assumptions(&self) -> Assumptions {
@@ -28,6 +32,18 @@ impl Setting {
             rule.divided = rule.is_per_instance(assumptions);
         }
         setting
+    }
+
+    pub fn demands(&self) -> Demands {
+        let rules = || self.profiles.iter().flat_map(|profile| &profile.rules);
+        let windows =
+            rules().map(|rule| (&rule.metric, rule.grain, rule.statistic, rule.window, rule.aggregation));
+        let most_rules = self.profiles.iter().map(|profile| profile.rules.len()).max().unwrap_or(0);
+        Demands {
+            items: self.profiles.len() + rules().count(),
+            watchers: windows.collect::<HashSet<_>>().len() + most_rules,
+            hourly_tasks: 0,
+        }
     }
 
     pub fn usage(&self, price: f64) -> Usage {

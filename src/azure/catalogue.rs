@@ -93,3 +93,7 @@ pub(super) fn always_shown(kind: Kind, has_no_rules: bool) -> &'static [Metric] 
         _ => &[],
     }
 }
+
+pub fn all() -> Vec<&'static Metric> {
+    [SERVICE_BUS, SERVICE_BUS_OLD, SCALE_SET, APP_SERVICE_PLAN].into_iter().flatten().collect()
+}

@@ -1,28 +1,167 @@
-//! The commands that fetch the metrics that a setting watches.
+//! The commands that fetch what a setting's rules watch, and the capacity that it had.
 
-use super::{Kind, Setting, symbolic};
+use super::{Match, Rule, Setting, symbolic};
+use crate::load::{SeriesKey, Statistic};
 use crate::source::shell::quote;
 use crate::time::Minute;
 
+/// One call: the metrics that share a resource, a namespace and a filter.
+#[derive(Default, PartialEq)]
+struct Query {
+    resource: String,
+    namespace: String,
+    /// As `az` takes it, and as a series' key has it.
+    filter: Option<(String, String)>,
+    metrics: Vec<String>,
+    aggregations: Vec<&'static str>,
+}
+
 impl Setting {
-    pub fn metrics_command(&self, _now: Minute) -> String {
-        let watched = self.watched();
-        let mut resources: Vec<&str> = watched.iter().map(|metric| metric.key.resource.as_str()).collect();
-        resources.sort_unstable();
-        resources.dedup();
-        let command = |resource: &&str| {
-            let id = if resource.is_empty() { &self.target.id } else { *resource };
-            let id = id.replace(symbolic::SUBSCRIPTION, "SUBSCRIPTION").replace(symbolic::GROUP, "GROUP");
-            let of_resource = watched.iter().filter(|metric| metric.key.resource == *resource);
-            let names: Vec<String> = of_resource.map(|metric| quote(&metric.key.metric)).collect();
-            // Service Bus lists only the maximum for CPU and memory.
-            let aggregation = if self.target.kind == Kind::ServiceBus { "Maximum" } else { "Average" };
-            format!(
-                "az monitor metrics list --resource {} --metrics {} --aggregation {aggregation} --interval 1m --offset 7d --output json",
-                quote(&symbolic::readable(&id)),
-                names.join(" ")
-            )
+    /// A shell script that writes `metrics.json`.
+    pub fn metrics_command(&self, _: Minute) -> String {
+        let mut queries: Vec<Query> = Vec::new();
+        for metric in self.watched() {
+            let rules = self.profiles.iter().flat_map(|profile| &profile.rules);
+            let rules: Vec<&Rule> = rules.filter(|rule| rule.key().same(&metric.key)).collect();
+            let statistics = rules.iter().map(|rule| rule.statistic).chain([metric.statistic]);
+            let mut query = self.query(&metric.key, rules.first().copied());
+            for aggregation in statistics.map(aggregation) {
+                if !query.aggregations.contains(&aggregation) {
+                    query.aggregations.push(aggregation);
+                }
+            }
+            let is_alike = |other: &&mut Query| {
+                (&other.resource, &other.namespace, &other.filter, &other.aggregations)
+                    == (&query.resource, &query.namespace, &query.filter, &query.aggregations)
+            };
+            match queries.iter_mut().find(is_alike) {
+                Some(other) => other.metrics.extend(query.metrics),
+                None => queries.push(query),
+            }
+        }
+        queries.push(Query {
+            resource: self.known_id("SUBSCRIPTION"),
+            metrics: vec!["ObservedCapacity".to_owned()],
+            aggregations: vec!["Average"],
+            ..Query::default()
+        });
+        let lines = queries.iter().flat_map(Query::lines).enumerate();
+        let redirected =
+            lines.map(|(index, line)| format!("{line} {} metrics.json", if index == 0 { ">" } else { ">>" }));
+        redirected.collect::<Vec<_>>().join("\n")
+    }
+
+    fn query(&self, key: &SeriesKey, rule: Option<&Rule>) -> Query {
+        let id = if key.resource.is_empty() { &self.target.id } else { &key.resource };
+        let id =
+            id.replace(symbolic::SUBSCRIPTION, "SUBSCRIPTION").replace(symbolic::GROUP, "RESOURCE_GROUP");
+        let is_guessed = key.resource.is_empty() && self.target.is_guessed();
+        Query {
+            resource: if is_guessed { "TARGET_RESOURCE_ID".to_owned() } else { symbolic::readable(&id) },
+            namespace: rule.map(|rule| symbolic::readable(&rule.namespace)).unwrap_or_default(),
+            filter: rule
+                .filter(|rule| !rule.dimensions.is_empty())
+                .map(|rule| (filter(rule), key.dimensions.clone())),
+            metrics: vec![key.metric.clone()],
+            aggregations: Vec::new(),
+        }
+    }
+
+    /// A part of the target's id, if the design really knows it.
+    pub fn known_scope(&self, label: &str) -> Option<&str> {
+        self.target.segment(label).filter(|text| !self.target.is_guessed() && !symbolic::is_symbolic(text))
+    }
+
+    /// The id of the setting itself. What only the user knows stays a word in capitals.
+    pub fn known_id(&self, any_subscription: &str) -> String {
+        format!(
+            "/subscriptions/{}/resourceGroups/{}/providers/Microsoft.Insights/autoscalesettings/{}",
+            self.known_scope("subscriptions").unwrap_or(any_subscription),
+            self.known_scope("resourceGroups").unwrap_or("RESOURCE_GROUP"),
+            if symbolic::is_symbolic(&self.name) { "SETTING" } else { &self.name }
+        )
+    }
+}
+
+impl Query {
+    fn lines(&self) -> Vec<String> {
+        let metrics: Vec<String> = self.metrics.iter().map(|metric| quote(metric)).collect();
+        let mut command = format!("az monitor metrics list --resource {}", quote(&self.resource));
+        if !self.namespace.is_empty() {
+            command += &format!(" --namespace {}", quote(&self.namespace));
+        }
+        command += &format!(" --metrics {} --aggregation {}", metrics.join(" "), self.aggregations.join(" "));
+        let mut lines = Vec::new();
+        if let Some((filter, dimensions)) = &self.filter {
+            // The reply does not say what it was filtered by. By default it also stops at ten series.
+            lines.push(crate::source::shell::print(&serde_json::json!({ "Filter": dimensions }).to_string()));
+            command += &format!(" --filter {} --top 1000", quote(filter));
+        }
+        lines.push(command + " --interval 1m --offset 7d --output json");
+        lines
+    }
+}
+
+fn aggregation(statistic: Statistic) -> &'static str {
+    match statistic {
+        Statistic::Average => "Average",
+        Statistic::Min => "Minimum",
+        Statistic::Max => "Maximum",
+        Statistic::Sum => "Total",
+        Statistic::Count => "Count",
+    }
+}
+
+/// The API takes no brackets: `or` binds the values of one dimension, and `and` joins dimensions.
+fn filter(rule: &Rule) -> String {
+    let clauses = rule.dimensions.iter().map(|dimension| {
+        let (operator, joint) =
+            if dimension.operator == Match::Equals { ("eq", " or ") } else { ("ne", " and ") };
+        let test = |value: &String| {
+            format!("{} {operator} '{}'", dimension.name, symbolic::readable(value).replace('\'', "''"))
         };
-        resources.iter().map(command).collect::<Vec<_>>().join("\n")
+        dimension.values.iter().map(test).collect::<Vec<_>>().join(joint)
+    });
+    clauses.collect::<Vec<_>>().join(" and ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::azure::{Dimension, Kind};
+    use crate::sim::Direction;
+
+    #[test]
+    fn each_rule_is_fetched_with_its_own_statistic_filter_namespace_and_resource() {
+        let namespace = "/subscriptions/S/resourceGroups/G/providers/Microsoft.ServiceBus/namespaces/orders";
+        let mut setting = Setting::new(Kind::ServiceBus, "orders");
+        setting.target.set_id(namespace);
+        let cpu = setting.new_rule(Direction::Out);
+        let queues = Dimension {
+            name: "EntityName".into(),
+            operator: Match::Equals,
+            values: vec!["a".into(), "b".into()],
+        };
+        let messages = Rule {
+            metric: "ActiveMessages".into(),
+            resource: format!("{namespace}-2"),
+            statistic: Statistic::Max,
+            dimensions: vec![queues],
+            ..cpu.clone()
+        };
+        setting.profiles[0].rules = vec![cpu, messages];
+        let script = setting.metrics_command(0);
+        let lines: Vec<&str> = script.lines().collect();
+        assert!(lines[0].contains(&format!("'{namespace}' --namespace 'microsoft.servicebus/namespaces' --metrics NamespaceCpuUsage --aggregation Average ")));
+        assert!(lines[1].contains(r#"{"Filter":"EntityName=a, b"}"#));
+        assert!(
+            lines[2].contains("orders-2' ")
+                && lines[2].contains("--metrics ActiveMessages --aggregation Maximum ")
+        );
+        assert!(lines[2].contains(&quote("EntityName eq 'a' or EntityName eq 'b'")));
+        assert!(script.ends_with(
+            "'/subscriptions/S/resourceGroups/G/providers/Microsoft.Insights/autoscalesettings/orders-autoscale' --metrics \
+             ObservedCapacity --aggregation Average --interval 1m --offset 7d --output json >> metrics.json"
+        ));
     }
 }

@@ -16,7 +16,7 @@ pub mod scaler;
 pub mod schedule;
 mod secrets;
 mod setting;
-mod story;
+pub mod story;
 pub mod symbolic;
 mod target;
 

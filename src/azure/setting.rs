@@ -238,12 +238,10 @@ impl Setting {
         };
         watched.threshold = rule.threshold / summed;
         watched.divided = rule.divided;
-        watched.statistic = match rule.statistic {
-            Statistic::Max => "max",
-            Statistic::Min => "min",
-            _ if watched.nature == crate::load::Nature::Total => "total",
-            _ => watched.statistic,
-        };
+        // A run adds up and counts the instances' samples itself, so for those it needs the usual statistic.
+        if matches!(rule.statistic, Statistic::Max | Statistic::Min) {
+            watched.statistic = rule.statistic;
+        }
         watched
     }
 

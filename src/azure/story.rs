@@ -1,30 +1,17 @@
-//! Runs a setting, and keeps what is needed to tell of the run.
+//! Tells of a setting's run.
 
-use super::scaler::{self, Reason};
+use super::scaler::Reason;
 use super::{Field, Setting, schedule};
 use crate::finding::{Ids, Place};
-use crate::load::Workload;
 use crate::sim::overlay::{Clock, Explanation, Guide, Lane};
-use crate::sim::{Assumptions, Played, Story, Trace};
+use crate::sim::{Played, Story};
 
-struct AzureStory {
-    setting: Setting,
-    reasons: Vec<Reason>,
+pub struct AzureStory<'a> {
+    pub setting: &'a Setting,
+    pub reasons: &'a [Reason],
 }
 
-impl Setting {
-    pub fn play(
-        &self,
-        workload: &Workload,
-        assumptions: &Assumptions,
-        initial: Option<i64>,
-    ) -> Result<(Trace, Box<dyn Story>), String> {
-        let run = scaler::simulate(self, workload, assumptions, initial)?;
-        Ok((run.trace, Box::new(AzureStory { setting: self.clone(), reasons: run.reasons })))
-    }
-}
-
-impl Story for AzureStory {
+impl Story for AzureStory<'_> {
     fn describe(&self, run: Played, index: usize, clock: &Clock) -> String {
         self.setting.describe(&run.trace.events[index], self.reasons[index], clock)
     }
@@ -56,7 +43,7 @@ impl Story for AzureStory {
             return Vec::new();
         }
         let range = run.workload.span;
-        let in_force = schedule::resolve(&self.setting, range).into_iter().filter_map(|(span, index)| {
+        let in_force = schedule::resolve(self.setting, range).into_iter().filter_map(|(span, index)| {
             let profile = self.setting.shown_as(&self.setting.profiles[index?]);
             Some(((span.start - range.start) as usize, profile.maximum, profile.place(Field::Maximum)))
         });

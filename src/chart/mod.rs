@@ -13,9 +13,11 @@ use scale::{Axis, Scale};
 
 use crate::design::Outcome;
 use crate::finding::Id;
-use crate::load::Watched;
+use crate::load::{Recording, Watched};
+use crate::numbers::extremes;
 use crate::sim::overlay::{Guide, Lane};
 use crate::time::Zone;
+use crate::words;
 
 /// All that is drawn of a run, whatever part of it is in view.
 pub struct Plot {
@@ -25,7 +27,28 @@ pub struct Plot {
     guides: Vec<Guide>,
     lanes: Vec<Lane>,
     overloads: Vec<Range<usize>>,
+    pinned: Vec<Range<usize>>,
+    raw: Arc<Vec<Raw>>,
     baseline: Option<Arc<Outcome>>,
+}
+
+/// A series as it was recorded, minute by minute.
+pub struct Raw {
+    name: String,
+    values: Vec<f32>,
+}
+
+impl Raw {
+    pub fn of(recording: &Recording, columns: &[usize]) -> Vec<Self> {
+        let raw = |column: &usize| {
+            let name = recording.columns.get(*column)?.name.clone();
+            Some(Self {
+                name,
+                values: recording.by_minute(*column).into_iter().map(|value| value as f32).collect(),
+            })
+        };
+        columns.iter().filter_map(raw).collect()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -49,9 +72,16 @@ pub struct Stack {
 }
 
 pub struct Panel {
-    /// `None` for the capacity.
-    pub track: Option<usize>,
+    pub subject: Subject,
     pub scale: Scale,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Subject {
+    /// With the index of its track.
+    Metric(usize),
+    Raw(usize),
+    Capacity,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,9 +109,42 @@ impl Plot {
             guides: outcome.guides(),
             lanes: outcome.lanes(),
             overloads: outcome.overloads(),
+            pinned: outcome.workload.pinned_spans(),
+            raw: Arc::default(),
             baseline,
             outcome,
         }
+    }
+
+    /// The run may be an older one, of another length. The recording is then left out.
+    pub fn with_raw(self, raw: Arc<Vec<Raw>>) -> Self {
+        if raw.iter().all(|series| series.values.len() == self.outcome.minutes()) {
+            Self { raw, ..self }
+        } else {
+            self
+        }
+    }
+
+    /// What a panel shows in minute `t`.
+    pub fn readout(&self, subject: Subject, t: usize) -> String {
+        let Outcome { trace, workload, .. } = &*self.outcome;
+        let known = |value: f64| Some(value).filter(|value| !value.is_nan());
+        let text = match subject {
+            Subject::Raw(index) => known(self.raw[index].values[t].into()).map(words::number),
+            Subject::Metric(track) => {
+                self.metrics.iter().find(|(_, own)| *own == track).and_then(|(metric, _)| {
+                    let sharers = if metric.divided { f64::from(trace.sizes[t].max(1)) } else { 1.0 };
+                    known(trace.values[track][t] / sharers).map(|value| metric.amount(value))
+                })
+            }
+            Subject::Capacity => {
+                let needed = workload.demand.as_ref().and_then(|demand| known(demand[t].into()));
+                let bound = if workload.pinned.get(t) == Some(&true) { "at least " } else { "" };
+                let needed = needed.map(|units| format!(", {bound}{} needed", words::number(units)));
+                Some(format!("{} running{}", trace.sizes[t], needed.unwrap_or_default()))
+            }
+        };
+        text.unwrap_or("no data".to_owned())
     }
 
     /// Without lanes and metrics.
@@ -96,20 +159,12 @@ impl Plot {
     /// What the charts show, for those who cannot see them.
     pub fn summary(&self, zone: &Zone) -> String {
         let Outcome { trace, summary, .. } = &*self.outcome;
-        let extent = |values: &mut dyn Iterator<Item = f64>| {
-            values.fold((f64::NAN, f64::NAN), |(low, high), it| (it.min(low), it.max(high)))
-        };
-        let (fewest, most) =
-            extent(&mut trace.activities().map(|it| it.to as f64).chain([f64::from(trace.sizes[0])]));
-        let metrics = self.metrics.iter().map(|(metric, track)| {
-            match extent(&mut trace.values[*track].iter().copied()) {
-                (low, _) if low.is_nan() => format!(" There is no data for {}.", metric.label),
-                (low, high) => format!(
-                    " {} ranges from {} to {}.",
-                    crate::words::capitalised(&metric.label),
-                    metric.amount(low),
-                    metric.amount(high)
-                ),
+        let (fewest, most) = extremes(&trace.sizes).unwrap_or_default();
+        let metrics = self.metrics.iter().map(|(metric, track)| match extremes(&trace.values[*track]) {
+            None => format!(" There is no data for {}.", metric.label),
+            Some((low, high)) => {
+                let (low, high) = (metric.amount(low), metric.amount(high));
+                format!(" {} ranges from {low} to {high}.", words::capitalised(&metric.label))
             }
         });
         format!(
@@ -117,7 +172,7 @@ impl Plot {
             zone.moment(self.outcome.time(0)),
             zone.moment(self.outcome.time(trace.sizes.len())),
             self.capacity_title().to_lowercase(),
-            crate::words::count(summary.activities, "scale action"),
+            words::count(summary.activities, "scale action"),
             summary.overload_text(),
             metrics.collect::<String>()
         )
@@ -134,9 +189,13 @@ impl Stack {
         };
         let mut stack = Self { marks: Vec::new(), height: 0.0, axis, panels: Vec::new(), spots: Vec::new() };
         plot.lanes.iter().for_each(|lane| stack.lane(lane));
-        let shares = plot.metrics.len() as f64 + 1.5;
-        let room = view.height - stack.height - TIME_LABELS - TITLE * (plot.metrics.len() + 1) as f64;
+        let curves = plot.metrics.len() + plot.raw.len();
+        let shares = curves as f64 + 1.5;
+        let room = view.height - stack.height - TIME_LABELS - TITLE * (curves + 1) as f64;
         let metric_height = (room / shares).clamp(72.0, 190.0).round();
+        for index in 0..plot.raw.len() {
+            stack.raw(plot, index, metric_height);
+        }
         for (metric, track) in &plot.metrics {
             stack.metric(plot, metric, *track, metric_height);
         }

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::scale::{Scale, extremes, round_step, short};
-use super::{Ink, LANE, Mark, Panel, Plot, Spot, Stack, TIME_LABELS, TITLE, Text};
+use super::scale::{Scale, round_step, short};
+use super::{Ink, LANE, Mark, Panel, Plot, Spot, Stack, Subject, TIME_LABELS, TITLE, Text};
 use crate::load::Watched;
+use crate::numbers::extremes;
 use crate::sim::Direction;
 use crate::sim::overlay::{Guide, Lane, Tone};
 use crate::time::{Minute, Zone};
@@ -104,7 +105,7 @@ impl Stack {
     }
 
     /// The title, the grid and its labels.
-    fn frame(&mut self, title: (&str, &str), track: Option<usize>, scale: Scale, ticks: &[f64]) {
+    fn frame(&mut self, title: (&str, &str), subject: Subject, scale: Scale, ticks: &[f64]) {
         self.text((self.axis.left, scale.top - 12.0), title.0, Ink::Text, Text::Bold);
         let aside = self.axis.left + width_of(title.0) * 1.12 + 8.0;
         if aside + width_of(title.1) * 0.9 < self.axis.right - 140.0 {
@@ -118,7 +119,7 @@ impl Stack {
             });
             self.text((self.axis.left - 8.0, scale.y(*tick)), &short(*tick), Ink::Muted, Text::Right);
         }
-        self.panels.push(Panel { track, scale });
+        self.panels.push(Panel { subject, scale });
         self.height = scale.bottom;
     }
 
@@ -209,7 +210,7 @@ impl Stack {
         let per_unit =
             if metric.divided { format!("per {}", plot.outcome.policy.unit()) } else { String::new() };
         let aside = [metric.unit, &per_unit, &metric.filter].join(" ");
-        self.frame((&words::capitalised(&metric.label), aside.trim()), Some(track), scale, &ticks);
+        self.frame((&words::capitalised(&metric.label), aside.trim()), Subject::Metric(track), scale, &ticks);
         let mut drawn: Vec<&Guide> = Vec::new();
         for guide in guides {
             self.spots.extend(guide.line.map(|line| Spot { by: guide.by, x: None, y: scale.y(line) }));
@@ -218,7 +219,50 @@ impl Stack {
                 drawn.push(guide);
             }
         }
-        for points in self.strokes(&columns, &scale) {
+        self.curve(&columns, &scale);
+        self.guide_labels(&drawn, &scale);
+    }
+
+    pub(super) fn raw(&mut self, plot: &Plot, index: usize, height: f64) {
+        let columns = self.columns_of(&plot.raw[index].values);
+        let ranges = columns.iter().filter_map(|(_, range)| *range);
+        let (low, high) =
+            ranges.fold((0.0, 0.0), |all: (f64, f64), own| (all.0.min(own.0), all.1.max(own.1)));
+        let (scale, ticks) = self.linear(height, if low < high { (low, high) } else { (0.0, 1.0) }, 0.0);
+        let title = format!("Recorded: {}", words::quoted(&plot.raw[index].name));
+        self.frame((&title, ""), Subject::Raw(index), scale, &ticks);
+        self.hatch(&plot.pinned, &scale);
+        self.curve(&columns, &scale);
+    }
+
+    /// Slanted lines over each span, which is made wide enough to show them.
+    fn hatch(&mut self, spans: &[Range<usize>], scale: &Scale) {
+        const SPACING: f64 = 7.0;
+        let mut covered = self.axis.left;
+        for span in self.visible(spans.iter().cloned()) {
+            let left = self.axis.x(span.start).max(covered);
+            let right = self.axis.x(span.end).max(self.axis.x(span.start) + 4.0);
+            if right - left < 1.0 {
+                continue;
+            }
+            covered = right;
+            // Each line has one sum of x and y. They lie on one grid, so that neighbouring spans join up.
+            let sums =
+                ((left + scale.top) / SPACING).ceil() as i64..=((right + scale.bottom) / SPACING) as i64;
+            for sum in sums.map(|step| step as f64 * SPACING) {
+                let (from, to) = (left.max(sum - scale.bottom), right.min(sum - scale.top));
+                self.marks.push(Mark::Line {
+                    points: vec![(from, sum - from), (to, sum - to)],
+                    ink: Ink::Bad,
+                    width: 1.0,
+                });
+            }
+        }
+    }
+
+    /// With its gaps shaded.
+    fn curve(&mut self, columns: &[Column], scale: &Scale) {
+        for points in self.strokes(columns, scale) {
             self.marks.push(Mark::Line { points, ink: Ink::Curve, width: 1.0 });
         }
         for gap in self
@@ -234,7 +278,6 @@ impl Stack {
                 );
             }
         }
-        self.guide_labels(&drawn, &scale);
     }
 
     fn guide(&mut self, guide: &Guide, scale: &Scale) {
@@ -317,9 +360,10 @@ impl Stack {
             ("thin line: baseline", !baseline.is_empty()),
             ("grey: needed", !demand.is_empty()),
             ("red: overloaded", !plot.overloads.is_empty()),
+            ("hatched: recorded at 100%", !plot.pinned.is_empty()),
         ];
         let key: Vec<&str> = key.iter().filter(|(_, shown)| *shown).map(|(words, _)| *words).collect();
-        self.frame((plot.capacity_title(), &key.join(" · ")), None, scale, &ticks);
+        self.frame((plot.capacity_title(), &key.join(" · ")), Subject::Capacity, scale, &ticks);
 
         let running = self.strokes(&sizes, &scale);
         self.fill_under(running.clone(), &scale, Ink::Accent, 0.08);
@@ -328,6 +372,7 @@ impl Stack {
             self.band(span.clone(), (scale.top, scale.bottom), Ink::Bad, 0.3);
             self.band(span, (scale.bottom - 4.0, scale.bottom), Ink::Bad, 1.0);
         }
+        self.hatch(&plot.pinned, &scale);
         self.marks.extend(running.into_iter().map(|points| Mark::Line {
             points,
             ink: Ink::Accent,

@@ -122,17 +122,6 @@ pub fn short(value: f64) -> String {
     format!("{}{suffix}", crate::words::number(value / size))
 }
 
-/// The lowest and the highest value, so that no spike is lost between pixels. `None` if all are missing.
-pub fn extremes<T: Copy + Into<f64>>(values: &[T]) -> Option<(f64, f64)> {
-    let (mut low, mut high) = (f64::INFINITY, f64::NEG_INFINITY);
-    for value in values {
-        let value: f64 = (*value).into();
-        low = if value < low { value } else { low };
-        high = if value > high { value } else { high };
-    }
-    (low <= high).then_some((low, high))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -148,8 +137,6 @@ mod tests {
             assert_eq!(columns.len(), minutes.len().min(1600));
             assert!(columns.into_iter().flatten().eq(minutes));
         }
-        assert_eq!(extremes(&[1.0, f64::NAN, 9.0, 3.0]), Some((1.0, 9.0)));
-        assert_eq!(extremes(&[f64::NAN]), None);
     }
 
     #[test]

@@ -8,7 +8,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use crate::choice::Choice;
 use crate::design::examples::Example;
 use crate::load::Shape;
-use crate::load::import::DateOrder;
+use crate::load::import::{DateOrder, Decimal};
 use crate::time::{Minute, Zone, parse_instant};
 
 /// See what an autoscale policy will do before it is deployed.
@@ -123,9 +123,21 @@ pub struct Load {
     /// The metrics are traffic, and one unit serves this much in each interval
     #[arg(long, value_name = "AMOUNT", requires = "metrics")]
     pub unit_serves: Option<f64>,
-    /// The clock of recorded times that have no offset
-    #[arg(long, value_name = "ZONE", value_parser = zone, default_value = "UTC", allow_hyphen_values = true)]
-    pub metrics_zone: Zone,
+    /// Feed a metric from this column. A number counts the file's columns from 1
+    #[arg(long, value_name = "NAME_OR_NUMBER=METRIC", requires = "metrics", value_parser = column)]
+    pub column: Vec<(String, String)>,
+    /// The sheet of a workbook, if not the first visible one that holds a series
+    #[arg(long, value_name = "NAME", requires = "metrics")]
+    pub sheet: Option<String>,
+    /// The column that holds the times. Repeat it for a clock beside a date, or for tables side by side
+    #[arg(long, value_name = "NAME_OR_NUMBER", requires = "metrics")]
+    pub time_column: Vec<String>,
+    /// The clock of recorded times that have no offset. By default, the one that the heading names, or UTC
+    #[arg(long, value_name = "ZONE", value_parser = zone, allow_hyphen_values = true)]
+    pub metrics_zone: Option<Zone>,
+    /// The decimal mark, for numbers such as 1.520
+    #[arg(long, value_name = "MARK", value_parser = one_of::<Decimal>())]
+    pub decimal: Option<Decimal>,
     /// For dates such as 03/02/2027
     #[arg(long, value_parser = one_of::<DateOrder>())]
     pub date_order: Option<DateOrder>,
@@ -197,6 +209,12 @@ fn pair(text: &str) -> Result<(String, String), String> {
     text.split_once('=')
         .map(|(name, value)| (name.to_owned(), value.to_owned()))
         .ok_or("expected a name, = and a value".to_owned())
+}
+
+/// A heading may hold an = of its own.
+fn column(text: &str) -> Result<(String, String), String> {
+    let (column, metric) = text.rsplit_once('=').ok_or("expected a column, = and a metric")?;
+    Ok((column.to_owned(), metric.to_owned()))
 }
 
 fn zone(text: &str) -> Result<Zone, String> {

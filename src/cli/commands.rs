@@ -24,7 +24,7 @@ fn output(style: Style, json: Value, lines: Vec<String>, failed: bool) -> Output
 
 /// As a line for people and as JSON.
 fn report(input: &Input, opened: &Opened, finding: &Finding<Edit>) -> (String, Value) {
-    let line = opened.line_of(&finding.place, &input.text);
+    let line = opened.line_of(&finding.place, &input.lines);
     let position = line.map_or(input.name.clone(), |line| format!("{}:{line}", input.name));
     let which = if input.settings.len() > 1 { format!("{}: ", opened.name) } else { String::new() };
     let (severity, message) = (finding.severity.wire(), finding.message());
@@ -44,9 +44,9 @@ pub fn check(options: &arguments::Check, common: &Common) -> Result<Output, Stri
             let design = &opened.document.design;
             let outcome = opened.has_own_load.then(|| design.run().ok()).flatten();
             let mut review = Review::of(design, outcome.as_ref(), common.now());
-            outcome
-                .iter()
-                .for_each(|outcome| review.add(design, review::disputed_assumptions(design, outcome)));
+            outcome.iter().for_each(|outcome| {
+                review.add(design, review::disputed_assumptions(design, &outcome.workload, outcome.summary))
+            });
             let others =
                 inputs.iter().enumerate().filter(|(other, _)| *other != index).flat_map(|(_, input)| {
                     input.settings.iter().map(|opened| (input.name.as_str(), &opened.document.design))
@@ -114,7 +114,8 @@ pub fn simulate(options: &arguments::Simulate, common: &Common) -> Result<Output
     let review = Review::of(&design, Some(&outcome), common.now());
     let failed = review.verdicts.iter().any(|verdict| !verdict.passed);
     let explains_the_run = |it: &&Finding<Edit>| {
-        it.severity == Severity::Error || ["metric-without-data", "disabled"].contains(&it.code)
+        it.severity == Severity::Error
+            || ["metric-without-data", "load-saturated", "disabled"].contains(&it.code)
     };
     review
         .findings

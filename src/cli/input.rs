@@ -9,15 +9,13 @@ use super::remark;
 use crate::azure::formats::arm::Source;
 use crate::choice::Choice;
 use crate::design::{self, Design, Opened, link};
-use crate::load::feed::{self, Basis};
-use crate::load::{RecordedAt, import};
 use crate::sim::Assumption;
-use crate::source::File;
+use crate::source::{File, Lines};
 use crate::time::{self, Minute, WEEK, Zone};
 use crate::{limits, words};
 
 /// Reads just past the largest limit, so that a reader can refuse by size.
-fn read(path: &Path) -> Result<Vec<u8>, String> {
+pub fn read(path: &Path) -> Result<Vec<u8>, String> {
     let failed = |error| format!("{} cannot be read: {error}.", path.display());
     let source: Box<dyn Read> = if path == Path::new("-") {
         Box::new(std::io::stdin())
@@ -36,7 +34,7 @@ fn read_text(path: &Path) -> Result<File, String> {
 /// A policy argument, with the settings in it that were asked for.
 pub struct Input {
     pub name: String,
-    pub text: Arc<str>,
+    pub lines: Lines,
     pub settings: Vec<Opened>,
 }
 
@@ -82,7 +80,7 @@ impl Common {
                     .clone(),
             ];
         }
-        Ok(Input { name: name.to_owned(), text: file.text, settings })
+        Ok(Input { name: name.to_owned(), lines: Lines::of(&file.text), settings })
     }
 }
 
@@ -131,70 +129,5 @@ impl Load {
         }
         load.initial = self.initial.map(i64::from).or(load.initial);
         Ok(design)
-    }
-
-    fn use_metrics(&self, path: &Path, design: &mut Design) -> Result<(), String> {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let options = import::Options { zone: self.metrics_zone.clone(), date_order: self.date_order };
-        let import::Import { recording, remarks, .. } =
-            import::read(&name, &read(path)?, &options).map_err(|error| match error {
-                import::Error::DateOrder(_) => {
-                    format!("{name}: {error} Add --date-order day-first or --date-order month-first.")
-                }
-                import::Error::Unreadable(cause) => format!("{name}: {cause}"),
-            })?;
-        remarks.iter().for_each(|text| remark(&format!("note: {text}")));
-        let watched = design.policy().watched();
-        let columns = feed::match_columns(&recording, &watched);
-        let names = words::all(recording.columns.iter().map(|it| words::quoted(&it.name)));
-        if columns.iter().all(Option::is_none) {
-            return Err(format!(
-                "{name} has the columns {names}, and the policy watches {}.",
-                words::all(watched.iter().map(|it| words::quoted(&it.key.metric)))
-            ));
-        }
-        for (metric, column) in watched
-            .iter()
-            .zip(&columns)
-            .filter_map(|(metric, column)| Some((&metric.key.metric, &recording.columns[(*column)?].name)))
-        {
-            if !metric.eq_ignore_ascii_case(column) {
-                remark(&format!(
-                    "note: The column {} feeds {}.",
-                    words::quoted(column),
-                    words::quoted(metric)
-                ));
-            }
-        }
-        let basis =
-            match (&self.recorded_at, self.unit_serves) {
-                (Some(size), _) => {
-                    let column = || {
-                        recording
-                            .columns
-                            .iter()
-                            .position(|it| it.name.eq_ignore_ascii_case(size))
-                            .map(RecordedAt::Column)
-                    };
-                    let number = size
-                        .parse()
-                        .ok()
-                        .filter(|size| (f64::MIN_POSITIVE..=limits::SIZE as f64).contains(size))
-                        .map(RecordedAt::Size);
-                    Basis::RecordedAt(number.or_else(column).ok_or_else(|| {
-                        format!("--recorded-at takes a number above 0, or a column: {names}.")
-                    })?)
-                }
-                (_, Some(amount)) if amount > 0.0 && amount <= limits::NUMBER => Basis::UnitServes(amount),
-                (_, Some(_)) => return Err("--unit-serves takes a number above 0.".to_owned()),
-                _ => Basis::Replay,
-            };
-        if basis == Basis::Replay && !self.replay {
-            remark(
-                "note: The metrics are replayed as they were. With --recorded-at or --unit-serves they answer capacity.",
-            );
-        }
-        design.load.use_recording(Arc::new(recording), &watched, &columns, basis);
-        Ok(())
     }
 }

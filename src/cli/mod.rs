@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod input;
+mod metrics;
 
 use std::io::Write;
 use std::process::ExitCode;

@@ -1,11 +1,11 @@
 //! The command that deploys each export, and the one that shows first what it would do.
 
 use super::{Format, Policy};
+use crate::azure::Setting;
 use crate::azure::formats::arm::API_VERSION;
-use crate::azure::{Setting, symbolic};
 use crate::source::shell::quote;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Commands {
     pub preview: String,
     pub deploy: String,
@@ -27,19 +27,10 @@ pub fn commands(policy: &Policy, format: Format, file: &str, parameters: Option<
     }
 }
 
-/// What only the user knows stays a word in capitals.
-fn known<'a>(text: Option<&'a str>, placeholder: &'a str) -> &'a str {
-    text.filter(|text| !symbolic::is_symbolic(text)).unwrap_or(placeholder)
-}
-
-fn scope<'a>(setting: &'a Setting, label: &str) -> Option<&'a str> {
-    setting.target.segment(label).filter(|_| !setting.target.is_guessed())
-}
-
 fn deployment(setting: &Setting, file: &str, parameters: Option<&str>) -> Commands {
-    let group = quote(known(scope(setting, "resourceGroups"), "RESOURCE_GROUP"));
+    let group = quote(setting.known_scope("resourceGroups").unwrap_or("RESOURCE_GROUP"));
     let mut arguments = format!("--resource-group {group} --template-file {}", quote(file));
-    if let Some(subscription) = scope(setting, "subscriptions").filter(|id| !symbolic::is_symbolic(id)) {
+    if let Some(subscription) = setting.known_scope("subscriptions") {
         arguments += &format!(" --subscription {}", quote(subscription));
     }
     if let Some(parameters) = parameters {
@@ -53,12 +44,10 @@ fn deployment(setting: &Setting, file: &str, parameters: Option<&str>) -> Comman
 
 /// The API has no dry run, so the preview shows what would be overwritten.
 fn put(setting: &Setting, file: &str) -> Commands {
-    let subscription = known(scope(setting, "subscriptions"), "{subscriptionId}");
-    let group = known(scope(setting, "resourceGroups"), "RESOURCE_GROUP");
-    let name = percent_encoding::utf8_percent_encode(known(Some(&setting.name), "SETTING"), IN_PATH);
-    let url = quote(&format!(
-        "/subscriptions/{subscription}/resourceGroups/{group}/providers/Microsoft.Insights/autoscalesettings/{name}?api-version={API_VERSION}"
-    ));
+    let id = setting.known_id("{subscriptionId}");
+    let (scope, name) = id.split_once("/autoscalesettings/").unwrap_or_default();
+    let name = percent_encoding::utf8_percent_encode(name, IN_PATH);
+    let url = quote(&format!("{scope}/autoscalesettings/{name}?api-version={API_VERSION}"));
     Commands {
         preview: format!("az rest --method get --url {url}"),
         deploy: format!("az rest --method put --url {url} --body {}", quote(&format!("@{file}"))),

@@ -25,7 +25,7 @@ choice! {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Export {
     pub text: String,
     pub encoding: Encoding,
@@ -33,6 +33,7 @@ pub struct Export {
     /// What the format leaves out, and what the user has to supply.
     pub notes: Vec<String>,
     /// The file as it was opened, if this export gives one back.
+    #[serde(skip)]
     pub original: Option<File>,
 }
 

@@ -54,6 +54,29 @@ impl Design {
 /// `None` if `text` is not a link or the fragment of one. Forgives what chat and e-mail programs do to a link:
 /// percent-encoding, line breaks, and punctuation or a query after it.
 pub fn read(text: &str) -> Option<Result<Linked, String>> {
+    Some(unpacked(text)?.and_then(|unpacked| unpacked.read()))
+}
+
+/// The JSON in a link, which may be a thousand times as long as the link.
+pub struct Unpacked {
+    pub json: String,
+    has_checksum: bool,
+}
+
+impl Unpacked {
+    pub fn read(&self) -> Result<Linked, String> {
+        Document::from_json(&self.json).map(|document| self.linked(document.design))
+    }
+
+    /// For when the JSON has been read elsewhere.
+    pub fn linked(&self, design: Design) -> Linked {
+        let unchecked = (!self.has_checksum).then(|| UNCHECKED.to_owned());
+        Linked { remarks: unchecked.into_iter().chain(design.withheld()).collect(), design }
+    }
+}
+
+/// The first half of [`read`].
+pub fn unpacked(text: &str) -> Option<Result<Unpacked, String>> {
     if ["{", "[", "//", "/*"].iter().any(|opening| text.trim_start().starts_with(opening)) {
         return None;
     }
@@ -68,7 +91,7 @@ pub fn read(text: &str) -> Option<Result<Linked, String>> {
     })
 }
 
-fn unpack(data: &str, has_checksum: bool) -> Result<Linked, String> {
+fn unpack(data: &str, has_checksum: bool) -> Result<Unpacked, String> {
     let bytes = BASE64_URL_SAFE_NO_PAD.decode(data).map_err(|_| DAMAGED)?;
     let packed = match bytes.split_last_chunk() {
         _ if !has_checksum => &bytes[..],
@@ -80,8 +103,5 @@ fn unpack(data: &str, has_checksum: bool) -> Result<Linked, String> {
             TINFLStatus::HasMoreOutput => limits::exceeded(limits::POLICY_BYTES, "design in the link"),
             _ => DAMAGED.to_owned(),
         })?;
-    let design = Document::from_json(std::str::from_utf8(&json).map_err(|_| DAMAGED)?)?.design;
-    let remarks =
-        (!has_checksum).then(|| UNCHECKED.to_owned()).into_iter().chain(design.withheld()).collect();
-    Ok(Linked { design, remarks })
+    Ok(Unpacked { json: String::from_utf8(json).map_err(|_| DAMAGED)?, has_checksum })
 }

@@ -2,8 +2,10 @@
 
 pub mod deploy;
 mod edit;
+mod effort;
 pub mod examples;
 mod export;
+mod journal;
 pub mod link;
 mod open;
 mod outcome;
@@ -14,10 +16,12 @@ mod undo;
 
 pub use edit::Edit;
 pub use export::{Export, Format};
+pub use journal::Journal;
 pub use open::{Opened, open};
 pub use outcome::Outcome;
 pub use policy::Policy;
 use serde::{Deserialize, Serialize};
+pub use stored::Parts;
 pub use undo::Undo;
 
 use crate::azure::formats::arm::Source;

@@ -6,8 +6,8 @@ use super::{Design, Document, Policy, link};
 use crate::azure::formats::arm::{Source, is_parameters_file};
 use crate::azure::symbolic;
 use crate::finding::Place;
-use crate::source::File;
 use crate::source::json::{self, Node, Origins};
+use crate::source::{File, Lines};
 use crate::time::Minute;
 use crate::{alibaba, limits};
 
@@ -26,14 +26,11 @@ pub struct Opened {
 }
 
 impl Opened {
-    /// The line of a field in `text`, or else of what contains the field.
-    pub fn line_of(&self, place: &Place, text: &str) -> Option<usize> {
+    /// The line of a field in the first text, or else of what contains the field.
+    pub fn line_of(&self, place: &Place, lines: &Lines) -> Option<usize> {
         let nearby =
             [place.clone(), Place::whole(place.ids()), Place::whole((place.item, 0)), Place::default()];
-        nearby
-            .iter()
-            .find_map(|place| self.offsets.get(place))
-            .map(|offset| json::line_and_column(text, *offset).0)
+        nearby.iter().find_map(|place| self.offsets.get(place)).map(|offset| lines.at(*offset))
     }
 
     fn new(name: String, policy: Policy, source: Option<Source>, origins: Origins, now: Minute) -> Self {

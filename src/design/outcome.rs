@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Design, Policy};
+use super::{Design, Journal, Policy};
 use crate::finding::{Ids, Place};
 use crate::load::Workload;
 use crate::sim::overlay::{Clock, Explanation, Guide, Lane};
@@ -17,29 +17,44 @@ pub struct Outcome {
     pub workload: Arc<Workload>,
     pub trace: Trace,
     pub summary: Summary,
-    story: Box<dyn Story>,
+    pub journal: Journal,
 }
 
 impl Design {
     pub fn run(&self) -> Result<Outcome, String> {
-        self.run_on(&Arc::new(Workload::build(&self.load)?))
+        self.run_on(&self.workload()?)
+    }
+
+    pub fn workload(&self) -> Result<Arc<Workload>, String> {
+        Workload::build(&self.load, self.assumptions.overloaded_above).map(Arc::new)
     }
 
     /// For when the load has been built already.
     pub fn run_on(&self, workload: &Arc<Workload>) -> Result<Outcome, String> {
-        let (trace, story) = self.policy.play(workload, &self.assumptions, self.load.initial)?;
+        let (trace, journal) = self.policy.play(workload, &self.assumptions, self.load.initial)?;
         let summary = Summary::of(&trace, workload, self.usage());
-        Ok(Outcome {
+        Ok(self.outcome(workload.clone(), trace, journal, summary))
+    }
+
+    /// For a run that has been made already.
+    pub fn outcome(
+        &self,
+        workload: Arc<Workload>,
+        trace: Trace,
+        journal: Journal,
+        summary: Summary,
+    ) -> Outcome {
+        Outcome {
             policy: match &self.policy {
                 Policy::Azure(setting) => Policy::Azure(setting.as_assumed(&self.assumptions)),
                 Policy::Alibaba(_) => self.policy.clone(),
             },
             assumptions: self.assumptions,
-            workload: workload.clone(),
+            workload,
             trace,
             summary,
-            story,
-        })
+            journal,
+        }
     }
 }
 
@@ -61,6 +76,10 @@ impl Outcome {
         crate::sim::overloaded_spans(&self.trace, &self.workload, 0..minutes)
     }
 
+    fn story(&self) -> Box<dyn Story + '_> {
+        self.policy.story(&self.journal)
+    }
+
     fn played(&self) -> Played<'_> {
         Played { workload: &self.workload, assumptions: &self.assumptions, trace: &self.trace }
     }
@@ -68,19 +87,19 @@ impl Outcome {
     /// An event's reason in a sentence, and the notifications that it would have sent.
     pub fn describe(&self, index: usize, zone: &Zone) -> (String, Vec<String>) {
         let clock = Clock { start: self.time(0), zone };
-        (self.story.describe(self.played(), index, &clock), self.story.notified(self.played(), index))
+        (self.story().describe(self.played(), index, &clock), self.story().notified(self.played(), index))
     }
 
     pub fn explain(&self, t: usize, zone: &Zone) -> Explanation {
-        self.story.explain(self.played(), t, &Clock { start: self.time(0), zone })
+        self.story().explain(self.played(), t, &Clock { start: self.time(0), zone })
     }
 
     pub fn guides(&self) -> Vec<Guide> {
-        self.story.guides(self.played())
+        self.story().guides(self.played())
     }
 
     pub fn lanes(&self) -> Vec<Lane> {
-        self.story.lanes(self.played())
+        self.story().lanes(self.played())
     }
 
     /// The item and part of the editor behind an event.
@@ -90,11 +109,11 @@ impl Outcome {
 
     /// The field that most decides how soon the rule or task `by` acts.
     pub fn trigger_of(&self, by: Ids) -> Place {
-        self.story.trigger_of(by)
+        self.story().trigger_of(by)
     }
 
     /// From each minute on, the maximum in force and the field that sets it.
     pub fn ceilings(&self) -> Vec<(usize, i64, Place)> {
-        self.story.ceilings(self.played())
+        self.story().ceilings(self.played())
     }
 }

@@ -2,17 +2,19 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Edit;
+use super::{Edit, Journal};
+use crate::alibaba::story::AlibabaStory;
 use crate::alibaba::{self, Group};
+use crate::azure::story::AzureStory;
 use crate::azure::{self, Setting};
 use crate::edit::knob::Knob;
 use crate::edit::outline::{self, Change};
 use crate::edit::{Applied, Refusal};
 use crate::finding::unresolved::{self, Unresolved};
 use crate::finding::{Context, Finding, Id, Ids, Place};
-use crate::load::{Watched, Workload};
+use crate::load::{Metric, Watched, Workload};
 use crate::sim::overlay::{Scheduled, Timetable, Tone};
-use crate::sim::{Assumption, Assumptions, Story, Trace, Usage};
+use crate::sim::{Assumption, Assumptions, Demands, Story, Trace, Usage};
 use crate::time::{Minute, Span, Weekly};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -82,6 +84,14 @@ impl Policy {
         either!(self, cloud => cloud.watched())
     }
 
+    /// Every metric that its cloud is known to have.
+    pub fn catalogue(&self) -> Vec<&'static Metric> {
+        match self {
+            Self::Azure(_) => azure::catalogue::all(),
+            Self::Alibaba(_) => alibaba::catalogue::METRICS.iter().collect(),
+        }
+    }
+
     pub fn usage(&self, price: f64) -> Usage {
         either!(self, cloud => cloud.usage(price))
     }
@@ -109,8 +119,31 @@ impl Policy {
         workload: &Workload,
         assumptions: &Assumptions,
         initial: Option<i64>,
-    ) -> Result<(Trace, Box<dyn Story>), String> {
-        either!(self, cloud => cloud.play(workload, assumptions, initial))
+    ) -> Result<(Trace, Journal), String> {
+        match self {
+            Self::Azure(setting) => {
+                let run = azure::scaler::simulate(setting, workload, assumptions, initial)?;
+                Ok((run.trace, Journal::Azure(run.reasons)))
+            }
+            Self::Alibaba(group) => {
+                let (trace, journal) = alibaba::scaler::simulate(group, workload, assumptions, initial)?;
+                Ok((trace, Journal::Alibaba(journal)))
+            }
+        }
+    }
+
+    pub(super) fn story<'a>(&'a self, journal: &'a Journal) -> Box<dyn Story + 'a> {
+        match (self, journal) {
+            (Self::Azure(setting), Journal::Azure(reasons)) => Box::new(AzureStory { setting, reasons }),
+            (Self::Alibaba(group), Journal::Alibaba(journal)) => Box::new(AlibabaStory { group, journal }),
+            (Self::Azure(_), Journal::Alibaba(_)) | (Self::Alibaba(_), Journal::Azure(_)) => {
+                unreachable!("a journal comes from the run of its own policy")
+            }
+        }
+    }
+
+    pub fn demands(&self) -> Demands {
+        either!(self, cloud => cloud.demands())
     }
 
     pub fn knobs(&self) -> Vec<Knob<Edit>> {

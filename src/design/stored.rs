@@ -1,34 +1,53 @@
 //! Design files. Whatever was written by a release must open in every later one.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::{Design, Document, Policy};
 use crate::azure::Match;
+use crate::azure::formats::arm::Source;
 use crate::finding::{Id, Ids};
 use crate::limits;
+use crate::load::Recording;
 use crate::source::{Encoding, Saved};
 
 pub const VERSION: u64 = 2;
 
 const HIGHEST_ID: Id = 999_999;
 
+/// A document with what can be large set apart, so that storage and the worker need not spell that out as JSON.
+#[derive(Serialize, Deserialize)]
+pub struct Parts {
+    /// The design file, without the recording and with an empty text for the source.
+    pub json: String,
+    pub recording: Option<Arc<Recording>>,
+    pub source_text: Option<Arc<str>>,
+}
+
+#[derive(Serialize)]
+struct DesignFile<'a> {
+    scalewright: u64,
+    #[serde(flatten)]
+    design: &'a Design,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: &'a Option<Source>,
+}
+
+fn unreadable(error: serde_json::Error) -> String {
+    format!("The design cannot be read: {error}.")
+}
+
 impl Document {
-    fn file(&self) -> Value {
-        let mut file = json!({ "scalewright": VERSION });
-        if let (Value::Object(file), Value::Object(design)) = (&mut file, json!(self.design)) {
-            file.extend(
-                design
-                    .into_iter()
-                    .chain(self.source.as_ref().map(|source| ("source".to_owned(), json!(source)))),
-            );
-        }
-        file
+    fn file(&self) -> DesignFile<'_> {
+        DesignFile { scalewright: VERSION, design: &self.design, source: &self.source }
     }
 
     pub fn to_json(&self) -> String {
-        self.file().to_string()
+        serde_json::to_string(&self.file()).expect("a design has only text for keys")
     }
 
     /// Indented, unless a recording would put each of its numbers on a line of its own.
@@ -36,13 +55,49 @@ impl Document {
         if self.design.load.recording.is_some() {
             self.to_json() + "\n"
         } else {
-            crate::source::json::pretty(&self.file())
+            crate::source::json::pretty(&json!(self.file()))
         }
     }
 
+    pub fn parts(&self) -> Parts {
+        let mut rest = self.clone();
+        let recording = rest.design.load.recording.take();
+        let source_text = rest.source.as_mut().map(|source| std::mem::take(&mut source.text));
+        Parts { json: json!(rest.file()).to_string(), recording, source_text }
+    }
+
+    /// Uses the recording and the source text of `other` where they are equal, so that memory holds each once.
+    pub fn sharing_with(mut self, other: &Self) -> Self {
+        if self.design.load.recording == other.design.load.recording {
+            self.design.load.recording.clone_from(&other.design.load.recording);
+        }
+        if let (Some(own), Some(theirs)) = (&mut self.source, &other.source)
+            && own.text == theirs.text
+        {
+            own.text = theirs.text.clone();
+        }
+        self
+    }
+
     pub fn from_json(text: &str) -> Result<Self, String> {
-        let unreadable = |error: serde_json::Error| format!("The design cannot be read: {error}.");
-        let mut value: Value = serde_json::from_str(text).map_err(unreadable)?;
+        // A recording is read on its own, since a tree of its numbers would take many times their room.
+        let members = |text| serde_json::from_str::<BTreeMap<String, &RawValue>>(text).unwrap_or_default();
+        let load = members(text).remove("load");
+        let recording = load.and_then(|load| members(load.get()).remove("recording")).map(RawValue::get);
+        let Some(recording) = recording else {
+            return Self::from_parts(Parts { json: text.to_owned(), recording: None, source_text: None });
+        };
+        let start = recording.as_ptr().addr() - text.as_ptr().addr();
+        let json = format!("{}null{}", &text[..start], &text[start + recording.len()..]);
+        let read = serde_json::from_str(recording).map_err(unreadable);
+        // What is wrong with the rest, such as a newer version, is said first.
+        let document =
+            Self::from_parts(Parts { json, recording: read.clone().unwrap_or(None), source_text: None })?;
+        read.map(|_| document)
+    }
+
+    pub fn from_parts(parts: Parts) -> Result<Self, String> {
+        let mut value: Value = serde_json::from_str(&parts.json).map_err(unreadable)?;
         let version = match value.get("scalewright").and_then(Value::as_u64) {
             Some(known @ 1..=VERSION) => known,
             Some(newer) if newer > VERSION => return Err(newer_version(newer)),
@@ -53,13 +108,18 @@ impl Document {
         if longest > limits::ITEMS {
             return Err(format!("The design has a list of more than {} entries.", limits::ITEMS));
         }
-        let source = serde_json::from_value(value["source"].take()).map_err(unreadable)?;
+        let mut source: Option<Source> =
+            serde_json::from_value(value["source"].take()).map_err(unreadable)?;
+        if let (Some(source), Some(text)) = (&mut source, parts.source_text) {
+            source.text = text;
+        }
         let mut design: Design = serde_json::from_value(value).map_err(|error| {
             // The date library's errors all speak of "input", and do not say that they are about a date.
             let about_a_date = error.to_string().contains("input");
             unreadable(error)
                 + if about_a_date { " Its dates must look like 2027-01-04T00:00:00." } else { "" }
         })?;
+        design.load.recording = parts.recording.or(design.load.recording);
         require_distinct_ids(&design.policy)?;
         design.policy.forget_the_gone();
         let mut document = Self { design, source };

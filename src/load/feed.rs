@@ -1,8 +1,14 @@
-//! Connects the columns of a recording to the metrics that a policy watches.
+//! Makes a load of a recording, once each watched metric has its column.
 
 use std::sync::Arc;
 
-use super::{Curve, Load, Nature, RecordedAt, Recording, Response, Series, Watched};
+use super::import::{Import, Origin};
+use super::{Curve, Load, Nature, RecordedAt, Recording, Response, Series, Statistic, Watched, matching};
+use crate::choice::Choice;
+use crate::words::{self, quoted};
+
+/// Columns that nothing watches are kept, for rules yet to come, while the recording has no more values than this.
+const SPARE_VALUES: usize = 2_000_000;
 
 /// What the user knows about the capacity behind a recording.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,70 +20,118 @@ pub enum Basis {
     UnitServes(f64),
 }
 
-/// For each watched metric, the column of the same name. A lone column feeds the first metric.
-pub fn match_columns(recording: &Recording, watched: &[Watched]) -> Vec<Option<usize>> {
-    let plain = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    // Monitors add the aggregation or the unit: "Percentage CPU (Avg), web-1".
-    let head = |name: &str| plain(name.split(['(', '[']).next().unwrap_or_default());
-    let find = |metric: &Watched| {
-        let names = [plain(&metric.key.metric), plain(&metric.label)];
-        let named = (0..recording.columns.len()).map(|at| (at, recording.columns[at].name.as_str()));
-        let named = named.filter(|(_, name)| names.contains(&plain(name)) || names.contains(&head(name)));
-        named
-            .min_by_key(|(_, name)| (!is_labelled(name, metric.statistic), !names.contains(&plain(name))))
-            .map(|(at, _)| at)
-    };
-    let mut columns: Vec<Option<usize>> = watched.iter().map(find).collect();
-    let size_columns = usize::from(size_column(recording).is_some());
-    if recording.columns.len() - size_columns == 1 && columns.iter().all(Option::is_none) {
-        let lone = usize::from(size_column(recording) == Some(0));
-        columns.iter_mut().take(1).for_each(|first| *first = Some(lone));
+impl Import {
+    /// A column beside the metrics that looks like the number of units.
+    pub fn size_column(&self, fed: &[Option<usize>]) -> Option<usize> {
+        (0..self.series.len())
+            .find(|column| matching::is_size(&self.series[*column]) && !fed.contains(&Some(*column)))
     }
-    columns
-}
 
-/// Whether a column's name gives this aggregation in brackets. "total" also finds "Sum".
-fn is_labelled(name: &str, aggregation: &str) -> bool {
-    name.to_lowercase().replace("(sum", "(total").contains(&format!("({aggregation}"))
-}
+    pub fn name_of(&self, column: usize) -> &str {
+        &self.recording.columns[column].name
+    }
 
-/// A column beside the metrics that looks like the number of units.
-pub fn size_column(recording: &Recording) -> Option<usize> {
-    let is_size = |name: &str| {
-        let name = name.to_lowercase().replace([' ', '_'], "");
-        ["instance", "observedcapacity", "units"].iter().any(|word| name.contains(word)) || name == "capacity"
-    };
-    recording.columns.iter().position(|column| is_size(&column.name)).filter(|_| recording.columns.len() > 1)
+    /// What may be wrong with feeding `metric` from `column`.
+    pub fn doubts(&self, metric: &Watched, column: usize, is_traffic: bool) -> Vec<String> {
+        let (found, name) = (&self.series[column], quoted(self.name_of(column)));
+        let (low, high) = (found.profile.low, found.profile.high);
+        let mut doubts = Vec::new();
+        if metric.unit == "%" && !is_traffic {
+            if low < 0.0 {
+                doubts.push(format!(
+                    "{name} goes down to {}, and a percentage cannot be below 0.",
+                    words::number(low)
+                ));
+            }
+            if high > 100.0 {
+                doubts.push(format!(
+                    "{name} goes up to {}, and a percentage cannot be above 100.",
+                    words::number(high)
+                ));
+            }
+            if high <= 1.0 && high > 0.0 {
+                doubts.push(format!("{name} is never above 1. If those are fractions and not percentages, multiply them by 100."));
+            }
+        }
+        if let Some(statistic) =
+            found.statistic.filter(|statistic| *statistic != metric.statistic && !is_traffic)
+        {
+            doubts.push(format!(
+                "{name} is the {}, and the rules watch the {}.",
+                statistic.words(),
+                metric.statistic.words()
+            ));
+        }
+        if !metric.filter.is_empty() && found.filter.is_none() && found.tags.is_empty() {
+            doubts.push(format!(
+                "The rules watch only where {}. The file does not say that {name} does too.",
+                metric.filter
+            ));
+        }
+        if found.origin == Origin::Merged {
+            doubts.push(format!("{name} is worked out from several series in the file."));
+        }
+        doubts
+    }
 }
 
 impl Load {
     /// `columns` has one entry for each of `watched`. A metric without a column has no data.
     pub fn use_recording(
         &mut self,
-        recording: Arc<Recording>,
+        import: &Import,
         watched: &[Watched],
         columns: &[Option<usize>],
         basis: Basis,
     ) {
+        let Import { recording, series: found, .. } = import;
+        let is_small = recording.steps.len() * recording.columns.len() <= SPARE_VALUES;
+        let is_used = |column: &usize| {
+            columns.contains(&Some(*column)) || basis == Basis::RecordedAt(RecordedAt::Column(*column))
+        };
+        let kept: Vec<usize> = (0..found.len()).filter(|column| is_small || is_used(column)).collect();
+        let moved = |column: usize| kept.partition_point(|other| *other < column);
+        let basis = match basis {
+            Basis::RecordedAt(RecordedAt::Column(column)) => {
+                Basis::RecordedAt(RecordedAt::Column(moved(column)))
+            }
+            other => other,
+        };
         let series = watched.iter().zip(columns).map(|(metric, column)| {
-            let summed = column.is_some_and(|column| is_labelled(&recording.columns[column].name, "total"));
-            let total = metric.nature == Nature::Total || (summed && !metric.nature.is_percent());
-            let response = match basis {
-                Basis::RecordedAt(recorded_at) if metric.nature.is_shared() => {
-                    Response::Shared { idle: 0.0, recorded_at, serves: None }
-                }
-                Basis::UnitServes(serves) if metric.nature.is_percent() => Response::Utilisation { serves },
-                Basis::UnitServes(serves) if metric.nature == Nature::PerInstance => {
-                    Response::Shared { idle: 0.0, recorded_at: RecordedAt::Size(1.0), serves: Some(serves) }
-                }
-                Basis::UnitServes(serves) => Response::Fixed { serves: Some(serves) },
-                _ => Response::Fixed { serves: None },
-            };
-            let curve = column.map_or(Curve::Missing, |column| Curve::Recorded { column, total });
-            Series { key: metric.key.clone(), percent: metric.unit == "%", curve, response }
+            let curve = column.map_or(Curve::Missing, |column| {
+                let is_summed =
+                    found[column].statistic == Some(Statistic::Sum) && !metric.nature.is_percent();
+                Curve::Recorded { column: moved(column), total: metric.nature == Nature::Total || is_summed }
+            });
+            Series {
+                key: metric.key.clone(),
+                percent: metric.unit == "%",
+                curve,
+                response: response(metric, basis),
+            }
         });
         self.series = series.collect();
-        self.recording = Some(recording);
+        let columns = kept.iter().map(|column| recording.columns[*column].clone()).collect();
+        let recording = Recording { columns, ..recording.emptied() };
+        // Days begin on the file's clock, unless that is only the UTC that monitors write.
+        if let Some(clock) = recording.clock.as_ref().filter(|clock| *clock != "UTC") {
+            self.zone = clock.clone();
+        }
+        self.recording = Some(Arc::new(recording));
         self.shift_weeks = 0;
+    }
+}
+
+fn response(metric: &Watched, basis: Basis) -> Response {
+    match basis {
+        Basis::RecordedAt(recorded_at) if metric.nature.is_shared() => {
+            Response::Shared { idle: 0.0, recorded_at, serves: None }
+        }
+        Basis::UnitServes(serves) if metric.nature.is_percent() => Response::Utilisation { serves },
+        Basis::UnitServes(serves) if metric.nature == Nature::PerInstance => {
+            Response::Shared { idle: 0.0, recorded_at: RecordedAt::Size(1.0), serves: Some(serves) }
+        }
+        Basis::UnitServes(serves) => Response::Fixed { serves: Some(serves) },
+        _ => Response::Fixed { serves: None },
     }
 }

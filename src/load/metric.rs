@@ -3,7 +3,19 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Curve, RecordedAt, Response, Series};
+use crate::choice::choice;
 use crate::words;
+
+choice! {
+    /// How the samples within one grain are merged.
+    Statistic {
+        Average = "Average" => "average",
+        Min = "Min" => "minimum",
+        Max = "Max" => "maximum",
+        Sum = "Sum" => "sum",
+        Count = "Count" => "count",
+    }
+}
 
 /// An entry in a cloud's catalogue.
 #[derive(Debug, PartialEq)]
@@ -96,8 +108,8 @@ pub struct Watched {
     /// Where the policy scales out on one minute's value, which sets the size of a sample curve.
     pub threshold: f64,
     pub divided: bool,
-    /// How monitors label the column that suits its rule, in lower case: "max" also finds "Maximum".
-    pub statistic: &'static str,
+    /// The one that a recording of it should hold.
+    pub statistic: Statistic,
 }
 
 impl Watched {
@@ -113,7 +125,7 @@ impl Watched {
             nature,
             threshold: 0.0,
             divided: false,
-            statistic: "av",
+            statistic: if nature == Nature::Total { Statistic::Sum } else { Statistic::Average },
         }
     }
 

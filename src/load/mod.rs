@@ -1,8 +1,12 @@
 //! What a policy is played against: curves, and how each metric answers capacity.
 
 pub mod feed;
+mod heading;
 pub mod import;
+pub mod matching;
 mod metric;
+#[cfg(feature = "metric-files")]
+pub mod reader;
 mod recording;
 mod shape;
 mod workload;
@@ -10,7 +14,7 @@ mod workload;
 use std::sync::Arc;
 
 use chrono::NaiveDateTime;
-pub use metric::{Metric, Nature, SeriesKey, Watched};
+pub use metric::{Metric, Nature, SeriesKey, Statistic, Watched};
 pub use recording::Recording;
 use serde::{Deserialize, Serialize};
 pub use shape::{Random, Shape};
@@ -134,6 +138,27 @@ impl Load {
                 Span::lasting(Zone::or_utc(&self.zone).instant(time::minute_of(self.start)), self.minutes)
             }
         }
+    }
+
+    /// The zone that its run is shown in, unless the user chooses another.
+    pub fn clock(&self) -> &str {
+        self.recording.as_ref().and_then(|recording| recording.clock.as_deref()).unwrap_or(&self.zone)
+    }
+
+    /// The columns of the recording that feed a metric, or give the size that it was recorded at.
+    pub fn recorded_columns(&self) -> Vec<usize> {
+        let mut columns = Vec::new();
+        for series in &self.series {
+            if let Curve::Recorded { column, .. } = series.curve {
+                columns.push(column);
+            }
+            if let Response::Shared { recorded_at: RecordedAt::Column(column), .. } = series.response {
+                columns.push(column);
+            }
+        }
+        columns.sort_unstable();
+        columns.dedup();
+        columns
     }
 
     fn shift_minutes(&self) -> i64 {

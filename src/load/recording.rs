@@ -1,19 +1,20 @@
 //! Metrics that a user recorded, at the interval that they were recorded at.
 
-use std::collections::BTreeMap;
-
 use chrono::NaiveDateTime;
 use serde::{Deserialize, Serialize};
 
-use crate::numbers;
-use crate::time::{self, DAY, Minute, Span, duration};
-use crate::{limits, words};
+use crate::numbers::Values;
+use crate::time::{self, Minute, Span, duration};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// It is `Eq` so that two handles on one recording compare equal without a look at its values.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Recording {
     pub name: String,
     /// In UTC.
     pub start: NaiveDateTime,
+    /// The zone that the file's times were written in, if that is known.
+    #[serde(default)]
+    pub clock: Option<String>,
     /// Seconds that one value stands for.
     pub interval: u32,
     /// For each row, the minutes since the row before. Equal steps deflate to almost nothing in a link.
@@ -21,117 +22,81 @@ pub struct Recording {
     pub columns: Vec<Column>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Column {
     pub name: String,
-    pub values: Vec<Option<f64>>,
+    /// Its own interval, if that is not the recording's.
+    #[serde(default)]
+    pub interval: Option<u32>,
+    pub values: Values<f64>,
 }
 
-/// Values by name, each with its time in seconds since 1970, in any order.
-pub type Samples = Vec<(String, Vec<(i64, Option<f64>)>)>;
-
 impl Recording {
-    /// Values that fall in one minute are averaged. `interval` is the usual step unless the file states it.
-    pub fn from_samples(mut samples: Samples, interval: Option<i64>) -> Result<Self, String> {
-        samples.retain(|(_, values)| values.iter().any(|(_, value)| value.is_some()));
-        let mut seconds: Vec<i64> =
-            samples.iter().flat_map(|(_, values)| values.iter().map(|it| it.0)).collect();
-        seconds.sort_unstable();
-        seconds.dedup();
-        let (Some(&first), Some(&last)) = (seconds.first(), seconds.last()) else {
-            return Err("The file holds no values.".to_owned());
-        };
-        let interval = interval.filter(|seconds| *seconds > 0).unwrap_or_else(|| usual_step(&samples));
-        let length = last.div_euclid(60) - first.div_euclid(60) + duration::in_minutes(interval);
-        if length > limits::RUN_DAYS * DAY {
-            let days = words::count((length + DAY - 1) / DAY, "day");
-            return Err(format!(
-                "The data covers {days}, and the limit for a run is {} days.",
-                limits::RUN_DAYS
-            ));
-        }
-        let mut minutes: Vec<Minute> = seconds.iter().map(|second| second.div_euclid(60)).collect();
-        minutes.dedup();
-        if minutes.len().saturating_mul(samples.len()) > limits::METRICS_BYTES / 4 {
-            return Err("The file holds too many series. Keep those that the policy watches.".to_owned());
-        }
-        let columns = samples.into_iter().map(|(name, values)| {
-            let mut sums = vec![(0.0, 0.0); minutes.len()];
-            for (second, value) in values {
-                if let (Ok(row), Some(value)) = (minutes.binary_search(&second.div_euclid(60)), value) {
-                    sums[row] = (sums[row].0 + value, sums[row].1 + 1.0);
-                }
-            }
-            let means =
-                sums.into_iter().map(|(sum, count)| (count > 0.0).then(|| numbers::tidy(sum / count)));
-            Column { name, values: means.collect() }
-        });
-        Ok(Self {
-            name: String::new(),
-            start: time::digits_of(minutes[0]),
-            interval: interval as u32,
-            steps: [0].into_iter().chain(minutes.windows(2).map(|pair| (pair[1] - pair[0]) as u32)).collect(),
-            columns: columns.collect(),
+    pub fn span(&self) -> Span {
+        let last_row: i64 = self.steps.iter().map(|step| i64::from(*step)).sum();
+        Span::lasting(time::minute_of(self.start), last_row + hold(self.interval) as i64)
+    }
+
+    /// When each row starts.
+    pub fn times(&self) -> impl Iterator<Item = Minute> {
+        self.steps.iter().scan(time::minute_of(self.start), |time, step| {
+            *time += i64::from(*step);
+            Some(*time)
         })
     }
 
-    pub fn span(&self) -> Span {
-        let last_row: i64 = self.steps.iter().map(|step| i64::from(*step)).sum();
-        Span::lasting(time::minute_of(self.start), last_row + self.hold() as i64)
+    pub fn interval_of(&self, column: usize) -> u32 {
+        self.columns.get(column).and_then(|column| column.interval).unwrap_or(self.interval).max(1)
     }
 
     /// The rows that start within its first `minutes`.
     pub fn first(&self, minutes: i64) -> Self {
-        let starts = self
-            .steps
-            .iter()
-            .scan(0, |start, step| Some(*start + i64::from(*step)).inspect(|next| *start = *next));
-        let rows = starts.take_while(|start| *start < minutes).count();
+        let end = time::minute_of(self.start) + minutes;
+        let rows = self.times().take_while(|time| *time < end).count();
         let mut shorter = self.clone();
         shorter.steps.truncate(rows);
-        shorter.columns.iter_mut().for_each(|column| column.values.truncate(rows));
+        for column in &mut shorter.columns {
+            column.values.0.truncate(rows);
+        }
         shorter
     }
 
-    fn hold(&self) -> usize {
-        duration::in_minutes(self.interval.into()).max(1) as usize
-    }
-
-    /// One value a minute, and NaN in the gaps.
+    /// One value a minute, and NaN in the gaps. A value holds for its interval, or until the next.
     pub fn by_minute(&self, column: usize) -> Vec<f64> {
-        let mut minutes = vec![f64::NAN; self.span().minutes() as usize];
+        let span = self.span();
+        let mut minutes = vec![f64::NAN; span.minutes() as usize];
         let values = self.columns.get(column).map_or(&[][..], |column| &column.values);
-        let mut row_start = 0;
-        for (row, (step, value)) in self.steps.iter().zip(values).enumerate() {
-            row_start += *step as usize;
-            // Where several series are sampled out of step, the next row need not have a value for this one.
-            let next_step =
-                self.steps.get(row + 1).filter(|_| values.get(row + 1).is_some_and(Option::is_some));
-            let lasts = next_step.map_or(self.hold(), |step| self.hold().min(*step as usize));
-            if let Some(value) = value {
-                minutes[row_start..row_start + lasts].fill(*value);
-            }
+        let lasts = hold(self.interval_of(column));
+        let mut present = self
+            .times()
+            .zip(values)
+            .filter(|(_, value)| !value.is_nan())
+            .map(|(time, value)| ((time - span.start) as usize, *value))
+            .peekable();
+        while let Some((start, value)) = present.next() {
+            let next = present.peek().map_or(minutes.len(), |(start, _)| *start);
+            minutes[start..next.min(start + lasts)].fill(value);
         }
         minutes
     }
 
-    /// How many stretches of a column have no data, and their minutes in all.
-    pub fn gaps(&self, column: usize) -> (usize, usize) {
-        let minutes = self.by_minute(column);
-        let gaps = minutes.split(|value| !value.is_nan()).filter(|gap| !gap.is_empty());
-        gaps.fold((0, 0), |(count, total), gap| (count + 1, total + gap.len()))
+    /// Without its values, which storage keeps as they lie in memory.
+    pub fn emptied(&self) -> Self {
+        let emptied = |column: &Column| Column {
+            name: column.name.clone(),
+            interval: column.interval,
+            values: Values::default(),
+        };
+        Self {
+            name: self.name.clone(),
+            clock: self.clock.clone(),
+            steps: self.steps.clone(),
+            columns: self.columns.iter().map(emptied).collect(),
+            ..*self
+        }
     }
 }
 
-/// The commonest time between two samples of one series, to the minute once it is about a minute or more.
-fn usual_step(samples: &Samples) -> i64 {
-    let mut counts: BTreeMap<i64, usize> = BTreeMap::new();
-    for (_, values) in samples {
-        let mut seconds: Vec<i64> = values.iter().map(|(second, _)| *second).collect();
-        seconds.sort_unstable();
-        for step in seconds.windows(2).map(|pair| pair[1] - pair[0]).filter(|step| *step > 0) {
-            *counts.entry(if step > 45 { (step + 30) / 60 * 60 } else { step }).or_default() += 1;
-        }
-    }
-    counts.into_iter().rev().max_by_key(|(_, count)| *count).map_or(60, |(step, _)| step)
+fn hold(interval: u32) -> usize {
+    duration::in_minutes(interval.into()).max(1) as usize
 }

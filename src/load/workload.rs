@@ -1,8 +1,13 @@
 //! A load worked out minute by minute, ready for any number of runs.
 
+use std::ops::Range;
+
 use super::{Curve, Load, RecordedAt, Response, Series, SeriesKey, shape};
 use crate::limits;
 use crate::time::{DAY, Span};
+
+/// From here up a recorded percentage no longer shows how much was asked for.
+const PINNED: f64 = 99.5;
 
 #[derive(Clone, Debug)]
 pub struct Workload {
@@ -12,6 +17,8 @@ pub struct Workload {
     pub demand: Option<Vec<f32>>,
     /// False when demand is only the rate that keeps a backlog level: then its depth decides overload.
     pub demand_binds: bool,
+    /// For each minute, whether a recorded percentage was at its top. Empty if none ever was.
+    pub pinned: Vec<bool>,
 }
 
 #[derive(Clone, Debug)]
@@ -26,7 +33,7 @@ pub struct Track {
     pub bound: f64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Answer {
     Shared { idle: f64 },
     Fixed,
@@ -66,7 +73,8 @@ impl Track {
 }
 
 impl Workload {
-    pub fn build(load: &Load) -> Result<Self, String> {
+    /// A minute is overloaded when it takes more than `overloaded_above` percent of what the units can do.
+    pub fn build(load: &Load, overloaded_above: f64) -> Result<Self, String> {
         let span = load.span();
         if !(1..=limits::RUN_DAYS * DAY).contains(&span.minutes()) {
             return Err(format!("A run lasts from 1 minute to {} days.", limits::RUN_DAYS));
@@ -77,18 +85,24 @@ impl Workload {
         if load.recording.is_none() && (load.base < 0.0 || load.peak < 0.0) {
             return Err("A load cannot be negative.".to_owned());
         }
-        let units = generated(load, load.shape, load.base, load.peak, 0);
+        let (units, units_are_known) = units(load)?;
         let (mut demand, mut keeping_up) = (None, None);
-        if load.series.is_empty() {
-            raise(&mut demand, &units, 1.0);
+        if load.series.is_empty() && units_are_known {
+            raise(&mut demand, &units, overloaded_above / 100.0);
         }
-        let mut tracks = Vec::new();
+        let (mut tracks, mut pinned) = (Vec::new(), Vec::new());
         for (index, series) in load.series.iter().enumerate() {
-            let (mut track, fills_a_unit) = track(load, series, &units, index as u64 + 1)?;
-            if let Some(per_unit) = fills_a_unit.filter(|_| series.curve != Curve::Missing) {
+            let (mut track, fills_a_unit) = track(load, series, &units, index as u64 + 1, overloaded_above)?;
+            let shows_demand = match series.curve {
+                Curve::Missing => false,
+                Curve::Follows { .. } => units_are_known,
+                Curve::Own { .. } | Curve::Recorded { .. } => true,
+            };
+            if let Some(per_unit) = fills_a_unit.filter(|_| shows_demand) {
                 let queued = matches!(track.answer, Answer::Backlog { .. });
                 raise(if queued { &mut keeping_up } else { &mut demand }, &track.work, per_unit);
             }
+            pin(load, series, &mut pinned, &mut demand);
             if load.recording.is_none() {
                 track.work[load.shape.outage(units.len())].fill(f64::NAN);
             }
@@ -99,7 +113,16 @@ impl Workload {
             }
             tracks.push(track.measured());
         }
-        Ok(Self { span, tracks, demand_binds: demand.is_some(), demand: demand.or(keeping_up) })
+        Ok(Self { span, tracks, demand_binds: demand.is_some(), demand: demand.or(keeping_up), pinned })
+    }
+
+    pub fn pinned_spans(&self) -> Vec<Range<usize>> {
+        let mut start = 0;
+        let stretches = self.pinned.chunk_by(|a, b| a == b).map(|stretch| {
+            start += stretch.len();
+            (stretch[0], start - stretch.len()..start)
+        });
+        stretches.filter(|(is_pinned, _)| *is_pinned).map(|(_, span)| span).collect()
     }
 
     pub fn minutes(&self) -> usize {
@@ -122,11 +145,71 @@ impl Workload {
                 track.bound *= factor.max(1.0);
             }
         }
+        if !copy.pinned.is_empty() {
+            copy.pinned.rotate_right(turn);
+        }
         if let Some(demand) = &mut copy.demand {
             demand.rotate_right(turn);
             demand.iter_mut().for_each(|units| *units *= factor as f32);
         }
         copy
+    }
+}
+
+/// What a metric that follows the load follows, and whether that is truly in units.
+/// A plain replay does not show demand, so its first series stands in, at the height of the load's peak.
+fn units(load: &Load) -> Result<(Vec<f64>, bool), String> {
+    if load.recording.is_none() {
+        return Ok((generated(load, load.shape, load.base, load.peak, 0), true));
+    }
+    let unknown = vec![f64::NAN; load.span().minutes() as usize];
+    let (mut demand, mut first) = (None, None);
+    if load.series.iter().any(|series| matches!(series.curve, Curve::Follows { .. })) {
+        for series in load.series.iter().filter(|series| matches!(series.curve, Curve::Recorded { .. })) {
+            let (track, fills_a_unit) = track(load, series, &unknown, 0, 100.0)?;
+            if let Some(per_unit) = fills_a_unit {
+                raise(&mut demand, &track.work, per_unit);
+            }
+            first = first.or(Some(track.work));
+        }
+    }
+    Ok(match (demand, first) {
+        (Some(demand), _) => (demand.into_iter().map(f64::from).collect(), true),
+        (None, Some(work)) => {
+            let highest = work.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+            (work.into_iter().map(|value| value / highest * load.peak).collect(), false)
+        }
+        (None, None) => (unknown, false),
+    })
+}
+
+/// Marks the minutes in which a recorded percentage was at its top. They needed more than the size that they had.
+fn pin(load: &Load, series: &Series, pinned: &mut Vec<bool>, demand: &mut Option<Vec<f32>>) {
+    let (Some(recording), Curve::Recorded { column, .. }) = (&load.recording, series.curve) else { return };
+    let is_traffic = matches!(series.response, Response::Utilisation { .. });
+    if !series.percent || is_traffic || super::heading::is_about_spare(&series.key.metric) {
+        return;
+    }
+    let values = recording.by_minute(column);
+    let sizes = match series.response {
+        Response::Shared { recorded_at, .. } => recorded_sizes(load, recorded_at),
+        _ => Vec::new(),
+    };
+    for t in (0..values.len()).filter(|t| values[*t] >= PINNED) {
+        pinned.resize(values.len(), false);
+        pinned[t] = true;
+        if let (Some(demand), Some(size)) = (demand.as_mut(), sizes.get(t)) {
+            demand[t] = demand[t].max((*size as f32).next_up());
+        }
+    }
+}
+
+fn recorded_sizes(load: &Load, recorded_at: RecordedAt) -> Vec<f64> {
+    let minutes = load.span().minutes() as usize;
+    match (recorded_at, &load.recording) {
+        (RecordedAt::Size(size), _) => vec![size; minutes],
+        (RecordedAt::Column(column), Some(recording)) => recording.by_minute(column),
+        (RecordedAt::Column(_), None) => vec![f64::NAN; minutes],
     }
 }
 
@@ -140,7 +223,13 @@ fn generated(load: &Load, shape: shape::Shape, base: f64, peak: f64, stream: u64
 }
 
 /// The track, and how much of its work fills one unit if that is known.
-fn track(load: &Load, series: &Series, units: &[f64], stream: u64) -> Result<(Track, Option<f64>), String> {
+fn track(
+    load: &Load,
+    series: &Series,
+    units: &[f64],
+    stream: u64,
+    overloaded_above: f64,
+) -> Result<(Track, Option<f64>), String> {
     let recorded = |column| match &load.recording {
         Some(recording) => recording.by_minute(column),
         None => vec![f64::NAN; units.len()],
@@ -152,33 +241,35 @@ fn track(load: &Load, series: &Series, units: &[f64], stream: u64) -> Result<(Tr
         Curve::Missing => vec![f64::NAN; units.len()],
     };
     let spread = match (series.curve, &load.recording) {
-        (Curve::Recorded { total: true, .. }, Some(recording)) => 60.0 / f64::from(recording.interval.max(1)),
+        (Curve::Recorded { total: true, column }, Some(recording)) => {
+            60.0 / f64::from(recording.interval_of(column))
+        }
         _ => 1.0,
     };
     let mut scale = spread;
+    let usable = |serves: f64| serves * spread * (overloaded_above / 100.0);
     let (answer, fills_a_unit) = match series.response {
         Response::Shared { idle, recorded_at, serves } => {
             if !matches!(series.curve, Curve::Follows { .. }) {
-                let sizes = match recorded_at {
-                    RecordedAt::Size(size) => vec![size; work.len()],
-                    RecordedAt::Column(column) => recorded(column),
-                };
+                let sizes = recorded_sizes(load, recorded_at);
                 work.iter_mut().zip(sizes).for_each(|(value, size)| *value = (*value - idle) * size);
                 work.iter_mut().filter(|value| **value < 0.0).for_each(|value| *value = 0.0);
             }
-            let room = if series.percent { Some(100.0 - idle) } else { serves.map(|serves| serves * spread) };
+            let room = if series.percent { Some(overloaded_above - idle) } else { serves.map(usable) };
             (Answer::Shared { idle: idle * spread }, room)
         }
         Response::Utilisation { serves } => {
             scale = 100.0 / serves;
-            (Answer::Shared { idle: 0.0 }, Some(if serves > 0.0 { 100.0 } else { 0.0 }))
+            (Answer::Shared { idle: 0.0 }, Some(if serves > 0.0 { overloaded_above } else { 0.0 }))
         }
-        Response::Fixed { serves } => (Answer::Fixed, serves.map(|serves| serves * spread)),
+        Response::Fixed { serves } => (Answer::Fixed, serves.map(usable)),
         Response::Backlog { drain, tolerated } => (Answer::Backlog { drain, tolerated }, Some(drain)),
     };
     if fills_a_unit.is_some_and(|amount| amount <= 0.0) {
         let metric = crate::words::quoted(&series.key.metric);
-        return Err(format!("In the load for {metric}, one unit must serve more than nothing."));
+        return Err(format!(
+            "In the load for {metric}, one unit must serve more than nothing before it is overloaded."
+        ));
     }
     work.iter_mut().for_each(|value| *value = (*value * scale).clamp(-limits::NUMBER, limits::NUMBER));
     let ceiling = if series.percent { 100.0 } else { f64::INFINITY };
@@ -188,4 +279,38 @@ fn track(load: &Load, series: &Series, units: &[f64], stream: u64) -> Result<(Tr
 fn raise(demand: &mut Option<Vec<f32>>, work: &[f64], per_unit: f64) {
     let demand = demand.get_or_insert_with(|| vec![f32::NAN; work.len()]);
     demand.iter_mut().zip(work).for_each(|(units, work)| *units = units.max((work / per_unit) as f32));
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::load::Recording;
+    use crate::load::recording::Column;
+
+    #[test]
+    fn beside_a_recording_a_metric_that_follows_the_load_follows_the_recording() {
+        let series = |metric, curve, size| Series {
+            key: SeriesKey::of(metric),
+            percent: true,
+            curve,
+            response: Response::Shared { idle: 0.0, recorded_at: RecordedAt::Size(size), serves: None },
+        };
+        let mut load = Load::sample(1.0, 9.0, "UTC", 0);
+        load.recording = Some(Arc::new(Recording {
+            name: String::new(),
+            start: load.start,
+            clock: None,
+            interval: 60,
+            steps: vec![0, 1],
+            columns: vec![Column { name: String::new(), interval: None, values: vec![25.0, 75.0].into() }],
+        }));
+        load.series = vec![
+            series("cpu", Curve::Recorded { column: 0, total: false }, 4.0),
+            series("memory", Curve::Follows { per_unit: 10.0 }, 1.0),
+        ];
+        // 25% and 75% of four units are one unit and three.
+        assert_eq!(Workload::build(&load, 100.0).unwrap().tracks[1].work, [10.0, 30.0]);
+    }
 }

@@ -1,6 +1,9 @@
 //! Rounding that gives the same result on every machine, and reading typed numbers.
 
 pub mod typed;
+mod values;
+
+pub use values::Values;
 
 /// Removes the binary noise that sums such as 0.1 + 0.2 leave behind.
 #[inline(always)]
@@ -19,4 +22,24 @@ pub fn round_even(value: f64) -> f64 {
 pub fn round_below(limit: f64) -> f64 {
     let step = [100.0, 5.0, 1.0, 0.1].into_iter().find(|step| limit > step * 4.0).unwrap_or(0.001);
     tidy(((limit / step).ceil() - 1.0) * step)
+}
+
+/// The lowest and the highest value. `None` if all are missing.
+pub fn extremes<T: Copy + Into<f64>>(values: &[T]) -> Option<(f64, f64)> {
+    let (mut low, mut high) = (f64::INFINITY, f64::NEG_INFINITY);
+    for value in values {
+        let value: f64 = (*value).into();
+        low = if value < low { value } else { low };
+        high = if value > high { value } else { high };
+    }
+    (low <= high).then_some((low, high))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn extremes_pass_over_gaps() {
+        assert_eq!(super::extremes(&[1.0, f64::NAN, 9.0, 3.0]), Some((1.0, 9.0)));
+        assert_eq!(super::extremes(&[f64::NAN]), None);
+    }
 }

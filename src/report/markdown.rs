@@ -18,8 +18,9 @@ fn plain(text: &str) -> String {
 
 impl Summary {
     pub fn overload_text(&self) -> String {
-        self.overloaded_minutes
-            .map_or("unknown".to_owned(), |minutes| format!("{} min", words::number(minutes as f64)))
+        let Some(minutes) = self.overloaded_minutes else { return "unknown".to_owned() };
+        let bound = if self.pinned_minutes > 0 { "at least " } else { "" };
+        format!("{bound}{} min", words::number(minutes as f64))
     }
 }
 
@@ -59,7 +60,14 @@ impl Review {
                 plain(&it.message())
             )
         }));
-        lines.extend(self.findings.is_empty().then(|| "No findings.".to_owned()));
+        if self.findings.is_empty() {
+            lines.push(match outcome.filter(|outcome| outcome.summary.overloaded_minutes > Some(0)) {
+                Some(outcome) => {
+                    format!("No findings, but the run is overloaded for {}.", outcome.summary.overload_text())
+                }
+                None => "No findings.".to_owned(),
+            });
+        }
         lines.join("\n") + "\n"
     }
 }

@@ -17,9 +17,10 @@ pub fn judge(expectation: &Expectation, outcome: &Outcome) -> Verdict {
     match *expectation {
         Expectation::Overload { most_minutes } => {
             let minutes = outcome.summary.overloaded_minutes.map(|minutes| minutes as i64);
+            let bound = if outcome.summary.pinned_minutes > 0 { "at least " } else { "" };
             let found = minutes
-                .map_or("unknown, since the load does not say how much it needs".to_owned(), |it| {
-                    words::count(it, "minute")
+                .map_or("unknown, since the load does not say how much it needs".to_owned(), |minutes| {
+                    format!("{bound}{}", words::count(minutes, "minute"))
                 });
             verdict(
                 minutes.is_some_and(|it| it <= most_minutes),

@@ -4,8 +4,10 @@ mod expectations;
 
 mod run_checks;
 
+use std::sync::LazyLock;
+
 pub use expectations::Verdict;
-pub use run_checks::disputed_assumptions;
+pub use run_checks::{all as of_run, disputed_assumptions};
 
 use crate::design::{Design, Dismissal, Edit, Outcome};
 use crate::finding::codes;
@@ -24,11 +26,21 @@ pub struct Review {
 
 impl Review {
     pub fn of(design: &Design, outcome: Option<&Outcome>, now: Minute) -> Self {
+        let mut findings = design.policy().check(&design.context(now));
+        findings.extend(outcome.into_iter().flat_map(|outcome| of_run(design, outcome)));
+        Self::with_findings(design, outcome, findings)
+    }
+
+    /// For when the checks have been made already.
+    pub fn with_findings(design: &Design, outcome: Option<&Outcome>, findings: Vec<Finding<Edit>>) -> Self {
         let mut review = Self::default();
-        review.add(design, design.policy().check(&design.context(now)));
+        review.add(design, findings);
         if let Some(outcome) = outcome {
-            review.add(design, run_checks::all(design, outcome));
-            review.verdicts = design.expectations.iter().map(|it| expectations::judge(it, outcome)).collect();
+            review.verdicts = design
+                .expectations
+                .iter()
+                .map(|expectation| expectations::judge(expectation, outcome))
+                .collect();
         }
         review
     }
@@ -79,7 +91,9 @@ pub fn catalogue() -> Vec<(&'static str, Vec<&'static Code>)> {
 }
 
 pub fn code(name: &str) -> Option<&'static Code> {
-    catalogue().into_iter().flat_map(|(_, codes)| codes).find(|code| code.name == name)
+    static ALL: LazyLock<Vec<&Code>> =
+        LazyLock::new(|| catalogue().into_iter().flat_map(|(_, codes)| codes).collect());
+    ALL.iter().copied().find(|code| code.name == name)
 }
 
 #[cfg(test)]

@@ -3,9 +3,13 @@
 use std::ops::Range;
 
 use crate::choice::Choice;
+use std::sync::Arc;
+
 use crate::design::{Design, Edit, Outcome};
 use crate::finding::{Code, Finding, Place, Severity, fields};
 use crate::load::Curve;
+use crate::load::Workload;
+use crate::sim::Summary;
 use crate::sim::{Direction, Event};
 use crate::time::{DAY, Days, HOUR, Minute, TimeOfDay, Weekly, Zone};
 use crate::words;
@@ -49,8 +53,22 @@ const METRIC_WITHOUT_DATA: Code = Code {
         holds back scale-in. Give it a column or a sample curve.",
 };
 
-pub const CODES: &[&Code] =
-    &[&STUCK_AT_MAXIMUM, &OSCILLATES, &PREDICTABLE_PEAK, &METRIC_WITHOUT_DATA, &ASSUMPTION_MATTERS];
+const LOAD_SATURATED: Code = Code {
+    name: "load-saturated",
+    severity: Severity::Warning,
+    explanation: "A recorded percentage is at 99.5 or more, so it cannot show how much more was asked for. Such a \
+        minute counts as overloaded unless the run has more capacity than the recording had, and even then the real \
+        need may be higher. Record traffic, such as requests or messages, to see it.",
+};
+
+pub const CODES: &[&Code] = &[
+    &STUCK_AT_MAXIMUM,
+    &OSCILLATES,
+    &PREDICTABLE_PEAK,
+    &LOAD_SATURATED,
+    &METRIC_WITHOUT_DATA,
+    &ASSUMPTION_MATTERS,
+];
 
 pub fn all(design: &Design, outcome: &Outcome) -> Vec<Finding<Edit>> {
     let ceilings = outcome.ceilings();
@@ -78,7 +96,7 @@ pub fn all(design: &Design, outcome: &Outcome) -> Vec<Finding<Edit>> {
         let minutes = capped.iter().filter(|it| it.3 == place).map(|it| it.0).sum();
         stuck_at_maximum(outcome, place, minutes, needed, maximum)
     });
-    [stuck, oscillates(outcome), predictable_peak(design, outcome, &late)]
+    [stuck, oscillates(outcome), predictable_peak(design, outcome, &late), saturated(design, outcome)]
         .into_iter()
         .flatten()
         .chain(without_data(design, outcome))
@@ -174,6 +192,19 @@ fn predictable_peak(
     Some(finding.fix_if(!floor.is_empty(), format!("Keep at least {size}, {window}"), floor))
 }
 
+fn saturated(design: &Design, outcome: &Outcome) -> Option<Finding<Edit>> {
+    let longest = outcome.workload.pinned_spans().into_iter().rev().max_by_key(Range::len)?;
+    let headline = format!(
+        "The recording is pinned at 100% for {}.",
+        words::count(outcome.summary.pinned_minutes, "minute")
+    );
+    let detail = format!(
+        "The real need was higher than it can show, so the run understates it. The longest stretch starts on {}.",
+        Zone::or_utc(design.load.clock()).moment(outcome.time(longest.start))
+    );
+    Some(LOAD_SATURATED.at(Place::top(Field::Load), headline, detail))
+}
+
 fn without_data(design: &Design, outcome: &Outcome) -> Vec<Finding<Edit>> {
     let guides = outcome.guides();
     let unfed = design.load.series.iter().filter(|series| {
@@ -195,15 +226,14 @@ const NOTABLE_SHARE: f64 = 0.01;
 const NOTABLE_DOLLARS: f64 = 1.0;
 
 /// Runs the design again under each other reading, so it is kept apart from the checks that follow every edit.
-pub fn disputed_assumptions(design: &Design, outcome: &Outcome) -> Vec<Finding<Edit>> {
+pub fn disputed_assumptions(design: &Design, workload: &Arc<Workload>, was: Summary) -> Vec<Finding<Edit>> {
     let matters = |which: &crate::sim::Assumption| {
         let mut others =
             which.readings().into_iter().filter(|(value, _)| *value != design.assumptions.get(*which));
         others.find_map(|(value, reading)| {
             let mut other = design.clone();
             other.assumptions.set(*which, value).ok()?;
-            let was = outcome.summary;
-            let then = other.run_on(&outcome.workload).ok()?.summary;
+            let then = other.run_on(workload).ok()?.summary;
             let costs_otherwise =
                 (then.cost - was.cost).abs() >= (was.cost * NOTABLE_SHARE).max(NOTABLE_DOLLARS);
             if !costs_otherwise && then.overloaded_minutes == was.overloaded_minutes {

@@ -22,6 +22,9 @@ pub struct Assumptions {
     pub step_rounding: StepRounding,
     pub scale_in_factor: f64,
     pub group_cooldown: GroupCooldown,
+    /// In percent.
+    #[serde(default = "fully_used", skip_serializing_if = "is_fully_used")]
+    pub overloaded_above: f64,
     /// Of one unit for one hour.
     pub price: f64,
 }
@@ -50,8 +53,17 @@ choice! {
         StepRounding = "step-rounding" => "Rounding of a percent step",
         ScaleInFactor = "scale-in-factor" => "Share of the target below which target tracking scales in",
         GroupCooldown = "group-cooldown" => "Rules that the group's cooldown holds",
+        OverloadedAbove = "overloaded-above" => "Use of the units above which a minute is overloaded",
         Price = "price" => "Price of one unit for one hour",
     }
+}
+
+fn fully_used() -> f64 {
+    100.0
+}
+
+fn is_fully_used(percent: &f64) -> bool {
+    *percent == fully_used()
 }
 
 impl QueueLength {
@@ -75,6 +87,7 @@ impl Assumptions {
             step_rounding: StepRounding::Down,
             scale_in_factor: 0.8,
             group_cooldown: GroupCooldown::AllRules,
+            overloaded_above: fully_used(),
             price,
         }
     }
@@ -109,6 +122,7 @@ impl Assumptions {
             Assumption::StepRounding => self.step_rounding.wire().to_owned(),
             Assumption::ScaleInFactor => self.scale_in_factor.to_string(),
             Assumption::GroupCooldown => self.group_cooldown.wire().to_owned(),
+            Assumption::OverloadedAbove => self.overloaded_above.to_string(),
             Assumption::Price => self.price.to_string(),
         }
     }
@@ -136,6 +150,10 @@ impl Assumptions {
             Assumption::StepRounding => self.step_rounding = Choice::parse(text)?,
             Assumption::ScaleInFactor => self.scale_in_factor = number(1.0)?,
             Assumption::GroupCooldown => self.group_cooldown = Choice::parse(text)?,
+            Assumption::OverloadedAbove => {
+                let percent = number(100.0).ok().filter(|percent| *percent >= 1.0);
+                self.overloaded_above = percent.ok_or("a percentage from 1 to 100")?;
+            }
             Assumption::Price => self.price = number(1e6)?,
         }
         Ok(())
@@ -162,7 +180,7 @@ impl Assumption {
             Self::StepRounding => of::<StepRounding>(),
             Self::GroupCooldown => of::<GroupCooldown>(),
             Self::ScaleInFactor => vec![("0.8", "0.8"), ("0.7", "0.7")],
-            Self::MetricLag | Self::ResizeDelay | Self::Price => Vec::new(),
+            Self::MetricLag | Self::ResizeDelay | Self::OverloadedAbove | Self::Price => Vec::new(),
         }
     }
 }

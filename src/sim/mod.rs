@@ -17,7 +17,9 @@ pub use assumptions::{
 pub use gauges::Gauges;
 pub use story::{Played, Story};
 pub use summary::{Billing, Bounds, Sizes, Summary, Usage, overloaded_spans};
-pub use window::{Aggregation, Reading, Statistic, Window, WindowSpec};
+pub use window::{Aggregation, Reading, Window, WindowSpec};
+
+pub use crate::load::Statistic;
 
 use crate::choice::choice;
 use crate::finding::Id;
@@ -43,6 +45,16 @@ impl Direction {
             _ => Self::In,
         }
     }
+}
+
+/// What a policy gives its engine to do.
+pub struct Demands {
+    /// Conditions, rules and tasks in all.
+    pub items: usize,
+    /// Windows to keep up and rules to judge, in a minute in which the scaler is awake.
+    pub watchers: usize,
+    /// Scheduled tasks that may run every hour.
+    pub hourly_tasks: usize,
 }
 
 /// What a scaler can see at the start of a minute.
@@ -72,7 +84,7 @@ pub trait Scaler {
 }
 
 /// An activity, or a stretch of minutes in which one was refused for one reason.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Event {
     pub at: usize,
     /// The first minute after it.

@@ -86,6 +86,8 @@ pub struct Summary {
     pub cost: f64,
     /// Unknown when the load does not say how many units it needs.
     pub overloaded_minutes: Option<usize>,
+    /// Minutes in which the recording was at its top, so that the overload may be larger.
+    pub pinned_minutes: usize,
     /// Capacity that ran without being needed.
     pub idle_unit_hours: Option<f64>,
     pub activities: usize,
@@ -115,6 +117,12 @@ impl Summary {
             unit_hours: crate::numbers::tidy(unit_hours),
             cost: crate::numbers::tidy(unit_hours * usage.price),
             overloaded_minutes: known.then_some(overloaded),
+            pinned_minutes: parts
+                .iter()
+                .filter_map(|part| workload.pinned.get(part.clone()))
+                .flatten()
+                .filter(|is_pinned| **is_pinned)
+                .count(),
             idle_unit_hours: known.then_some(crate::numbers::tidy(idle_minutes / HOUR as f64)),
             activities: counted().filter(|event| event.is_activity()).count(),
             refused_scale_ins: counted()
@@ -158,7 +166,7 @@ pub fn overloaded_spans(trace: &Trace, workload: &Workload, part: Range<usize>) 
 }
 
 /// The two ends of the scale against which a policy is judged. They depend on the load alone.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Bounds {
     /// The fewest units that serve every minute, whether or not the resource has such a size.
     pub peak_units: i64,

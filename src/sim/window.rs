@@ -4,19 +4,8 @@
 
 use super::Trace;
 use crate::choice::choice;
-use crate::load::Workload;
+use crate::load::{Statistic, Workload};
 use crate::numbers::round_even;
-
-choice! {
-    /// How the samples within one grain are merged.
-    Statistic {
-        Average = "Average" => "average",
-        Min = "Min" => "minimum",
-        Max = "Max" => "maximum",
-        Sum = "Sum" => "sum",
-        Count = "Count" => "count",
-    }
-}
 
 choice! {
     /// How the grains within the window are merged.
@@ -30,7 +19,7 @@ choice! {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Reading {
     /// The first window does not yet lie inside the run.
     Waiting,

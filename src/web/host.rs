@@ -1,4 +1,4 @@
-//! What `public/host.js` and `public/store.js` provide.
+//! What `public/host.js`, `public/work.js` and `public/store.js` provide.
 
 use wasm_bindgen::prelude::*;
 
@@ -15,10 +15,32 @@ extern "C" {
     pub fn reveal(selectors: Vec<String>);
     #[wasm_bindgen(js_name = viewerZone)]
     pub fn viewer_zone() -> String;
+    #[wasm_bindgen(js_name = watchView)]
+    pub fn watch_view(element: &web_sys::Element, listener: JsValue);
+}
+
+#[wasm_bindgen(raw_module = "./work.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = prepareWork)]
+    pub fn prepare_work();
     #[wasm_bindgen(js_name = startWork)]
-    pub fn start_work(job: &str, on_reply: JsValue);
+    pub fn start_work(name: &str, bytes: Vec<u8>, listener: JsValue) -> u32;
     #[wasm_bindgen(js_name = stopWork)]
-    pub fn stop_work();
+    pub fn stop_work(id: u32);
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// What [`load`] gives.
+    pub type Record;
+    #[wasm_bindgen(method, getter)]
+    pub fn text(record: &Record) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub fn marks(record: &Record) -> Option<Vec<String>>;
+    #[wasm_bindgen(method, getter)]
+    pub fn recording(record: &Record) -> Option<js_sys::Array>;
+    #[wasm_bindgen(method, getter)]
+    pub fn source(record: &Record) -> Option<js_sys::Array>;
 }
 
 #[wasm_bindgen(raw_module = "./store.js")]
@@ -28,7 +50,13 @@ extern "C" {
     #[wasm_bindgen(catch)]
     pub async fn load(id: &str, to_edit: bool) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(catch)]
-    pub async fn save(id: &str, name: &str, text: &str) -> Result<JsValue, JsValue>;
+    pub async fn save(
+        id: &str,
+        name: &str,
+        text: &str,
+        marks: Vec<String>,
+        content_of: &JsValue,
+    ) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(catch)]
     pub async fn remove(id: &str) -> Result<(), JsValue>;
     #[wasm_bindgen(catch, js_name = markDeleted)]

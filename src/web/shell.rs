@@ -13,23 +13,26 @@ use crate::choice::Choice;
 
 use crate::design::examples::{Blank, Example};
 use crate::web::memo::Memo;
+use crate::worker::jobs::Upload;
 
 pub fn page(app: App) -> AnyView {
     listen(app);
     Effect::new(move || {
         document().set_title(&format!("{} · Scalewright", app.read(|design| design.name.clone())))
     });
+    // After the first frame, so that the first chart does not wait for it.
+    request_animation_frame(|| _ = gloo_timers::callback::Timeout::new(0, host::prepare_work).forget());
     let generation = Memo::new(move |_| app.generation.get());
     let panel = Memo::new(move |_| (app.generation.get(), app.tab.get()));
     view! {
-        <div class="app">
+        <div class="app" class:stale=move || app.results.is_stale.get()>
             {top_bar(app)}
-            <div role="status">{live(move || notice(app))}{storage_banner(app)}</div>
+            <div role="status">{live(move || notice(app))}{storage_banner(app)}{dialogs::errands(app)}</div>
             <main class="columns">
                 <section class="editor" aria-label="Policy">{when(generation, |_| editor::editor())}</section>
                 <section class="results" aria-label="Results">
                     {tabs(app)}
-                    <div role="tabpanel" id="panel" aria-labelledby=move || format!("tab-{}", app.tab.get().wire())>
+                    <div role="tabpanel" id="panel" aria-busy=move || app.results.is_stale.get().to_string() aria-labelledby=move || format!("tab-{}", app.tab.get().wire())>
                         {when(panel, move |(_, tab)| panels::panel(app, tab))}
                     </div>
                 </section>
@@ -161,18 +164,11 @@ fn listen(app: App) {
             .clipboard_data()
             .and_then(|it| it.get_data("text").ok());
         text.filter(|text| !into_field && !text.trim().is_empty())
-            .inspect(|text| take(Ok(vec![opening::pasted(text)])));
+            .inspect(|text| take(Ok(vec![Upload::pasted(text)])));
     });
-    window_event_listener(ev::hashchange, move |_| match storage::linked() {
-        Some(Ok(linked)) => app.adopt(linked.design.into(), &linked.remarks),
-        Some(Err(cause)) => {
-            app.saving.open(app.saving.id.get_untracked());
-            app.complain(cause);
-        }
-        None => {}
-    });
+    window_event_listener(ev::hashchange, move |_| wasm_bindgen_futures::spawn_local(follow_link(app)));
     window_event_listener(ev::popstate, move |_| {
-        if storage::linked().is_none() {
+        if storage::fragment().is_none() {
             wasm_bindgen_futures::spawn_local(follow_history(app));
         }
     });
@@ -183,6 +179,17 @@ fn listen(app: App) {
             event.prevent_default();
         }
     });
+}
+
+async fn follow_link(app: App) {
+    let Some(fragment) = storage::fragment() else { return };
+    match storage::linked(&fragment).await {
+        Ok(linked) => app.adopt(linked.design.into(), &linked.remarks),
+        Err(cause) => {
+            app.saving.open(app.saving.id.get_untracked());
+            app.complain(cause);
+        }
+    }
 }
 
 /// After Back or Forward, shows the design that a reload would.
@@ -213,7 +220,7 @@ fn shortcut(app: App, event: &web_sys::KeyboardEvent) {
         "z" => app.travel(!event.shift_key()),
         "y" => app.travel(false),
         "o" => app.dialog.set(Some(Dialog::Open)),
-        "s" => host::save_file(&app.document.get_untracked().design_file()),
+        "s" => app.download_design(app.document.get_untracked()),
         _ => return,
     }
     event.prevent_default();

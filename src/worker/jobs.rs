@@ -1,48 +1,98 @@
-//! Does the jobs that the page sends.
+//! What the page can ask of the worker, and the answers.
 
-use serde_json::json;
-use wasm_bindgen::prelude::*;
+use std::sync::Arc;
 
-use super::{Job, Reply};
-use crate::design::Document;
-use crate::source::json;
-use crate::{benchmark, tune};
+use serde::{Deserialize, Serialize};
 
-#[wasm_bindgen]
-extern "C" {
-    #[wasm_bindgen(js_namespace = performance, js_name = now)]
-    fn milliseconds() -> f64;
-    #[wasm_bindgen(js_name = postMessage)]
-    fn post_message(reply: &str);
-}
+use super::{Job, Json};
+use crate::azure::formats::arm::{Parameter, Source};
+use crate::design::deploy::Commands;
+use crate::design::{Document, Edit, Export, Format};
+use crate::finding::{Finding, Id};
+use crate::load::import::{Options, Understood};
+use crate::numbers::Values;
+use crate::sim::Summary;
+use crate::time::Minute;
+use crate::tune::{Report, Request};
 
-fn post(reply: &Reply) {
-    post_message(&json!(reply).to_string());
-}
+/// Declares jobs whose answers come in one piece.
+macro_rules! jobs {
+    ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ty),* } -> $answer:ty;)+) => {$(
+        $(#[$doc])*
+        #[derive(Serialize, Deserialize)]
+        pub struct $name { $(pub $field: $type),* }
 
-/// Runs once, as the worker loads.
-pub fn start() {
-    std::panic::set_hook(Box::new(|panic| {
-        post(&Reply::Failed(format!("Scalewright has a fault of its own: {panic}")))
-    }));
-}
-
-#[wasm_bindgen]
-pub fn work(job: &str) {
-    post(&json::typed(job).and_then(perform).unwrap_or_else(Reply::Failed));
-}
-
-fn perform(job: Job) -> Result<Reply, String> {
-    match job {
-        Job::Benchmark => benchmark::run(&milliseconds).map(Reply::Measured),
-        Job::Tune { design, request } => {
-            let mut progress = |runs: usize| {
-                if runs.is_multiple_of(25) {
-                    post(&Reply::Progress(runs));
-                }
-            };
-            let report = tune::tune(&Document::from_json(&design)?.design, request, &mut progress)?;
-            Ok(Reply::Tuned(Box::new(report)))
+        impl Job for $name {
+            const NAME: &'static str = stringify!($name);
+            type Answer = $answer;
+            type Piece = ();
         }
+    )+};
+}
+
+jobs! {
+    /// `choice` picks one of several settings. `current` is the open document, if it can take parameters.
+    Open { files: Vec<Upload>, choice: Option<usize>, current: Option<Document>, now: Minute } -> Opening;
+    /// A design as version 1 stored it, with its recording inside.
+    ReadDesign { text: String } -> Document;
+    ReadMetrics { file: Upload, options: Options } -> Understood;
+    /// Each with the value that it has been given.
+    ListParameters { source: Json<Source> } -> Vec<(Parameter, String)>;
+    TypeParameter { document: Document, name: String, text: String, now: Minute } -> (Document, Vec<String>);
+    Check { document: Document, now: Minute } -> Vec<Finding<Edit>>;
+    /// With the summary of its run.
+    TryAssumptions { document: Document, summary: Summary } -> Vec<Finding<Edit>>;
+    TrySamples { document: Document } -> Vec<(String, Summary)>;
+    WriteExport { document: Document, format: Format, only: Option<Id> } -> Writing;
+    /// The run as a table, in UTF-8.
+    WriteCsv { document: Document } -> Values<u8>;
+    /// The part of a link from its `#`.
+    Link { document: Document, with_secrets: bool } -> String;
+    Tune { document: Document, request: Request } -> Json<Report>;
+    /// The figures as JSON.
+    Benchmark {} -> String;
+}
+
+/// A file that was picked or dropped, or text that was pasted.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Upload {
+    /// `None` for pasted text.
+    pub file_name: Option<String>,
+    pub bytes: Arc<Values<u8>>,
+}
+
+impl Upload {
+    pub fn pasted(text: &str) -> Self {
+        Self { file_name: None, bytes: Arc::new(text.as_bytes().to_vec().into()) }
     }
+
+    pub fn name(&self) -> &str {
+        self.file_name.as_deref().unwrap_or("pasted text")
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Opening {
+    pub policy: Found,
+    /// Which of the files holds metrics.
+    pub metrics: Option<usize>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Found {
+    Nothing,
+    /// With what the user should know.
+    Design(Document, Vec<String>),
+    /// The open document with new parameters, and what the user should know.
+    Parameters(Document, Vec<String>),
+    /// A label for each setting.
+    Several(Vec<String>),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Writing {
+    pub export: Arc<Export>,
+    /// If the export gives the opened file back: what changed, and whether that was a file and not pasted text.
+    pub changes: Option<(String, bool)>,
+    pub commands: Option<Commands>,
 }

@@ -1,27 +1,24 @@
 //! The site's second program, which does the work that would hold the page up. It is built for speed, and is
-//! fetched after the first chart is drawn. This file is what the two say to each other, as JSON.
+//! fetched after the first chart is drawn. `jobs` is what the two say to each other.
+
+pub(crate) mod jobs;
+#[cfg(feature = "worker")]
+mod perform;
+pub(crate) mod run;
+mod wire;
 
 #[cfg(feature = "worker")]
-mod jobs;
+pub use perform::start;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+pub(crate) use wire::{Json, decode, encode};
 
-#[cfg(feature = "worker")]
-pub use jobs::start;
-use serde::{Deserialize, Serialize};
+/// A request to the worker.
+pub(crate) trait Job: Serialize + DeserializeOwned + Send + Sync + 'static {
+    const NAME: &'static str;
+    type Answer: Serialize + DeserializeOwned + Send + Sync + 'static;
+    /// A part of a large answer. Each is sent on its own, so that the page can breathe between them.
+    type Piece: Serialize + DeserializeOwned;
 
-use crate::tune::{Report, Request};
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Job {
-    Tune { design: String, request: Request },
-    Benchmark,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Reply {
-    Progress(usize),
-    Tuned(Box<Report>),
-    Measured(serde_json::Value),
-    Failed(String),
+    fn put_back(_answer: &mut Self::Answer, _piece: Self::Piece) {}
 }

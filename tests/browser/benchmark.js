@@ -10,11 +10,12 @@ const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ser
 await page.goto("http://localhost:8125/");
 await page.locator("canvas").waitFor();
 
-const engine = await page.evaluate(() => new Promise((resolve) => {
-  const worker = new Worker("worker.js", { type: "module" });
-  worker.onmessage = (event) => resolve(JSON.parse(event.data).measured);
-  worker.postMessage('"benchmark"');
-}));
+const engine = await page.evaluate(async () => {
+  const { startWork } = await import("./work.js");
+  const bytes = await new Promise((resolve) => startWork("Benchmark", new Uint8Array(), (_, answer) => resolve(answer)));
+  // The answer is the JSON after its length, whose last byte is the first below 128.
+  return JSON.parse(new TextDecoder().decode(bytes.subarray(bytes.findIndex((byte) => byte < 128) + 1)));
+});
 
 /** Types thresholds. Each time runs from the input event until the canvas is painted and the page laid out. */
 async function edits(length, count) {

@@ -62,7 +62,7 @@ test("2: design Service Bus from nothing", async ({ page }) => {
     ["Working hours", [8], "Turkey Standard Time", 4],
   ]);
 
-  // A quiet Saturday from noon in Istanbul. A 30-minute window and 5 of lag put the scale-in at 12:35. CPU jumps at 12:45.
+  // A quiet Saturday from 09:00 on the file's clock. A 30-minute window and 5 of lag put the scale-in at 09:35. CPU jumps at 09:45.
   const sample = (minute) => `${new Date(Date.UTC(2027, 0, 9, 9, minute)).toISOString()},${minute < 45 ? 10 : 100},10`;
   await tab(page, "Preview");
   await press(page, "Use my metrics");
@@ -71,12 +71,12 @@ test("2: design Service Bus from nothing", async ({ page }) => {
   await press(page, "Use these metrics");
   await press(page, "Curves");
   await fill(page, { "Size at the start": "4" });
-  // Four of the window's five samples must be high: 12:49 and the lag. The scale-in's own cooldown lasts until 13:20.
-  expect(await history(page)).toMatch(/12:35\s+▼ 4 → 2[^]*12:54\s+▲ 2 → 4/);
+  // Four of the window's five samples must be high: 09:49 and the lag. The scale-in's own cooldown lasts until 10:20.
+  expect(await history(page)).toMatch(/09:35\s+▼ 4 → 2[^]*09:54\s+▲ 2 → 4/);
   await tab(page, "Preview");
   await press(page, "Assumptions");
   await fill(page, { "cooldown-owner": "the last fired rule's" });
-  expect(await history(page)).toMatch(/12:35\s+▼ 4 → 2[^]*13:20\s+▲ 2 → 4/);
+  expect(await history(page)).toMatch(/09:35\s+▼ 4 → 2[^]*10:20\s+▲ 2 → 4/);
 });
 
 test("3: office hours, daylight saving and a sale", async ({ page }) => {

@@ -1,8 +1,8 @@
 // Work is never lost: saving, other tabs, broken storage, crashes, going offline and new releases.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { expect, field, fill, group, press, rename, savedNames, test, visit } from "./page.js";
+import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { expect, exported, field, fill, group, press, rename, savedNames, test, visit } from "./page.js";
 
 const name = (page) => field(page, "Design name");
 
@@ -11,12 +11,14 @@ function putInStorage(page, records) {
     const opening = indexedDB.open("scalewright");
     await new Promise((resolve) => (opening.onsuccess = resolve));
     const transaction = opening.result.transaction("designs", "readwrite");
-    records.forEach((record) => transaction.objectStore("designs").put(record));
+    // JSON holds a column as a list, with null for a gap.
+    const stored = (item) => (Array.isArray(item) ? Float64Array.from(item, (value) => value ?? NaN) : item);
+    records.forEach((record) => transaction.objectStore("designs").put({ ...record, ...(record.content && { content: record.content.map(stored) }) }));
     await new Promise((resolve) => (transaction.oncomplete = resolve));
   }, records);
 }
 
-const fixture = (file) => readFileSync(new URL(`../fixtures/v1/${file}`, import.meta.url), "utf8");
+const fixture = (file, version = 1) => readFileSync(new URL(`../fixtures/v${version}/${file}`, import.meta.url), "utf8");
 
 test("a link never replaces the visitor's own work, and designs can be duplicated and deleted", async ({ page }) => {
   await rename(page, "Mine");
@@ -74,6 +76,37 @@ test("what version 1 stored opens, and what a newer one stored is kept for downl
   expect(readFileSync(await download.path(), "utf8")).toBe(newer.text);
 });
 
+test("version 1's storage is migrated whole, and autosave then writes only the design", async ({ page }) => {
+  const record = JSON.parse(fixture("azure.storage.json"));
+  const stored = JSON.parse(record.text);
+  await putInStorage(page, [record]);
+  await page.addInitScript(() => {
+    const put = IDBObjectStore.prototype.put;
+    window.written = [];
+    IDBObjectStore.prototype.put = function (value) {
+      window.written.push(Array.isArray(value.id) ? value.id[1] : "design");
+      return put.call(this, value);
+    };
+  });
+  await page.reload();
+  await rename(page, "Renamed");
+  expect(await page.evaluate(() => window.written)).toEqual(["recording", "source", "design", "design"]);
+  await page.reload();
+  await rename(page, "Renamed again");
+  expect(await page.evaluate(() => window.written)).toEqual(["design"]);
+  const { load, source } = JSON.parse(await exported(page, "Design file"));
+  expect(load.recording).toMatchObject(stored.load.recording);
+  expect(source.text).toBe(stored.source.text);
+});
+
+for (const cloud of ["azure", "alibaba"]) {
+  test(`what version 2 stored for ${cloud} opens whole`, async ({ page }) => {
+    await putInStorage(page, JSON.parse(fixture(`${cloud}.storage.json`, 2)));
+    await page.reload();
+    expect(JSON.parse(await exported(page, "Design file"))).toMatchObject(JSON.parse(fixture(`${cloud}.scalewright.json`, 2)));
+  });
+}
+
 test("after a panic the page says so, and a reload brings the design back", async ({ context }) => {
   const page = await visit(await context.newPage());
   await rename(page, "Before the fault");
@@ -130,6 +163,35 @@ test("the archive works on any static server, then offline, and a new release ta
       await expect(page.locator("body")).toHaveAttribute("data-release", "next", { timeout: 1000 });
     }).toPass();
     await expect(name(page)).toHaveValue("Kept");
+  } finally {
+    server.kill();
+  }
+});
+
+test("a page that stays open through an update keeps the worker of its own release", async ({ browser }, info) => {
+  const folder = info.outputPath("site");
+  mkdirSync(folder, { recursive: true });
+  execFileSync("tar", ["-xzf", "../../scalewright-site.tar.gz", "-C", folder]);
+  const server = spawn("node", ["../../scripts/static-server.mjs", folder, "8127"]);
+  await once(server.stdout, "data");
+  try {
+    const page = await visit(await browser.newPage(), "http://localhost:8127/");
+    await page.waitForFunction(() => navigator.serviceWorker.controller);
+    readdirSync(folder).filter((file) => /^\d+-.*worker/.test(file)).forEach((file) => rmSync(`${folder}/${file}`));
+    const next = readFileSync(`${folder}/service-worker.js`, "utf8").replace("${PREFIX}", "${PREFIX}next-").replace(/\d+-[\w.-]*worker[\w.]* /g, "");
+    writeFileSync(`${folder}/service-worker.js`, next);
+    await page.evaluate(async () => {
+      const changed = new Promise((resolve) => navigator.serviceWorker.addEventListener("controllerchange", resolve));
+      await (await navigator.serviceWorker.ready).update();
+      await changed;
+    });
+    // More jobs at once than there are workers, so that new ones must be fetched.
+    const causes = await page.evaluate(async () => {
+      const { startWork } = await import("./work.js");
+      const job = () => new Promise((resolve) => startWork("none", new Uint8Array(), (_, bytes) => resolve(new TextDecoder().decode(bytes))));
+      return Promise.all(Array.from({ length: 5 }, job));
+    });
+    expect(causes).toEqual(Array(5).fill("The worker does not know this job. Reload the page."));
   } finally {
     server.kill();
   }

@@ -12,7 +12,7 @@ use crate::sim::{
 };
 use crate::time::Span;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum State {
     Ok,
     Alarm,

@@ -15,7 +15,7 @@ use crate::time::{DAY, Span};
 use std::ops::Range;
 
 /// Why the size changed, or why a task that asked was refused.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Reason {
     Fired {
         rule: Id,
@@ -52,12 +52,14 @@ pub enum Reason {
     },
     /// A scheduled task stayed refused through its retry window.
     Expired,
-    /// Another task was due in the same minute and was created later.
-    Superseded,
+    /// Another task was due in the same minute and was created later. `others` lost to it in the same way.
+    Superseded {
+        others: usize,
+    },
     Rejected(Rejection),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Rejection {
     NeedsDesired,
     DesiredIsOff,
@@ -65,7 +67,7 @@ pub enum Rejection {
 }
 
 /// What a run leaves besides its events.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Journal {
     pub reasons: Vec<Reason>,
     /// For each of the group's alarms, the minutes at which its state changed.
@@ -74,6 +76,15 @@ pub struct Journal {
     pub warm_ups: Vec<Range<usize>>,
     /// From each minute on, the minimum and the maximum.
     pub bounds: Vec<(usize, i64, i64)>,
+}
+
+impl Journal {
+    /// Hands its reasons and states over in parts, and returns the rest.
+    pub fn in_pieces(self, size: usize, send: &mut dyn FnMut(Self)) -> Self {
+        self.reasons.chunks(size).for_each(|part| send(Self { reasons: part.to_vec(), ..Self::default() }));
+        self.states.into_iter().for_each(|states| send(Self { states: vec![states], ..Self::default() }));
+        Self { reasons: Vec::new(), states: Vec::new(), ..self }
+    }
 }
 
 pub fn simulate(
@@ -184,14 +195,15 @@ impl<'a> Engine<'a> {
         while let Some(&(at, index)) = self.due.last().filter(|(at, _)| *at <= now.t) {
             let task = &self.group.tasks[index];
             let expired = now.t > at + (task.retry.clamp(0, 86_400) / 60) as usize;
-            let superseded = self.due.iter().rev().nth(1).is_some_and(|(next, _)| *next == at);
+            let losers = self.due.iter().rev().take_while(|(other, _)| *other == at).count() - 1;
+            let superseded = losers > 0;
             if now.busy && !expired && !superseded {
                 return None;
             }
-            self.due.pop();
+            self.due.truncate(self.due.len() - losers.max(1));
             let rule = if let TaskAction::Run(rule) = &task.action { self.group.resolve(rule) } else { None };
             let outcome = match (&task.action, rule.and_then(|rule| rule.simple())) {
-                _ if superseded => Err(Reason::Superseded),
+                _ if superseded => Err(Reason::Superseded { others: losers - 1 }),
                 _ if expired => Err(Reason::Expired),
                 (TaskAction::Run(_), None) => Err(Reason::NoRule),
                 (_, Some(simple)) => Ok(simple.adjustment.apply(simple.value, simple.least, now.size, true)),
@@ -200,7 +212,14 @@ impl<'a> Engine<'a> {
                     .map(|desired| desired.unwrap_or(now.size))
                     .map_err(Reason::Rejected),
             };
-            self.journal.bounds.push((now.t, self.minimum, self.maximum));
+            if self
+                .journal
+                .bounds
+                .last()
+                .is_none_or(|(_, least, most)| (*least, *most) != (self.minimum, self.maximum))
+            {
+                self.journal.bounds.push((now.t, self.minimum, self.maximum));
+            }
             let reason = match outcome.map(|asked| (asked, asked.clamp(self.minimum, self.maximum))) {
                 Ok((_, to)) if to != now.size => {
                     return Some(self.start(

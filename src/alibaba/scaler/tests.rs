@@ -216,7 +216,9 @@ fn a_scheduled_task_sets_bounds_for_good() {
         Rejected(Rejection::NeedsDesired)
     );
     let both = with_task(with_task(group, 0, set(8, None)), 0, set(5, None));
-    assert_eq!(events(&both, 2, &[(1, 50.0)]), [(0, 2, Superseded), (0, 5, Scheduled)]);
+    assert_eq!(events(&both, 2, &[(1, 50.0)]), [(0, 2, Superseded { others: 0 }), (0, 5, Scheduled)]);
+    let three = with_task(both, 0, set(6, None));
+    assert_eq!(events(&three, 2, &[(1, 50.0)]), [(0, 2, Superseded { others: 1 }), (0, 6, Scheduled)]);
 }
 
 #[test]

@@ -16,7 +16,7 @@ use crate::sim::{
 };
 
 /// Why the size changed, or did not. Values are as the rule saw them.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Reason {
     Off,
     NoProfile,

@@ -137,7 +137,7 @@ fn a_run_shows_what_the_policy_alone_cannot() {
 fn a_disputed_assumption_is_reported_only_when_it_changes_the_run() {
     let disputed = |example: Example| {
         let design = example.design(at(NOW));
-        disputed_assumptions(&design, &design.run().unwrap())
+        disputed_assumptions(&design, &design.workload().unwrap(), design.run().unwrap().summary)
             .into_iter()
             .map(|it| it.place.field.to_string())
             .collect::<Vec<_>>()

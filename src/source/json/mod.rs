@@ -16,7 +16,7 @@ use crate::finding::unresolved::Cause;
 use crate::limits;
 
 /// Where something is written.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Location {
     /// Which of several texts that are read together.
     pub file: usize,

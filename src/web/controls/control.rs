@@ -37,6 +37,12 @@ pub(super) struct Typing {
 impl Typing {
     pub fn new(app: App) -> Self {
         let id = serial();
+        on_cleanup(move || {
+            app.editing.refusals.try_maybe_update(|refusals| {
+                let own = refusals.iter().position(|(owner, _)| *owner == id);
+                (own.map(|index| refusals.remove(index)).is_some(), ())
+            });
+        });
         let own = move |_: Option<&_>| {
             app.editing.draft.with(|draft| draft.clone().filter(|(owner, _)| *owner == id))
         };
@@ -180,6 +186,31 @@ impl Control {
                 on:input=typed on:keydown=key on:blur=leave on:focus=move |_| app.help.set(help) />
             {choices.map(|choices| view! { <datalist id=choices>{options}</datalist> })}
             {typing.message()}
+        }
+        .into_any()
+    }
+
+    /// For a value that takes too long to apply at every key. It is handed over on Enter, or when the field is left.
+    pub fn input_on_leaving(self, commit: Box<dyn Fn(String)>) -> AnyView {
+        let (app, shown, (label, help)) = (App::get(), self.shown(), self.about);
+        let (typing, commit) = (Typing::new(app), StoredValue::new_local(commit));
+        let hand_over = move || {
+            let Some(text) = typing.text() else { return };
+            typing.set(None);
+            commit.with_value(|commit| commit(text));
+        };
+        let key = move |event: web_sys::KeyboardEvent| match event.key().as_str() {
+            "Enter" => hand_over(),
+            "Escape" => typing.set(None),
+            _ => {}
+        };
+        let typed =
+            move |event| typing.set(Some(Draft::Pending { text: event_target_value(&event), error: None }));
+        let value = move || typing.text().or(shown.get()).unwrap_or_default();
+        view! {
+            <input type="text" class="field" aria-label=label title=help spellcheck="false" autocomplete="off" placeholder="none"
+                size=move || value().chars().count().clamp(3, 40) prop:value=value on:input=typed on:keydown=key on:blur=move |_| hand_over() />
+            {move || typing.text().map(|_| view! { <span class="muted">" Enter applies it."</span> })}
         }
         .into_any()
     }

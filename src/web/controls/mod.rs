@@ -124,6 +124,17 @@ pub fn fold(label: impl Into<String>, content: AnyView) -> AnyView {
     view! { <details class="plain"><summary>{label.into()}</summary>{content}</details> }.into_any()
 }
 
+/// For content that may be long. It is drawn only while the fold is open.
+pub fn fold_drawn_late(label: &'static str, draw: fn() -> AnyView) -> AnyView {
+    let is_open = RwSignal::new(false);
+    let toggled = move |event: web_sys::Event| {
+        is_open.set(event_target::<web_sys::Element>(&event).has_attribute("open"))
+    };
+    let content = shown_if(Memo::new(move |_| is_open.get()), draw);
+    view! { <details class="plain" on:toggle=toggled><summary>{label}</summary>{content}</details> }
+        .into_any()
+}
+
 /// A button that opens a list of buttons. The page closes it on any click or Escape.
 pub fn menu(class: &'static str, label: &'static str, items: AnyView) -> AnyView {
     view! { <details class="menu"><summary class=class>{label}</summary><div class="menu-items">{items}</div></details> }.into_any()
@@ -157,7 +168,7 @@ pub fn cells(texts: impl IntoIterator<Item = String>) -> Vec<AnyView> {
 pub fn file_picker(
     label: &'static str,
     multiple: bool,
-    take: impl Fn(Result<Vec<super::opening::Upload>, String>) + Clone + 'static,
+    take: impl Fn(Result<Vec<crate::worker::jobs::Upload>, String>) + Clone + 'static,
 ) -> AnyView {
     let picked = move |event| {
         let input = event_target::<web_sys::HtmlInputElement>(&event);

@@ -119,12 +119,12 @@ impl Listing {
         let (app, id) = (self.app, entry.id.as_str());
         match action {
             Action::Open => app.switch_to(self.document_of(entry, true).await?, Some(id.to_owned())),
-            Action::Download => match app.saving.in_memory(id) {
-                Some(document) => host::save_file(&document.design_file()),
+            Action::Download => match self.document_of(entry, false).await {
+                Ok(document) => app.download_design(document),
                 // The stored text as it is, so that even one that cannot be opened is not lost.
-                None => host::download(
+                Err(_) => host::download(
                     &format!("{}.scalewright.json", label(entry, &[])),
-                    storage::text_of(id, false).await?.as_bytes(),
+                    storage::text_of(id).await?.as_bytes(),
                 ),
             },
             Action::Duplicate => {

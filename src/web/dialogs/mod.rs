@@ -4,13 +4,14 @@ mod designs;
 mod metrics;
 mod share;
 
+use std::rc::Rc;
+
 use leptos::prelude::*;
 
-use super::controls::{button, div, file_picker, list, live, nothing, row};
+use super::controls::{button, div, file_picker, link, list, live, nothing, row, span};
 use super::opening;
 use super::state::{App, Dialog};
-use crate::design::Opened;
-use crate::words;
+use crate::worker::jobs::Upload;
 
 pub fn host(app: App) -> AnyView {
     let element = NodeRef::<leptos::html::Dialog>::new();
@@ -26,12 +27,12 @@ pub fn host(app: App) -> AnyView {
         let Some(dialog) = app.dialog.get() else { return nothing() };
         let (title, body) = untrack(|| match dialog {
             Dialog::Open => ("Open a policy", open(app)),
-            Dialog::Choose(several) => ("Choose a setting", choose(app, several)),
+            Dialog::Choose(files, labels) => ("Choose a setting", choose(app, &files, labels)),
             Dialog::Share => ("Share this design", share::share(app)),
             Dialog::Designs => ("Designs saved in this browser", designs::designs(app)),
             Dialog::Metrics(file) => ("Use my metrics", metrics::metrics(app, file)),
         });
-        view! { <div class="heading"><h2 id="dialog-title">{title}</h2>{button("button", "Close", move || app.dialog.set(None))}</div>{body} }.into_any()
+        view! { <div class="heading"><h2 id="dialog-title">{title}</h2>{button("button", "Close", move || app.dialog.set(None))}</div>{body}{errands_list(app)} }.into_any()
     };
     let closed = move |_| {
         if element.get_untracked().is_some_and(|it| !it.open()) {
@@ -40,6 +41,21 @@ pub fn host(app: App) -> AnyView {
     };
     view! { <dialog node_ref=element aria-labelledby="dialog-title" on:close=closed>{live(content)}</dialog> }
         .into_any()
+}
+
+/// What the worker is doing for the user. While a dialog is open, the dialog shows that.
+pub fn errands(app: App) -> AnyView {
+    live(move || if app.dialog.with(Option::is_some) { nothing() } else { div("errands", errands_list(app)) })
+}
+
+fn errands_list(app: App) -> AnyView {
+    let line = move |label: String| {
+        div(
+            "working",
+            row![span("", format!("{label}…")), link("Cancel", move || app.errands.cancel(&label))],
+        )
+    };
+    live(move || list(app.errands.labels().into_iter().map(line)))
 }
 
 fn paragraph(text: impl Into<String>) -> AnyView {
@@ -60,13 +76,23 @@ fn paste_area(label: &'static str, typed: impl Fn(String) + 'static) -> AnyView 
 
 fn open(app: App) -> AnyView {
     let (text, cause) = (RwSignal::new(String::new()), RwSignal::new(None));
-    let take = move |files: Result<Vec<opening::Upload>, String>| {
-        drop(cause.try_set(files.and_then(|files| opening::open(app, &files)).err()))
+    // The dialog may have been closed by the time that the worker answers.
+    let complain = move |why: String| {
+        if let Some(Some(why)) = cause.try_set(Some(why)) {
+            app.complain(why);
+        }
+    };
+    let take = move |files: Result<Vec<Upload>, String>| match files {
+        Ok(files) => {
+            cause.try_set(None);
+            opening::open(app, files, None, Rc::new(complain));
+        }
+        Err(why) => complain(why),
     };
     row![
         paragraph(
             "Azure: an ARM template (with its parameters file, if it has one), the portal's JSON, or the output of az monitor autoscale show. \
-             Alibaba Cloud: task JSON, or the replies of the Describe calls, several at once. Or a design file or link. Nothing leaves your browser."
+             Alibaba Cloud: task JSON, or the replies of the Describe calls, several at once. Or a design file or link. A metrics file can come along with any of them. Nothing leaves your browser."
         ),
         div(
             "actions",
@@ -79,25 +105,25 @@ fn open(app: App) -> AnyView {
         problem(cause),
         div(
             "actions",
-            button("button primary", "Open pasted text", move || take(Ok(vec![opening::pasted(
+            button("button primary", "Open pasted text", move || take(Ok(vec![Upload::pasted(
                 &text.get_untracked()
             )])))
         ),
     ]
 }
 
-fn choose(app: App, several: Vec<Opened>) -> AnyView {
-    let option = |(number, opened): (usize, Opened)| {
-        let (lowest, highest) = opened.document.design.policy().extent();
-        let label = format!(
-            "{number}. {} ({lowest} to {})",
-            opened.name,
-            words::count(highest, opened.document.design.policy().unit())
-        );
-        button("button", label, move || app.adopt(opened.document.clone(), &opened.remarks))
+fn choose(app: App, files: &[Upload], labels: Vec<String>) -> AnyView {
+    let complain = move |why| {
+        app.dialog.set(None);
+        app.complain(why);
+    };
+    let option = |(index, label): (usize, String)| {
+        let files = files.to_vec();
+        let open = move || opening::open(app, files.clone(), Some(index), Rc::new(complain));
+        button("button", format!("{}. {label}", index + 1), open)
     };
     row![
         paragraph("The input holds more than one. An opened template keeps the others as they are."),
-        div("stack", list((1..).zip(several).map(option)))
+        div("stack", list(labels.into_iter().enumerate().map(option)))
     ]
 }

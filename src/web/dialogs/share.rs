@@ -3,72 +3,72 @@
 use leptos::prelude::*;
 
 use super::paragraph;
-use crate::design::Document;
 use crate::design::link::LONGEST_SAFE;
-use crate::web::controls::{Control, button, div, link, row};
+use crate::web::controls::{Control, button, div, link, live, row};
 use crate::web::host;
-use crate::web::memo::Memo;
 use crate::web::state::App;
+use crate::web::worker::Remote;
 use crate::words;
+use crate::worker::jobs::Link;
 
 pub fn share(app: App) -> AnyView {
     let (design, with_secrets) = (StoredValue::new(app.read(Clone::clone)), RwSignal::new(false));
-    let location = window().location();
-    let base =
-        format!("{}{}", location.origin().unwrap_or_default(), location.pathname().unwrap_or_default());
-    let address = Memo::new(move |_| {
-        format!("{base}{}", design.with_value(|design| design.fragment(with_secrets.get())))
+    let job = move || Some(Link { document: design.get_value().into(), with_secrets: with_secrets.get() });
+    let address = Remote::new(0, job, |_, fragment| {
+        let location = window().location();
+        format!(
+            "{}{}{fragment}",
+            location.origin().unwrap_or_default(),
+            location.pathname().unwrap_or_default()
+        )
     });
-    let length = address.with(String::len);
-    let is_too_long = length > LONGEST_SAFE;
-    let has_copied = StoredValue::new(false);
-    let copy = move || {
-        has_copied.set_value(true);
-        app.copy(address.get_untracked(), "the link");
-    };
+    // Some browsers allow copying only right at a click. The button is there for them.
+    Effect::new(move || {
+        let Some(Ok(address)) = address.fresh() else { return };
+        if address.len() <= LONGEST_SAFE {
+            wasm_bindgen_futures::spawn_local(async move {
+                if host::copy(&address).await.is_ok() {
+                    app.tell("Copied the link.");
+                }
+            });
+        }
+    });
     // Like the link, it leaves out the opened template, which holds the webhooks too.
     let download = move || {
-        let design = if with_secrets.get_untracked() {
-            design.get_value()
-        } else {
-            design.get_value().without_secrets()
-        };
-        host::save_file(&Document::from(design).design_file());
-    };
-    let choose = move |on: bool| {
-        with_secrets.set(on);
-        if has_copied.get_value() {
-            copy();
-        }
+        let whole = design.get_value();
+        app.download_design(
+            if with_secrets.get_untracked() { whole } else { whole.without_secrets() }.into(),
+        );
     };
     let secrets = design.get_value().has_secrets().then(|| {
         let about = ("Include webhooks", "Anyone with the link or the file can then read their addresses.");
         let why = "Webhook addresses often hold secrets, so sharing leaves the webhooks out unless you include them.";
-        row![div("callout", row![why]), Control::loose(about, move || with_secrets.get().to_string()).checkbox(Box::new(choose))]
+        let include = Control::loose(about, move || with_secrets.get().to_string());
+        row![div("callout", row![why]), include.checkbox(Box::new(move |on| with_secrets.set(on)))]
     });
-    let shown = if is_too_long {
-        let count = words::count(length, "character");
-        div(
-            "callout warning",
-            row![format!(
-                "The link has {count}, and chat and e-mail programs may cut it. Share the design file instead."
-            )],
-        )
-    } else {
-        copy();
-        view! { <textarea rows="4" readonly aria-label="Link" prop:value=move || address.get()></textarea> }
-            .into_any()
-    };
-    let actions = row![
-        button(if is_too_long { "button" } else { "button primary" }, "Copy link", copy),
-        link("Download the design file", download)
-    ];
+    let shown = live(move || match address.fresh() {
+        None => div("working", row!["Making the link…"]),
+        Some(Err(cause)) => div("callout error", row![cause]),
+        Some(Ok(address)) if address.len() > LONGEST_SAFE => {
+            let count = words::count(address.len(), "character");
+            let advice = "and chat and e-mail programs may cut it. Share the design file instead.";
+            div("callout warning", row![format!("The link has {count}, {advice}")])
+        }
+        Some(Ok(address)) => {
+            view! { <textarea rows="4" readonly aria-label="Link" prop:value=address></textarea> }.into_any()
+        }
+    });
+    let copy = live(move || {
+        let Some(Ok(address)) = address.fresh() else { return ().into_any() };
+        let class = if address.len() > LONGEST_SAFE { "button" } else { "button primary" };
+        button(class, "Copy link", move || app.copy(address.clone(), "the link"))
+    });
     row![
         paragraph(
             "The link holds the policy, the load and the assumptions, and never the template around them. It all stands after the #, which browsers do not send to any server."
         ),
         shown,
         secrets,
-        div("actions", actions),
+        div("actions", row![copy, link("Download the design file", download)]),
     ]
 }

@@ -2,6 +2,7 @@
 
 mod alibaba;
 mod azure;
+pub mod cards;
 mod expectations;
 
 use leptos::prelude::*;
@@ -85,12 +86,12 @@ fn conversion(item: Id) -> AnyView {
         "conversion",
         live(move || {
             let Some(scheduled) =
-                app.read(|it| it.policy().schedules(app.now)).into_iter().find(|it| it.item == item)
+                app.schedules.with(|all| all.iter().find(|scheduled| scheduled.item == item).cloned())
             else {
                 return nothing();
             };
             let others: Vec<Zone> =
-                app.zones().into_iter().filter(|zone| *zone != scheduled.zone).take(3).collect();
+                app.zones.get().into_iter().filter(|zone| *zone != scheduled.zone).take(3).collect();
             let readings: Vec<String> = others
                 .iter()
                 .map(|zone| format!("{} in {}", scheduled.pattern.read_in(zone, app.now), zone.city()))

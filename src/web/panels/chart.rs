@@ -8,13 +8,13 @@ use leptos::prelude::*;
 use plotters_canvas::CanvasBackend;
 use wasm_bindgen::prelude::*;
 
-use crate::chart::{self, Palette, Plot, Stack, View};
+use crate::chart::{self, Palette, Plot, Stack, Subject, View};
 use crate::sim::overlay::Explanation;
 use crate::web::controls::{div, link, list, live, nothing, row, serial, span, when};
 use crate::web::host;
 use crate::web::memo::{Memo, derived};
 use crate::web::state::App;
-use crate::words;
+use crate::worker::jobs::WriteCsv;
 
 const SHORTEST_VIEW: usize = 20;
 
@@ -107,7 +107,14 @@ fn watch_palette() -> RwSignal<Palette> {
     palette
 }
 
-pub fn chart(app: App, plot: Memo<Option<Arc<Plot>>>, cursor: Cursor, drawing: RwSignal<bool>) -> AnyView {
+/// `options` go in its footer.
+pub fn chart(
+    app: App,
+    plot: Memo<Option<Arc<Plot>>>,
+    cursor: Cursor,
+    drawing: RwSignal<bool>,
+    options: AnyView,
+) -> AnyView {
     let (area, canvas) = (NodeRef::<Div>::new(), NodeRef::<Canvas>::new());
     let (width, palette, zone) = (watch_width(area), watch_palette(), Memo::new(move |_| app.zone()));
     let stack = derived(move |_| {
@@ -246,7 +253,7 @@ pub fn chart(app: App, plot: Memo<Option<Arc<Plot>>>, cursor: Cursor, drawing: R
             <canvas node_ref=canvas role="img" aria-label=summary style:height=move || format!("{}px", stack.get().map_or(0.0, |it| it.height))></canvas>
             <div aria-hidden="true">{live(move || stack.get().zip(plot.get()).map_or_else(nothing, |(stack, plot)| overlay(app, cursor, &stack, &plot)))}{selection}</div>
         </div>
-        {footer(app, cursor, canvas)}
+        {footer(app, cursor, canvas, options)}
     }
     .into_any()
 }
@@ -273,32 +280,17 @@ fn overlay(app: App, cursor: Cursor, stack: &Stack, plot: &Plot) -> AnyView {
         let scale = stack
             .panels
             .iter()
-            .find(|panel| panel.track.is_some() && panel.track == outcome.workload.track_of(&key))?
+            .find(|panel| Some(panel.subject) == outcome.workload.track_of(&key).map(Subject::Metric))?
             .scale;
         Some(patch("window", (axis.x(minutes.start), axis.x(minutes.end)), (scale.top, scale.bottom)))
     });
     let line = |class, t: usize| patch(class, (axis.x(t), axis.x(t) + 1.0), (0.0, stack.height - 22.0));
     let pointed = cursor.hover.get().or(cursor.explained.get()).filter(|t| axis.minutes.contains(t));
     let readouts = pointed.map_or_else(nothing, |t| {
-        let values = stack.panels.iter().map(|panel| {
-            let metric = plot.metrics.iter().find(|(_, track)| Some(*track) == panel.track);
-            let needed = outcome
-                .workload
-                .demand
-                .as_ref()
-                .map(|it| f64::from(it[t]))
-                .filter(|it| !it.is_nan())
-                .map(|it| format!(", {} needed", words::number(it)));
-            let text = metric.map_or(
-                format!("{} running{}", outcome.trace.sizes[t], needed.unwrap_or_default()),
-                |(metric, track)| {
-                    let value = outcome.trace.values[*track][t]
-                        / if metric.divided { f64::from(outcome.trace.sizes[t].max(1)) } else { 1.0 };
-                    if value.is_nan() { "no data".to_owned() } else { metric.amount(value) }
-                },
-            );
-            tag("readout", axis.right, panel.scale.top - 21.0, text)
-        });
+        let readout = |panel: &chart::Panel| {
+            tag("readout", axis.right, panel.scale.top - 21.0, plot.readout(panel.subject, t))
+        };
+        let values = stack.panels.iter().map(readout);
         let x = axis.x(t).clamp(60.0, (axis.right - 52.0).max(60.0));
         row![
             list(values),
@@ -314,7 +306,7 @@ fn overlay(app: App, cursor: Cursor, stack: &Stack, plot: &Plot) -> AnyView {
     row![list(windows), list(spots), pinned, readouts]
 }
 
-fn footer(app: App, cursor: Cursor, canvas: NodeRef<Canvas>) -> AnyView {
+fn footer(app: App, cursor: Cursor, canvas: NodeRef<Canvas>, options: AnyView) -> AnyView {
     let name = move |ending| app.document.with_untracked(|it| format!("{}.{ending}", it.design.file_stem()));
     let hint = when(
         Memo::new(move |_| (cursor.zoom.with(Option::is_some), app.pinned.with(Option::is_some))),
@@ -330,7 +322,12 @@ fn footer(app: App, cursor: Cursor, canvas: NodeRef<Canvas>) -> AnyView {
         canvas.get_untracked().iter().for_each(|it| host::download_picture(&name("png"), it))
     });
     let data = link("Data as CSV", move || {
-        app.outcome.get_untracked().iter().for_each(|it| host::download(&name("csv"), it.csv().as_bytes()))
+        let job = WriteCsv { document: app.document.get_untracked().design.into() };
+        let name = name("csv");
+        app.errands.run("Writing the table", &job, move |result| match result {
+            Ok(bytes) => host::download(&name, &bytes),
+            Err(cause) => app.complain(cause),
+        });
     });
-    div("chart-footer", row![div("actions", hint), div("actions", row![picture, data])])
+    div("chart-footer", row![div("actions", hint), div("actions", row![options, picture, data])])
 }

@@ -7,29 +7,42 @@ use leptos::prelude::*;
 use super::chart::{self, Cursor};
 use super::{baseline_beside, obstacle, tune};
 use crate::chart::Plot;
-use crate::choice::Choice;
-use crate::design::{Design, Outcome};
+use crate::design::Outcome;
 use crate::load::Shape;
 use crate::numbers;
 use crate::sim::Summary;
-use crate::time::WEEK;
 use crate::web::controls::{button, cells, div, heading, link, live, nothing, row, table, titles, when};
 use crate::web::memo::{Memo, derived};
-use crate::web::state::App;
+use crate::web::state::{App, Attempt, Runner};
+use crate::web::worker::Remote;
 use crate::words;
+use crate::worker::jobs::TrySamples;
 
 pub fn panel(app: App) -> AnyView {
+    let previewed = Memo::new(move |_| app.tuning.previewed(app).map(|design| design.as_simulated()));
+    let tuned = Runner::new(previewed, app.results.allowed_seconds);
     // While a tuned policy is previewed, it is set against the present one.
     let pair = derived(move |_| {
         let current = app.outcome.get()?;
-        let tuned = app.tuning.previewed(app).and_then(|design| design.run_on(&current.workload).ok());
-        Some(match tuned {
-            Some(tuned) => (Some(current), Arc::new(tuned), ["Current", "Tuned"]),
+        Some(match tuned.outcome() {
+            Some(tuned) => (Some(current), tuned, ["Current", "Tuned"]),
             None => (baseline_beside(app, &current), current, ["Baseline", "Current"]),
         })
     });
-    let no_baseline = live(move || match app.baseline_run.get() {
-        Some(Err(cause)) => div("callout warning", row![format!("The baseline cannot run. {cause}")]),
+    let no_baseline = live(move || match (tuned.attempt.get(), app.baseline_run.attempt.get()) {
+        (Attempt::Working, _) => div("working", row!["Running the tuned policy…"]),
+        (Attempt::Failed(cause), _) => {
+            div("callout warning", row![format!("The tuned policy cannot run. {cause}")])
+        }
+        (_, Attempt::Working) => div("working", row!["Running the baseline…"]),
+        (_, Attempt::Waiting(seconds)) => {
+            let run =
+                button("button", "Run the baseline", move || app.results.allowed_seconds.set(2.0 * seconds));
+            div("callout warning", row!["The baseline's run is a long one. ", run])
+        }
+        (_, Attempt::Failed(cause)) => {
+            div("callout warning", row![format!("The baseline cannot run. {cause}")])
+        }
         _ => nothing(),
     });
     let plot = derived(move |_| {
@@ -46,7 +59,7 @@ pub fn panel(app: App) -> AnyView {
         obstacle(app),
         heading("Compare", pin),
         no_baseline,
-        chart::chart(app, plot, Cursor::new(app), RwSignal::new(false)),
+        chart::chart(app, plot, Cursor::new(app), RwSignal::new(false), nothing()),
         live(move || pair.get().map_or_else(nothing, |(before, after, names)| figures(
             app,
             before.as_deref(),
@@ -55,7 +68,7 @@ pub fn panel(app: App) -> AnyView {
         ))),
         tune::section(app),
         heading("Against every sample load", nothing()),
-        live(move || app.read(against_samples)),
+        against_samples(app),
     ]
 }
 
@@ -105,7 +118,7 @@ fn figures(app: App, before: Option<&Outcome>, after: &Outcome, names: [&str; 2]
             }
         },
     );
-    let scale = app.bounds.get().map_or_else(nothing, |bounds| {
+    let scale = app.results.run.bounds.get().map_or_else(nothing, |bounds| {
         let share = ((after.summary.cost - bounds.foresight_cost) / (bounds.fixed_cost - bounds.foresight_cost).max(1e-9)).clamp(0.0, 1.0);
         view! {
             <div class="cost-scale">
@@ -130,27 +143,23 @@ fn figures(app: App, before: Option<&Outcome>, after: &Outcome, names: [&str; 2]
     ]
 }
 
-/// A week of each, at the design's own base and peak.
-fn against_samples(design: &Design) -> AnyView {
-    let run = |shape: Shape| {
-        let mut design = design.clone();
-        design.load.use_sample(shape);
-        design.load.minutes = WEEK;
-        design.settle();
-        let summary = design.run().ok()?.summary;
-        Some(cells([
-            format!("{}, 7 days", shape.words()),
-            words::money(summary.cost),
-            summary.overload_text(),
-            summary.activities.to_string(),
-        ]))
+fn against_samples(app: App) -> AnyView {
+    let job = move || {
+        let mut design = app.results.simulated.get()?;
+        design.load.use_sample(Shape::BusinessWeek);
+        Some(TrySamples { document: design.into() })
     };
-    div(
-        "numbers",
-        table(
-            "Sample loads",
-            titles(&["Load", "Cost", "Overloaded", "Actions"]),
-            Shape::samples().filter_map(run).collect(),
-        ),
-    )
+    let samples = Remote::new(0, job, |_, runs| runs);
+    let line = |(name, summary): (String, Summary)| {
+        cells([name, words::money(summary.cost), summary.overload_text(), summary.activities.to_string()])
+    };
+    let shown = live(move || match samples.latest() {
+        None => div("working", row!["Running…"]),
+        Some(Err(cause)) => div("callout warning", row![cause]),
+        Some(Ok(runs)) => {
+            let head = titles(&["Load", "Cost", "Overloaded", "Actions"]);
+            table("Sample loads", head, runs.into_iter().map(line).collect())
+        }
+    });
+    view! { <div class="numbers" class:outdated=move || samples.is_working()>{shown}</div> }.into_any()
 }

@@ -4,13 +4,15 @@ use leptos::prelude::*;
 
 use super::findings;
 use crate::choice::Choice;
+use crate::design::deploy::Commands;
 use crate::design::{Export, Format};
 use crate::finding::{Id, Severity};
-use crate::source;
 use crate::web::controls::{Control, Options, button, div, list, live, nothing, row, span, when};
 use crate::web::host;
 use crate::web::memo::Memo;
 use crate::web::state::App;
+use crate::web::worker::Remote;
+use crate::worker::jobs::{WriteExport, Writing};
 
 /// Longer text is cut on screen only.
 const MOST_SHOWN: usize = 200_000;
@@ -81,21 +83,36 @@ pub fn panel(app: App) -> AnyView {
             div("callout error", row![notice, list(errors)])
         }
     });
-    let output = live(move || match app.document.with(|it| it.export(format.get(), only.get())) {
-        Ok(export) => shown(app, export, how_to_deploy(app, format.get())),
-        Err(cause) => div("callout warning", row![format!("This cannot be written yet. {cause}")]),
+    let job =
+        move || Some(WriteExport { document: app.document.get(), format: format.get(), only: only.get() });
+    let writing = Remote::new(0, job, |job, writing| (job.format, writing));
+    // Nothing leaves while a value is still on its way in, or before the checks can object.
+    let is_ready = Memo::new(move |_| {
+        !writing.is_working() && !app.results.is_checking.get() && app.errands.labels().is_empty()
     });
+    let output = live(move || match writing.latest() {
+        Some(Ok((written, writing))) if written == format.get() => shown(app, writing, written, is_ready),
+        Some(Err(cause)) if !writing.is_working() => {
+            let save = button("button", "Download the design file", move || {
+                app.download_design(app.document.get_untracked())
+            });
+            let last_resort = (format.get() == Format::Design).then_some(save);
+            div("callout warning", row![format!("This cannot be written yet. {cause} "), last_resort])
+        }
+        _ => div("working", row!["Writing…"]),
+    });
+    let output = view! { <div class="output" class:outdated=move || !is_ready.get()>{output}</div> };
     let chooser = view! { <div class="segments" role="group" aria-label="Format">{move || formats.get().into_iter().map(choice).collect_view()}</div> };
     row![div("bar", row![chooser, part]), errors, output]
 }
 
-fn how_to_deploy(app: App, format: Format) -> AnyView {
+fn how_to_deploy(app: App, commands: Option<Commands>, format: Format) -> AnyView {
     let line = |label: &'static str, command: String| {
         let text = view! { <code>{command.clone()}</code> };
         let copy = button("link", "Copy command", move || app.copy(command.clone(), "the command"));
         div("command", row![span("muted", label), text, copy])
     };
-    match (app.document.with(|document| document.commands(format)), format) {
+    match (commands, format) {
         (Some(commands), _) => {
             div("commands", row![line("Look first", commands.preview), line("Deploy", commands.deploy)])
         }
@@ -113,10 +130,14 @@ fn how_to_deploy(app: App, format: Format) -> AnyView {
     }
 }
 
-fn shown(app: App, export: Export, commands: AnyView) -> AnyView {
-    let diff = export.original.as_ref().map_or_else(nothing, |original| {
-        let diff = source::diff(&original.text, &export.text);
-        let same = if original.saved.is_some() { "the opened file, byte for byte" } else { "the text that was opened" };
+fn shown(
+    app: App,
+    Writing { export, changes, commands }: Writing,
+    format: Format,
+    is_ready: Memo<bool>,
+) -> AnyView {
+    let diff = changes.map_or_else(nothing, |(diff, is_file)| {
+        let same = if is_file { "the opened file, byte for byte" } else { "the text that was opened" };
         let line = |line: &str| {
             let class = [('+', "added"), ('-', "removed"), ('@', "muted")].iter().find(|(mark, _)| line.starts_with(*mark)).map_or("", |(_, class)| class);
             view! { <div class=class>{line.to_owned()}</div> }
@@ -126,21 +147,23 @@ fn shown(app: App, export: Export, commands: AnyView) -> AnyView {
             false => view! { <pre class="code diff" tabindex="0" role="group" aria-label="Changes to the opened file">{diff.lines().take(2000).map(line).collect_view()}</pre> }.into_any(),
         }
     });
-    let Export { text, file_name, notes, .. } = export.clone();
+    let Export { text, file_name, notes, .. } = &*export;
     let head = text[..text.floor_char_boundary(MOST_SHOWN)].to_owned()
         + if text.len() > MOST_SHOWN { "\n… The download has the rest." } else { "" };
-    let copied = text.trim_start_matches('\u{feff}').to_owned();
+    let (saved, copied) = (export.clone(), export.clone());
+    let save = move |_| host::save_file(&saved);
+    let copy = move |_| app.copy(copied.text.trim_start_matches('\u{feff}').to_owned(), "the export");
+    let is_waiting = move || !is_ready.get();
     row![
-        list(notes.into_iter().map(|note| div("callout", row![note]))),
+        list(notes.iter().map(|note| div("callout", row![note.clone()]))),
         diff,
-        div(
-            "actions spaced",
-            row![
-                button("button primary", format!("Download {file_name}"), move || host::save_file(&export)),
-                button("button", "Copy", move || app.copy(copied.clone(), "the export")),
-            ]
-        ),
-        commands,
+        view! {
+            <div class="actions spaced">
+                <button type="button" class="button primary" disabled=is_waiting on:click=save>{format!("Download {file_name}")}</button>
+                <button type="button" class="button" disabled=is_waiting on:click=copy>"Copy"</button>
+            </div>
+        },
+        how_to_deploy(app, commands, format),
         view! { <pre class="code" tabindex="0" role="group" aria-label="Exported text">{head}</pre> },
     ]
 }

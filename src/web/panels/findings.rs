@@ -13,30 +13,18 @@ use crate::words;
 /// More would bury the page, and a design with so many has larger troubles.
 const MOST_SHOWN: usize = 60;
 
+const NOT_YET: &str = "These findings are from before your last change. Try again once they are up to date.";
+
 pub fn card(app: App) -> AnyView {
-    let title = live_text(move || {
-        let counts = app.review.with(|review| {
-            Severity::ALL.iter().map(|it| (review.count(*it), it.words())).collect::<Vec<_>>()
-        });
-        let counted: Vec<String> = counts
-            .iter()
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, noun)| words::count(*count, noun))
-            .collect();
-        let lead = if counts[0].0 + counts[1].0 == 0 {
-            vec!["No errors or warnings".to_owned()]
-        } else {
-            Vec::new()
-        };
-        [lead, counted].concat().join(", ")
-    });
     let markdown = move || {
-        let outcome = app.outcome.get_untracked().filter(|_| app.obstacle.with_untracked(Option::is_none));
-        app.copy(
-            app.review
-                .with_untracked(|review| app.read(|design| review.markdown(design, outcome.as_deref()))),
-            "the review as Markdown",
-        );
+        if app.results.is_stale.get_untracked() {
+            return app.tell(NOT_YET);
+        }
+        let outcome = untrack(|| app.results.run.outcome());
+        let text = app
+            .review
+            .with_untracked(|review| app.read(|design| review.markdown(design, outcome.as_deref())));
+        app.copy(text, "the review as Markdown");
     };
     let body = live(move || {
         app.review.with(|review| {
@@ -54,13 +42,41 @@ pub fn card(app: App) -> AnyView {
             ]
         })
     });
-    view! { <section class="card findings" aria-label="Findings">{heading(title, link("Copy as Markdown", markdown))}{body}</section> }.into_any()
+    view! { <section class="card findings" aria-label="Findings">{heading(live_text(move || title(app)), link("Copy as Markdown", markdown))}{body}</section> }.into_any()
+}
+
+/// It never says that all is well beside an overload, or before all has been looked at.
+fn title(app: App) -> String {
+    let review = app.review.get();
+    let present = Severity::ALL.iter().filter(|severity| review.count(**severity) > 0);
+    let mut parts: Vec<String> =
+        present.map(|severity| words::count(review.count(*severity), severity.words())).collect();
+    if let Some(cause) = app.results.unchecked.get() {
+        return format!("Not checked. {cause}");
+    }
+    if review.count(Severity::Error) + review.count(Severity::Warning) > 0 {
+        return parts.join(", ");
+    }
+    let lead = match app.results.run.outcome() {
+        _ if app.results.is_stale.get() => "Checking…".to_owned(),
+        None => "No errors or warnings in the policy, which has not run".to_owned(),
+        Some(outcome) if outcome.summary.overloaded_minutes > Some(0) => {
+            format!("No errors or warnings, but overloaded for {}", outcome.summary.overload_text())
+        }
+        Some(_) => "No errors or warnings".to_owned(),
+    };
+    parts.insert(0, lead);
+    parts.join(", ")
 }
 
 pub fn line(app: App, finding: &Finding<Edit>) -> AnyView {
     let fixes = finding.fixes.iter().map(|fix| {
         let edits = fix.edits.clone();
-        link(fix.label.clone(), move || app.apply(edits.clone()))
+        // A fix is worked out for the design that was checked.
+        let apply = move || {
+            if app.results.is_stale.get_untracked() { app.tell(NOT_YET) } else { app.apply(edits.clone()) }
+        };
+        link(fix.label.clone(), apply)
     });
     let (place, dismissal) = (finding.place.clone(), finding.dismissal());
     let dismiss = if finding.severity == Severity::Error {

@@ -88,7 +88,7 @@ fn sample(load: Lens<Load>, drawing: RwSignal<bool>) -> AnyView {
 
 pub fn axis_zone(app: App) -> AnyView {
     let options = Signal::derive(move || {
-        let mut zones = app.zones();
+        let mut zones = app.zones.get();
         zones.extend(Some(app.zone()).filter(|zone| !zones.contains(zone)));
         zones.iter().map(|zone| (zone.name().to_owned(), zone.city())).collect::<Options>()
     });
@@ -307,7 +307,11 @@ fn assumptions(app: App, all: Lens<Assumptions>) -> AnyView {
             true => control.input(Vec::new(), commit),
             false => control.select(Signal::stored(readings), Box::new(move |value| _ = commit(value))),
         };
-        let unit = if matches!(which, Assumption::MetricLag | Assumption::ResizeDelay) { " min" } else { "" };
+        let unit = match which {
+            Assumption::MetricLag | Assumption::ResizeDelay => " min",
+            Assumption::OverloadedAbove => " %",
+            _ => "",
+        };
         div(
             "assumption",
             row![

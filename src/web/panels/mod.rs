@@ -15,8 +15,8 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
-use super::controls::{div, live, nothing, row};
-use super::state::{App, Tab};
+use super::controls::{button, div, link, live, nothing, row};
+use super::state::{App, Attempt, SECONDS_UNASKED, Tab};
 use crate::design::Outcome;
 
 pub fn panel(app: App, tab: Tab) -> AnyView {
@@ -31,19 +31,32 @@ pub fn panel(app: App, tab: Tab) -> AnyView {
 
 /// The baseline's run, if it covers the same minutes as `outcome`, which may be an older one.
 fn baseline_beside(app: App, outcome: &Outcome) -> Option<Arc<Outcome>> {
-    app.baseline_run.get()?.ok().filter(|baseline| baseline.workload.span == outcome.workload.span)
+    app.baseline_run.outcome().filter(|baseline| baseline.workload.span == outcome.workload.span)
 }
 
-/// Says why the design cannot be run, and that what is shown is older.
+/// Says why there is no run of the design as it stands, and that what is shown is older.
 fn obstacle(app: App) -> AnyView {
+    let allowed = app.results.allowed_seconds;
     live(move || {
-        app.obstacle.get().map_or_else(nothing, |why| {
-            let shown = if app.outcome.with(Option::is_some) {
-                " This is the last result that could be worked out."
-            } else {
-                ""
-            };
-            div("callout warning", row![format!("The policy cannot run yet. {why}{shown}")])
-        })
+        let older = |words| if app.outcome.with(Option::is_some) { words } else { "" };
+        match app.results.run.attempt.get() {
+            Attempt::Idle | Attempt::Done(_) => nothing(),
+            Attempt::Failed(why) => {
+                let shown = older(" This is the last result that could be worked out.");
+                div("callout warning", row![format!("The policy cannot run yet. {why}{shown}")])
+            }
+            Attempt::Working => {
+                let words = format!("Running…{}", older(" What is shown is from before your last change."));
+                div("errands", div("working", row![words, link("Cancel", move || allowed.set(0.0))]))
+            }
+            Attempt::Waiting(seconds) => {
+                let shown = older(" What is shown is from before your last change.");
+                let length = crate::words::count(seconds.ceil() as usize, "second");
+                // With room to spare, so that a small edit does not ask again.
+                let run =
+                    button("button", "Run it", move || allowed.set((2.0 * seconds).max(SECONDS_UNASKED)));
+                div("callout warning", row![format!("This run may take about {length}.{shown} "), run])
+            }
+        }
     })
 }

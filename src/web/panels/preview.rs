@@ -6,27 +6,44 @@ use leptos::prelude::*;
 
 use super::chart::{self, Cursor};
 use super::{baseline_beside, findings, load, obstacle};
-use crate::chart::Plot;
+use crate::chart::{Plot, Raw};
 use crate::design::Outcome;
 use crate::sim::{Billing, Direction};
-use crate::web::controls::{div, heading, list, live, live_text, nothing, repeating_link, row, span};
+use crate::web::controls::{
+    Control, div, heading, list, live, live_text, nothing, repeating_link, row, shown_if, span,
+};
 use crate::web::editor::arrow;
-use crate::web::memo::derived;
+use crate::web::memo::{Memo, derived};
 use crate::web::state::App;
 use crate::words;
 
 pub fn panel(app: App) -> AnyView {
+    let shows_recording = RwSignal::new(false);
+    let recording = Memo::new(move |_| app.read(|design| design.load.recording.clone()));
+    let used = Memo::new(move |_| app.read(|design| design.load.recorded_columns()));
+    let raw = derived(move |_| {
+        let recording = recording.get().filter(|_| shows_recording.get());
+        Arc::new(recording.map_or(Vec::new(), |recording| Raw::of(&recording, &used.get())))
+    });
     let plot = derived(move |_| {
         let outcome = app.outcome.get()?;
         let baseline = baseline_beside(app, &outcome);
-        Some(Arc::new(Plot::new(outcome, baseline)))
+        Some(Arc::new(Plot::new(outcome, baseline).with_raw(raw.get())))
+    });
+    let options = shown_if(Memo::new(move |_| recording.with(Option::is_some)), move || {
+        let about = (
+            "Show the recording",
+            "The values as they stand in the file. The other curves answer the size in the run.",
+        );
+        Control::loose(about, move || shows_recording.get().to_string())
+            .checkbox(Box::new(move |on| shows_recording.set(on)))
     });
     let (cursor, drawing) = (Cursor::new(app), RwSignal::new(false));
     row![
         load::bar(app, drawing),
         obstacle(app),
         live(move || app.outcome.get().map_or_else(nothing, |outcome| totals(app, &outcome))),
-        chart::chart(app, plot, cursor, drawing),
+        chart::chart(app, plot, cursor, drawing, options),
         div("pair", row![why(app, cursor), findings::card(app)]),
         div(
             "hint",
@@ -42,8 +59,9 @@ fn totals(app: App, outcome: &Outcome) -> AnyView {
     let total = |title: String, value: String, class, note: String| {
         div("total", row![span("muted", title), span(class, value), span("muted", note)])
     };
-    let against_fixed =
-        app.bounds.get().filter(|bounds| bounds.fixed_cost > 0.0).map_or(String::new(), |bounds| {
+    let against_fixed = app.results.run.bounds.get().filter(|bounds| bounds.fixed_cost > 0.0).map_or(
+        String::new(),
+        |bounds| {
             let saving = ((1.0 - summary.cost / bounds.fixed_cost) * 100.0).round();
             let short = if bounds.fixed_size < bounds.peak_units { ", itself too small" } else { "" };
             format!(
@@ -52,16 +70,19 @@ fn totals(app: App, outcome: &Outcome) -> AnyView {
                 if saving < 0.0 { "more" } else { "less" },
                 bounds.fixed_size
             )
-        });
+        },
+    );
     let overloads = outcome.overloads();
     let longest = overloads
         .iter()
         .max_by_key(|span| span.len())
         .map(|span| format!("longest on {}", zone.moment(outcome.time(span.start))));
-    let no_overload = if summary.overloaded_minutes.is_some() {
-        "capacity always met demand"
-    } else {
-        "a replay does not show demand"
+    let pinned = words::minutes(summary.pinned_minutes as i64);
+    let no_overload = match (summary.overloaded_minutes, summary.pinned_minutes) {
+        (Some(_), 0) => "capacity always met demand".to_owned(),
+        (Some(_), _) => format!("demand is unknown for {pinned}"),
+        (None, 0) => "a replay does not show demand".to_owned(),
+        (None, _) => format!("the recording was at its top for {pinned}"),
     };
     let outs = outcome.trace.activities().filter(|event| event.direction == Direction::Out).count();
     let billing = if outcome.usage().billing == Billing::HourlyPeak {
@@ -88,7 +109,7 @@ fn totals(app: App, outcome: &Outcome) -> AnyView {
                 "Overloaded".to_owned(),
                 summary.overload_text(),
                 if overloads.is_empty() { "figure" } else { "figure fail" },
-                longest.unwrap_or(no_overload.to_owned())
+                longest.unwrap_or(no_overload)
             ),
             total(
                 "Scale actions".to_owned(),

@@ -1,10 +1,12 @@
 //! The Schedule tab: a week of what is really in force, and each schedule on several clocks.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 
 use super::load::axis_zone;
 use super::{findings, week_grid};
-use crate::sim::overlay::{Pattern, Scheduled};
+use crate::sim::overlay::{Pattern, Scheduled, Timetable};
 use crate::time::{self, DAY, Days, Minute, Span, WEEK, YEAR, Zone};
 use crate::web::controls::{
     Control, ZONE_HELP, cells, div, list, live, nothing, remove_button, row, span, table, titles,
@@ -17,7 +19,8 @@ use crate::words;
 pub fn panel(app: App) -> AnyView {
     // The grid opens on the clock of the schedules, which is how their author thinks of them.
     if app.chosen_zone.with_untracked(Option::is_none) {
-        app.read(|it| it.policy().schedules(app.now))
+        app.schedules
+            .get_untracked()
             .first()
             .inspect(|it| app.chosen_zone.set(Some(it.zone.name().to_owned())));
     }
@@ -27,9 +30,12 @@ pub fn panel(app: App) -> AnyView {
     let week = Memo::new(move |_| {
         Span::new(app.zone().instant(monday.get()), app.zone().instant(monday.get() + WEEK))
     });
+    let timetable =
+        Memo::new(move |_| app.read(|design| design.policy().timetable(week.get())).map(Arc::new));
     let go_to = move |at: Minute| monday.set(time::week_start(app.zone().wall(at)));
     let next_change = Memo::new(move |_| {
-        app.zones()
+        app.zones
+            .get()
             .iter()
             .filter_map(|zone| {
                 zone.changes(Span::lasting(week.get().end, 2 * YEAR)).first().map(|(at, _)| *at)
@@ -83,22 +89,21 @@ pub fn panel(app: App) -> AnyView {
         .zone(Box::new(move |name| app.added_zones.write().push(name)));
     row![
         div("bar", row![div("actions", paging), div("actions", row![added, add])]),
-        week_grid::grid(app, monday, week),
-        live(move || hours(app, week.get())),
+        week_grid::grid(app, monday, week, timetable),
+        live(move || timetable.get().map_or_else(|_| nothing(), |timetable| hours(app, &timetable))),
         live(move || conversions(app, week.get())),
         findings::card(app),
     ]
 }
 
-fn hours(app: App, week: Span) -> AnyView {
-    let Ok(timetable) = app.read(|it| it.policy().timetable(week)) else { return nothing() };
+fn hours(app: App, timetable: &Timetable) -> AnyView {
     // A condition that is never in force is the one most worth seeing.
     let legend = app.read(|design| design.policy().legend());
     let mut totals: Vec<_> = legend.into_iter().map(|(name, tone)| (name, tone, 0)).collect();
-    for entry in timetable.spans {
+    for entry in &timetable.spans {
         match totals.iter_mut().find(|(name, tone, _)| (name, *tone) == (&entry.name, entry.tone)) {
             Some(total) => total.2 += entry.when.minutes(),
-            None => totals.push((entry.name, entry.tone, entry.when.minutes())),
+            None => totals.push((entry.name.clone(), entry.tone, entry.when.minutes())),
         }
     }
     let total = |(name, tone, minutes): (String, _, i64)| {
@@ -109,7 +114,7 @@ fn hours(app: App, week: Span) -> AnyView {
 
 /// Of the schedules that are enabled and have not run out. One that repeats must have begun, too.
 fn conversions(app: App, week: Span) -> AnyView {
-    let (from, zones) = (week.start, app.zones());
+    let (from, zones) = (week.start, app.zones.get());
     let mut schedules = app.read(|design| design.policy().schedules(from));
     schedules.retain(|scheduled| {
         let is_weekly = matches!(scheduled.pattern, Pattern::Weekly(..));

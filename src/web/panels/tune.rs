@@ -2,12 +2,15 @@
 
 use leptos::prelude::*;
 
+use crate::finding::{Id, Place};
 use crate::numbers::typed;
-use crate::tune::{Point, Report, USUAL_RUNS};
+use crate::tune::{Point, Report};
 use crate::web::controls::{
-    Control, button, cells, div, fold, heading, link, list, live, nothing, row, span, table, titles, when,
+    Control, button, cells, div, fold_drawn_late, heading, link, list, live, nothing, row, span, table,
+    titles, when,
 };
 use crate::web::controls::{Lens, field};
+use crate::web::editor::cards::lines;
 use crate::web::host;
 use crate::web::memo::Memo;
 use crate::web::state::App;
@@ -30,7 +33,7 @@ pub fn section(app: App) -> AnyView {
     };
     let run = when(Memo::new(move |_| tuning.progress.with(Option::is_some)), move |running| match running {
         true => row![
-            view! { <progress aria-label="Runs so far" max=USUAL_RUNS value=move || tuning.progress.get().unwrap_or(0)></progress> },
+            view! { <progress aria-label="Runs so far" value=move || tuning.progress.get().unwrap_or(0.0)></progress> },
             button("button", "Cancel", move || tuning.reset())
         ],
         false => button("button primary", "Tune", move || tuning.start(app)),
@@ -48,7 +51,7 @@ pub fn section(app: App) -> AnyView {
     row![
         heading("Tune", nothing()),
         div("bar", row![div("sentence", sentence), div("actions", run)]),
-        fold("Lock fields", locks()),
+        fold_drawn_late("Lock fields", locks),
         results
     ]
 }
@@ -59,24 +62,30 @@ fn locks() -> AnyView {
     let knobs = design.memo(|it| {
         it.policy().knobs().into_iter().map(|knob| (knob.owner, knob.name, knob.place)).collect::<Vec<_>>()
     });
-    when(knobs, move |knobs| {
-        list(knobs.chunk_by(|a, b| a.0 == b.0).map(|owned| {
-            let boxes = owned.iter().cloned().map(|(_, name, place)| {
-                let own = place.clone();
-                let set = move |all: &mut Vec<_>, on: bool| {
-                    *all = all
-                        .iter()
-                        .filter(|it| **it != place)
-                        .cloned()
-                        .chain(on.then(|| place.clone()))
-                        .collect()
-                };
-                locks
-                    .map(move |all| all.contains(&own), set)
-                    .checkbox((name, "A locked field keeps its value in every result."))
-            });
-            div("labelled wide", row![span("muted", owned[0].0.clone()), div("actions", list(boxes))])
-        }))
+    let owners = Memo::new(move |_| {
+        knobs.with(|knobs| (0..knobs.chunk_by(|a, b| a.0 == b.0).count() as Id).collect())
+    });
+    let line = move |owned: Vec<(String, &'static str, Place)>| {
+        let boxes = owned.iter().cloned().map(|(_, name, place)| {
+            let own = place.clone();
+            let set = move |all: &mut Vec<Place>, on: bool| {
+                all.retain(|other| *other != place);
+                all.extend(on.then(|| place.clone()));
+            };
+            locks
+                .map(move |all| all.contains(&own), set)
+                .checkbox((name, "A locked field keeps its value in every result."))
+        });
+        let owner = owned.first().map(|(owner, ..)| owner.clone()).unwrap_or_default();
+        div("labelled wide", row![span("muted", owner), div("actions", list(boxes))])
+    };
+    lines(owners, move |index| {
+        let owned = Memo::new(move |_| {
+            knobs.with(|knobs| {
+                knobs.chunk_by(|a, b| a.0 == b.0).nth(index as usize).unwrap_or_default().to_vec()
+            })
+        });
+        Some(when(owned, line))
     })
 }
 
@@ -164,7 +173,7 @@ fn scatter(report: &Report, chosen: RwSignal<Option<usize>>) -> AnyView {
     let values = |point: &Point| (point.whole.cost, point.whole.overloaded_minutes.unwrap_or(0) as f64);
     let all: Vec<(f64, f64)> = report.front.iter().chain([&report.current]).map(values).collect();
     let (cheapest, dearest) =
-        crate::chart::scale::extremes(&all.iter().map(|it| it.0).collect::<Vec<_>>()).unwrap_or_default();
+        crate::numbers::extremes(&all.iter().map(|it| it.0).collect::<Vec<_>>()).unwrap_or_default();
     let worst = all.iter().map(|it| it.1).fold(1.0, f64::max);
     // A square root, since the few minutes near the goal matter more than the thousands far from it.
     let place = |(cost, overload): (f64, f64)| {

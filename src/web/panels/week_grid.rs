@@ -1,5 +1,7 @@
 //! Seven days of what is in force. Dragging, or the keyboard, creates and resizes windows.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
@@ -15,8 +17,8 @@ use crate::web::memo::Memo;
 use crate::web::state::App;
 
 const SNAP: i64 = 15;
-/// Blocks in one day. A denser schedule is beyond reading anyway.
-const MOST_BLOCKS: usize = 150;
+/// Blocks, and runs of tasks, in one day. A denser schedule is beyond reading anyway.
+const MOST_BLOCKS: usize = 100;
 
 /// A day of the week and a minute of it.
 type Point = (i64, i64);
@@ -31,7 +33,7 @@ enum Drag {
 struct Grid {
     app: App,
     monday: RwSignal<Minute>,
-    timetable: Memo<Result<Timetable, String>>,
+    timetable: Memo<Result<Arc<Timetable>, String>>,
     drag: RwSignal<Option<Drag>>,
     /// On Alibaba, the alarm whose effective period a new window becomes.
     alarm: Memo<Option<Id>>,
@@ -45,7 +47,12 @@ fn percent(minutes: i64) -> String {
     format!("{}%", minutes as f64 * 100.0 / DAY as f64)
 }
 
-pub fn grid(app: App, monday: RwSignal<Minute>, week: Memo<Span>) -> AnyView {
+pub fn grid(
+    app: App,
+    monday: RwSignal<Minute>,
+    week: Memo<Span>,
+    timetable: Memo<Result<Arc<Timetable>, String>>,
+) -> AnyView {
     let alarms = Memo::new(move |_| {
         app.read(|it| {
             it.policy().alibaba().map(|group| {
@@ -59,16 +66,11 @@ pub fn grid(app: App, monday: RwSignal<Minute>, week: Memo<Span>) -> AnyView {
             .get()
             .and_then(|all| all.iter().find(|(id, _)| *id == chosen.get()).or(all.first())?.0.parse().ok())
     });
-    let grid = Grid {
-        app,
-        monday,
-        timetable: Memo::new(move |_| app.read(|it| it.policy().timetable(week.get()))),
-        drag: RwSignal::new(None),
-        alarm,
-    };
+    let grid = Grid { app, monday, timetable, drag: RwSignal::new(None), alarm };
     let clocks = live(move || {
         let (shown, start) = (app.zone(), week.get().start);
-        let zones = [shown.clone()].into_iter().chain(app.zones().into_iter().filter(|zone| *zone != shown));
+        let zones =
+            [shown.clone()].into_iter().chain(app.zones.get().into_iter().filter(|zone| *zone != shown));
         list(zones.map(|zone| {
             let hours = (0..8).map(|third| {
                 span(
@@ -236,7 +238,10 @@ impl Grid {
         let today = Span::new(zone.instant(midnight), zone.instant(midnight + DAY));
         let across = |at: Minute| if at >= today.end { DAY } else { zone.wall(at) - midnight };
         let rows = timetable.spans.iter().map(|entry| entry.row + 1).max().unwrap_or(1);
-        let blocks = timetable.spans.iter().filter_map(|entry| Some((entry, entry.when.overlap(today)?))).take(MOST_BLOCKS).map(|(entry, part)| {
+        let spans = timetable.spans.iter().filter_map(|entry| Some((entry, entry.when.overlap(today)?)));
+        let firings = timetable.firings.iter().filter(|entry| today.contains(entry.when));
+        let left_out = spans.clone().skip(MOST_BLOCKS).count() + firings.clone().skip(MOST_BLOCKS).count();
+        let blocks = spans.take(MOST_BLOCKS).map(|(entry, part)| {
             let (start, end) = (across(part.start), across(part.end).max(across(part.start) + 1));
             let label = format!("{} · {}", entry.name, entry.effect);
             let title = format!("{label}, {} to {}", zone.moment(entry.when.start), zone.moment(entry.when.end));
@@ -252,10 +257,15 @@ impl Grid {
         let mark = |class: &'static str, at: Minute, text: String, title: String| {
             view! { <div class=class class:late={across(at) > DAY / 2} title=title style:left=percent(across(at))><span>{text}</span></div> }.into_any()
         };
-        let firings = timetable.firings.iter().filter(|it| today.contains(it.when)).map(|it| {
-            mark("firing", it.when, it.effect.clone(), format!("{} at {}", it.name, zone.clock(it.when)))
+        let firings = firings.take(MOST_BLOCKS).map(|entry| {
+            mark(
+                "firing",
+                entry.when,
+                entry.effect.clone(),
+                format!("{} at {}", entry.name, zone.clock(entry.when)),
+            )
         });
-        let changes = self.app.zones().into_iter().flat_map(|other: Zone| {
+        let changes = self.app.zones.get().into_iter().flat_map(|other: Zone| {
             other
                 .changes(Span::new(today.start - 1, today.end))
                 .into_iter()
@@ -270,7 +280,13 @@ impl Grid {
             )
         });
         let height = rows * 26 + if timetable.firings.is_empty() { 0 } else { 18 };
-        view! { <div style:height=format!("{}px", height.max(26))>{list(blocks)}{list(firings)}{list(changes)}</div> }.into_any()
+        let rest = (left_out > 0).then(|| {
+            div(
+                "conversion",
+                row![format!("{} more on this day are not drawn.", crate::words::number(left_out as f64))],
+            )
+        });
+        view! { <div style:height=format!("{}px", height.max(26))>{list(blocks)}{list(firings)}{list(changes)}</div>{rest} }.into_any()
     }
 
     fn edge(self, entry: &Entry<Span>, day: i64, end: bool, at: i64) -> AnyView {

@@ -1,6 +1,9 @@
 //! The open document, and all that is derived from it. Nothing here draws anything.
 
 mod editing;
+mod errands;
+mod results;
+mod runner;
 mod saving;
 mod tuning;
 
@@ -9,18 +12,19 @@ use std::sync::Arc;
 pub use editing::Draft;
 use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
+pub use runner::{Attempt, Runner, SECONDS_UNASKED};
 pub use saving::Status;
 
 use super::host;
 use super::storage::First;
 use crate::choice::choice;
-use crate::design::{Design, Document, Edit, Opened, Outcome};
-use crate::finding::{Finding, Ids, Place};
-use crate::load::Workload;
-use crate::review::{self, Review};
-use crate::sim::Bounds;
+use crate::design::{Design, Document, Outcome};
+use crate::finding::{Ids, Place};
+use crate::review::Review;
+use crate::sim::overlay::Scheduled;
 use crate::time::{Minute, Zone};
 use crate::web::memo::{Memo, derived};
+use crate::worker::jobs::Upload;
 
 choice! {
     Tab {
@@ -35,12 +39,12 @@ choice! {
 #[derive(Clone, PartialEq)]
 pub enum Dialog {
     Open,
-    /// Several settings were found in what was opened.
-    Choose(Vec<Opened>),
+    /// What was opened, and a label for each of the settings in it.
+    Choose(Vec<Upload>, Vec<String>),
     Share,
     Designs,
-    /// With the name and bytes of a file, if one was dropped.
-    Metrics(Option<(String, Arc<[u8]>)>),
+    /// With a file, if one was dropped.
+    Metrics(Option<Upload>),
 }
 
 #[derive(Clone, PartialEq)]
@@ -57,12 +61,14 @@ pub struct App {
     /// Counts the documents opened, so that what belongs to one can start afresh with the next.
     pub generation: RwSignal<usize>,
     pub saving: saving::Saving,
-    /// Why the design cannot be run as it stands.
-    pub obstacle: Memo<Option<String>>,
-    /// The last run that succeeded.
+    pub errands: errands::Errands,
+    pub results: results::Results,
+    /// The two results that most views read.
     pub outcome: Memo<Option<Arc<Outcome>>>,
-    pub bounds: Memo<Option<Bounds>>,
-    pub review: Memo<Review>,
+    pub review: Memo<Arc<Review>>,
+    pub schedules: Memo<Vec<Scheduled>>,
+    /// The schedules' own zones, UTC, the viewer's, and any added.
+    pub zones: Memo<Vec<Zone>>,
     pub tab: RwSignal<Tab>,
     pub dialog: RwSignal<Option<Dialog>>,
     pub notice: RwSignal<Option<Notice>>,
@@ -76,57 +82,33 @@ pub struct App {
     pub added_zones: RwSignal<Vec<String>>,
     pub baseline: RwSignal<Option<Design>>,
     pub tuning: tuning::Tuning,
-    /// The run of the baseline on the present load, or why there is none.
-    pub baseline_run: Memo<Option<Result<Arc<Outcome>, String>>>,
+    /// On the present load.
+    pub baseline_run: Runner,
 }
 
 impl App {
     pub fn new(first: First) -> Self {
         let (now, document, generation) = (host::now(), RwSignal::new(first.document), RwSignal::new(0));
-        let load = Memo::new(move |_| document.with(|it| it.design.load.clone()));
-        let workload = derived(move |_| load.with(Workload::build).map(Arc::new));
-        let simulated =
-            Memo::new(move |_| document.with(|it| (it.design.policy().clone(), it.design.assumptions)));
-        let attempt = derived(move |_| {
-            simulated.track();
-            document.with_untracked(|it| it.design.run_on(&workload.get()?).map(Arc::new))
-        });
-        let last_good = derived(move |last: Option<&(usize, Option<Arc<Outcome>>)>| {
-            let kept =
-                last.filter(|(of, _)| *of == generation.get()).and_then(|(_, outcome)| outcome.clone());
-            (generation.get(), attempt.get().ok().or(kept))
-        });
-        let price = Memo::new(move |_| document.with(|it| it.design.usage()));
-        let late_findings = RwSignal::new(Vec::<Finding<Edit>>::new());
-        let prompt =
-            derived(move |_| document.with(|it| Review::of(&it.design, attempt.get().ok().as_deref(), now)));
+        let results = results::Results::new(document, generation, now);
         let (notice, baseline) = (RwSignal::new(None), RwSignal::new(None::<Design>));
         let played_baseline = Memo::new(move |_| {
             let pinned = baseline.get()?;
-            Some(document.with(|current| pinned.in_place_of(&current.design)))
+            results.simulated.with(|current| Some(pinned.in_place_of(current.as_ref()?)))
         });
-        let baseline_run = derived(move |_| {
-            let design = played_baseline.get()?;
-            let run = match workload.get() {
-                Ok(workload) if load.with(|load| *load == design.load) => design.run_on(&workload),
-                _ => design.run(),
-            };
-            Some(run.map(Arc::new))
-        });
+        let schedules = derived(move |_| document.with(|document| document.design.policy().schedules(now)));
+        let added_zones = RwSignal::default();
         let app = Self {
             now,
             document,
             editing: editing::Editing::default(),
             generation,
             saving: saving::Saving::new(first.id, !first.has_storage, notice),
-            obstacle: Memo::new(move |_| attempt.get().err()),
-            outcome: derived(move |_| last_good.get().1),
-            bounds: Memo::new(move |_| Bounds::of(&*workload.get().ok()?, price.get())),
-            review: derived(move |_| {
-                let mut review = prompt.get();
-                document.with_untracked(|it| review.add(&it.design, late_findings.get()));
-                review
-            }),
+            errands: errands::Errands::default(),
+            results,
+            outcome: results.outcome,
+            review: results.review,
+            schedules,
+            zones: Memo::new(move |_| schedules.with(|schedules| zones_of(schedules, added_zones.get()))),
             tab: RwSignal::default(),
             dialog: RwSignal::default(),
             notice,
@@ -134,27 +116,11 @@ impl App {
             lit: RwSignal::default(),
             pinned: RwSignal::default(),
             chosen_zone: RwSignal::default(),
-            added_zones: RwSignal::default(),
+            added_zones,
             baseline,
             tuning: tuning::Tuning::default(),
-            baseline_run,
+            baseline_run: Runner::new(played_baseline, results.allowed_seconds),
         };
-        // These need further runs, so they wait until the typing has paused. Dropping the last timer stops it.
-        Effect::new(move |_: Option<Timeout>| {
-            attempt.track();
-            let look = move || {
-                let found = attempt
-                    .get_untracked()
-                    .map(|outcome| {
-                        document.with_untracked(|it| review::disputed_assumptions(&it.design, &outcome))
-                    })
-                    .unwrap_or_default();
-                if !found.is_empty() || late_findings.with_untracked(|old| !old.is_empty()) {
-                    late_findings.set(found);
-                }
-            };
-            Timeout::new(500, look)
-        });
         app.warn(&first.remarks);
         provide_context(app);
         app
@@ -170,20 +136,9 @@ impl App {
 
     /// The clock that the run is shown on.
     pub fn zone(self) -> Zone {
-        Zone::or_utc(&self.chosen_zone.get().unwrap_or_else(|| self.read(|design| design.load.zone.clone())))
-    }
-
-    /// The schedules' own zones, UTC, the viewer's, and any added.
-    pub fn zones(self) -> Vec<Zone> {
-        let own = self.read(|design| design.policy().schedules(self.now)).into_iter().map(|it| it.zone);
-        let others = ["UTC".to_owned(), host::viewer_zone()]
-            .into_iter()
-            .chain(self.added_zones.get())
-            .filter_map(|name| Zone::find(&name));
-        own.chain(others).fold(Vec::new(), |mut zones, zone| {
-            zones.extend((!zones.contains(&zone)).then_some(zone));
-            zones
-        })
+        Zone::or_utc(
+            &self.chosen_zone.get().unwrap_or_else(|| self.read(|design| design.load.clock().to_owned())),
+        )
     }
 
     /// Switches to another document. The one that was open stays saved under its own id.
@@ -191,6 +146,8 @@ impl App {
         self.saving.flush();
         self.saving.open(id);
         self.tuning.reset();
+        self.errands.cancel_all();
+        self.results.allowed_seconds.set(SECONDS_UNASKED);
         self.generation.update(|generation| *generation += 1);
         self.document.set(document);
         self.editing.reset();
@@ -245,6 +202,18 @@ impl App {
     }
 }
 
+fn zones_of(schedules: &[Scheduled], added: Vec<String>) -> Vec<Zone> {
+    let own = schedules.iter().map(|scheduled| scheduled.zone.clone());
+    let others = ["UTC".to_owned(), host::viewer_zone()].into_iter().chain(added);
+    let mut zones = Vec::new();
+    for zone in own.chain(others.filter_map(|name| Zone::find(&name))) {
+        if !zones.contains(&zone) {
+            zones.push(zone);
+        }
+    }
+    zones
+}
+
 pub fn place_key(place: &Place) -> String {
     format!(
         "{}.{}.{}",
@@ -260,6 +229,7 @@ pub fn reveal(place: &Place) {
     host::reveal(vec![
         format!("[data-place='{}']", place_key(place)),
         format!("[data-place^='{item}.{part}.']"),
+        format!("[data-place^='{item}.0.']"),
         format!("[data-place^='{item}.']"),
     ]);
 }

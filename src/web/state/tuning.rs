@@ -5,14 +5,16 @@ use leptos::prelude::*;
 use super::App;
 use crate::design::{Design, Document, Edit};
 use crate::tune::{Report, Request, USUAL_RUNS};
-use crate::web::{host, worker};
-use crate::worker::{Job, Reply};
+use crate::web::worker::{self, Task};
+use crate::worker::Json;
+use crate::worker::jobs::Tune;
 
 #[derive(Clone, Copy, Default)]
 pub struct Tuning {
     pub goal: RwSignal<Option<usize>>,
-    /// The runs so far, while a search is under way.
-    pub progress: RwSignal<Option<usize>>,
+    /// The share that is done, while a search is under way.
+    pub progress: RwSignal<Option<f64>>,
+    task: StoredValue<Option<Task>>,
     /// With the design that it was found for.
     result: RwSignal<Option<(Design, Result<Report, String>)>>,
     pub chosen: RwSignal<Option<usize>>,
@@ -20,7 +22,7 @@ pub struct Tuning {
 
 impl Tuning {
     pub fn reset(self) {
-        host::stop_work();
+        self.task.set_value(None);
         self.progress.set(None);
         self.result.set(None);
         self.chosen.set(None);
@@ -49,24 +51,16 @@ impl Tuning {
 
     pub fn start(self, app: App) {
         self.reset();
-        self.progress.set(Some(0));
+        self.progress.set(Some(0.0));
         let design = app.document.get_untracked().design;
         let request = Request { goal: self.goal.get_untracked(), runs: USUAL_RUNS, now: app.now };
-        worker::start(
-            &Job::Tune { design: Document::from(design.clone()).to_json(), request },
-            move |reply| {
-                let result = match reply {
-                    Reply::Progress(runs) => {
-                        return self.progress.update(|progress| *progress = progress.map(|_| runs));
-                    }
-                    Reply::Tuned(report) => Ok(*report),
-                    Reply::Failed(cause) => Err(cause),
-                    Reply::Measured(_) => return,
-                };
-                self.reset();
-                self.chosen.set(result.as_ref().ok().map(|report| report.recommended));
-                self.result.set(Some((design.clone(), result)));
-            },
-        );
+        let job = Tune { document: Document::from(design.clone()), request };
+        let done = move |result: Result<Json<Report>, String>| {
+            let result = result.map(|report| report.0);
+            self.reset();
+            self.chosen.set(result.as_ref().ok().map(|report| report.recommended));
+            self.result.set(Some((design, result)));
+        };
+        self.task.set_value(Some(worker::start(&job, move |share| self.progress.set(Some(share)), done)));
     }
 }

@@ -1,5 +1,7 @@
 //! Finds the autoscale settings in a file of any shape.
 
+use std::rc::Rc;
+
 use super::evaluate::{Context, Given};
 use super::expression::{self, Content};
 use super::functions;
@@ -24,7 +26,7 @@ pub struct Candidate {
     pub raw: Node,
     pub in_template: bool,
     /// The template's resources, among which its target may be.
-    pub neighbours: Vec<Resource>,
+    pub neighbours: Rc<[Resource]>,
     pub remarks: Vec<String>,
     /// The name of another setting with the same target, and whether one deployment creates both.
     pub rival: Option<(String, bool)>,
@@ -74,7 +76,11 @@ pub fn settings(file: &Node, given: Option<Node>) -> Result<Found, String> {
     let claims = search.claims(file);
     let (settings, others): (Vec<_>, Vec<_>) =
         search.resources.into_iter().partition(|it| it.resource_type.eq_ignore_ascii_case(SETTING_TYPE));
-    let declared = settings.iter().take(limits::ITEMS).map(|it| {
+    if settings.len() + search.bare.len() > limits::ITEMS {
+        return Err(format!("The file holds more than {} autoscale settings.", limits::ITEMS));
+    }
+    let neighbours: Rc<[Resource]> = others.clone().into();
+    let declared = settings.iter().map(|it| {
         let copied = "The setting stands in a copy loop. This is its first copy, and edits reach every copy.";
         let skipped = "With these parameters the setting's condition is false, so it is not deployed.";
         let deployed = it.get(&["condition"]).and_then(|condition| condition.boolean()) != Some(false);
@@ -85,7 +91,7 @@ pub fn settings(file: &Node, given: Option<Node>) -> Result<Found, String> {
             node: it.whole(),
             raw: it.raw.clone(),
             in_template: true,
-            neighbours: others.clone(),
+            neighbours: neighbours.clone(),
             remarks,
             rival: claims
                 .iter()
@@ -97,13 +103,13 @@ pub fn settings(file: &Node, given: Option<Node>) -> Result<Found, String> {
     let context = Context::new(&Node::new(Kind::Null), Given::Values(search.given));
     let mut settings: Vec<Candidate> = declared.collect();
     let mut seen = Vec::new();
-    for raw in search.bare.into_iter().take(limits::ITEMS) {
+    for raw in search.bare {
         let node = with_symbols(&raw, &context);
         let candidate = Candidate {
             node,
             raw,
             in_template: false,
-            neighbours: Vec::new(),
+            neighbours: Rc::default(),
             remarks: Vec::new(),
             rival: None,
         };

@@ -13,10 +13,9 @@ use crate::words::{self, quoted};
 use crate::{limits, names};
 
 /// A parameter that the policy needs, or that the user has typed.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Parameter {
     pub name: String,
-
     pub allowed: Vec<String>,
 }
 
@@ -63,6 +62,16 @@ impl Source {
                 || text.contains(&format!("parameters('{}')", name.to_lowercase()))
         };
         Ok(names.iter().filter(is_known).cloned().collect())
+    }
+
+    /// Those in use, each with the value that it has been given.
+    pub fn parameters_with_values(&self) -> Result<Vec<(Parameter, String)>, String> {
+        let given = self.given().ok().flatten();
+        let with_value = |parameter: Parameter| {
+            let value = given.as_ref().and_then(|given| value_in(given, &parameter.name)).map(as_typed);
+            (parameter, value.unwrap_or_default())
+        };
+        Ok(self.parameters_in_use()?.into_iter().map(with_value).collect())
     }
 
     pub fn parameters_in_use(&self) -> Result<Vec<Parameter>, String> {

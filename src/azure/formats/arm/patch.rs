@@ -4,6 +4,8 @@
 //! from a parameter or variable, the edit is then tried at that source instead, and kept if reading the file
 //! again gives the wanted setting and leaves every other resource as it was.
 
+use std::collections::HashSet;
+
 use serde_json::{Map, Value};
 
 use super::find::{Candidate, Found, Resource};
@@ -59,14 +61,14 @@ impl Source {
                     .to_owned(),
             );
         }
-        for index in 0..edits.len() {
-            for way in (0..edits[index].ways.len()).rev() {
-                edits[index].chosen = way;
-                if way == 0 || works(&edits) {
-                    break;
-                }
-            }
+        let shared = shared_locations(&found, self.setting);
+        for edit in &mut edits {
+            let own = edit.ways.remove(0);
+            edit.ways.retain(|way| !shared.contains(&way.at));
+            edit.ways.insert(0, own);
         }
+        let movable: Vec<usize> = (0..edits.len()).filter(|index| edits[*index].ways.len() > 1).collect();
+        deepen(&mut edits, &movable, &works);
         // An edit inside a value that is being replaced whole is already made.
         let replaced: Vec<Splice> = edits.iter().map(|edit| edit.ways[edit.chosen].clone()).collect();
         for edit in &mut edits {
@@ -105,6 +107,44 @@ impl Source {
                 .then(|| format!("{} was changed at its source, {place}.", quoted(&written(first))))
         }
     }
+}
+
+/// Moves each of `which` to the deepest way that works. Each try reads the whole file, so all are tried at once,
+/// and a group is halved only if it fails.
+fn deepen(edits: &mut [Change], which: &[usize], works: &dyn Fn(&[Change]) -> bool) {
+    for index in which {
+        edits[*index].chosen = edits[*index].ways.len() - 1;
+    }
+    match *which {
+        [] => {}
+        [only] => {
+            while edits[only].chosen > 0 && !works(edits) {
+                edits[only].chosen -= 1;
+            }
+        }
+        _ if works(edits) => {}
+        _ => {
+            which.iter().for_each(|index| edits[*index].chosen = 0);
+            let (first, second) = which.split_at(which.len() / 2);
+            deepen(edits, first, works);
+            deepen(edits, second, works);
+        }
+    }
+}
+
+/// What the other settings plainly take their values from, so that an edit there need not even be tried.
+fn shared_locations(found: &Found, except: usize) -> HashSet<Location> {
+    let others =
+        found.settings.iter().enumerate().filter(|(index, other)| *index != except && other.in_template);
+    let mut open: Vec<&Node> = others.map(|(_, other)| &other.node).collect();
+    let mut shared = HashSet::new();
+    while let Some(node) = open.pop() {
+        if !node.via.is_empty() {
+            shared.extend(node.via.iter().chain(&node.literal).cloned());
+        }
+        open.extend(node.children());
+    }
+    shared
 }
 
 /// A stand-in keeps its expression only where the file has it already.

@@ -83,7 +83,7 @@ pub fn on_each_clock(app: App, spans: &[Span]) -> AnyView {
         div("", row![format!("{}: {}", zone.city(), spans.iter().map(one).collect::<Vec<_>>().join(", "))])
     };
     // Alibaba's own clock is always among them, since that is where the digits mislead.
-    let mut zones = app.zones();
+    let mut zones = app.zones.get();
     zones.extend(Some(Zone::or_utc("Asia/Shanghai")).filter(|zone| !zones.contains(zone)));
     list(zones.into_iter().filter(|_| !spans.is_empty()).map(line))
 }

@@ -10,13 +10,14 @@ mod task;
 use leptos::prelude::*;
 
 use super::card;
+use super::cards::cards;
 use crate::alibaba::{Edit, Group, New, NotificationType, PERIODS, Rule, Value, catalogue};
 use crate::choice::Choice;
 use crate::finding::Id;
 use crate::sim::Direction;
 use crate::web::controls::{
-    Lens, Part, button, div, each, editable, heading, labelled, link, list, menu, more, nothing,
-    remove_button, row, shown_if, when,
+    Lens, Part, button, div, editable, heading, labelled, link, list, menu, more, nothing, remove_button,
+    row, shown_if, when,
 };
 use crate::web::memo::Memo;
 use crate::words;
@@ -46,8 +47,8 @@ pub fn editor(group: Part<Group>) -> AnyView {
     row![
         own_fields(group),
         heading("Event-triggered tasks", menu("link", "+ Add task", kinds)),
-        each(rules_where(|_, rule| rule.tracking().is_some()), move |id| rule::card(group, id)),
-        each(alarms, move |id| alarm::card(group, id)),
+        cards(rules_where(|_, rule| rule.tracking().is_some()), None, move |id| rule::card(group, id)),
+        cards(alarms, None, move |id| alarm::card(group, id)),
         heading(
             "Scheduled tasks",
             div(
@@ -62,17 +63,17 @@ pub fn editor(group: Part<Group>) -> AnyView {
             group,
             is_planning_campaign
         )),
-        each(tasks, move |id| task::card(group, id)),
+        cards(tasks, None, move |id| task::card(group, id)),
         shown_if(Memo::new(move |_| !idle.with(Vec::is_empty)), || heading(
             "Rules that no task runs",
             nothing()
         )),
-        each(idle, move |id| rule::card(group, id)),
+        cards(idle, None, move |id| rule::card(group, id)),
         heading(
             "Notifications",
             link("+ Add notification", move || app.apply([Edit::Add(New::Notification)]))
         ),
-        each(notifications, move |id| notification(group, id)),
+        cards(notifications, None, move |id| notification(group, id)),
     ]
 }
 

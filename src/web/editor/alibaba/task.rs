@@ -6,7 +6,7 @@ use super::{NAME_HELP, action, effective, rule};
 use crate::alibaba::cron::Cron;
 use crate::alibaba::{Edit, Frequency, Group, Repeat, RuleRef, Task, TaskAction, Value};
 use crate::finding::Id;
-use crate::time::{Span, YEAR, Zone};
+use crate::time::{Span, Zone};
 use crate::web::controls::{
     About, Part, div, editable, labelled, live, more, nothing, row, shown_if, span, when,
 };
@@ -127,7 +127,7 @@ fn coming_runs(task: Part<Task>) -> AnyView {
         if task.weekly().is_some() || task.repeat == Repeat::Once {
             return nothing();
         }
-        let runs = task.firings(Span::lasting(app.now, 2 * YEAR)).into_iter().take(3);
+        let runs = task.upcoming(app.now, 3).into_iter();
         let other_day = match task.days_ahead_of_utc() {
             _ if !task.repeat.is_monthly() => None,
             0 => None,

@@ -7,9 +7,10 @@ use crate::azure::{Edit, Field, Profile, ScheduleKind, Setting, Value, symbolic}
 use crate::finding::Id;
 use crate::sim::Direction;
 use crate::web::controls::{
-    About, Control, Lens, Part, WindowFields, div, each, editable, link, live_text, more, nothing, row,
-    shown_if, span, when,
+    About, Control, Lens, Part, WindowFields, div, editable, link, live_text, more, nothing, row, shown_if,
+    span, when,
 };
+use crate::web::editor::cards::cards;
 use crate::web::editor::{self, conversion, set_aside, tone_class};
 use crate::web::memo::Memo;
 
@@ -183,7 +184,7 @@ fn rules(setting: Part<Setting>, profile: Part<Profile>) -> AnyView {
             };
             row![
                 div("subheading", row![view! { <span>{words}<b>{quorum}</b></span> }, link(label, add)]),
-                each(ids, move |id| rule::sentence(setting, profile, id))
+                cards(ids, Some(profile.ids.0), move |id| rule::sentence(setting, profile, id))
             ]
         };
     row![

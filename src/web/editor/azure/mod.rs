@@ -8,17 +8,18 @@ mod rule;
 use leptos::prelude::*;
 
 use super::card;
+use super::cards::cards;
 use crate::azure::{Edit, Setting, Value, Webhook, symbolic};
 use crate::time::Weekly;
 use crate::web::controls::{
-    About, Lens, Part, button, div, each, each_index, editable, field, heading, labelled, link, menu, more,
+    About, Lens, Part, button, div, each_index, editable, field, heading, labelled, link, menu, more,
     remove_button, row, when,
 };
 
 pub fn editor(setting: Part<Setting>) -> AnyView {
     let app = setting.app;
     let add = move || {
-        let zone = app.zones().first().map_or("UTC".to_owned(), |zone| zone.name().to_owned());
+        let zone = app.zones.get().first().map_or("UTC".to_owned(), |zone| zone.name().to_owned());
         app.apply([Edit::AddWindow {
             name: "Working hours".to_owned(),
             window: Weekly::office_hours(),
@@ -36,7 +37,7 @@ pub fn editor(setting: Part<Setting>) -> AnyView {
         let ids = setting.memo(|setting| setting.conditions().iter().map(|profile| profile.id).collect());
         row![
             heading("Conditions", link("+ Add condition", add)),
-            each(ids, move |id| condition::card(setting, id))
+            cards(ids, None, move |id| condition::card(setting, id))
         ]
     };
     row![

@@ -7,13 +7,28 @@ use crate::web::controls::{Control, div, file_picker, live_text, nothing, when};
 use crate::web::memo::Memo;
 use crate::web::opening;
 use crate::web::state::App;
+use crate::web::worker::Remote;
+use crate::worker::Json;
+use crate::worker::jobs::ListParameters;
+
+/// The page reads a template and its parameters at every key while they have no more bytes than this.
+const SHORT: usize = 100_000;
+
+fn is_short(source: &Source) -> bool {
+    source.text.len() + source.parameters.as_ref().map_or(0, |text| text.len()) <= SHORT
+}
 
 pub fn card(app: App) -> AnyView {
     let source = Memo::new(move |_| app.document.with(|document| document.source.clone()));
+    let job = move || Some(ListParameters { source: Json(source.get().filter(|source| !is_short(source))?) });
+    let listed = Remote::new(0, job, |_, parameters| parameters);
     let all = Memo::new(move |_| {
-        source.with(|source| {
-            source.as_ref().map(Source::parameters_in_use).and_then(Result::ok).unwrap_or_default()
-        })
+        source
+            .with(|source| match source {
+                Some(source) if is_short(source) => source.parameters_with_values().ok(),
+                _ => listed.latest()?.ok(),
+            })
+            .unwrap_or_default()
     });
     // One that has been listed stays, so that it does not vanish while it is being typed.
     let names = Memo::new(move |listed: Option<&Vec<String>>| {
@@ -21,7 +36,7 @@ pub fn card(app: App) -> AnyView {
         let new: Vec<String> = all
             .get()
             .into_iter()
-            .map(|parameter| parameter.name)
+            .map(|(parameter, _)| parameter.name)
             .filter(|name| !names.contains(name))
             .collect();
         names.extend(new);
@@ -51,13 +66,20 @@ pub fn card(app: App) -> AnyView {
     })
 }
 
-fn line(app: App, all: Memo<Vec<Parameter>>, source: Memo<Option<Source>>, name: String) -> AnyView {
-    let allowed = all.with_untracked(|all| {
-        all.iter().find(|parameter| parameter.name == name).map(|parameter| parameter.allowed.clone())
-    });
+fn line(
+    app: App,
+    all: Memo<Vec<(Parameter, String)>>,
+    source: Memo<Option<Source>>,
+    name: String,
+) -> AnyView {
     let name = StoredValue::new(name);
-    let value =
-        move || source.with(|source| source.as_ref()?.value_of(&name.get_value())).unwrap_or_default();
+    let listed =
+        move || all.with(|all| all.iter().find(|(parameter, _)| parameter.name == name.get_value()).cloned());
+    let allowed = untrack(listed).map(|(parameter, _)| parameter.allowed).unwrap_or_default();
+    let value = move || match source.get() {
+        Some(source) if is_short(&source) => source.value_of(&name.get_value()).unwrap_or_default(),
+        _ => listed().map(|(_, value)| value).unwrap_or_default(),
+    };
     let give = move |text: &str| {
         let mut document = app.document.get_untracked();
         let remarks = document.type_parameter(&name.get_value(), text, app.now)?;
@@ -67,6 +89,11 @@ fn line(app: App, all: Memo<Vec<Parameter>>, source: Memo<Option<Source>>, name:
     };
     let about =
         ("Parameter value", "Typed as the template declares it: a number, true or false, text, or JSON.");
-    let input = Control::loose(about, value).input(allowed.unwrap_or_default(), give);
+    let control = Control::loose(about, value);
+    let input = if source.with_untracked(|source| source.as_ref().is_none_or(is_short)) {
+        control.input(allowed, give)
+    } else {
+        control.input_on_leaving(Box::new(move |text| app.give_parameter(name.get_value(), text)))
+    };
     view! { <div class="sentence" role="group" aria-label=name.get_value()><code>{name.get_value()}</code>" = "{input}</div> }.into_any()
 }

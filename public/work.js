@@ -1,0 +1,110 @@
+// Hands jobs to workers. One that is busy cannot be interrupted, so each job gets a worker to itself.
+
+/** @typedef {(kind: string, bytes: Uint8Array) => void} Listener */
+/** @typedef {{ kind: string, bytes: Uint8Array, memory: number }} Message */
+/** @typedef {{ listener?: Listener, worker?: Worker, timer?: ReturnType<typeof setTimeout> }} Job */
+
+// scripts/build puts the release into these names, so that a page never meets the worker of another.
+const SCRIPT = new URL("worker.js", import.meta.url);
+const PROGRAM = new URL("scalewright-worker_bg.wasm", import.meta.url);
+
+/** A cancelled job may finish within this time, which is quicker than starting another worker. */
+const GRACE_MILLISECONDS = 200;
+/** WebAssembly never gives memory back, so a worker that has grown past this is ended. */
+const MOST_IDLE_BYTES = 64 * 2 ** 20;
+const MOST_IDLE = 3;
+
+const UNREACHABLE = "A part of Scalewright could not be loaded. The site may have been updated, or the network is down. Reload the page.";
+
+/** @type {Promise<WebAssembly.Module> | undefined} */
+let program;
+/** @type {Worker[]} */
+const idle = [];
+/** @type {Map<number, Job>} */
+const jobs = new Map();
+let lastId = 0;
+
+async function compile() {
+  const response = await fetch(PROGRAM);
+  return WebAssembly.compile(await response.arrayBuffer());
+}
+
+async function newWorker() {
+  program ??= compile();
+  const compiled = await program.catch((/** @type {unknown} */ error) => {
+    program = undefined;
+    throw error;
+  });
+  const worker = new Worker(SCRIPT, { type: "module" });
+  await new Promise((resolve, reject) => {
+    Object.assign(worker, { onmessage: resolve, onerror: reject });
+    worker.postMessage(compiled);
+  });
+  return worker;
+}
+
+/** Has a worker ready, which also keeps this page working if the site is updated under it. */
+export function prepareWork() {
+  newWorker().then((worker) => idle.push(worker), () => {});
+}
+
+/**
+ * @param {number} id
+ * @param {boolean} isReusable
+ */
+function finish(id, isReusable) {
+  const { worker, timer } = jobs.get(id) ?? {};
+  jobs.delete(id);
+  clearTimeout(timer);
+  if (worker && isReusable && idle.length < MOST_IDLE) idle.push(worker);
+  else worker?.terminate();
+}
+
+/**
+ * @param {number} id
+ * @param {string} cause
+ */
+function fail(id, cause) {
+  const listener = jobs.get(id)?.listener;
+  finish(id, false);
+  listener?.("failed", new TextEncoder().encode(cause));
+}
+
+/**
+ * @param {number} id
+ * @param {Job} job
+ * @param {{ name: string, bytes: Uint8Array<ArrayBuffer> }} request
+ */
+async function send(id, job, request) {
+  const worker = idle.pop() ?? (await newWorker());
+  job.worker = worker;
+  if (!job.listener) return finish(id, true);
+  worker.onerror = (event) => fail(id, `The work stopped: ${event.message}`);
+  worker.onmessage = (/** @type {MessageEvent<Message>} */ { data }) => {
+    if (data.kind === "crashed") return fail(id, new TextDecoder().decode(data.bytes));
+    if (data.kind === "answer" || data.kind === "failed") finish(id, data.memory <= MOST_IDLE_BYTES);
+    job.listener?.(data.kind, data.bytes);
+  };
+  worker.postMessage(request, [request.bytes.buffer]);
+}
+
+/**
+ * The listener hears of `progress` and `piece`, and last of `answer` or `failed`.
+ * @param {string} name
+ * @param {Uint8Array<ArrayBuffer>} bytes
+ * @param {Listener} listener
+ */
+export function startWork(name, bytes, listener) {
+  const [id, job] = [++lastId, { listener }];
+  jobs.set(id, job);
+  send(id, job, { name, bytes }).catch(() => fail(id, UNREACHABLE));
+  return id;
+}
+
+/** @param {number} id */
+export function stopWork(id) {
+  const job = jobs.get(id);
+  if (!job) return;
+  job.listener = undefined;
+  if (job.worker) job.timer = setTimeout(() => finish(id, false), GRACE_MILLISECONDS);
+}

@@ -1,0 +1,34 @@
+//! How long a design takes to run, told without running it.
+
+use super::Design;
+use crate::time::HOUR;
+
+/// Seconds in the worker for one minute of one series, for one minute of one rule or condition that is in force,
+/// and for one run of a scheduled task. `scripts/benchmark` prints the estimates beside the true times.
+const SERIES_SECONDS: f64 = 15e-9;
+const WATCHER_SECONDS: f64 = 15e-9;
+const FIRING_SECONDS: f64 = 400e-9;
+
+impl Design {
+    /// Roughly, and rather too long than too short.
+    pub fn seconds_to_run(&self) -> f64 {
+        let demands = self.policy.demands();
+        let each_minute = self.load.series.len() as f64 * SERIES_SECONDS
+            + demands.watchers as f64 * WATCHER_SECONDS
+            + demands.hourly_tasks as f64 * FIRING_SECONDS / HOUR as f64;
+        self.load.span().minutes().min(crate::limits::RUN_DAYS * crate::time::DAY) as f64 * each_minute
+    }
+
+    /// The same design with only what bears on its run, so that two compare equal when their runs are.
+    pub fn as_simulated(&self) -> Self {
+        Self {
+            name: String::new(),
+            policy: self.policy.clone(),
+            load: self.load.clone(),
+            assumptions: self.assumptions,
+            expectations: Vec::new(),
+            dismissed: Vec::new(),
+            locks: Vec::new(),
+        }
+    }
+}

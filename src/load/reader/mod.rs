@@ -1,0 +1,93 @@
+//! Reads metric files: monitors' JSON, text tables and workbooks. Where two readings are possible, it asks.
+//!
+//! A table goes from its cells (`text`, `workbook`, `json`) to its header and body (`layout`), its time columns
+//! (`timing`), and the series in it (`table`). `assemble` puts series from any source on one time line.
+
+mod assemble;
+mod grid;
+mod groups;
+mod json;
+mod layout;
+mod monitors;
+mod number;
+mod stamp;
+mod table;
+mod text;
+mod timeline;
+mod timing;
+mod vocabulary;
+mod workbook;
+
+use super::import::{Error, Form, Import, Options, Understood};
+use crate::limits;
+use crate::source::{Encoding, decode};
+use crate::time::Zone;
+
+/// What the steps of one reading share.
+struct Reading<'a> {
+    options: &'a Options,
+    form: Form,
+    remarks: Vec<String>,
+    /// Is told the share that is done, from 0 to 1.
+    progress: &'a mut dyn FnMut(f64),
+}
+
+pub fn read(name: &str, bytes: &[u8], options: &Options, progress: &mut dyn FnMut(f64)) -> Understood {
+    let mut reading = Reading { options, form: Form::default(), remarks: Vec::new(), progress };
+    let result = reading.file(bytes).map(|mut import| {
+        import.recording.name = name.to_owned();
+        import.remarks = std::mem::take(&mut reading.remarks);
+        import
+    });
+    Understood { form: reading.form, result }
+}
+
+/// Whether the start of a file looks like metrics, for telling it from a policy.
+pub fn holds_metrics(name: &str, bytes: &[u8]) -> bool {
+    let name = name.to_lowercase();
+    let head = decode(&bytes[..bytes.len().min(text::HEAD_BYTES)]).0;
+    [".csv", ".tsv", ".xlsx", ".xls", ".ods"].iter().any(|ending| name.ends_with(ending))
+        || bytes.starts_with(workbook::SIGNATURE)
+        || if json::is_json(&head) { json::looks_like_metrics(&head) } else { text::has_series(&head) }
+}
+
+impl Reading<'_> {
+    fn file(&mut self, bytes: &[u8]) -> Result<Import, Error> {
+        limits::within(bytes.len(), limits::METRICS_BYTES, "metrics file")?;
+        if bytes.starts_with(workbook::SIGNATURE) || bytes.starts_with(workbook::OLD_SIGNATURE) {
+            let grid = workbook::read(bytes, self)?;
+            return table::read(&grid, self);
+        }
+        if self.options.sheet.is_some() {
+            return Err("A sheet was named, and this file is not a workbook.".to_owned().into());
+        }
+        let (text, encoding) = decode(bytes);
+        let result = if json::is_json(&text) {
+            json::read(&text, self)
+        } else {
+            let grid = text::split(&text, self.progress);
+            drop(text);
+            table::read(&grid, self)
+        };
+        if encoding != Encoding::Unknown {
+            return result;
+        }
+        let damage = "The file is not UTF-8, so some of its letters show as \u{fffd}. Save it as UTF-8, or choose its columns by number.";
+        self.remarks.insert(0, damage.to_owned());
+        match result {
+            Err(Error::Unreadable(cause)) => Err(format!("{cause} {damage}").into()),
+            other => other,
+        }
+    }
+
+    fn chosen_zone(&self) -> Result<Option<Zone>, String> {
+        let Some(name) = &self.options.zone else { return Ok(None) };
+        match Zone::find(name) {
+            Some(zone) => Ok(Some(zone)),
+            None => Err(format!("There is no time zone {}.", crate::words::quoted(name))),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,243 @@
+//! Which column feeds which metric, and what is known about the capacity behind them.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+
+use crate::load::feed::Basis;
+use crate::load::import::Import;
+use crate::load::matching::{self, Match};
+use crate::load::{RecordedAt, Watched};
+use crate::numbers::typed;
+use crate::web::controls::{
+    About, Control, Options, div, list, live, live_text, nothing, row, serial, span, table, titles, when,
+};
+use crate::web::memo::Memo;
+use crate::web::state::{App, Draft};
+use crate::{limits, words};
+
+const NO_DATA: &str = "none";
+const SIZE: &str = "size";
+const SERVES: &str = "serves";
+const REPLAY: &str = "replay";
+
+/// The user's choices name columns, so that they outlast another reading of the file.
+#[derive(Clone, Copy)]
+pub struct Feeding {
+    app: App,
+    import: Memo<Option<Arc<Import>>>,
+    watched: StoredValue<Vec<Watched>>,
+    /// For each watched metric.
+    chosen: RwSignal<Vec<Option<String>>>,
+    /// One of the three kinds of basis, or the column that holds the size.
+    chosen_kind: RwSignal<Option<String>>,
+    size: RwSignal<Option<f64>>,
+    serves: RwSignal<Option<f64>>,
+    matches: Memo<Vec<Match>>,
+    /// Fields of this dialog have higher serial numbers.
+    first_serial: usize,
+}
+
+fn key(import: &Import, column: usize) -> String {
+    format!("{}. {}", import.series[column].number, import.name_of(column))
+}
+
+fn column_of(import: &Import, wanted: &str) -> Option<usize> {
+    (0..import.series.len()).find(|column| key(import, *column) == wanted)
+}
+
+impl Feeding {
+    pub fn new(app: App, import: Memo<Option<Arc<Import>>>) -> Self {
+        let (watched, catalogue) =
+            app.read(|design| (design.policy().watched(), design.policy().catalogue()));
+        let chosen = RwSignal::new(vec![None::<String>; watched.len()]);
+        let (watched, chosen_kind) = (StoredValue::new(watched), RwSignal::new(None::<String>));
+        let matches = Memo::new(move |_| {
+            let Some(import) = import.get() else { return Vec::new() };
+            let is_traffic = chosen_kind.get().as_deref() == Some(SERVES);
+            let guesses = matching::match_all(&import.series, &watched.get_value(), &catalogue, is_traffic);
+            let decided = |(guess, chosen): (Match, Option<String>)| match chosen {
+                None => guess,
+                Some(chosen) if chosen == NO_DATA => Match::Nothing,
+                Some(chosen) => column_of(&import, &chosen).map_or(Match::Unclear(Vec::new()), Match::One),
+            };
+            guesses.into_iter().zip(chosen.get()).map(decided).collect()
+        });
+        let (size, serves) = (RwSignal::new(None), RwSignal::new(None));
+        Self { app, import, watched, chosen, chosen_kind, size, serves, matches, first_serial: serial() }
+    }
+
+    pub fn forget_columns(self) {
+        self.chosen.write().fill(None);
+    }
+
+    /// For each watched metric.
+    pub fn columns(self) -> Vec<Option<usize>> {
+        let column = |found| if let Match::One(column) = found { Some(column) } else { None };
+        self.matches.get().into_iter().map(column).collect()
+    }
+
+    fn kind(self) -> String {
+        let Some(import) = self.import.get() else { return SIZE.to_owned() };
+        let is_offered = |kind: &String| {
+            [SIZE, SERVES, REPLAY].contains(&kind.as_str()) || column_of(&import, kind).is_some()
+        };
+        let suggested = || import.size_column(&self.columns()).map(|column| key(&import, column));
+        self.chosen_kind.get().filter(is_offered).or_else(suggested).unwrap_or(SIZE.to_owned())
+    }
+
+    /// Or what is still to be said.
+    fn basis(self) -> Result<Basis, &'static str> {
+        let is_own = |serial: &usize| *serial > self.first_serial;
+        let is_pending =
+            |(serial, draft): &(usize, Draft)| is_own(serial) && matches!(draft, Draft::Pending { .. });
+        let is_refused = self.app.editing.refusals.with(|all| all.iter().any(|(serial, _)| is_own(serial)));
+        if is_refused || self.app.editing.draft.with(|draft| draft.as_ref().is_some_and(is_pending)) {
+            return Err("A field above has not taken what you typed.");
+        }
+        if self.matches.with(|all| all.iter().any(|found| matches!(found, Match::Unclear(_)))) {
+            return Err("Choose a column, or no data, where there is a question mark.");
+        }
+        if self.columns().iter().all(Option::is_none) {
+            return Err("Choose a column for at least one metric.");
+        }
+        match self.kind().as_str() {
+            REPLAY => Ok(Basis::Replay),
+            SIZE => Ok(Basis::RecordedAt(RecordedAt::Size(
+                self.size.get().ok_or("Type the number that it was recorded at.")?,
+            ))),
+            SERVES => Ok(Basis::UnitServes(self.serves.get().ok_or("Type how much one unit serves.")?)),
+            column => {
+                let column = self.import.get().and_then(|import| column_of(&import, column));
+                Ok(Basis::RecordedAt(RecordedAt::Column(column.ok_or("Choose the column of the capacity.")?)))
+            }
+        }
+    }
+
+    pub fn view(self, is_reading: Memo<bool>) -> AnyView {
+        let apply = move |_| {
+            let (Ok(basis), Some(import)) = (self.basis(), self.import.get()) else { return };
+            let (watched, columns) = (self.watched.get_value(), self.columns());
+            self.app.edit(|design| design.load.use_recording(&import, &watched, &columns, basis));
+            self.app.chosen_zone.set(None);
+            self.app.dialog.set(None);
+        };
+        let rows =
+            self.watched.get_value().into_iter().enumerate().map(|(index, metric)| self.line(index, metric));
+        let missing = live_text(move || self.basis().err().unwrap_or_default().to_owned());
+        row![
+            table("Which column feeds which metric", titles(&["Metric", "Column"]), rows.collect()),
+            self.capacity(),
+            view! {
+                <div class="actions">
+                    <button type="button" class="button primary" on:click=apply disabled=move || is_reading.get() || self.basis().is_err()>"Use these metrics"</button>
+                    {span("muted", missing)}
+                </div>
+            },
+        ]
+    }
+
+    /// Each column, worded by `words`.
+    fn options(self, words: impl Fn(&str) -> String) -> Options {
+        let Some(import) = self.import.get() else { return Vec::new() };
+        (0..import.series.len())
+            .map(|column| key(&import, column))
+            .map(|key| (key.clone(), words(&key)))
+            .collect()
+    }
+
+    fn line(self, index: usize, metric: Watched) -> Vec<AnyView> {
+        let found = move || self.import.get().zip(self.matches.get().get(index).cloned());
+        let value = move || match found() {
+            Some((import, Match::One(column))) => key(&import, column),
+            Some((_, Match::Nothing)) => NO_DATA.to_owned(),
+            _ => "?".to_owned(),
+        };
+        let options = Signal::derive(move || {
+            [vec![(NO_DATA.to_owned(), "no data".to_owned())], self.options(str::to_owned)].concat()
+        });
+        let about = ("Column", "The column that feeds this metric. Without one it counts as missing data.");
+        let select = Control::loose(about, value)
+            .select(options, Box::new(move |key| self.chosen.write()[index] = Some(key.to_owned())));
+        let label = [words::capitalised(&metric.label), metric.filter.clone()].join(" ");
+        let doubts = live(move || {
+            let doubts = match found() {
+                Some((import, Match::One(column))) => import.doubts(&metric, column, self.kind() == SERVES),
+                Some((_, Match::Unclear(_))) => {
+                    vec![format!("Which column is the value of {}?", metric.label)]
+                }
+                _ => Vec::new(),
+            };
+            list(doubts.into_iter().map(|doubt| div("callout warning", row![doubt])))
+        });
+        vec![label.into_any(), row![select, doubts]]
+    }
+
+    fn capacity(self) -> AnyView {
+        let unit = self.app.read(|design| design.policy().unit());
+        let kinds = Signal::derive(move || {
+            let mut kinds = vec![
+                (SIZE.to_owned(), format!("it was recorded at a fixed number of {unit}s")),
+                (SERVES.to_owned(), format!("it is traffic, and one {unit} serves")),
+                (REPLAY.to_owned(), "nothing: replay it as it was".to_owned()),
+            ];
+            let by_column = self.options(|key| format!("the number of {unit}s is in column {key}"));
+            if by_column.len() > 1 {
+                kinds.extend(by_column);
+            }
+            kinds
+        });
+        let interval = move || {
+            let column = self.columns().into_iter().flatten().next().unwrap_or(0);
+            let seconds = self.import.get().map_or(60, |import| import.recording.interval_of(column));
+            format!(" per {}", words::duration(seconds.into()))
+        };
+        let detail = when(Memo::new(move |_| self.kind()), move |kind| match kind.as_str() {
+            SIZE => amount(
+                ("Recorded at", "The capacity while the metrics were recorded."),
+                self.size,
+                limits::SIZE as f64,
+            ),
+            SERVES => row![
+                amount(
+                    ("One unit serves", "How much of the recorded value fills one unit."),
+                    self.serves,
+                    limits::NUMBER
+                ),
+                live_text(interval)
+            ],
+            REPLAY => div(
+                "muted",
+                row!["The metrics then ignore capacity, so overload is unknown and tuning is not possible."],
+            ),
+            _ => nothing(),
+        });
+        let about = (
+            "What is known about the capacity",
+            "This lets the metrics answer a capacity other than the recorded one.",
+        );
+        let choose = Box::new(move |kind: &str| self.chosen_kind.set(Some(kind.to_owned())));
+        div(
+            "sentence",
+            row![
+                "What is known: ",
+                Control::loose(about, move || self.kind()).select(kinds, choose),
+                " ",
+                detail
+            ],
+        )
+    }
+}
+
+fn amount(about: About, value: RwSignal<Option<f64>>, most: f64) -> AnyView {
+    let commit = move |text: &str| {
+        let number = if text.trim().is_empty() { None } else { Some(typed::number(text)?) };
+        if number.is_some_and(|number| number <= 0.0 || number > most) {
+            return Err(format!("Type a number above 0, and up to {}.", words::number(most)));
+        }
+        value.set(number);
+        Ok(())
+    };
+    Control::loose(about, move || value.get().map(|number| number.to_string()).unwrap_or_default())
+        .input(Vec::new(), commit)
+}

@@ -1,0 +1,90 @@
+//! Brings in recorded metrics, showing what was understood before anything is used.
+
+mod feeding;
+mod reading;
+mod series;
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+
+use super::{paragraph, paste_area, problem};
+use crate::load::import::{Import, Options, Understood};
+use crate::web::controls::{div, file_picker, fold, link, list, live, nothing, row, shown_if};
+use crate::web::memo::{Memo, derived};
+use crate::web::state::App;
+use crate::web::worker::Remote;
+use crate::worker::jobs::{ReadMetrics, Upload};
+
+pub fn metrics(app: App, first: Option<Upload>) -> AnyView {
+    let (file, cause) = (RwSignal::new(first), RwSignal::new(None));
+    let options = RwSignal::new(Options::default());
+    let job = move || Some(ReadMetrics { file: file.get()?, options: options.get() });
+    let read = Remote::new(0, job, |job, Understood { form, result }| {
+        (job.file.clone(), form, result.map(Arc::new))
+    });
+    // While other choices are tried, the last reading of the same file stays in view.
+    let latest =
+        derived(move |_| read.latest()?.ok().filter(|(of, ..)| file.with(|file| file.as_ref() == Some(of))));
+    let form = Memo::new(move |_| latest.get().map(|(_, form, _)| form).unwrap_or_default());
+    let error = Memo::new(move |_| latest.get()?.2.err());
+    let import: Memo<Option<Arc<Import>>> = derived(move |_| latest.get()?.2.ok());
+    let is_reading = Memo::new(move |_| read.is_working());
+    let feeding = feeding::Feeding::new(app, import);
+
+    let take = move |files: Result<Vec<Upload>, String>| {
+        if cause.try_set(files.as_ref().err().cloned()).is_some() {
+            return;
+        }
+        // What was said about one file says nothing about the next. Pasted text that is edited is the same file.
+        let next = files.ok().and_then(|mut files| files.pop());
+        let is_pasted =
+            |upload: &Option<Upload>| upload.as_ref().is_some_and(|upload| upload.file_name.is_none());
+        if !(is_pasted(&next) && file.with_untracked(is_pasted)) {
+            options.set(Options::default());
+            feeding.forget_columns();
+        }
+        file.set(next);
+    };
+    let pasted = move |text: String| {
+        take(Ok(Vec::from_iter((!text.trim().is_empty()).then(|| Upload::pasted(&text)))))
+    };
+    let progress = shown_if(is_reading, move || {
+        let bar =
+            view! { <progress aria-label="Share that is read" value=move || read.progress.get()></progress> };
+        div("working", row!["Reading…", bar, link("Cancel", move || file.set(None))])
+    });
+    let failure = live(move || match read.fresh() {
+        Some(Err(why)) => div("callout error", row![why]),
+        _ => nothing(),
+    });
+    let understood = row![
+        reading::question(options, form, error),
+        live(move || import.get().map_or_else(nothing, |import| summary(&import))),
+        reading::fields(options, form),
+        live(move || import.get().map_or_else(nothing, |import| series::shown(&import, &feeding.columns()))),
+        shown_if(Memo::new(move |_| import.with(Option::is_some)), move || feeding.view(is_reading)),
+    ];
+    let hint = div("muted", row!["A monitor's JSON, CSV, TSV or a workbook, up to 64 MB and 400 days."]);
+    row![
+        command(app),
+        div("actions", row![file_picker("Choose a file", false, take), hint]),
+        paste_area("Or paste cells from a spreadsheet", pasted),
+        problem(cause),
+        progress,
+        failure,
+        view! { <div class="understood" class:outdated=move || is_reading.get()>{understood}</div> },
+    ]
+}
+
+fn command(app: App) -> AnyView {
+    let command = app.read(|design| design.policy().metrics_command(app.now));
+    let text = view! { <pre class="code wrapped">{command.clone()}</pre> };
+    let copy = link("Copy the command", move || app.copy(command.clone(), "the command"));
+    fold("The command that gets the data", row![text, copy])
+}
+
+fn summary(import: &Import) -> AnyView {
+    let name = view! { <b>{import.recording.name.clone()}</b> };
+    div("callout", row![name, ": ", import.extent(), list(import.remarks.iter().map(paragraph))])
+}

@@ -1,0 +1,83 @@
+//! Work that the user asked for once, such as opening a file. It is shown while it lasts, and can be cancelled.
+
+use leptos::prelude::*;
+
+use super::App;
+use crate::design::Document;
+use crate::web::host;
+use crate::web::worker::{self, Task};
+use crate::worker::Job;
+use crate::worker::jobs::{TypeParameter, WriteExport};
+
+/// The page writes this many recorded values in a moment.
+const FEW_VALUES: usize = 100_000;
+
+#[derive(Clone, Copy, Default)]
+pub struct Errands(RwSignal<Vec<(String, Task)>>);
+
+impl Errands {
+    /// Takes the place of any errand with the same label.
+    pub fn run<J: Job>(self, label: &str, job: &J, then: impl FnOnce(Result<J::Answer, String>) + 'static) {
+        self.cancel(label);
+        let own = label.to_owned();
+        let done = move |result| {
+            self.cancel(&own);
+            then(result);
+        };
+        self.0.write().push((label.to_owned(), worker::start(job, |_| {}, done)));
+    }
+
+    pub fn cancel(self, label: &str) {
+        self.0.write().retain(|(other, _)| other != label);
+    }
+
+    pub fn labels(self) -> Vec<String> {
+        self.0.with(|all| all.iter().map(|(label, _)| label.clone()).collect())
+    }
+
+    pub(super) fn cancel_all(self) {
+        self.0.write().clear();
+    }
+}
+
+impl App {
+    /// Needs no worker unless it is large, since it is the last way to keep work when all else fails.
+    pub fn download_design(self, document: Document) {
+        let recording = document.design.load.recording.as_ref();
+        if recording.is_none_or(|recording| recording.steps.len() * recording.columns.len() <= FEW_VALUES) {
+            return host::save_file(&document.design_file());
+        }
+        let job = WriteExport { document, format: crate::design::Format::Design, only: None };
+        self.errands.run("Writing the design file", &job, move |result| match result {
+            Ok(writing) => host::save_file(&writing.export),
+            Err(cause) => self.complain(cause),
+        });
+    }
+
+    /// Takes what the worker made of `sent`, unless the design has been edited since.
+    pub fn take_changed(self, sent: &Document, changed: Document, remarks: &[String]) -> bool {
+        let is_current = self.document.with_untracked(|current| current == sent);
+        if is_current {
+            self.replace(changed.sharing_with(sent));
+            self.tell_all(remarks);
+        }
+        is_current
+    }
+
+    /// For a template that is too large to be read at every key.
+    pub fn give_parameter(self, name: String, text: String) {
+        let sent = self.document.get_untracked();
+        let job =
+            TypeParameter { document: sent.clone(), name: name.clone(), text: text.clone(), now: self.now };
+        self.errands.run(&format!("Applying {name}"), &job, move |result| match result {
+            Ok((changed, remarks)) => {
+                if !self.take_changed(&sent, changed, &remarks) {
+                    self.give_parameter(name, text);
+                }
+            }
+            Err(cause) => {
+                self.complain(format!("{} was not taken for {name}. {cause}", crate::words::quoted(&text)))
+            }
+        });
+    }
+}

@@ -1,0 +1,111 @@
+//! The run and the review of the open design. While new ones are worked out, the last stay and count as stale.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+
+use super::runner::{Attempt, Runner, SECONDS_UNASKED};
+use crate::design::{Design, Document, Outcome};
+use crate::review::Review;
+use crate::time::Minute;
+use crate::web::memo::{Memo, derived};
+use crate::web::worker::Remote;
+use crate::worker::jobs::{Check, TryAssumptions};
+
+/// The checks compare items in pairs, so the worker takes a policy that has more.
+const ITEMS_IN_PAGE: usize = 60;
+/// For findings that need further runs.
+const TYPING_PAUSE_MILLISECONDS: u32 = 500;
+
+#[derive(Clone, Copy)]
+pub struct Results {
+    /// The open design, with only what bears on its run.
+    pub simulated: Memo<Option<Design>>,
+    /// Its conditions, rules and tasks in all.
+    pub items: Memo<usize>,
+    pub run: Runner,
+    /// The longest run that starts by itself.
+    pub allowed_seconds: RwSignal<f64>,
+    /// The last run of this document that succeeded.
+    pub outcome: Memo<Option<Arc<Outcome>>>,
+    pub review: Memo<Arc<Review>>,
+    /// Why the policy has not been checked, if the worker failed.
+    pub unchecked: Memo<Option<String>>,
+    pub is_checking: Memo<bool>,
+    pub is_stale: Memo<bool>,
+}
+
+/// The last value that was worked out for the same document, while there is no new one.
+fn kept<T: Clone + Send + Sync + 'static>(
+    generation: RwSignal<usize>,
+    fresh: impl Fn() -> Option<T> + Send + Sync + 'static,
+) -> Memo<Option<T>> {
+    let tagged = derived(move |last: Option<&(usize, Option<T>)>| {
+        let last = last.filter(|(of, _)| *of == generation.get()).and_then(|(_, value)| value.clone());
+        (generation.get(), fresh().or(last))
+    });
+    derived(move |_| tagged.get().1)
+}
+
+/// So that a run which merely stays is not drawn again.
+struct Same(Option<Arc<Outcome>>);
+
+impl PartialEq for Same {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.as_ref().map(Arc::as_ptr) == other.0.as_ref().map(Arc::as_ptr)
+    }
+}
+
+impl Results {
+    pub fn new(document: RwSignal<Document>, generation: RwSignal<usize>, now: Minute) -> Self {
+        let simulated = Memo::new(move |_| Some(document.with(|document| document.design.as_simulated())));
+        let allowed_seconds = RwSignal::new(SECONDS_UNASKED);
+        let run = Runner::new(simulated, allowed_seconds);
+        let last_outcome = kept(generation, move || run.outcome());
+        let same_outcome = Memo::new(move |_| Same(last_outcome.get()));
+
+        let items = Memo::new(move |_| document.with(|document| document.design.policy().demands().items));
+        let is_large = Memo::new(move |_| items.get() > ITEMS_IN_PAGE);
+        let check = move || {
+            let mut design = is_large.get().then(|| simulated.get())??;
+            design.load.recording = None;
+            Some(Check { document: design.into(), now })
+        };
+        let check = Remote::new(0, check, |_, findings| findings);
+        let of_policy = kept(generation, move || {
+            if is_large.get() {
+                return check.fresh().map(Result::unwrap_or_default);
+            }
+            simulated.with(|design| design.as_ref().map(|design| design.policy().check(&design.context(now))))
+        });
+        let of_run = kept(generation, move || (!run.is_working()).then(|| run.findings.get()));
+        let trial = move || {
+            Some(TryAssumptions { summary: run.outcome()?.summary, document: simulated.get()?.into() })
+        };
+        let trial = Remote::new(TYPING_PAUSE_MILLISECONDS, trial, |_, findings| findings);
+        let of_trial = kept(generation, move || trial.fresh().map(Result::unwrap_or_default));
+        let review = derived(move |_| {
+            let has_run = matches!(run.attempt.get(), Attempt::Done(_) | Attempt::Working);
+            let lists = [of_policy.get(), of_run.get(), of_trial.get().filter(|_| has_run)];
+            let findings = lists.into_iter().flatten().flatten().collect();
+            let outcome = last_outcome.get().filter(|_| has_run);
+            Arc::new(
+                document
+                    .with(|document| Review::with_findings(&document.design, outcome.as_deref(), findings)),
+            )
+        });
+        Self {
+            simulated,
+            items,
+            run,
+            allowed_seconds,
+            outcome: derived(move |_| same_outcome.with(|same| same.0.clone())),
+            review,
+            unchecked: Memo::new(move |_| check.fresh()?.err()),
+            is_checking: Memo::new(move |_| check.is_working()),
+            is_stale: Memo::new(move |_| {
+                check.is_working() || matches!(run.attempt.get(), Attempt::Working | Attempt::Waiting(_))
+            }),
+        }
+    }
+}

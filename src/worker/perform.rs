@@ -1,0 +1,161 @@
+//! Does the jobs that the page sends.
+
+use std::sync::Arc;
+
+use wasm_bindgen::prelude::*;
+
+use super::jobs::*;
+use super::run::{Ran, Run};
+use super::{Job, Json, decode, encode};
+use crate::choice::Choice;
+use crate::design::{self, Document, Opened};
+use crate::load::{Shape, reader};
+use crate::source::{self, File};
+use crate::time::WEEK;
+use crate::{benchmark, review, tune, words};
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = performance, js_name = now)]
+    fn milliseconds() -> f64;
+    /// `public/worker.js` provides it.
+    #[wasm_bindgen(js_name = tellPage)]
+    fn tell_page(kind: &str, bytes: &[u8]);
+}
+
+/// Runs once, as the worker loads.
+pub fn start() {
+    std::panic::set_hook(Box::new(|panic| {
+        tell_page("crashed", format!("Scalewright has a fault of its own: {panic}").as_bytes());
+    }));
+}
+
+#[wasm_bindgen]
+pub fn work(name: &str, bytes: Vec<u8>) {
+    match name {
+        Open::NAME => answer(bytes, open),
+        ReadDesign::NAME => answer(bytes, |job: ReadDesign| Document::from_json(&job.text)),
+        ReadMetrics::NAME => answer(bytes, |job: ReadMetrics| {
+            Ok(reader::read(job.file.name(), &job.file.bytes, &job.options, &mut progress()))
+        }),
+        ListParameters::NAME => answer(bytes, |job: ListParameters| job.source.0.parameters_with_values()),
+        TypeParameter::NAME => answer(bytes, |mut job: TypeParameter| {
+            let remarks = job.document.type_parameter(&job.name, &job.text, job.now)?;
+            Ok((job.document, remarks))
+        }),
+        Check::NAME => answer(bytes, |Check { document: Document { design, .. }, now }| {
+            Ok(design.policy().check(&design.context(now)))
+        }),
+        Run::NAME => answer(bytes, |job: Run| {
+            Ran::of(&job.document.design, &mut |piece| tell_page("piece", &encode(&piece)))
+        }),
+        TryAssumptions::NAME => {
+            answer(bytes, |TryAssumptions { document: Document { design, .. }, summary }| {
+                Ok(review::disputed_assumptions(&design, &design.workload()?, summary))
+            })
+        }
+        TrySamples::NAME => answer(bytes, try_samples),
+        WriteExport::NAME => answer(bytes, write),
+        WriteCsv::NAME => {
+            answer(bytes, |job: WriteCsv| Ok(job.document.design.run()?.csv().into_bytes().into()))
+        }
+        Link::NAME => answer(bytes, |job: Link| Ok(job.document.design.fragment(job.with_secrets))),
+        Tune::NAME => answer(bytes, |Tune { document, request }| {
+            let mut progress = progress();
+            tune::tune(&document.design, request, &mut |runs| progress(runs as f64 / request.runs as f64))
+                .map(Json)
+        }),
+        Benchmark::NAME => answer(bytes, |_: Benchmark| Ok(benchmark::run(&milliseconds)?.to_string())),
+        _ => tell_page("failed", b"The worker does not know this job. Reload the page."),
+    }
+}
+
+fn answer<J: Job>(bytes: Vec<u8>, perform: impl FnOnce(J) -> Result<J::Answer, String>) {
+    let job = decode(&bytes);
+    drop(bytes);
+    match job.and_then(perform) {
+        Ok(answer) => tell_page("answer", &encode(&answer)),
+        Err(cause) => tell_page("failed", cause.as_bytes()),
+    }
+}
+
+/// Passes on the share that is done, whenever that has grown by a hundredth.
+fn progress() -> impl FnMut(f64) {
+    let mut told = 0.0;
+    move |share| {
+        if share >= told + 0.01 {
+            told = share;
+            tell_page("progress", &encode(&share));
+        }
+    }
+}
+
+fn as_text(upload: &Upload) -> File {
+    match &upload.file_name {
+        Some(name) => File::read(name, &upload.bytes),
+        None => File::pasted(&source::decode(&upload.bytes).0),
+    }
+}
+
+/// Policies, parameters for the open template, metrics, or a policy together with its metrics.
+fn open(Open { files, choice, current, now }: Open) -> Result<Opening, String> {
+    let is_metrics = |upload: &Upload| {
+        // A template may hold a query that reads like a monitor's reply.
+        reader::holds_metrics(upload.name(), &upload.bytes)
+            && design::open(&[as_text(upload)], &|_| Ok(()), now).is_err()
+    };
+    let (metrics, others): (Vec<usize>, Vec<usize>) =
+        (0..files.len()).partition(|index| is_metrics(&files[*index]));
+    if metrics.len() > 1 {
+        return Err(
+            "Open one metrics file at a time. Several replies of a monitor may follow one another in it."
+                .into(),
+        );
+    }
+    let texts: Vec<File> = others.iter().map(|index| as_text(&files[*index])).collect();
+    let policy = match (&texts[..], current) {
+        ([], _) => Found::Nothing,
+        ([file], Some(mut current)) if current.takes_as_parameters(&file.text) => {
+            let remarks = current.take_parameters_file(file.clone(), now)?;
+            Found::Parameters(current, remarks)
+        }
+        _ => {
+            let mut all = design::open(&texts, &|_| Ok(()), now)?;
+            match choice.or((all.len() == 1).then_some(0)).filter(|index| *index < all.len()) {
+                Some(index) => {
+                    let opened = all.swap_remove(index);
+                    Found::Design(opened.document, opened.remarks)
+                }
+                None => Found::Several(all.iter().map(label).collect()),
+            }
+        }
+    };
+    Ok(Opening { policy, metrics: metrics.first().copied() })
+}
+
+fn label(opened: &Opened) -> String {
+    let policy = opened.document.design.policy();
+    let (lowest, highest) = policy.extent();
+    format!("{} ({lowest} to {})", opened.name, words::count(highest, policy.unit()))
+}
+
+/// A week of each, at the design's own base and peak.
+fn try_samples(job: TrySamples) -> Result<<TrySamples as Job>::Answer, String> {
+    let run = |shape: Shape| {
+        let mut design = job.document.design.clone();
+        design.load.use_sample(shape);
+        design.load.minutes = WEEK;
+        design.settle();
+        Some((format!("{}, 7 days", shape.words()), design.run().ok()?.summary))
+    };
+    Ok(Shape::samples().filter_map(run).collect())
+}
+
+fn write(WriteExport { document, format, only }: WriteExport) -> Result<Writing, String> {
+    let export = document.export(format, only)?;
+    let changes = export
+        .original
+        .as_ref()
+        .map(|original| (source::diff(&original.text, &export.text), original.saved.is_some()));
+    Ok(Writing { export: Arc::new(export), changes, commands: document.commands(format) })
+}

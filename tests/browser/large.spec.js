@@ -1,0 +1,95 @@
+// Work that would hold the page up goes to the worker. How long it takes is for the benchmark.
+import { azure, expect, exported, field, fill, openFiles, press, tab, test, totals, visit } from "./page.js";
+
+const file = (name, content) => ({ name, mimeType: "application/json", buffer: Buffer.from(JSON.stringify(content)) });
+
+/** The opening example over 400 days, with `count` scale-out rules that each have a window of their own. */
+async function crowded(page, count) {
+  const design = JSON.parse(await exported(page, "Design file"));
+  const [profile] = design.policy.azure.profiles;
+  profile.rules = Array.from({ length: count }, (_, index) => ({ ...profile.rules[0], id: 100 + index, window: 300 + 60 * index }));
+  Object.assign(design.policy.azure, { profiles: [profile], editing: undefined });
+  design.load.minutes = 400 * 1440;
+  await tab(page, "Preview");
+  return file("crowded.json", design);
+}
+
+/** Keeps jobs from the workers until the returned function is called. */
+async function holdWork(page) {
+  await page.evaluate(() => {
+    const [post, held] = [Worker.prototype.postMessage, []];
+    Worker.prototype.postMessage = function (...message) { held.push(() => post.apply(this, message)); };
+    window.release = () => {
+      Worker.prototype.postMessage = post;
+      held.forEach((send) => send());
+    };
+  });
+  return () => page.evaluate(() => window.release());
+}
+
+test("the last result stays in view, marked as stale, and nothing stale can be exported", async ({ page }) => {
+  await openFiles(page, await crowded(page, 10));
+  await expect(page.locator(".totals")).toContainText("Scale actions");
+  await expect(field(page, "Design name")).toBeVisible();
+  await expect(field(page, "Threshold")).toHaveCount(10);
+  await expect(page.locator(".app")).not.toHaveClass(/stale/);
+  const before = await totals(page);
+  let release = await holdWork(page);
+  await field(page, "Threshold").first().fill("5");
+  await expect(page.getByText("What is shown is from before your last change")).toBeVisible();
+  expect(await totals(page)).toBe(before);
+  await release();
+  await expect.poll(() => totals(page)).not.toBe(before);
+
+  await azure(page);
+  release = await holdWork(page);
+  await field(page, "Threshold").first().fill("6");
+  await expect(page.getByRole("button", { name: /^Download/ })).toBeDisabled();
+  await release();
+  expect((await azure(page)).profiles[0].rules[0].metricTrigger.threshold).toBe(6);
+});
+
+test("a run that was cancelled waits until it is asked for", async ({ page }) => {
+  await openFiles(page, await crowded(page, 10));
+  await expect(field(page, "Threshold")).toHaveCount(10);
+  const release = await holdWork(page);
+  await field(page, "Threshold").first().fill("5");
+  await press(page, "Cancel");
+  await release();
+  await expect(page.locator(".app")).toHaveClass(/stale/);
+  await press(page, "Run it");
+  await expect(page.locator(".app")).not.toHaveClass(/stale/);
+});
+
+test("only the cards in view are drawn, and the last can be reached and edited", async ({ page }) => {
+  await openFiles(page, await crowded(page, 200));
+  const last = page.locator(".lazy .lazy").last();
+  await expect(page.locator(".lazy .lazy")).toHaveCount(200);
+  expect(await field(page, "Threshold").count()).toBeLessThan(60);
+  await last.scrollIntoViewIfNeeded();
+  await fill(last, { Threshold: "91" });
+  expect((await azure(page)).profiles[0].rules[199].metricTrigger.threshold).toBe(91);
+});
+
+test("a parameter of a large template is applied when its field is left", async ({ page }) => {
+  const template = JSON.parse(await exported(page, "ARM template"));
+  template.parameters = { ...template.parameters, high: { type: "int" } };
+  template.metadata = { padding: "x".repeat(200_000) };
+  template.resources.at(-1).properties.profiles[0].rules[0].metricTrigger.threshold = "[parameters('high')]";
+  await openFiles(page, file("main.json", template));
+  const value = field(page.getByRole("group", { name: "high" }), "Parameter value");
+  await value.fill("8O");
+  await value.press("Tab");
+  await expect(page.getByText("“8O” was not taken for high")).toBeVisible();
+  await value.fill("80");
+  expect((await azure(page)).profiles[0].rules[0].metricTrigger.threshold).toBe(80);
+});
+
+test("without its worker the page says to reload, and the design can still be downloaded", async ({ browser, baseURL }) => {
+  const page = await browser.newPage({ baseURL, serviceWorkers: "block" });
+  await page.route("**/*worker*", (route) => route.fulfill({ status: 404 }));
+  await visit(page);
+  await tab(page, "Export");
+  await expect(page.getByText("The site may have been updated")).toBeVisible();
+  expect(JSON.parse(await exported(page, "Design file")).scalewright).toBe(2);
+});
