@@ -12,7 +12,7 @@ const PROGRAM = new URL("scalewright-worker_bg.wasm", import.meta.url);
 const GRACE_MILLISECONDS = 200;
 /** WebAssembly never gives memory back, so a worker that has grown past this is ended. */
 const MOST_IDLE_BYTES = 64 * 2 ** 20;
-const MOST_IDLE = 3;
+const MOST_IDLE = Math.min(Math.max(navigator.hardwareConcurrency, 3), 8);
 
 const UNREACHABLE = "A part of Scalewright could not be loaded. The site may have been updated, or the network is down. Reload the page.";
 

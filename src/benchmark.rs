@@ -58,8 +58,7 @@ pub fn run(clock: &dyn Fn() -> f64) -> Result<Value, String> {
     };
     let (week, _) = prepared(Example::ArticleCpu, WEEK)?;
     let start = clock();
-    let runs =
-        tune::tune(&week, tune::Request { goal: None, runs: tune::USUAL_RUNS, now: NOW }, &mut |_| ())?.runs;
+    let runs = tune::tune_in_turn(&week, tune::Request::usual(NOW))?.tried;
     let tuning = clock() - start;
     Ok(json!({
         "bare_loop_ms": bare,

@@ -22,6 +22,7 @@ mod finding;
 
 mod limits;
 mod load;
+mod money;
 mod names;
 mod numbers;
 mod report;

@@ -14,6 +14,12 @@ pub const SIZE: i64 = 100_000;
 pub const SERIES: usize = 24;
 /// The rows of a recording times its series.
 pub const RECORDED_VALUES: usize = 16_000_000;
+/// Tuning holds the load of each in memory.
+pub const SCENARIOS: usize = 20;
+/// Of a load, in percent.
+pub const GROWTH: std::ops::RangeInclusive<f64> = -99.0..=10_000.0;
+/// What an event or a scenario may multiply a load by.
+pub const FACTOR: std::ops::RangeInclusive<f64> = 0.0..=1000.0;
 /// Conditions, rules or tasks in one list. The checks compare them in pairs.
 pub const ITEMS: usize = 250;
 

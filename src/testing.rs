@@ -58,7 +58,7 @@ pub const START: &str = "2027-01-04";
 pub fn track(metric: &str, answer: Answer, runs: &[(usize, f64)]) -> Track {
     let work: Vec<f64> = runs.iter().flat_map(|(minutes, value)| vec![*value; *minutes]).collect();
     let bound = work.iter().copied().fold(0.0, f64::max);
-    Track { key: SeriesKey::of(metric), work, answer, ceiling: f64::INFINITY, bound }
+    Track { grows: true, key: SeriesKey::of(metric), work, answer, ceiling: f64::INFINITY, bound }
 }
 
 pub fn workload(tracks: Vec<Track>) -> Workload {

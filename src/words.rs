@@ -19,12 +19,8 @@ pub fn number_beside(value: f64, threshold: f64) -> String {
     format!("{value:.0$}", (2..8).find(differs).unwrap_or(8))
 }
 
-pub fn money(value: f64) -> String {
-    let decimals = if value.abs() < 100.0 { 2 } else { 0 };
-    format!("${}", grouped(&format!("{value:.decimals$}")))
-}
-
-fn grouped(digits: &str) -> String {
+/// With commas between the thousands.
+pub fn grouped(digits: &str) -> String {
     let mut text = if digits == "-0" { "0".to_owned() } else { digits.to_owned() };
     let first = usize::from(text.starts_with('-'));
     let mut position = text.find('.').unwrap_or(text.len());

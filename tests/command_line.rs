@@ -137,7 +137,11 @@ fn a_link_exports_the_same_setting_as_its_source() {
 fn tune_saves_a_design_that_runs_as_it_reported() {
     let out = scratch("tuned.json", "");
     let report = json(
-        &scalewright(&["tune", "-", "--days", "1", "--format", "json", "--out", &out], setting(2, 25)).out,
+        &scalewright(
+            &["tune", "-", "--days", "1", "--pick", "cheapest", "--format", "json", "--out", &out],
+            setting(2, 25),
+        )
+        .out,
     );
     let again = json(&scalewright(&["simulate", &out, "--format", "json"], "").out);
     assert_eq!(again["summary"]["cost"], report["recommended"]["cost"]);

@@ -162,7 +162,8 @@ mod tests {
 
         let script = format!("{STAND_IN}\n{}", group.metrics_command(0).replace("> metrics.json", ""));
         let replies = Command::new("sh").args(["-c", &script]).output().unwrap().stdout;
-        let import = reader::read("metrics.json", &replies, &Options::default(), &mut |_| ()).result.unwrap();
+        let import =
+            reader::read("metrics.json", &replies, &Options::default(), &mut |_| ()).series().unwrap();
         let catalogue = design.policy().catalogue();
         let [Match::One(column)] =
             matching::match_all(&import.series, &group.watched(), &catalogue, false)[..]

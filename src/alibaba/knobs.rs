@@ -1,15 +1,22 @@
 //! The fields of a group that tuning may change.
 
 use super::{
-    Adjustment, Alarm, Edit, Field, Group, Repeat, Rule, RuleKind, Steps, Task, TaskAction, Tracking, Value,
-    catalogue,
+    Adjustment, Alarm, Edit, Field, Group, Repeat, Rule, RuleKind, Step, Steps, Task, TaskAction, Tracking,
+    Value, catalogue,
 };
-use crate::edit::knob::{self, Knob, Knobs};
+use crate::edit::knob::{self, Kind, Knob, Knobs};
 use crate::finding::{Id, Ids, Place, TOP};
 use crate::numbers::tidy;
-use crate::sim::Sizes;
+use crate::sim::{Direction, Sizes};
 
-const COUNTS: [i64; 8] = [1, 2, 3, 5, 10, 15, 20, 30];
+/// The periods in a row that must breach before scaling out, and before scaling in.
+const OUT_COUNTS: [i64; 3] = [2, 3, 5];
+const IN_COUNTS: [i64; 4] = [10, 15, 20, 30];
+const COOLDOWN_MINUTES: [i64; 4] = [1, 3, 5, 10];
+
+fn changes(adjustment: Adjustment, current: i64) -> Vec<f64> {
+    knob::steps(adjustment == Adjustment::Percent, current, Direction::of_change(current))
+}
 
 fn setting(ids: Ids, value: fn(i64) -> Value) -> impl Fn(i64) -> Edit {
     move |amount| Edit::Set(ids, value(amount))
@@ -20,12 +27,12 @@ impl Group {
     pub fn knobs(&self) -> Vec<Knob<Edit>> {
         let mut knobs = Knobs::new();
         self.add_own_knobs(&mut knobs);
-        self.alarms.iter().for_each(|alarm| add_alarm(alarm, &mut knobs));
+        self.alarms.iter().for_each(|alarm| add_alarm(alarm, self.direction_of(alarm), &mut knobs));
         for rule in &self.rules {
             knobs.owner.clone_from(&rule.name);
             match &rule.kind {
                 RuleKind::Simple(simple) if simple.adjustment != Adjustment::Total => {
-                    let steps = knob::steps(simple.adjustment == Adjustment::Percent, simple.value);
+                    let steps = changes(simple.adjustment, simple.value);
                     let field = (Place::item(rule.id, Field::Value), "step");
                     knobs.add_whole(field, simple.value, steps, setting((rule.id, 0), Value::Change));
                 }
@@ -65,7 +72,9 @@ impl Group {
         );
         let maximum = (Place::top(Field::Maximum), "maximum");
         knobs.add_whole(maximum, self.maximum, self.size_options(), setting(TOP, Value::Maximum));
-        let cooldowns = knob::seconds(&knob::COOLDOWN_MINUTES[..7]);
+        knobs.mark(&Place::top(Field::Minimum), Kind::Minimum);
+        knobs.mark(&Place::top(Field::Maximum), Kind::Maximum);
+        let cooldowns = knob::seconds(&COOLDOWN_MINUTES);
         knobs.add_whole(
             (Place::top(Field::Cooldown), "cooldown"),
             self.cooldown,
@@ -78,11 +87,17 @@ impl Group {
         for (part, step) in (1..).zip(&steps.steps) {
             let ids = (rule.id, part);
             knobs.owner = format!("{}, step {part}", rule.name);
-            let changes = knob::steps(steps.adjustment == Adjustment::Percent, step.value);
+            // A larger breach keeps at least as large a change.
+            let mut options = changes(steps.adjustment, step.value);
+            options.retain(|option| {
+                let keeps_order =
+                    |other: &Step| (other.value - step.value) * (other.value - *option as i64) >= 0;
+                steps.steps.iter().all(keeps_order)
+            });
             knobs.add_whole(
                 (Place::new(ids, Field::Value), "change"),
                 step.value,
-                changes,
+                options,
                 setting(ids, Value::Change),
             );
 
@@ -95,8 +110,9 @@ impl Group {
                 continue;
             };
             let value = tidy(condition.threshold + edge);
-            let options = knob::thresholds(value, alarm.watched(condition).unit == "%");
-            let (alarm, step, narrowest) = (alarm.id, (rule.id, starting_there), tidy(edge.abs() / 10.0));
+            let options =
+                knob::thresholds(value, alarm.watched(condition).unit == "%", self.direction_of(alarm));
+            let (alarm, step, narrowest) = (alarm.id, (rule.id, starting_there), tidy(edge.abs() / 2.0));
             knobs.add((Place::new(ids, Field::Upper), "band edge"), value, options, move |to| {
                 vec![Edit::MoveEdge { alarm, step, to, narrowest }]
             });
@@ -112,6 +128,9 @@ impl Group {
             knob::starts_near(launch),
             move |minute| Edit::on(id, Value::Later(minute - launch)),
         );
+        let raises =
+            matches!(task.action, TaskAction::Set { minimum: Some(minimum), .. } if minimum > self.minimum);
+        knobs.mark(&Place::item(id, Field::Launch), if raises { Kind::Start } else { Kind::End });
         if let TaskAction::Set { minimum: Some(minimum), desired: None, .. } = task.action {
             knobs.add_whole(
                 (Place::item(id, Field::Minimum), "minimum"),
@@ -119,18 +138,26 @@ impl Group {
                 self.size_options(),
                 move |size| Edit::on(id, Value::TaskMinimum(Some(size))),
             );
+            knobs.mark(&Place::item(id, Field::Minimum), Kind::Minimum);
         }
     }
 }
 
-fn add_alarm(alarm: &Alarm, knobs: &mut Knobs<Edit>) {
+fn add_alarm(alarm: &Alarm, direction: Direction, knobs: &mut Knobs<Edit>) {
     knobs.owner.clone_from(&alarm.name);
     let count = (Place::item(alarm.id, Field::Count), "trigger after");
-    knobs.add_whole(count, alarm.count, knob::whole(COUNTS), setting((alarm.id, 0), Value::Count));
+    let counts = if direction == Direction::In {
+        knob::whole(IN_COUNTS)
+    } else {
+        knob::no_longer(knob::whole(OUT_COUNTS), alarm.count)
+    };
+    knobs.add_whole(count, alarm.count, counts, setting((alarm.id, 0), Value::Count));
     for (index, condition) in alarm.conditions.iter().enumerate() {
         let place = alarm.condition_place(index, Field::Threshold);
-        let (ids, options) =
-            (place.ids(), knob::thresholds(condition.threshold, alarm.watched(condition).unit == "%"));
+        let (ids, options) = (
+            place.ids(),
+            knob::thresholds(condition.threshold, alarm.watched(condition).unit == "%", direction),
+        );
         knobs.add((place, "threshold"), condition.threshold, options, move |threshold| {
             vec![Edit::Set(ids, Value::Threshold(threshold))]
         });
@@ -139,7 +166,9 @@ fn add_alarm(alarm: &Alarm, knobs: &mut Knobs<Edit>) {
 
 fn add_tracking(id: Id, tracking: &Tracking, knobs: &mut Knobs<Edit>) {
     let percent = catalogue::find(&tracking.metric).is_some_and(|metric| metric.unit == "%");
-    let targets = knob::thresholds(tracking.target, percent);
+    let mut targets = knob::thresholds(tracking.target, percent, Direction::Out);
+    // The metric stays around its target, where it only touches a threshold.
+    targets.retain(|target| !percent || *target <= 70.0);
     knobs.add((Place::item(id, Field::Target), "target"), tracking.target, targets, move |target| {
         vec![Edit::on(id, Value::Target(target))]
     });
@@ -147,14 +176,9 @@ fn add_tracking(id: Id, tracking: &Tracking, knobs: &mut Knobs<Edit>) {
     knobs.add_whole(
         out,
         tracking.out_count,
-        knob::whole(COUNTS[1..4].to_vec()),
+        knob::no_longer(knob::whole(OUT_COUNTS), tracking.out_count),
         setting((id, 0), Value::OutCount),
     );
     let back = (Place::item(id, Field::InCount), "periods to scale in");
-    knobs.add_whole(
-        back,
-        tracking.in_count,
-        knob::whole(COUNTS[3..].to_vec()),
-        setting((id, 0), Value::InCount),
-    );
+    knobs.add_whole(back, tracking.in_count, knob::whole(IN_COUNTS), setting((id, 0), Value::InCount));
 }

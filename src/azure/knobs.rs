@@ -2,11 +2,17 @@
 
 use super::{Action, Edit, Field, Profile, Rule, Setting, Value, symbolic};
 use crate::choice::Choice;
-use crate::edit::knob::{self, Knob, Knobs};
+use crate::edit::knob::{self, Kind, Knob, Knobs};
 use crate::sim::Direction;
 use crate::time::Weekly;
 
-const WINDOW_MINUTES: [i64; 8] = [5, 10, 15, 20, 30, 45, 60, 120];
+/// The minutes that a rule's window and its cooldown may take.
+fn timings(direction: Direction) -> (&'static [i64], &'static [i64]) {
+    match direction {
+        Direction::In => (&[15, 20, 30, 45, 60], &[10, 15, 20, 30, 35, 45, 60]),
+        _ => (&[5, 10, 15], &[5, 10, 15]),
+    }
+}
 
 impl Setting {
     pub fn knobs(&self) -> Vec<Knob<Edit>> {
@@ -14,8 +20,15 @@ impl Setting {
         for profile in self.conditions() {
             knobs.owner = symbolic::readable(&profile.name);
             self.add_sizes(profile, &mut knobs);
+            knobs.mark(&profile.place(Field::Minimum), Kind::Minimum);
+            knobs.mark(&profile.place(Field::Maximum), Kind::Maximum);
             if let Some(recurrence) = profile.recurrence().filter(|_| !profile.is_companion()) {
                 add_start(profile, recurrence.window, &mut knobs);
+                // A condition that allows less than another lowers a bound by starting sooner.
+                let is_smaller =
+                    |other: &&Profile| profile.maximum < other.maximum || profile.minimum < other.minimum;
+                let kind = if self.conditions().iter().any(is_smaller) { Kind::End } else { Kind::Start };
+                knobs.mark(&profile.place(Field::Start), kind);
             }
             for rule in profile.rules.iter().filter(|rule| rule.direction != Direction::None) {
                 self.add_rule_knobs(profile, rule, &mut knobs);
@@ -52,12 +65,17 @@ impl Setting {
         let field = |field, name| (profile.rule_place(rule, field), name);
         knobs.owner =
             format!("{}, {} on {}", symbolic::readable(&profile.name), rule.direction.words(), metric.label);
-        let thresholds = knob::thresholds(rule.threshold, metric.unit == "%" && rule.is_plain());
+        let thresholds =
+            knob::thresholds(rule.threshold, metric.unit == "%" && rule.is_plain(), rule.direction);
         knobs.add(field(Field::Threshold, "threshold"), rule.threshold, thresholds, move |threshold| {
             vec![Edit::Set(ids, Value::Threshold(threshold))]
         });
         let setting = move |value: fn(i64) -> Value| move |amount| Edit::Set(ids, value(amount));
-        let (windows, cooldowns) = (knob::seconds(&WINDOW_MINUTES), knob::seconds(&knob::COOLDOWN_MINUTES));
+        let (windows, cooldowns) = timings(rule.direction);
+        let (mut windows, cooldowns) = (knob::seconds(windows), knob::seconds(cooldowns));
+        if rule.direction == Direction::Out {
+            windows = knob::no_longer(windows, rule.window);
+        }
         knobs.add_whole(field(Field::Window, "window"), rule.window, windows, setting(Value::Window));
         knobs.add_whole(
             field(Field::Cooldown, "cooldown"),
@@ -66,7 +84,7 @@ impl Setting {
             setting(Value::Cooldown),
         );
         if matches!(rule.action, Action::ChangeCount | Action::Percent) {
-            let steps = knob::steps(rule.action == Action::Percent, 1);
+            let steps = knob::steps(rule.action == Action::Percent, rule.value.max(1), rule.direction);
             knobs.add_whole(field(Field::Value, "step"), rule.value, steps, setting(Value::Amount));
         }
     }

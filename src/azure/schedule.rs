@@ -174,6 +174,18 @@ impl Setting {
         Ok(Timetable { spans: shown.into_iter().filter_map(entry).collect(), firings: Vec::new() })
     }
 
+    /// Whether only the default condition is in force during a window.
+    pub fn has_room_for(&self, window: Weekly, zone: &Zone, run: Span) -> bool {
+        let Ok(timetable) = self.timetable(run) else { return false };
+        let is_default = |item: Id| self.profile(item).is_some_and(|condition| self.is_default(condition));
+        let taken: Vec<Span> =
+            timetable.spans.iter().filter(|entry| !is_default(entry.item)).map(|entry| entry.when).collect();
+        window
+            .occurrences(zone, run)
+            .iter()
+            .all(|(own, _)| taken.iter().all(|span| span.overlap(*own).is_none()))
+    }
+
     /// The name and colour of every condition, whether or not it is ever in force.
     pub fn legend(&self) -> Vec<(String, Tone)> {
         let entry = |profile: &Profile| (symbolic::readable(&profile.name), self.tone_of(profile));

@@ -30,6 +30,8 @@ pub struct Plot {
     pinned: Vec<Range<usize>>,
     raw: Arc<Vec<Raw>>,
     baseline: Option<Arc<Outcome>>,
+    /// Of the run and of the baseline, if not the usual ones.
+    names: Option<[String; 2]>,
 }
 
 /// A series as it was recorded, minute by minute.
@@ -111,6 +113,7 @@ impl Plot {
             overloads: outcome.overloads(),
             pinned: outcome.workload.pinned_spans(),
             raw: Arc::default(),
+            names: None,
             baseline,
             outcome,
         }
@@ -147,9 +150,9 @@ impl Plot {
         text.unwrap_or("no data".to_owned())
     }
 
-    /// Without lanes and metrics.
-    pub fn capacity_only(self) -> Self {
-        Self { metrics: Vec::new(), lanes: Vec::new(), ..self }
+    /// Without lanes and metrics. `names` are for the run and for the baseline.
+    pub fn capacity_only(self, names: [String; 2]) -> Self {
+        Self { metrics: Vec::new(), lanes: Vec::new(), names: Some(names), ..self }
     }
 
     pub fn capacity_title(&self) -> &'static str {

@@ -231,7 +231,6 @@ impl Stack {
         let (scale, ticks) = self.linear(height, if low < high { (low, high) } else { (0.0, 1.0) }, 0.0);
         let title = format!("Recorded: {}", words::quoted(&plot.raw[index].name));
         self.frame((&title, ""), Subject::Raw(index), scale, &ticks);
-        self.hatch(&plot.pinned, &scale);
         self.curve(&columns, &scale);
     }
 
@@ -355,9 +354,11 @@ impl Stack {
             (scale.first_rung, scale.high, ticks) =
                 (Some(rungs[0]), highest.clamp(rungs[4], rungs[4] * 8.0) * 1.4, rungs.into());
         }
+        let [own, other] = plot.names.clone().unwrap_or(["running", "baseline"].map(str::to_owned));
+        let (own, other) = (format!("blue line: {own}"), format!("thin line: {other}"));
         let key = [
-            ("blue line: running", true),
-            ("thin line: baseline", !baseline.is_empty()),
+            (own.as_str(), true),
+            (other.as_str(), !baseline.is_empty()),
             ("grey: needed", !demand.is_empty()),
             ("red: overloaded", !plot.overloads.is_empty()),
             ("hatched: recorded at 100%", !plot.pinned.is_empty()),

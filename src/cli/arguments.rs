@@ -9,7 +9,8 @@ use crate::choice::Choice;
 use crate::design::examples::Example;
 use crate::load::Shape;
 use crate::load::import::{DateOrder, Decimal};
-use crate::time::{Minute, Zone, parse_instant};
+use crate::time::{Minute, Span, Zone, parse_instant};
+use crate::tune::Pick;
 
 /// See what an autoscale policy will do before it is deployed.
 ///
@@ -32,7 +33,7 @@ pub enum Command {
     Schedule(Schedule),
     /// Play a policy against a load
     Simulate(Simulate),
-    /// Search for a cheaper policy that overloads no more
+    /// Search for a safer, a balanced and a cheapest policy
     Tune(Tune),
     /// Write a policy in a form that can be deployed
     Export(Export),
@@ -108,7 +109,7 @@ pub struct Schedule {
 
 #[derive(Args)]
 pub struct Load {
-    /// Recorded metrics: a table, a workbook, or a reply of Azure Monitor or CloudMonitor
+    /// Recorded metrics (a table, a workbook, or a reply of Azure Monitor or CloudMonitor), or a table of hours by weekdays
     #[arg(long, value_name = "FILE", conflicts_with = "load")]
     pub metrics: Option<PathBuf>,
     /// A sample load
@@ -120,7 +121,7 @@ pub struct Load {
     /// The capacity at which the metrics were recorded: a number, or the name of a column
     #[arg(long, value_name = "N", requires = "metrics", conflicts_with = "unit_serves")]
     pub recorded_at: Option<String>,
-    /// The metrics are traffic, and one unit serves this much in each interval
+    /// The metrics are traffic, and one unit serves this much of it, in the file's own unit
     #[arg(long, value_name = "AMOUNT", requires = "metrics")]
     pub unit_serves: Option<f64>,
     /// Feed a metric from this column. A number counts the file's columns from 1
@@ -141,6 +142,15 @@ pub struct Load {
     /// For dates such as 03/02/2027
     #[arg(long, value_parser = one_of::<DateOrder>())]
     pub date_order: Option<DateOrder>,
+    /// Let the load grow by this much a year, compounding from its start
+    #[arg(long, value_name = "PERCENT_A_YEAR", value_parser = growth, allow_hyphen_values = true)]
+    pub growth: Option<f64>,
+    /// Multiply the load from START until END. A time with no offset is UTC
+    #[arg(long, value_name = "START/END=FACTOR", value_parser = event)]
+    pub event: Vec<(Span, f64)>,
+    /// Take the load, assumptions, scenarios and expectations from a design file
+    #[arg(long, value_name = "DESIGN_FILE")]
+    pub with: Option<PathBuf>,
     /// The capacity before the first minute
     #[arg(long, value_name = "N")]
     pub initial: Option<u32>,
@@ -172,6 +182,12 @@ pub struct Tune {
     /// The most overloaded minutes to allow. By default, no more than now
     #[arg(long, value_name = "MINUTES")]
     pub goal: Option<usize>,
+    /// The pick that is recommended, and that --out saves
+    #[arg(long, default_value = "balanced", value_parser = one_of::<Pick>())]
+    pub pick: Pick,
+    /// Let every pick lower a minimum or a maximum, and not only the cheapest
+    #[arg(long)]
+    pub allow_lower: bool,
     /// Leave every field of this name alone, such as maximum
     #[arg(long, value_name = "FIELD")]
     pub lock: Vec<String>,
@@ -215,6 +231,27 @@ fn pair(text: &str) -> Result<(String, String), String> {
 fn column(text: &str) -> Result<(String, String), String> {
     let (column, metric) = text.rsplit_once('=').ok_or("expected a column, = and a metric")?;
     Ok((column.to_owned(), metric.to_owned()))
+}
+
+fn growth(text: &str) -> Result<f64, String> {
+    let percent =
+        crate::numbers::typed::number(text).ok().filter(|percent| crate::limits::GROWTH.contains(percent));
+    percent.ok_or("expected a percentage from -99 to 10000".to_owned())
+}
+
+fn event(text: &str) -> Result<(Span, f64), String> {
+    let form = "expected START/END=FACTOR, such as 2027-11-26/2027-11-27=4";
+    let (times, factor) = text.rsplit_once('=').ok_or(form)?;
+    let (start, end) = times.split_once('/').ok_or(form)?;
+    let (start, end) = (parse_instant(start)?, parse_instant(end)?);
+    if end <= start {
+        return Err("the end must be after the start: one whole day ends on the next".to_owned());
+    }
+    let factor = crate::numbers::typed::factor(factor).ok();
+    let factor = factor
+        .filter(|factor| crate::limits::FACTOR.contains(factor))
+        .ok_or("expected a factor from 0 to 1000")?;
+    Ok((Span::new(start, end), factor))
 }
 
 fn zone(text: &str) -> Result<Zone, String> {

@@ -1,7 +1,5 @@
 //! Each command, from its arguments to its output.
 
-use std::io::IsTerminal;
-
 use serde_json::{Value, json};
 
 use super::arguments::{self, Common, RunStyle, Style};
@@ -9,15 +7,15 @@ use super::input::Input;
 use super::{Output, printable, remark};
 use crate::choice::Choice;
 use crate::design::examples::Example;
-use crate::design::{Document, Edit, Format, Opened};
+use crate::design::{Design, Document, Edit, Format, Opened};
 use crate::finding::{Finding, Severity};
 use crate::review::{self, Review};
 use crate::sim::Summary;
 use crate::source::json::pretty;
 use crate::time::{Span, Zone, rfc3339};
-use crate::{tune, words};
+use crate::words;
 
-fn output(style: Style, json: Value, lines: Vec<String>, failed: bool) -> Output {
+pub fn output(style: Style, json: Value, lines: Vec<String>, failed: bool) -> Output {
     let text = if style == Style::Json { pretty(&json) } else { printable(&(lines.join("\n") + "\n")) };
     Output::text(text, failed)
 }
@@ -45,7 +43,7 @@ pub fn check(options: &arguments::Check, common: &Common) -> Result<Output, Stri
             let outcome = opened.has_own_load.then(|| design.run().ok()).flatten();
             let mut review = Review::of(design, outcome.as_ref(), common.now());
             outcome.iter().for_each(|outcome| {
-                review.add(design, review::disputed_assumptions(design, &outcome.workload, outcome.summary))
+                review.add(design, review::disputed_assumptions(design, &outcome.workload, &outcome.summary))
             });
             let others =
                 inputs.iter().enumerate().filter(|(other, _)| *other != index).flat_map(|(_, input)| {
@@ -99,23 +97,27 @@ pub fn schedule(options: &arguments::Schedule, common: &Common) -> Result<Output
     Ok(output(options.format, json, lines, false))
 }
 
-fn summary_line(summary: &Summary) -> String {
-    let (cost, hours, actions) = (
-        words::money(summary.cost),
-        words::number(summary.unit_hours),
-        words::count(summary.activities, "action"),
-    );
+pub fn summary_line(design: &Design, summary: &Summary) -> String {
+    let cost = design.assumptions.currency.amount(summary.cost);
+    let (hours, actions) = (words::number(summary.unit_hours), words::count(summary.activities, "action"));
     format!("{cost}, {hours} unit-hours, {actions}, overloaded: {}", summary.overload_text())
 }
 
+/// Each with its name.
+pub fn scenarios_json(design: &Design, summaries: &[Summary]) -> Value {
+    let named = design.scenarios().into_iter().zip(summaries);
+    named.map(|(scenario, summary)| json!({ "name": scenario.title(), "summary": summary })).collect()
+}
+
 pub fn simulate(options: &arguments::Simulate, common: &Common) -> Result<Output, String> {
-    let design = options.load.applied_to(&common.open(&options.policy)?.only()?.document.design)?;
+    let design =
+        options.load.applied_to(&common.open(&options.policy)?.only()?.document.design, common.now())?;
     let outcome = design.run()?;
     let review = Review::of(&design, Some(&outcome), common.now());
     let failed = review.verdicts.iter().any(|verdict| !verdict.passed);
     let explains_the_run = |it: &&Finding<Edit>| {
         it.severity == Severity::Error
-            || ["metric-without-data", "load-saturated", "disabled"].contains(&it.code)
+            || ["metric-without-data", "load-saturated", "event-outside-run", "disabled"].contains(&it.code)
     };
     review
         .findings
@@ -138,7 +140,16 @@ pub fn simulate(options: &arguments::Simulate, common: &Common) -> Result<Output
         },
     );
     let (mut lines, activities): (Vec<String>, Vec<Value>) = activities.unzip();
-    lines.push(summary_line(&outcome.summary));
+    let scenarios = design.scenario_summaries()?;
+    lines.push(summary_line(&design, &outcome.summary));
+    lines.push(format!(
+        "That is over {}. A month costs {}.",
+        words::minutes(outcome.minutes() as i64),
+        outcome.monthly_text()
+    ));
+    for (scenario, summary) in design.scenarios().iter().zip(&scenarios) {
+        lines.push(format!("  {}: {}", scenario.title(), summary_line(&design, summary)));
+    }
     lines.extend(
         review
             .verdicts
@@ -152,65 +163,10 @@ pub fn simulate(options: &arguments::Simulate, common: &Common) -> Result<Output
         .collect();
     Ok(output(
         style,
-        json!({ "activities": activities, "summary": outcome.summary, "expectations": expectations }),
+        json!({ "activities": activities, "summary": outcome.summary, "scenarios": scenarios_json(&design, &scenarios), "expectations": expectations }),
         lines,
         failed,
     ))
-}
-
-pub fn tune(options: &arguments::Tune, common: &Common) -> Result<Output, String> {
-    let document = common.open(&options.policy)?.only()?.document.clone();
-    let mut design = options.load.applied_to(&document.design)?;
-    let places: Vec<_> = design.policy().knobs().into_iter().map(|knob| knob.place).collect();
-    for field in &options.lock {
-        if places.iter().all(|place| place.field.as_str() != field) {
-            let known: std::collections::BTreeSet<&str> =
-                places.iter().map(|place| place.field.as_str()).collect();
-            return Err(format!("--lock takes {} for this policy.", words::either(known)));
-        }
-        design.locks.extend(places.iter().filter(|place| place.field.as_str() == field).cloned());
-    }
-    let watching = std::io::stderr().is_terminal();
-    let request = tune::Request { goal: options.goal, runs: tune::USUAL_RUNS, now: common.now() };
-    let report = tune::tune(&design, request, &mut |runs| {
-        if watching && runs % 20 == 0 {
-            eprint!("\r{runs} of {} runs", request.runs);
-        }
-    })?;
-    if watching {
-        eprintln!();
-    }
-    let best = &report.front[report.recommended];
-    let tuned = Document { design: design.edited(&best.edits, request.now)?, ..document };
-    if let Some(path) = &options.out {
-        std::fs::write(path, tuned.to_file())
-            .map_err(|error| format!("{} cannot be written: {error}.", path.display()))?;
-    }
-    let changes = design.policy().changes_to(tuned.design.policy());
-    let mut lines: Vec<String> = report.obstacle.iter().cloned().collect();
-    for (title, point) in [("Current", &report.current), ("Recommended", best)] {
-        lines.push(format!("{title}: {}", summary_line(&point.whole)));
-        lines.push(format!("  on the part that the search did not see: {}", summary_line(&point.unseen)));
-        lines.push(format!("  on shifted and scaled copies: overloaded up to {} min", point.worst_varied));
-    }
-    lines.push(if changes.is_empty() { "Nothing better was found." } else { "Changes:" }.to_owned());
-    lines.extend(changes.iter().map(|it| format!("  {}: {} → {}", it.what, it.before, it.after)));
-    lines.push("Front:".to_owned());
-    lines.extend(report.front.iter().map(|point| format!("  {}", summary_line(&point.whole))));
-    let scored = |point: &tune::Point| {
-        let mut summary = json!(point.whole);
-        (summary["unseen"], summary["worst_varied_overloaded_minutes"]) =
-            (json!(point.unseen), json!(point.worst_varied));
-        summary
-    };
-    let json = json!({
-        "current": scored(&report.current),
-        "recommended": scored(best),
-        "front": report.front.iter().map(scored).collect::<Value>(),
-        "changes": changes.iter().map(|it| json!({ "field": it.what, "from": it.before, "to": it.after })).collect::<Value>(),
-        "obstacle": report.obstacle,
-    });
-    Ok(output(options.format, json, lines, false))
 }
 
 pub fn export(options: &arguments::Export, common: &Common) -> Result<Output, String> {

@@ -9,6 +9,7 @@ use super::remark;
 use crate::azure::formats::arm::Source;
 use crate::choice::Choice;
 use crate::design::{self, Design, Opened, link};
+use crate::load::{Event, Shape};
 use crate::sim::Assumption;
 use crate::source::{File, Lines};
 use crate::time::{self, Minute, WEEK, Zone};
@@ -29,6 +30,13 @@ pub fn read(path: &Path) -> Result<Vec<u8>, String> {
 
 fn read_text(path: &Path) -> Result<File, String> {
     Ok(File::read(&path.file_name().unwrap_or_default().to_string_lossy(), &read(path)?))
+}
+
+fn read_design(path: &Path, now: Minute) -> Result<Design, String> {
+    let opened = design::open(&[read_text(path)?], &|_| Ok(()), now)
+        .map_err(|cause| format!("{}: {cause}", path.display()))?;
+    let own = opened.into_iter().find(|opened| opened.has_own_load);
+    Ok(own.ok_or(format!("{} is no design file, so it holds no load.", path.display()))?.document.design)
 }
 
 /// A policy argument, with the settings in it that were asked for.
@@ -101,13 +109,19 @@ impl Input {
 }
 
 impl Load {
-    pub fn applied_to(&self, design: &Design) -> Result<Design, String> {
+    pub fn applied_to(&self, design: &Design, now: Minute) -> Result<Design, String> {
         let mut design = design.clone();
+        if let Some(path) = &self.with {
+            design = design.with_setting_of(&read_design(path, now)?)?;
+        }
         for (key, value) in &self.assume {
             let which = Assumption::parse(key).map_err(|expected| format!("--assume takes {expected}."))?;
             design.assumptions.set(which, value).map_err(|expected| format!("{key} must be {expected}."))?;
         }
         if let Some(shape) = self.load {
+            if shape == Shape::Week && design.load.week.is_empty() {
+                return Err("The design holds no week of its own. Give the table with --metrics.".to_owned());
+            }
             design.load.use_sample(shape);
             design.settle();
         }
@@ -123,6 +137,12 @@ impl Load {
         if let Some(minutes) = self.days {
             load.minutes = minutes;
             load.recording = load.recording.as_ref().map(|recording| Arc::new(recording.first(minutes)));
+        }
+        load.growth = self.growth.unwrap_or(load.growth);
+        let clock = Zone::or_utc(load.clock());
+        for (span, factor) in &self.event {
+            let (start, end) = (clock.wall(span.start), clock.wall(span.end));
+            load.events.push(Event { start: time::digits_of(start), minutes: end - start, factor: *factor });
         }
         if self.replay {
             load.replay();

@@ -8,7 +8,7 @@ use crate::choice::Choice;
 use crate::design::Design;
 use crate::limits;
 use crate::load::feed::Basis;
-use crate::load::import::{Error, Form, Import, Options};
+use crate::load::import::{Content, Error, Form, Import, Options, Week};
 use crate::load::matching::{self, Match};
 use crate::load::{RecordedAt, Watched, reader};
 use crate::words::{self, quoted};
@@ -28,8 +28,12 @@ impl Load {
         };
         let understood = reader::read(&name, &input::read(path)?, &options, &mut |_| ());
         let form = understood.form;
-        let import =
+        let content =
             understood.result.map_err(|error| format!("{name}: {error}{}", advice(&error, &form)))?;
+        let import = match content {
+            Content::Series(import) => import,
+            Content::Week(week) => return self.use_week(&name, week, design),
+        };
         for line in account(&name, &form, &import).iter().chain(&import.remarks) {
             remark(&format!("note: {line}"));
         }
@@ -55,6 +59,27 @@ impl Load {
             ));
         }
         design.load.use_recording(&import, &watched, &columns, basis);
+        Ok(())
+    }
+
+    fn use_week(&self, name: &str, week: Week, design: &mut Design) -> Result<(), String> {
+        let serves = self
+            .unit_serves
+            .or(self.recorded_at.as_ref().and_then(|size| Some(100.0 / size.parse::<f64>().ok()?)));
+        let serves = serves.filter(|serves| *serves > 0.0 && *serves <= limits::NUMBER).ok_or(format!(
+            "{name} is a week by the hour. Say how much of it one unit serves with --unit-serves, or with --recorded-at if it holds percentages."
+        ))?;
+        if let Some(zone) = &self.metrics_zone {
+            design.load.zone = zone.name().to_owned();
+        }
+        remark(&format!(
+            "note: {name}: {} Its hours were read in {}, which --metrics-zone changes.",
+            week.extent(),
+            design.load.zone
+        ));
+        week.remarks.iter().for_each(|text| remark(&format!("note: {text}")));
+        design.load.use_week(week.values, serves);
+        design.settle();
         Ok(())
     }
 
@@ -177,6 +202,7 @@ fn advice(error: &Error, form: &Form) -> String {
             )
         }
         Error::Decimal(_) => " Add --decimal point or --decimal comma.".to_owned(),
+        Error::Zone(_) => " Name it with --metrics-zone.".to_owned(),
         Error::TimeColumn(_) => " Choose with --time-column NAME_OR_NUMBER.".to_owned(),
         Error::Unreadable(_) => match &form.sheet {
             Some(sheet) => format!(" This is the sheet {}, and --sheet chooses another.", quoted(sheet)),

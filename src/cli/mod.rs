@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod input;
 mod metrics;
+mod tuning;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -32,7 +33,7 @@ pub fn main() -> ExitCode {
         Command::Check(options) => commands::check(options, &common),
         Command::Schedule(options) => commands::schedule(options, &common),
         Command::Simulate(options) => commands::simulate(options, &common),
-        Command::Tune(options) => commands::tune(options, &common),
+        Command::Tune(options) => tuning::tune(options, &common),
         Command::Export(options) => commands::export(options, &common),
         Command::Link(options) => commands::link(options, &common),
         Command::Example { name } => Ok(commands::example(*name, &common)),

@@ -19,6 +19,19 @@ impl Design {
         self.load.span().minutes().min(crate::limits::RUN_DAYS * crate::time::DAY) as f64 * each_minute
     }
 
+    /// In one worker: the load and each scenario, once with the unseen days and once without, and a run.
+    pub fn bytes_to_tune(&self) -> usize {
+        let minutes =
+            self.load.span().minutes().clamp(1, crate::limits::RUN_DAYS * crate::time::DAY) as usize;
+        let copies = 2 * (self.scenarios().len() + 2);
+        (minutes * (8 * self.load.series.len().min(crate::limits::SERIES) + 5)).saturating_mul(copies)
+    }
+
+    /// The same design without what bears on neither its runs, nor its verdicts, nor a search.
+    pub fn as_judged(&self) -> Self {
+        Self { name: String::new(), dismissed: Vec::new(), compared_size: None, ..self.clone() }
+    }
+
     /// The same design with only what bears on its run, so that two compare equal when their runs are.
     pub fn as_simulated(&self) -> Self {
         Self {
@@ -29,6 +42,8 @@ impl Design {
             expectations: Vec::new(),
             dismissed: Vec::new(),
             locks: Vec::new(),
+            scenarios: Vec::new(),
+            compared_size: None,
         }
     }
 }

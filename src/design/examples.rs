@@ -4,7 +4,7 @@ use super::{Design, Policy};
 use crate::alibaba::{self, Group, MetricType, RuleKind, Step, Steps, Task, Tracking};
 use crate::azure::{Kind, Profile, Rule, Setting, catalogue};
 use crate::choice::{Choice, choice};
-use crate::load::Shape;
+use crate::load::{Shape, Traffic};
 use crate::sim::Direction;
 use crate::time::{self, DAY, Days, Minute, TimeOfDay, WEEK, Weekly, Zone};
 
@@ -81,7 +81,9 @@ impl Example {
             Self::Weekends | Self::BusinessHours | Self::ArticleCpu => {}
             Self::Campaign => (design.load.shape, design.load.minutes) = (Shape::Spike, 55 * 60),
             Self::Recommended => {
-                (design.load.base, design.load.peak, design.load.minutes) = (0.4, 4.8, 2 * DAY)
+                (design.load.base, design.load.peak, design.load.minutes) = (0.4, 4.8, 2 * DAY);
+                design.load.traffic =
+                    Some(Traffic { measure: "messages a second".to_owned(), serves: 2000.0 });
             }
             _ => {
                 (design.load.base, design.load.peak, design.load.minutes) =

@@ -11,6 +11,7 @@ mod open;
 mod outcome;
 mod parameters;
 mod policy;
+mod scenario;
 mod stored;
 mod undo;
 
@@ -20,12 +21,13 @@ pub use journal::Journal;
 pub use open::{Opened, open};
 pub use outcome::Outcome;
 pub use policy::Policy;
+pub use scenario::Scenario;
 use serde::{Deserialize, Serialize};
 pub use stored::Parts;
 pub use undo::Undo;
 
 use crate::azure::formats::arm::Source;
-use crate::finding::{Context, Place};
+use crate::finding::{Context, Id, Place};
 use crate::load::Load;
 use crate::sim::{Assumptions, Usage};
 use crate::time::{Minute, Weekly};
@@ -45,6 +47,12 @@ pub struct Design {
     /// Fields that tuning must leave alone.
     #[serde(default)]
     pub locks: Vec<Place>,
+    /// Empty for the usual ones.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    scenarios: Vec<Scenario>,
+    /// The fixed size that the cost is set against, if not the smallest that never overloads.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub compared_size: Option<i64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,14 +61,43 @@ pub struct Dismissal {
     pub place: Place,
 }
 
-/// A promise about the run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Expectation {
+    #[serde(flatten)]
+    pub promise: Promise,
+    /// The one whose run must keep it, if not the load itself.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scenario: Option<Id>,
+}
+
+impl From<Promise> for Expectation {
+    fn from(promise: Promise) -> Self {
+        Self { promise, scenario: None }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Expectation {
-    Overload { most_minutes: i64 },
-    Cost { most: f64 },
-    Size { at_least: bool, units: i64, window: Weekly, zone: String },
-    Actions { most_a_day: i64 },
+pub enum Promise {
+    Overload {
+        most_minutes: i64,
+    },
+    /// Over the whole run.
+    Cost {
+        most: f64,
+    },
+    MonthlyCost {
+        most: f64,
+    },
+    Size {
+        at_least: bool,
+        units: i64,
+        window: Weekly,
+        zone: String,
+    },
+    Actions {
+        most_a_day: i64,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -84,6 +121,8 @@ impl Design {
             expectations: Vec::new(),
             dismissed: Vec::new(),
             locks: Vec::new(),
+            scenarios: Vec::new(),
+            compared_size: None,
         };
         design.settle();
         design
@@ -109,13 +148,28 @@ impl Design {
         design
     }
 
+    /// With the load, assumptions, scenarios and expectations of `other`.
+    pub fn with_setting_of(&self, other: &Self) -> Result<Self, String> {
+        if std::mem::discriminant(&self.policy) != std::mem::discriminant(&other.policy) {
+            return Err("The design is for the other cloud, so its load does not fit this policy.".to_owned());
+        }
+        let (name, dismissed, locks) = (self.name.clone(), self.dismissed.clone(), self.locks.clone());
+        Ok(Self { name, dismissed, locks, ..self.in_place_of(other) })
+    }
+
     pub fn usage(&self) -> Usage {
         self.policy.usage(self.assumptions.price)
     }
 
     pub fn context(&self, now: Minute) -> Context {
         let (metric_lag, resize_delay) = (self.assumptions.lag() as i64, self.assumptions.delay() as i64);
-        Context { now, metric_lag, resize_delay, price: self.assumptions.price }
+        Context {
+            now,
+            metric_lag,
+            resize_delay,
+            price: self.assumptions.price,
+            currency: self.assumptions.currency,
+        }
     }
 
     /// A name for files, without an extension.

@@ -15,7 +15,7 @@ use crate::finding::{Context, Finding, Id, Ids, Place};
 use crate::load::{Metric, Watched, Workload};
 use crate::sim::overlay::{Scheduled, Timetable, Tone};
 use crate::sim::{Assumption, Assumptions, Demands, Story, Trace, Usage};
-use crate::time::{Minute, Span, Weekly};
+use crate::time::{Minute, Span, Weekly, Zone};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -210,6 +210,15 @@ impl Policy {
     /// The edits that keep at least `size` during a weekly window. None if there is no room for that.
     pub fn keeping_at_least(&self, name: &str, size: i64, window: Weekly, zone: &str) -> Vec<Edit> {
         either!(self, cloud => cloud.keeping_at_least(name, size, window, zone).into_iter().map(Edit::from).collect())
+    }
+
+    /// Whether a new weekly window would leave the schedules that there are alone, during `run`.
+    pub fn has_room_for(&self, window: Weekly, zone: &Zone, run: Span) -> bool {
+        match self {
+            Self::Azure(setting) => setting.has_room_for(window, zone, run),
+            // The task that ends the window would undo whatever another has set.
+            Self::Alibaba(group) => group.tasks.iter().all(|task| !task.enabled),
+        }
     }
 
     /// The edits that raise the maximum at `place` from `old` to `new`. None if another field sets it.

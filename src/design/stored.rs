@@ -105,6 +105,9 @@ impl Document {
         };
         tame(&mut value);
         let longest = longest_list(&value["policy"]).max(longest_list(&value["expectations"]));
+        if longest_list(&value["scenarios"]) > limits::SCENARIOS {
+            return Err(format!("The design has more than {} scenarios.", limits::SCENARIOS));
+        }
         if longest > limits::ITEMS {
             return Err(format!("The design has a list of more than {} entries.", limits::ITEMS));
         }

@@ -2,7 +2,19 @@
 
 use crate::finding::Place;
 use crate::numbers::tidy;
-use crate::sim::Sizes;
+use crate::sim::{Direction, Sizes};
+
+/// What turning a knob does to the sizes that a policy guarantees or allows.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Plain,
+    Minimum,
+    Maximum,
+    /// The time at which a minimum rises.
+    Start,
+    /// The time at which it falls again.
+    End,
+}
 
 /// `E` is the type of the edits that turn it.
 pub struct Knob<E> {
@@ -13,6 +25,7 @@ pub struct Knob<E> {
     /// In order, with the present value among them.
     pub options: Vec<f64>,
     pub current: usize,
+    pub kind: Kind,
     pub edits: Box<dyn Fn(f64) -> Vec<E>>,
 }
 
@@ -21,11 +34,20 @@ impl<E: 'static> Knob<E> {
         self.options[self.current]
     }
 
+    /// Whether an option lowers a minimum or a maximum, at least for a while.
+    pub fn lowers(&self, option: usize) -> bool {
+        match self.kind {
+            Kind::Plain => false,
+            Kind::Minimum | Kind::Maximum | Kind::End => option < self.current,
+            Kind::Start => option > self.current,
+        }
+    }
+
     /// The same knob, with a cloud's edits turned into a design's.
     pub fn widened<Wide: From<E>>(self) -> Knob<Wide> {
-        let Self { place, owner, name, options, current, edits } = self;
+        let Self { place, owner, name, options, current, kind, edits } = self;
         let edits = Box::new(move |value| edits(value).into_iter().map(Wide::from).collect());
-        Knob { place, owner, name, options, current, edits }
+        Knob { place, owner, name, options, current, kind, edits }
     }
 }
 
@@ -59,8 +81,16 @@ impl<E> Knobs<E> {
                 name,
                 options,
                 current,
+                kind: Kind::Plain,
                 edits: Box::new(edits),
             });
+        }
+    }
+
+    /// Says what kind the knob at `place` is.
+    pub fn mark(&mut self, place: &Place, kind: Kind) {
+        if let Some(knob) = self.all.iter_mut().rfind(|knob| knob.place == *place) {
+            knob.kind = kind;
         }
     }
 
@@ -75,8 +105,6 @@ impl<E> Knobs<E> {
         self.add(field, value as f64, options, move |value| vec![edit(value as i64)]);
     }
 }
-
-pub const COOLDOWN_MINUTES: [i64; 11] = [1, 3, 5, 10, 15, 20, 30, 35, 45, 60, 90];
 
 pub fn whole(values: impl IntoIterator<Item = i64>) -> Vec<f64> {
     values.into_iter().map(|value| value as f64).collect()
@@ -100,19 +128,33 @@ pub fn sizes(sizes: Sizes, highest: i64) -> Vec<f64> {
     }
 }
 
-/// Fives for a percentage. Otherwise 1, 1.5, 2, 3, 4, 5, 6 and 8 times a power of ten, near the present value.
-pub fn thresholds(current: f64, percent: bool) -> Vec<f64> {
+/// Those of `options` that are no larger than the present value. Tuning never makes scaling out slower to notice.
+pub fn no_longer(mut options: Vec<f64>, current: i64) -> Vec<f64> {
+    options.retain(|option| *option <= current as f64);
+    options
+}
+
+/// Fives for a percentage, as far as leaves headroom. Otherwise 1, 1.5, 2, 3, 4, 5, 6 and 8 times a power of ten,
+/// near the present value.
+pub fn thresholds(current: f64, percent: bool, direction: Direction) -> Vec<f64> {
     if percent {
-        return whole((1..=18).map(|five| five * 5));
+        let highest = if direction == Direction::In { 50 } else { 75 };
+        return whole((10..=highest).step_by(5));
     }
     let powers = std::iter::successors(Some(0.001), |power| Some(power * 10.0)).take(16);
     let round =
         powers.flat_map(|power| [1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0].map(|digit| tidy(digit * power)));
-    round.filter(|value| (current / 4.0..=current * 4.0).contains(value)).collect()
+    round.filter(|value| (current / 4.0..=current * 2.0).contains(value)).collect()
 }
 
-/// Changes of size that go the same way as `current`.
-pub fn steps(percent: bool, current: i64) -> Vec<f64> {
-    let sizes: &[i64] = if percent { &[10, 20, 25, 30, 50, 75, 100] } else { &[1, 2, 3, 4, 5, 6, 8, 10] };
-    whole(sizes.iter().map(|size| size * current.signum()))
+/// Changes of size with the sign of `current`. They are at most three times as large, and those that scale in stay small.
+pub fn steps(percent: bool, current: i64, direction: Direction) -> Vec<f64> {
+    let sizes: &[i64] = match (percent, direction) {
+        (true, Direction::In) => &[10, 20, 25, 30],
+        (true, _) => &[10, 20, 25, 30, 50, 75, 100],
+        (false, Direction::In) => &[1, 2, 3],
+        (false, _) => &[1, 2, 3, 4, 5, 6, 8, 10],
+    };
+    let near = sizes.iter().filter(|size| **size <= current.abs().saturating_mul(3));
+    whole(near.map(|size| size * current.signum()))
 }

@@ -94,9 +94,6 @@ pub const ALL: &[&Code] = &[
     &EXPIRED_SCHEDULE,
 ];
 
-/// Hours in the month that cloud price lists use.
-pub const MONTH_HOURS: f64 = 730.0;
-
 /// A documented range for a whole number or a duration.
 pub struct Limit {
     pub what: &'static str,

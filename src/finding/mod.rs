@@ -93,6 +93,7 @@ pub struct Context {
     pub resize_delay: i64,
     /// Of one unit for one hour.
     pub price: f64,
+    pub currency: crate::money::Currency,
 }
 
 /// The findings of reading, then those of the checks.

@@ -35,7 +35,8 @@ impl Import {
     pub fn doubts(&self, metric: &Watched, column: usize, is_traffic: bool) -> Vec<String> {
         let (found, name) = (&self.series[column], quoted(self.name_of(column)));
         let (low, high) = (found.profile.low, found.profile.high);
-        let mut doubts = Vec::new();
+        let mut doubts =
+            Vec::from_iter(matching::misfit(found, metric, is_traffic).map(|why| format!("{name} {why}.")));
         if metric.unit == "%" && !is_traffic {
             if low < 0.0 {
                 doubts.push(format!(
@@ -66,6 +67,14 @@ impl Import {
             doubts.push(format!(
                 "The rules watch only where {}. The file does not say that {name} does too.",
                 metric.filter
+            ));
+        }
+        let is_per_second =
+            ["/s", "per sec", "a second", "rps", "qps"].iter().any(|mark| name.to_lowercase().contains(mark));
+        if metric.nature == Nature::Total && is_per_second {
+            let interval = words::duration(self.recording.interval_of(column).into());
+            doubts.push(format!(
+                "{name} looks like a rate, and each value is read as the total of {interval}."
             ));
         }
         if found.origin == Origin::Merged {

@@ -53,6 +53,8 @@ fn statistic_of(term: &str) -> Option<Statistic> {
 
 /// As monitors add it: "CPU (Avg)", `avg_CounterValue`, `max:system.cpu`, `valueSum`.
 pub fn statistic_in(text: &str) -> Option<Statistic> {
+    // Windows calls the whole of a machine "_Total".
+    let text = &text.replace("(_Total)", "");
     let bracketed = text.split(['(', '[']).skip(1).find_map(|rest| statistic_of(terms(rest).first()?));
     let terms = terms(text);
     // In "Network In Total" and "InstanceCount" the last word is part of the name.
@@ -137,8 +139,14 @@ pub fn zone_in(text: &str) -> Option<Zone> {
         text.split(|letter: char| letter.is_whitespace() || "()[],;（）".contains(letter))
             .filter(|word| !word.is_empty())
     };
-    let by_name =
-        words().filter(|word| word.contains('/')).find_map(|word| Zone::find(word.trim_end_matches('.')));
+    let in_brackets = || match clock_hint(&text)? {
+        "北京时间" => Zone::find("Asia/Shanghai"),
+        windows_name => Zone::find(windows_name).filter(|_| Zone::is_windows_name(windows_name)),
+    };
+    let by_name = words()
+        .filter(|word| word.contains('/'))
+        .find_map(|word| Zone::find(word.trim_end_matches('.')))
+        .or_else(in_brackets);
     by_name.or_else(|| {
         let upper = text.to_ascii_uppercase();
         let is_word = |at: &usize| !upper[at + 3..].starts_with(|letter: char| letter.is_ascii_alphabetic());
@@ -152,7 +160,50 @@ pub fn zone_in(text: &str) -> Option<Zone> {
     })
 }
 
+/// What a time's heading says in brackets, if that reads like a clock: "Time (Eastern)", "Zeit (MEZ)".
+pub fn clock_hint(text: &str) -> Option<&str> {
+    let words = "local eastern central mountain pacific time zone ortszeit yerel";
+    let is_hint = |part: &&str| {
+        let is_abbreviation = (3..=4).contains(&part.len())
+            && part.bytes().all(|letter| letter.is_ascii_uppercase())
+            && part.ends_with(['T', 'Z']);
+        let lists_cities =
+            part.contains(", ") && part.split(", ").all(|city| city.starts_with(char::is_uppercase));
+        (is_abbreviation || lists_cities || has_any(part, words) || part.ends_with("时间"))
+            && !is_time_pattern(part)
+    };
+    text.split(['(', '[', '（']).skip(1).filter_map(|rest| rest.split([')', ']', '）']).next()).find(is_hint)
+}
+
+pub fn is_zone(text: &str) -> bool {
+    has_any(text, "zone timezone tz offset zeitzone 时区")
+}
+
 /// Whether a high value means room to spare.
 pub fn is_about_spare(text: &str) -> bool {
-    has_any(text, "free idle available availability")
+    let words = "free idle available availability avail usable remaining unused headroom frei freier leerlauf verfügbar \
+                 verfügbarer boş boşta libre inactif inactivo disponible";
+    has_any(text, words) || ["空闲", "可用", "剩余", "空き"].iter().any(|word| text.contains(word))
+}
+
+/// Whether it is measured in bytes or in cores.
+pub fn is_an_amount(text: &str) -> bool {
+    let is_share = text.contains('%') || has_any(text, "percent percentage pct");
+    // `terms` takes "GiB" and "mCores" apart.
+    let has = |unit: &str| {
+        text.split(|letter: char| !letter.is_alphanumeric()).any(|word| word.eq_ignore_ascii_case(unit))
+    };
+    !is_share
+        && (has_any(text, "bytes cores millicores")
+            || ["kb", "mb", "gb", "kib", "mib", "gib"].into_iter().any(has))
+}
+
+/// A statistic that no rule can watch.
+pub fn is_a_spread(text: &str) -> bool {
+    has_any(text, "p50 p75 p90 p95 p99 percentile quantile median stddev stdev std variance")
+}
+
+/// A row or an instance that stands for all the others.
+pub fn is_a_total(text: &str) -> bool {
+    is_among(&plain(text), "total totals all sum overall grandtotal gesamt toplam 合计 总计")
 }

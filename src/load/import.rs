@@ -80,6 +80,8 @@ pub struct Found {
     /// What tells its rows from those of the others: each heading or dimension, with a value.
     pub tags: Vec<(String, String)>,
     pub statistic: Option<Statistic>,
+    /// From a column of units.
+    pub unit: String,
     pub origin: Origin,
     pub profile: Profile,
 }
@@ -113,6 +115,8 @@ pub enum Error {
     Decimal(String),
     #[error("More than one column holds times: {0}.")]
     TimeColumn(String),
+    #[error("The heading says {0}, which could be more than one time zone.")]
+    Zone(String),
     #[error("{0}")]
     Unreadable(String),
 }
@@ -126,7 +130,45 @@ impl From<String> for Error {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Understood {
     pub form: Form,
-    pub result: Result<Import, Error>,
+    pub result: Result<Content, Error>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Content {
+    Series(Import),
+    Week(Week),
+}
+
+/// A table of hours by weekdays.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Week {
+    /// One for each hour from Monday's midnight.
+    pub values: Vec<f64>,
+    pub remarks: Vec<String>,
+}
+
+impl Week {
+    pub fn extent(&self) -> String {
+        let (low, high) = crate::numbers::extremes(&self.values).unwrap_or_default();
+        let busiest = self.values.iter().position(|value| *value == high).unwrap_or(0);
+        format!(
+            "A week that repeats, hour by hour, from {} to {}. It is busiest on {} at {:02}:00.",
+            words::number(low),
+            words::number(high),
+            crate::time::Days::NAMES[busiest / 24],
+            busiest % 24
+        )
+    }
+}
+
+#[cfg(test)]
+impl Understood {
+    pub fn series(self) -> Result<Import, Error> {
+        self.result.map(|content| match content {
+            Content::Series(import) => import,
+            Content::Week(_) => panic!("this is a week"),
+        })
+    }
 }
 
 impl Import {

@@ -26,9 +26,10 @@ const TOPICS: [&str; 2] = [
     "cpu cpuxns cpuutilization cpuusage processor işlemci islemci prozessor 处理器",
     "memory mem wsxns ram bellek speicher arbeitsspeicher 内存 内存使用率",
 ];
-/// Words that make it another quantity, such as "CPU credits" or "free memory".
-const OPPOSITES: &str = "idle free available credits threshold steal iowait limit boş";
-const OTHER_UNITS: &str = "bytes mbytes kb mb gb mib gib gpu cores queue pages seconds temperature load";
+/// Words that make it another quantity, such as "CPU credits".
+const OPPOSITES: &str = "credits threshold steal iowait limit";
+const OTHER_UNITS: &str =
+    "bytes mbytes kb mb gb mib gib gpu cores queue pages seconds temperature load requests messages errors";
 
 /// For each watched metric. `catalogue` holds every metric that a heading might name instead.
 /// Traffic is made into whichever metric the user says, so with `is_traffic` a lone series feeds the first.
@@ -69,7 +70,33 @@ pub fn match_all(
     if let Some(unfed) = matches.iter_mut().find(|found| **found == Match::Nothing && !unclaimed.is_empty()) {
         *unfed = Match::Unclear(unclaimed);
     }
+    let guessed = matches.clone();
+    for (found, metric) in matches.iter_mut().zip(watched) {
+        let Match::One(column) = *found else { continue };
+        let feeds_another = guessed
+            .iter()
+            .zip(watched)
+            .any(|(other, its)| other == found && its.key.metric != metric.key.metric);
+        if feeds_another || misfit(&series[column], metric, is_traffic).is_some() {
+            *found = Match::Unclear(vec![column]);
+        }
+    }
     matches
+}
+
+/// Why a series is probably not what the metric measures, in words that follow its name.
+pub fn misfit(found: &Found, metric: &Watched, is_traffic: bool) -> Option<&'static str> {
+    let says =
+        |test: fn(&str) -> bool| found.names.iter().chain([&found.unit, &found.title]).any(|text| test(text));
+    if says(heading::is_about_spare) && !heading::is_about_spare(&metric.key.metric) {
+        Some("seems to be what is free, and the rules watch what is used")
+    } else if metric.unit == "%" && !is_traffic && says(heading::is_an_amount) {
+        Some("seems to be an amount, and the rules watch a percentage")
+    } else if says(heading::is_a_spread) && !heading::is_a_spread(&metric.key.metric) {
+        Some("is another statistic than the rules watch")
+    } else {
+        None
+    }
 }
 
 /// Of several series that the user's words fit, the one for this metric.
@@ -119,13 +146,16 @@ fn naming(found: &Found, name: &str, label: &str, unit: &str) -> Option<Naming> 
         };
         let in_a_row =
             |start: usize| (start..said.len().min(start + 8)).any(|end| said[start..=end].concat() == whole);
-        if adds(OPPOSITES) || own.is_empty() {
+        if adds(OPPOSITES)
+            || own.is_empty()
+            || (heading::is_about_spare(text) && !heading::is_about_spare(name))
+        {
             None
         } else if own.iter().all(|term| said.contains(term)) || (0..said.len()).any(in_a_row) {
             Some(Naming::Within(whole.len())).filter(|_| unit != "%" || !adds(OTHER_UNITS))
         } else {
-            let is_plain =
-                !own.iter().any(|term| term == "gpu" || OPPOSITES.split(' ').any(|word| word == term));
+            let is_special = |term: &String| term == "gpu" || OPPOSITES.split(' ').any(|word| word == term);
+            let is_plain = !own.iter().any(is_special) && !heading::is_about_spare(name);
             let is_alike = unit == "%"
                 && is_plain
                 && !adds(OTHER_UNITS)
@@ -184,6 +214,16 @@ fn narrowed(series: &[Found], mut candidates: Vec<usize>, metric: &Watched) -> M
     prefer(&mut candidates, |index| {
         !metric.key.resource.is_empty() && series[index].resource == metric.key.resource.to_lowercase()
     });
+    prefer(&mut candidates, |index| misfit(&series[index], metric, true).is_none());
+    let is_whole_machine = |found: &Found| {
+        found.origin == Origin::File
+            && found
+                .names
+                .iter()
+                .chain(found.tags.iter().map(|(_, value)| value))
+                .any(|text| text.contains("_Total"))
+    };
+    prefer(&mut candidates, |index| is_whole_machine(&series[index]));
     let is_certain = |index: usize| series[index].origin != Origin::Offered;
     prefer(&mut candidates, |index| is_certain(index) && series[index].statistic == Some(metric.statistic));
     prefer(&mut candidates, |index| is_certain(index) && series[index].statistic.is_none());

@@ -1,5 +1,7 @@
 //! What a policy is played against: curves, and how each metric answers capacity.
 
+mod change;
+pub mod days;
 pub mod feed;
 mod heading;
 pub mod import;
@@ -13,6 +15,7 @@ mod workload;
 
 use std::sync::Arc;
 
+pub use change::{Change, Event};
 use chrono::NaiveDateTime;
 pub use metric::{Metric, Nature, SeriesKey, Statistic, Watched};
 pub use recording::Recording;
@@ -48,6 +51,35 @@ pub struct Load {
     /// The size before the first minute, if not the policy's own default.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub initial: Option<i64>,
+    /// The user's own terms for `base` and `peak`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub traffic: Option<Traffic>,
+    /// For [`Shape::Week`]: a value for each hour from Monday's midnight. The lowest is the base, and the highest the peak.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub week: Vec<f64>,
+    /// For [`Shape::Spike`]: when one starts, on the load's clock.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spike: Option<NaiveDateTime>,
+    /// In percent a year, from the start of the sample or from when the recording was made.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub growth: f64,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub events: Vec<Event>,
+    /// Set only while a scenario is run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub change: Option<Change>,
+}
+
+fn is_zero(number: &f64) -> bool {
+    *number == 0.0
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Traffic {
+    /// Such as "messages a second".
+    pub measure: String,
+    /// How much of it takes one unit to 100%.
+    pub serves: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -126,6 +158,12 @@ impl Load {
             recording: None,
             shift_weeks: 0,
             initial: None,
+            traffic: None,
+            week: Vec::new(),
+            spike: None,
+            growth: 0.0,
+            events: Vec::new(),
+            change: None,
         }
     }
 
@@ -193,6 +231,29 @@ impl Load {
             self.drawn = shape::traced(self);
         }
         self.shape = shape;
+    }
+
+    /// A week that repeats, with a value for each hour. One unit `serves` so much of it.
+    pub fn use_week(&mut self, week: Vec<f64>, serves: f64) {
+        self.use_sample(Shape::Week);
+        let (lowest, highest) = crate::numbers::extremes(&week).unwrap_or_default();
+        (self.base, self.peak, self.noise, self.week) = (lowest / serves, highest / serves, 0.0, week);
+        self.traffic = Some(Traffic { measure: "as in the table".to_owned(), serves });
+        self.minutes = self.minutes.max(WEEK);
+    }
+
+    /// The traffic stays as it is, so the units that it needs change.
+    pub fn set_serves(&mut self, serves: f64) {
+        if let Some(traffic) = &mut self.traffic {
+            let factor = traffic.serves / serves;
+            (self.base, self.peak, traffic.serves) = (self.base * factor, self.peak * factor, serves);
+        }
+    }
+
+    /// The minutes of the run that its events cover.
+    pub fn event_minutes(&self) -> Vec<std::ops::Range<usize>> {
+        let (run, clock) = (self.span(), Zone::or_utc(self.clock()));
+        self.events.iter().filter_map(|event| event.within(run, &clock)).collect()
     }
 
     /// Sets the drawn curve along a straight stroke. Each end is a share of the run and a demand in units.

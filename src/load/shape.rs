@@ -14,6 +14,7 @@ choice! {
         Steady = "steady" => "Steady",
         Outage = "outage" => "Metrics outage",
         Drawn = "drawn" => "Drawn by hand",
+        Week = "week" => "My week, by the hour",
     }
 }
 
@@ -27,7 +28,10 @@ const BATCH_NIGHT: &[(f64, f64)] =
 
 impl Shape {
     pub fn samples() -> impl Iterator<Item = Self> {
-        <Self as crate::choice::Choice>::ALL.iter().copied().filter(|shape| *shape != Self::Drawn)
+        <Self as crate::choice::Choice>::ALL
+            .iter()
+            .copied()
+            .filter(|shape| !matches!(shape, Self::Drawn | Self::Week))
     }
 
     /// One height for each minute of the load, from 0 at its base to 1 at its peak.
@@ -47,8 +51,8 @@ impl Shape {
                 over_run(&|t| (t % period + 1) as f64 / period as f64)
             }
             Self::Spike => {
-                // 55 hours apart, so that no daily schedule can foresee it.
-                let period = length.clamp(1, 55 * HOUR);
+                let period = spike_period(length);
+                let later = load.spike_start() - span.start - period * 2 / 5;
                 let (start, lasts) = ((period * 2 / 5) as f64, (period / 4).min(90) as f64);
                 let points = [
                     (start, 0.0),
@@ -56,7 +60,13 @@ impl Shape {
                     (start + 5.0 + lasts, 0.9),
                     (start + 6.0 + 1.5 * lasts, 0.0),
                 ];
-                over_run(&|t| eased(&points, (t % period) as f64))
+                over_run(&|t| eased(&points, (t - later).rem_euclid(period) as f64))
+            }
+            Self::Week => {
+                let (lowest, highest) = crate::numbers::extremes(&load.week).unwrap_or_default();
+                let height =
+                    |value: &f64| if highest > lowest { (value - lowest) / (highest - lowest) } else { 1.0 };
+                repeated(load, |minute| load.week.get((minute / HOUR) as usize).map_or(0.0, height))
             }
             Self::Drawn => over_run(&|t| {
                 let position = t as f64 / length as f64 * load.drawn.len().saturating_sub(1) as f64;
@@ -86,13 +96,32 @@ pub(super) fn traced(load: &Load) -> Vec<f64> {
     (0..DRAWN_POINTS).map(|index| (point(index) * 1000.0).round() / 1000.0).collect()
 }
 
+/// 55 hours, so that no daily schedule can foresee it.
+fn spike_period(length: i64) -> i64 {
+    length.clamp(1, 55 * HOUR)
+}
+
+impl Load {
+    /// Of the spike that the user has placed, or else of the first.
+    pub fn spike_start(&self) -> time::Minute {
+        let span = self.span();
+        let placed = self.spike.map(|start| Zone::or_utc(&self.zone).instant(time::minute_of(start)));
+        placed
+            .filter(|start| span.contains(*start))
+            .unwrap_or(span.start + spike_period(span.minutes()) * 2 / 5)
+    }
+}
+
 fn weekly(load: &Load, day: &[(f64, f64)], weekend_share: f64) -> Vec<f64> {
-    let week: Vec<f64> = (0..WEEK)
-        .map(|minute| {
-            let share = if Days::WEEKEND.has(minute / DAY) { weekend_share } else { 1.0 };
-            share * eased(day, (minute % DAY) as f64 / HOUR as f64)
-        })
-        .collect();
+    repeated(load, |minute| {
+        let share = if Days::WEEKEND.has(minute / DAY) { weekend_share } else { 1.0 };
+        share * eased(day, (minute % DAY) as f64 / HOUR as f64)
+    })
+}
+
+/// `height` gets the minute of the week on the load's clock.
+fn repeated(load: &Load, height: impl Fn(i64) -> f64) -> Vec<f64> {
+    let week: Vec<f64> = (0..WEEK).map(height).collect();
     let (zone, span) = (Zone::or_utc(&load.zone), load.span());
     let mut heights = Vec::with_capacity(span.minutes() as usize);
     let mut start = span.start;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Curve, Load, RecordedAt, Response, Series, SeriesKey, shape};
 use crate::limits;
-use crate::time::{DAY, Span};
+use crate::time::{DAY, Span, Zone};
 
 /// From here up a recorded percentage no longer shows how much was asked for.
 const PINNED: f64 = 99.5;
@@ -31,6 +31,8 @@ pub struct Track {
     pub ceiling: f64,
     /// No value can be larger than this.
     pub bound: f64,
+    /// Whether more traffic raises it. A level that the user has stated, such as a cache's memory, stays.
+    pub grows: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -61,14 +63,13 @@ impl Track {
         }
     }
 
-    fn measured(mut self) -> Self {
+    fn measure(&mut self) {
         let sizes = self.work.iter().filter(|work| !work.is_nan()).map(|work| work.abs());
         self.bound = match self.answer {
             Answer::Shared { idle } => sizes.fold(0.0, f64::max) + idle.abs(),
             Answer::Fixed => sizes.fold(0.0, f64::max),
             Answer::Backlog { .. } => sizes.sum(),
         };
-        self
     }
 }
 
@@ -111,9 +112,22 @@ impl Workload {
                 let ceiling = track.ceiling;
                 track.work.iter_mut().filter(|work| **work > ceiling).for_each(|work| *work = ceiling);
             }
-            tracks.push(track.measured());
+            track.measure();
+            tracks.push(track);
         }
-        Ok(Self { span, tracks, demand_binds: demand.is_some(), demand: demand.or(keeping_up), pinned })
+        let mut workload =
+            Self { span, tracks, demand_binds: demand.is_some(), demand: demand.or(keeping_up), pinned };
+        let clock = Zone::or_utc(load.clock());
+        if load.growth != 0.0 {
+            workload.grow(load.growth, load.recording.as_ref().map_or(0, |_| load.shift_minutes()));
+        }
+        for event in load.events.iter().take(limits::ITEMS) {
+            workload.add_event(*event, &clock);
+        }
+        Ok(match load.change {
+            Some(change) => workload.changed(change, &clock),
+            None => workload,
+        })
     }
 
     pub fn pinned_spans(&self) -> Vec<Range<usize>> {
@@ -133,26 +147,63 @@ impl Workload {
         self.tracks.iter().position(|track| track.key.same(key))
     }
 
-    /// The same load `later` minutes later (wrapping around) and `factor` times as large.
-    pub fn varied(&self, later: i64, factor: f64) -> Self {
+    /// Multiplies the traffic of each of the `minutes`, in order, by what `factor` gives for it.
+    pub(super) fn scale(&mut self, minutes: Range<usize>, factor: impl FnMut(usize) -> f64) {
+        let factors: Vec<f64> = minutes.clone().map(factor).map(|factor| factor.clamp(0.0, 1e6)).collect();
+        for track in self.tracks.iter_mut().filter(|track| track.grows) {
+            let most = if track.answer == Answer::Fixed {
+                track.ceiling.min(limits::NUMBER)
+            } else {
+                limits::NUMBER
+            };
+            for (work, factor) in track.work[minutes.clone()].iter_mut().zip(&factors) {
+                *work = (*work * factor).clamp(-limits::NUMBER, most.max(*work));
+            }
+            track.measure();
+        }
+        if let Some(demand) = &mut self.demand {
+            demand[minutes]
+                .iter_mut()
+                .zip(factors)
+                .for_each(|(units, factor)| *units = (f64::from(*units) * factor) as f32);
+        }
+    }
+
+    /// Makes everything `later` minutes later. What falls off the end comes first.
+    pub(super) fn rotate(&mut self, later: i64) {
         let turn = later.rem_euclid(self.span.minutes()) as usize;
-        let mut copy = self.clone();
-        for track in &mut copy.tracks {
-            track.work.rotate_right(turn);
-            // A fixed percentage, such as a cache's memory, does not grow with traffic.
-            if track.answer != Answer::Fixed || track.ceiling.is_infinite() {
-                track.work.iter_mut().for_each(|work| *work *= factor);
-                track.bound *= factor.max(1.0);
+        self.tracks.iter_mut().for_each(|track| track.work.rotate_right(turn));
+        self.demand.iter_mut().for_each(|demand| demand.rotate_right(turn));
+        if !self.pinned.is_empty() {
+            self.pinned.rotate_right(turn);
+        }
+    }
+
+    /// Puts in place of each part the minutes just before it, so that nothing of it is left.
+    pub fn hide(&mut self, parts: &[Range<usize>]) {
+        for part in parts {
+            let before = part.start - part.len().max((DAY as usize).min(part.start));
+            let source = before..before + part.len();
+            self.tracks.iter_mut().for_each(|track| track.work.copy_within(source.clone(), part.start));
+            self.demand.iter_mut().for_each(|demand| demand.copy_within(source.clone(), part.start));
+            if !self.pinned.is_empty() {
+                self.pinned.copy_within(source, part.start);
             }
         }
-        if !copy.pinned.is_empty() {
-            copy.pinned.rotate_right(turn);
+        self.tracks.iter_mut().for_each(Track::measure);
+    }
+
+    /// Its first `minutes`.
+    pub fn opening(&self, minutes: usize) -> Self {
+        let cut =
+            |track: &Track| Track { key: track.key.clone(), work: track.work[..minutes].to_vec(), ..*track };
+        Self {
+            span: Span::lasting(self.span.start, minutes as i64),
+            tracks: self.tracks.iter().map(cut).collect(),
+            demand: self.demand.as_ref().map(|demand| demand[..minutes].to_vec()),
+            demand_binds: self.demand_binds,
+            pinned: self.pinned.iter().copied().take(minutes).collect(),
         }
-        if let Some(demand) = &mut copy.demand {
-            demand.rotate_right(turn);
-            demand.iter_mut().for_each(|units| *units *= factor as f32);
-        }
-        copy
     }
 }
 
@@ -273,7 +324,12 @@ fn track(
     }
     work.iter_mut().for_each(|value| *value = (*value * scale).clamp(-limits::NUMBER, limits::NUMBER));
     let ceiling = if series.percent { 100.0 } else { f64::INFINITY };
-    Ok((Track { key: series.key.clone(), work, answer, ceiling, bound: 0.0 }, fills_a_unit))
+    let is_stated_level =
+        series.percent && answer == Answer::Fixed && matches!(series.curve, Curve::Own { .. });
+    Ok((
+        Track { key: series.key.clone(), work, answer, ceiling, bound: 0.0, grows: !is_stated_level },
+        fills_a_unit,
+    ))
 }
 
 fn raise(demand: &mut Option<Vec<f32>>, work: &[f64], per_unit: f64) {

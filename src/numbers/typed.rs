@@ -32,13 +32,26 @@ pub fn number(text: &str) -> Result<f64, TypedError> {
     if value.abs() <= limits::NUMBER { Ok(value) } else { Err(TypedError::NotANumber) }
 }
 
+/// "4", "×4" or "4x". A percentage could mean more than one factor.
+pub fn factor(text: &str) -> Result<f64, TypedError> {
+    if text.contains('%') {
+        Err(TypedError::NotANumber)
+    } else {
+        number(text.trim().trim_matches(['x', 'X', '×']))
+    }
+}
+
+/// For amounts of traffic, where nobody means thousandths: "9,600" is nine thousand six hundred.
+pub fn large_number(text: &str) -> Result<f64, TypedError> {
+    match number(text) {
+        Err(TypedError::AmbiguousComma { whole, rest }) => number(&(whole + &rest)),
+        other => other,
+    }
+}
+
 /// A count has no decimals, so here "1,200" is twelve hundred.
 pub fn whole_number(text: &str) -> Result<i64, TypedError> {
-    let value = match number(text) {
-        Ok(value) => value,
-        Err(TypedError::AmbiguousComma { whole, rest }) => number(&(whole + &rest))?,
-        Err(_) => return Err(TypedError::NotWhole),
-    };
+    let value = large_number(text).map_err(|_| TypedError::NotWhole)?;
     if value.fract() == 0.0 { Ok(value as i64) } else { Err(TypedError::NotWhole) }
 }
 
@@ -85,6 +98,10 @@ mod tests {
             assert_eq!(number(text), Err(TypedError::NotANumber), "{text}");
         }
         assert!(number("1,000").unwrap_err().to_string().contains("1000 or 1.000"));
+        assert_eq!(
+            [factor("×4"), factor("+50%"), number("2x")],
+            [Ok(4.0), Err(TypedError::NotANumber), Err(TypedError::NotANumber)]
+        );
         assert_eq!(whole_number("1,000"), Ok(1000));
         assert_eq!(whole_number("1,5"), Err(TypedError::NotWhole));
     }

@@ -4,6 +4,7 @@ use crate::choice::Choice;
 use crate::design::{Design, Outcome};
 use crate::review::Review;
 use crate::sim::Summary;
+use crate::time::{DAY, WEEK};
 use crate::words;
 
 /// Users' text must not become links, tags or emphasis.
@@ -24,6 +25,20 @@ impl Summary {
     }
 }
 
+impl Outcome {
+    /// A short run that is not whole weeks has too few of some days, or too many.
+    pub fn is_month_rough(&self) -> bool {
+        let length = self.minutes() as i64;
+        let has_odd_days = (DAY / 2..WEEK - DAY / 2).contains(&(length % WEEK));
+        length < WEEK || (has_odd_days && length < 4 * WEEK)
+    }
+
+    pub fn monthly_text(&self) -> String {
+        let amount = self.assumptions.currency.amount(self.summary.monthly_cost);
+        if self.is_month_rough() { format!("roughly {amount}") } else { amount }
+    }
+}
+
 impl Review {
     pub fn markdown(&self, design: &Design, outcome: Option<&Outcome>) -> String {
         let mut lines = vec![format!("## {}\n", plain(&design.name))];
@@ -35,10 +50,11 @@ impl Review {
                 plain(load),
                 words::minutes(outcome.minutes() as i64)
             ));
-            lines.push("| Cost | Unit-hours | Overloaded | Actions |\n|---:|---:|---:|---:|".to_owned());
+            lines.push("| A month | Cost of the run | Unit-hours | Overloaded | Actions |\n|---:|---:|---:|---:|---:|".to_owned());
             lines.push(format!(
-                "| {} | {} | {} | {} |\n",
-                words::money(summary.cost),
+                "| {} | {} | {} | {} | {} |\n",
+                outcome.monthly_text(),
+                design.assumptions.currency.amount(summary.cost),
                 words::number(summary.unit_hours),
                 summary.overload_text(),
                 summary.activities

@@ -1,10 +1,12 @@
 //! Holds a run to the promises that its design carries.
 
-use crate::design::{Expectation, Outcome};
+use serde::{Deserialize, Serialize};
+
+use crate::design::{Design, Expectation, Outcome, Promise};
 use crate::time::{DAY, Zone};
 use crate::words;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Verdict {
     /// A promise that the run cannot test does not pass.
     pub passed: bool,
@@ -12,10 +14,31 @@ pub struct Verdict {
     pub found: String,
 }
 
-pub fn judge(expectation: &Expectation, outcome: &Outcome) -> Verdict {
+/// One for each expectation. `outcome` is the run on the load itself. A scenario that is named is run here.
+pub fn verdicts(design: &Design, outcome: &Outcome) -> Vec<Verdict> {
+    let verdict = |expectation: &Expectation| {
+        let own = judge(&expectation.promise, outcome);
+        let Some(id) = expectation.scenario else { return own };
+        let Some(scenario) = design.scenario(id) else {
+            return Verdict { passed: false, found: "its scenario has been removed".to_owned(), ..own };
+        };
+        let verdict = match design.in_scenario(&scenario).run() {
+            Ok(outcome) => judge(&expectation.promise, &outcome),
+            Err(cause) => Verdict { passed: false, found: cause, ..own },
+        };
+        Verdict {
+            promise: format!("{}, in {}", verdict.promise, words::quoted(&scenario.title())),
+            ..verdict
+        }
+    };
+    design.expectations.iter().map(verdict).collect()
+}
+
+pub fn judge(promise: &Promise, outcome: &Outcome) -> Verdict {
+    let money = |value| outcome.assumptions.currency.amount(value);
     let verdict = |passed, promise, found| Verdict { passed, promise, found };
-    match *expectation {
-        Expectation::Overload { most_minutes } => {
+    match *promise {
+        Promise::Overload { most_minutes } => {
             let minutes = outcome.summary.overloaded_minutes.map(|minutes| minutes as i64);
             let bound = if outcome.summary.pinned_minutes > 0 { "at least " } else { "" };
             let found = minutes
@@ -28,12 +51,17 @@ pub fn judge(expectation: &Expectation, outcome: &Outcome) -> Verdict {
                 found,
             )
         }
-        Expectation::Cost { most } => verdict(
+        Promise::Cost { most } => verdict(
             outcome.summary.cost <= most,
-            format!("Costs at most {}", words::money(most)),
-            words::money(outcome.summary.cost),
+            format!("Costs at most {}", money(most)),
+            money(outcome.summary.cost),
         ),
-        Expectation::Actions { most_a_day } => {
+        Promise::MonthlyCost { most } => verdict(
+            outcome.summary.monthly_cost <= most,
+            format!("Costs at most {} a month", money(most)),
+            money(outcome.summary.monthly_cost),
+        ),
+        Promise::Actions { most_a_day } => {
             let days: Vec<i64> =
                 outcome.trace.activities().map(|event| outcome.time(event.at).div_euclid(DAY)).collect();
             let busiest = days.chunk_by(|a, b| a == b).map(<[i64]>::len).max().unwrap_or(0) as i64;
@@ -43,7 +71,7 @@ pub fn judge(expectation: &Expectation, outcome: &Outcome) -> Verdict {
                 format!("{busiest} on the busiest UTC day"),
             )
         }
-        Expectation::Size { at_least, units, window, ref zone } => {
+        Promise::Size { at_least, units, window, ref zone } => {
             let (clock, run) = (Zone::find(zone), outcome.workload.span);
             let promise = format!(
                 "At {} {}, {window} in {zone}",

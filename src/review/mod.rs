@@ -6,7 +6,7 @@ mod run_checks;
 
 use std::sync::LazyLock;
 
-pub use expectations::Verdict;
+pub use expectations::{Verdict, judge, verdicts};
 pub use run_checks::{all as of_run, disputed_assumptions};
 
 use crate::design::{Design, Dismissal, Edit, Outcome};
@@ -28,20 +28,13 @@ impl Review {
     pub fn of(design: &Design, outcome: Option<&Outcome>, now: Minute) -> Self {
         let mut findings = design.policy().check(&design.context(now));
         findings.extend(outcome.into_iter().flat_map(|outcome| of_run(design, outcome)));
-        Self::with_findings(design, outcome, findings)
+        Self::with_findings(design, findings, outcome.map_or(Vec::new(), |outcome| verdicts(design, outcome)))
     }
 
     /// For when the checks have been made already.
-    pub fn with_findings(design: &Design, outcome: Option<&Outcome>, findings: Vec<Finding<Edit>>) -> Self {
-        let mut review = Self::default();
+    pub fn with_findings(design: &Design, findings: Vec<Finding<Edit>>, verdicts: Vec<Verdict>) -> Self {
+        let mut review = Self { verdicts, ..Self::default() };
         review.add(design, findings);
-        if let Some(outcome) = outcome {
-            review.verdicts = design
-                .expectations
-                .iter()
-                .map(|expectation| expectations::judge(expectation, outcome))
-                .collect();
-        }
         review
     }
 

@@ -43,7 +43,7 @@ const ASSUMPTION_MATTERS: Code = Code {
     name: "assumption-matters",
     severity: Severity::Note,
     explanation: "The vendor's sources disagree or are silent on a behaviour, and the other reading changes this run's \
-        overload, or its cost by at least 1% and a dollar. Make sure that the policy is acceptable under both.",
+        overload, or its cost by at least 1% and one unit of the currency. Make sure that the policy is acceptable under both.",
 };
 
 const METRIC_WITHOUT_DATA: Code = Code {
@@ -61,12 +61,20 @@ const LOAD_SATURATED: Code = Code {
         need may be higher. Record traffic, such as requests or messages, to see it.",
 };
 
+const EVENT_OUTSIDE_RUN: Code = Code {
+    name: "event-outside-run",
+    severity: Severity::Warning,
+    explanation: "A dated event of the load falls before or after the run, so it changes nothing. Move or lengthen the \
+        run, or make the event a scenario, which goes to its date by itself.",
+};
+
 pub const CODES: &[&Code] = &[
     &STUCK_AT_MAXIMUM,
     &OSCILLATES,
     &PREDICTABLE_PEAK,
     &LOAD_SATURATED,
     &METRIC_WITHOUT_DATA,
+    &EVENT_OUTSIDE_RUN,
     &ASSUMPTION_MATTERS,
 ];
 
@@ -100,6 +108,7 @@ pub fn all(design: &Design, outcome: &Outcome) -> Vec<Finding<Edit>> {
         .into_iter()
         .flatten()
         .chain(without_data(design, outcome))
+        .chain(events_outside(design))
         .collect()
 }
 
@@ -221,12 +230,26 @@ fn without_data(design: &Design, outcome: &Outcome) -> Vec<Finding<Edit>> {
         .collect()
 }
 
+fn events_outside(design: &Design) -> Vec<Finding<Edit>> {
+    let (run, clock) = (design.load.span(), Zone::or_utc(design.load.clock()));
+    let outside = design.load.events.iter().filter(|event| event.within(run, &clock).is_none());
+    let finding = |event: &crate::load::Event| {
+        let detail = format!("It lasts from {} to {}.", clock.date(run.start), clock.date(run.end - 1));
+        EVENT_OUTSIDE_RUN.at(
+            Place::top(Field::Load),
+            format!("The run does not reach the event {}.", event.words()),
+            detail,
+        )
+    };
+    outside.map(finding).collect()
+}
+
 /// A difference in cost must reach both to be worth a finding.
 const NOTABLE_SHARE: f64 = 0.01;
-const NOTABLE_DOLLARS: f64 = 1.0;
+const NOTABLE_AMOUNT: f64 = 1.0;
 
 /// Runs the design again under each other reading, so it is kept apart from the checks that follow every edit.
-pub fn disputed_assumptions(design: &Design, workload: &Arc<Workload>, was: Summary) -> Vec<Finding<Edit>> {
+pub fn disputed_assumptions(design: &Design, workload: &Arc<Workload>, was: &Summary) -> Vec<Finding<Edit>> {
     let matters = |which: &crate::sim::Assumption| {
         let mut others =
             which.readings().into_iter().filter(|(value, _)| *value != design.assumptions.get(*which));
@@ -235,7 +258,7 @@ pub fn disputed_assumptions(design: &Design, workload: &Arc<Workload>, was: Summ
             other.assumptions.set(*which, value).ok()?;
             let then = other.run_on(workload).ok()?.summary;
             let costs_otherwise =
-                (then.cost - was.cost).abs() >= (was.cost * NOTABLE_SHARE).max(NOTABLE_DOLLARS);
+                (then.cost - was.cost).abs() >= (was.cost * NOTABLE_SHARE).max(NOTABLE_AMOUNT);
             if !costs_otherwise && then.overloaded_minutes == was.overloaded_minutes {
                 return None;
             }
@@ -246,8 +269,8 @@ pub fn disputed_assumptions(design: &Design, workload: &Arc<Workload>, was: Summ
             let detail = format!(
                 "{}: read as “{reading}”, the run costs {} against {}{}.",
                 which.words(),
-                words::money(then.cost),
-                words::money(was.cost),
+                design.assumptions.currency.amount(then.cost),
+                design.assumptions.currency.amount(was.cost),
                 overload.unwrap_or_default()
             );
             Some(ASSUMPTION_MATTERS.at(

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::choice::{Choice, choice};
 use crate::finding::Field;
+use crate::money::Currency;
 use crate::numbers::typed::{self, TypedError};
 use crate::time::DAY;
 
@@ -27,6 +28,8 @@ pub struct Assumptions {
     pub overloaded_above: f64,
     /// Of one unit for one hour.
     pub price: f64,
+    #[serde(default, skip_serializing_if = "Currency::is_default")]
+    pub currency: Currency,
 }
 
 choice! {
@@ -55,6 +58,7 @@ choice! {
         GroupCooldown = "group-cooldown" => "Rules that the group's cooldown holds",
         OverloadedAbove = "overloaded-above" => "Use of the units above which a minute is overloaded",
         Price = "price" => "Price of one unit for one hour",
+        Currency = "currency" => "Currency of that price",
     }
 }
 
@@ -89,6 +93,7 @@ impl Assumptions {
             group_cooldown: GroupCooldown::AllRules,
             overloaded_above: fully_used(),
             price,
+            currency: Currency::default(),
         }
     }
 
@@ -97,7 +102,7 @@ impl Assumptions {
         if self.metric_lag == old.metric_lag {
             self.metric_lag = new.metric_lag;
         }
-        if self.price == old.price {
+        if (self.price, self.currency) == (old.price, old.currency) {
             self.price = new.price;
         }
     }
@@ -124,6 +129,7 @@ impl Assumptions {
             Assumption::GroupCooldown => self.group_cooldown.wire().to_owned(),
             Assumption::OverloadedAbove => self.overloaded_above.to_string(),
             Assumption::Price => self.price.to_string(),
+            Assumption::Currency => self.currency.wire().to_owned(),
         }
     }
 
@@ -154,7 +160,11 @@ impl Assumptions {
                 let percent = number(100.0).ok().filter(|percent| *percent >= 1.0);
                 self.overloaded_above = percent.ok_or("a percentage from 1 to 100")?;
             }
+            Assumption::Price if text.contains('$') && !self.currency.words().contains('$') => {
+                return Err(format!("a plain number, in {}", self.currency.wire()));
+            }
             Assumption::Price => self.price = number(1e6)?,
+            Assumption::Currency => self.currency = Choice::parse(text)?,
         }
         Ok(())
     }
@@ -180,7 +190,9 @@ impl Assumption {
             Self::StepRounding => of::<StepRounding>(),
             Self::GroupCooldown => of::<GroupCooldown>(),
             Self::ScaleInFactor => vec![("0.8", "0.8"), ("0.7", "0.7")],
-            Self::MetricLag | Self::ResizeDelay | Self::OverloadedAbove | Self::Price => Vec::new(),
+            Self::MetricLag | Self::ResizeDelay | Self::OverloadedAbove | Self::Price | Self::Currency => {
+                Vec::new()
+            }
         }
     }
 }

@@ -16,7 +16,7 @@ pub use assumptions::{
 };
 pub use gauges::Gauges;
 pub use story::{Played, Story};
-pub use summary::{Billing, Bounds, Sizes, Summary, Usage, overloaded_spans};
+pub use summary::{Billing, Bounds, Sizes, Summary, Usage, overloaded_minutes, overloaded_spans};
 pub use window::{Aggregation, Reading, Window, WindowSpec};
 
 pub use crate::load::Statistic;

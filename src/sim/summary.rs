@@ -1,10 +1,13 @@
 //! What a run cost and how well it served.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::Trace;
 use crate::load::{Answer, Workload};
-use crate::time::HOUR;
+use crate::money::MONTH_HOURS;
+use crate::numbers::tidy;
+use crate::time::{HOUR, Span};
 
 /// The sizes that a resource can have.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,10 +83,32 @@ pub struct Usage {
     pub price: f64,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+impl Usage {
+    pub fn unit_hours(self, trace: &Trace, workload: &Workload, parts: &[Range<usize>]) -> f64 {
+        let billed = |part: &Range<usize>| {
+            self.billing.unit_hours(&trace.sizes[part.clone()], workload.span.start + part.start as i64)
+        };
+        parts.iter().map(billed).sum()
+    }
+
+    /// Of staying at one size for a whole run.
+    pub fn fixed_cost(self, size: i64, run: Span) -> f64 {
+        let hours = match self.billing {
+            Billing::PerMinute => run.minutes() as f64 / HOUR as f64,
+            Billing::HourlyPeak => ((run.end - 1).div_euclid(HOUR) - run.start.div_euclid(HOUR) + 1) as f64,
+        };
+        size as f64 * hours * self.price
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Summary {
     pub unit_hours: f64,
     pub cost: f64,
+    /// The cost, stretched or shrunk to a month.
+    pub monthly_cost: f64,
+    /// How long each size served.
+    pub hours_at_size: BTreeMap<i32, f64>,
     /// Unknown when the load does not say how many units it needs.
     pub overloaded_minutes: Option<usize>,
     /// Minutes in which the recording was at its top, so that the overload may be larger.
@@ -101,29 +126,37 @@ impl Summary {
 
     /// Counts only the given stretches of the run.
     pub fn over(trace: &Trace, workload: &Workload, usage: Usage, parts: &[Range<usize>]) -> Self {
-        let (mut unit_hours, mut overloaded, mut idle_minutes) = (0.0, 0, 0.0);
+        let (mut minutes_at_size, mut idle_minutes) = (BTreeMap::<i32, usize>::new(), 0.0);
         for part in parts {
             let sizes = &trace.sizes[part.clone()];
-            unit_hours += usage.billing.unit_hours(sizes, workload.span.start + part.start as i64);
-            overloaded +=
-                overloaded_spans(trace, workload, part.clone()).iter().map(Range::len).sum::<usize>();
+            for stretch in sizes.chunk_by(|a, b| a == b) {
+                *minutes_at_size.entry(stretch[0]).or_default() += stretch.len();
+            }
             idle_minutes +=
                 workload.demand.as_ref().map_or(0.0, |demand| spare(sizes, &demand[part.clone()]));
         }
-        let counted =
-            || trace.events.iter().filter(|event| parts.iter().any(|part| part.contains(&event.at)));
+        let hours = |minutes: usize| minutes as f64 / HOUR as f64;
+        let unit_hours = usage.unit_hours(trace, workload, parts);
+        let cost = unit_hours * usage.price;
+        let before = |t: usize| trace.events.partition_point(|event| event.at < t);
+        let counted = || parts.iter().flat_map(|part| &trace.events[before(part.start)..before(part.end)]);
         let known = workload.demand.is_some();
         Self {
-            unit_hours: crate::numbers::tidy(unit_hours),
-            cost: crate::numbers::tidy(unit_hours * usage.price),
-            overloaded_minutes: known.then_some(overloaded),
+            unit_hours: tidy(unit_hours),
+            cost: tidy(cost),
+            monthly_cost: tidy(cost * MONTH_HOURS / hours(minutes_at_size.values().sum::<usize>().max(1))),
+            hours_at_size: minutes_at_size
+                .into_iter()
+                .map(|(size, minutes)| (size, tidy(hours(minutes))))
+                .collect(),
+            overloaded_minutes: known.then(|| overloaded_minutes(trace, workload, parts)),
             pinned_minutes: parts
                 .iter()
                 .filter_map(|part| workload.pinned.get(part.clone()))
                 .flatten()
                 .filter(|is_pinned| **is_pinned)
                 .count(),
-            idle_unit_hours: known.then_some(crate::numbers::tidy(idle_minutes / HOUR as f64)),
+            idle_unit_hours: known.then_some(tidy(idle_minutes / HOUR as f64)),
             activities: counted().filter(|event| event.is_activity()).count(),
             refused_scale_ins: counted()
                 .filter(|it| !it.is_activity() && it.direction == super::Direction::In)
@@ -141,6 +174,10 @@ fn spare(sizes: &[i32], demand: &[f32]) -> f64 {
         t += 1;
     }
     sum
+}
+
+pub fn overloaded_minutes(trace: &Trace, workload: &Workload, parts: &[Range<usize>]) -> usize {
+    parts.iter().flat_map(|part| overloaded_spans(trace, workload, part.clone())).map(|span| span.len()).sum()
 }
 
 /// The stretches of `part` in which demand exceeded capacity or a backlog was deeper than tolerated.
@@ -192,7 +229,7 @@ impl Bounds {
         Some(Self {
             peak_units,
             fixed_size,
-            fixed_cost: cost(&vec![fixed_size as i32; demand.len()]),
+            fixed_cost: usage.fixed_cost(fixed_size, workload.span),
             foresight_cost,
         })
     }

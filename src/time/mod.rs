@@ -115,6 +115,32 @@ pub fn parse_offset(text: &str) -> Option<i64> {
     (hours <= 14 && minutes < 60).then(|| sign * (i64::from(hours) * HOUR + i64::from(minutes)))
 }
 
+/// "26 Nov 2027", with the time unless that is midnight.
+pub fn day_text(digits: NaiveDateTime) -> String {
+    digits.format(if minute_of(digits) % DAY == 0 { "%-d %b %Y" } else { "%-d %b %Y %H:%M" }).to_string()
+}
+
+/// "26 Nov", "November 26, 2027 09:00" or "2027-11-26". Without a year it is the first such day from `from` on.
+pub fn parse_day(text: &str, from: NaiveDate) -> Option<NaiveDateTime> {
+    let text = text.replace(',', " ");
+    let mut words: Vec<&str> = text.split_whitespace().collect();
+    let clock = words.pop_if(|last| last.contains(':') && !last.contains('-'));
+    let clock = clock.map_or(Ok(TimeOfDay::default()), TimeOfDay::parse).ok()?;
+    let day = words.join(" ");
+    let read = |day: &str| {
+        let date = ["%Y-%m-%d", "%d %B %Y", "%B %d %Y"]
+            .iter()
+            .find_map(|form| NaiveDate::parse_from_str(day, form).ok());
+        date.filter(|date| (1970..=9999).contains(&date.year()))
+    };
+    let coming = || {
+        (from.year()..from.year() + 5)
+            .filter_map(|year| read(&format!("{day} {year}")))
+            .find(|date| *date >= from)
+    };
+    Some(digits_of(midnight(read(&day).or_else(coming)?) + clock.minutes()))
+}
+
 /// An instant as typed on the command line. With no offset it is UTC.
 pub fn parse_instant(text: &str) -> Result<Minute, String> {
     let (digits, offset) =

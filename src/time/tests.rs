@@ -160,3 +160,19 @@ proptest! {
         let _ = (parse_instant(&text), TimeOfDay::parse(&text), Zone::find(&text));
     }
 }
+
+#[test]
+fn a_day_is_read_as_people_write_it() {
+    let from = digits_of(at("2027-06-01")).date();
+    for (text, meant) in [
+        ("26 Nov", Some("2027-11-26")),
+        ("3 feb", Some("2028-02-03")),
+        ("November 26, 2026 09:30", Some("2026-11-26 09:30")),
+        ("2027-11-26 9:00", Some("2027-11-26 09:00")),
+        ("26/11", None),
+        ("31 Nov", None),
+        ("26 Nov 27", None),
+    ] {
+        assert_eq!(parse_day(text, from).map(minute_of), meant.map(at), "{text}");
+    }
+}

@@ -1,79 +1,201 @@
 use super::*;
+use crate::azure::{self, Value};
+use crate::choice::Choice;
 use crate::design::examples::Example;
+use crate::design::{Expectation, Promise};
+use crate::finding::Severity;
 use crate::load::Shape;
+use crate::review::Review;
 use crate::testing::NOW;
-use crate::time::at;
+use crate::time::{Days, TimeOfDay, Weekly, at};
 
-fn request(runs: usize, goal: Option<usize>) -> Request {
-    Request { goal, runs, now: at(NOW) }
+fn request() -> Request {
+    Request { candidates: 640, ..Request::usual(at(NOW)) }
+}
+
+/// A week in which every day needs the same, so that the unseen days are like the others.
+fn on_days_alike(example: Example, need: fn(usize) -> f64) -> Design {
+    let mut design = example.design(at(NOW));
+    design.load.use_week((0..168).map(|hour| need(hour % 24)).collect(), 1.0);
+    design.settle();
+    design
+}
+
+/// From 1 unit at midnight up to 4.6 at noon.
+fn hill(hour: usize) -> f64 {
+    1.0 + 0.3 * hour.min(24 - hour) as f64
+}
+
+fn cliff(hour: usize) -> f64 {
+    if (9..12).contains(&hour) { 5.5 } else { 0.8 }
+}
+
+fn applied(design: &Design, point: &Point) -> Design {
+    design.edited(&point.edits, at(NOW)).unwrap()
+}
+
+/// Run afresh: the unit-hours, and the overloaded minutes on the load and in each scenario.
+fn results(design: &Design) -> (f64, Vec<usize>) {
+    let whole = design.run().unwrap().summary;
+    let all = [whole.clone()].into_iter().chain(design.scenario_summaries().unwrap());
+    (whole.unit_hours, all.map(|summary| summary.overloaded_minutes.unwrap()).collect())
+}
+
+fn is_as_safe(own: &[usize], now: &[usize]) -> bool {
+    own.iter().zip(now).all(|(own, now)| own <= now)
 }
 
 #[test]
-fn on_a_small_space_the_search_comes_within_2_percent_of_the_exhaustive_best() {
-    for (example, fields) in
-        [(Example::ArticleCpu, ["threshold", "minimum"]), (Example::Steps, ["threshold", "cooldown"])]
-    {
-        let mut design = example.design(at(NOW));
-        design.load.minutes = 3 * DAY;
-        let few = design
-            .policy()
-            .knobs()
-            .into_iter()
-            .filter(|knob| fields.contains(&knob.place.field.as_str()))
-            .collect();
-        let search = Search::new(&design, few, at(NOW)).unwrap();
-        let every = search.knobs.iter().fold(vec![Vec::new()], |all: Vec<Choices>, knob| {
-            all.iter()
-                .flat_map(|start| {
-                    (0..knob.options.len()).map(move |option| [start.clone(), vec![option]].concat())
-                })
-                .collect()
-        });
-        let report = search.run(request(every.len() / 4, None), &mut |_| ()).unwrap();
-        let within_goal =
-            every.into_iter().filter_map(|it| search.try_out(it, &[])).filter(|it| it.whole.1 <= report.goal);
-        let best = within_goal.map(|it| it.whole.0).fold(f64::INFINITY, f64::min);
-        let found = report.front[report.recommended].whole.unit_hours;
+fn each_pick_is_what_its_name_says() {
+    for example in [Example::ScaleSet, Example::Tracking, Example::Steps] {
+        let design = on_days_alike(example, hill);
+        let report = tune_in_turn(&design, request()).unwrap();
+        let (cost, overloads) = results(&design);
+        let [safer, balanced, cheapest] =
+            [Pick::Safer, Pick::Balanced, Pick::Cheapest].map(|pick| applied(&design, report.pick(pick)));
+        let total = |design: &Design| results(design).1.iter().sum::<usize>();
         assert!(
-            found <= best * 1.02 && best < report.current.whole.unit_hours,
-            "{example:?}: {found} against {best}"
-        );
-    }
-}
-
-#[test]
-fn results_repeat_respect_locks_and_bring_no_new_warning() {
-    for example in [Example::Recommended, Example::Tracking, Example::Campaign] {
-        let mut design = example.design(at(NOW));
-        design.locks = design
-            .policy()
-            .knobs()
-            .into_iter()
-            .map(|knob| knob.place)
-            .filter(|place| place.field.as_str() == "maximum")
-            .collect();
-        let report = tune(&design, request(150, None), &mut |_| ()).unwrap();
-        assert_eq!(report, tune(&design, request(150, None), &mut |_| ()).unwrap());
-        let best = report.front[report.recommended].whole;
-        assert!(
-            best.cost < report.current.whole.cost
-                && best.overloaded_minutes <= report.current.whole.overloaded_minutes,
+            results(&balanced).0 < cost * 0.99 && is_as_safe(&results(&balanced).1, &overloads),
             "{example:?}"
         );
-        for point in report.front {
-            let offered = design.edited(&point.edits, at(NOW)).unwrap();
-            assert_eq!(offered.policy().extent().1, design.policy().extent().1);
-            assert_eq!(faults(&offered, &offered.run().unwrap(), at(NOW)), []);
+        assert!(results(&safer).0 <= cost && total(&safer) <= total(&balanced), "{example:?}");
+        assert!(
+            results(&cheapest).0 <= results(&balanced).0 && results(&cheapest).1[0] <= overloads[0],
+            "{example:?}"
+        );
+        for kept in [&safer, &balanced] {
+            let (own, now) = (kept.policy().extent(), design.policy().extent());
+            assert!(own.0 >= now.0 && own.1 >= now.1, "{example:?}");
+            let review = Review::of(kept, None, at(NOW));
+            assert_eq!(review.count(Severity::Error) + review.count(Severity::Warning), 0, "{example:?}");
+        }
+        assert!(report.picks.iter().flat_map(|pick| &pick.changes).all(|change| !change.reason.is_empty()));
+    }
+}
+
+#[test]
+fn on_a_small_space_balanced_is_within_2_percent_of_the_exhaustive_best() {
+    let mut design = on_days_alike(Example::ScaleSet, hill);
+    let (free, locked): (Vec<_>, Vec<_>) =
+        design.policy().knobs().into_iter().partition(|knob| knob.place.field.as_str() == "threshold");
+    design.locks = locked.into_iter().map(|knob| knob.place).collect();
+    let now = results(&design).1;
+    let mut best = f64::INFINITY;
+    for (out, into) in
+        free[0].options.iter().flat_map(|out| free[1].options.iter().map(move |into| (*out, *into)))
+    {
+        let other = design.edited(&[(free[0].edits)(out), (free[1].edits)(into)].concat(), at(NOW)).unwrap();
+        let (cost, overloads) = results(&other);
+        let review = Review::of(&other, other.run().ok().as_ref(), at(NOW));
+        if is_as_safe(&overloads, &now) && review.count(Severity::Warning) == 0 {
+            best = best.min(cost);
         }
     }
+    let report = tune_in_turn(&design, request()).unwrap();
+    let found = report.pick(Pick::Balanced).whole.unit_hours;
+    assert!(found <= best * 1.02 && best < report.current.whole.unit_hours, "{found} against {best}");
+    assert!(report.picks.iter().all(|pick| design.locks_broken_by(&applied(&design, pick)).is_empty()));
+}
+
+#[test]
+fn the_unseen_days_change_no_pick_and_a_worse_result_on_them_is_told() {
+    let usual = on_days_alike(Example::ScaleSet, hill);
+    let mut other = usual.clone();
+    // On Wednesday and Saturday the peak comes back at 22:00, when a thriftier policy has scaled in.
+    for day in [2, 5] {
+        other.load.week[day * 24 + 22] = hill(12);
+    }
+    let [usual, other] = [usual, other].map(|design| tune_in_turn(&design, request()).unwrap());
+    for pick in Pick::ALL {
+        assert_eq!(usual.pick(*pick).edits, other.pick(*pick).edits);
+    }
+    let balanced = other.pick(Pick::Balanced);
+    assert!(balanced.unseen.overloaded_minutes > other.current.unseen.overloaded_minutes);
+    assert!(balanced.risks.iter().any(|risk| risk.contains("worse on the unseen days")));
+}
+
+#[test]
+fn the_order_in_which_steps_finish_changes_nothing() {
+    let design = Example::Tracking.design(at(NOW));
+    let backwards = tune(|steps, _| {
+        let done: Result<Vec<Done>, String> =
+            steps.iter().rev().map(|step| step.perform(&design, request())).collect();
+        Ok(done?.into_iter().rev().collect())
+    });
+    assert_eq!(backwards, tune_in_turn(&design, request()));
+}
+
+#[test]
+fn only_cheapest_breaks_an_expectation_and_it_says_so() {
+    // Wednesday is an unseen day.
+    for days in [Days::EVERY, Days::only(2)] {
+        let mut design = on_days_alike(Example::ScaleSet, hill);
+        let window = Weekly::between(days, TimeOfDay::new(12, 30), TimeOfDay::new(13, 0));
+        design.expectations =
+            vec![Expectation::from(Promise::Size { at_least: true, units: 8, window, zone: "UTC".into() })];
+        let passes =
+            |design: &Design| Review::of(design, design.run().ok().as_ref(), at(NOW)).verdicts[0].passed;
+        assert!(passes(&design));
+        let report = tune_in_turn(&design, request()).unwrap();
+        let kept: Vec<bool> = report.picks.iter().map(|pick| passes(&applied(&design, pick))).collect();
+        assert_eq!(kept, [true, true, false]);
+        assert!(report.pick(Pick::Cheapest).risks[0].starts_with("Breaks an expectation."));
+    }
+}
+
+fn offers(report: &Report, what: &str) -> Option<Point> {
+    let mut all = report.picks.iter().chain(&report.proposals);
+    all.find(|point| point.changes.iter().any(|change| change.what.contains(what))).cloned()
+}
+
+#[test]
+fn a_daily_cliff_gets_a_schedule_ahead_of_it_on_both_clouds() {
+    for example in [Example::ScaleSet, Example::Tracking] {
+        let design = on_days_alike(example, cliff);
+        let report = tune_in_turn(&design, request()).unwrap();
+        let scheduled = applied(&design, &offers(&report, "scheduled minimum").unwrap());
+        // Tuesday, a minute before nine.
+        assert!(scheduled.run().unwrap().trace.sizes[33 * 60 - 1] > 2, "{example:?}");
+        assert!(results(&scheduled).1[0] * 2 < results(&design).1[0], "{example:?}");
+    }
+}
+
+#[test]
+fn a_missing_scale_in_rule_and_a_limit_that_overloads_are_proposed() {
+    let mut design = on_days_alike(Example::ScaleSet, hill);
+    let profile = design.policy().azure().unwrap().profiles[0].clone();
+    let only_grows =
+        design.edited(&[azure::Edit::Remove((profile.id, profile.rules[1].id)).into()], at(NOW)).unwrap();
+    let report = tune_in_turn(&only_grows, request()).unwrap();
+    assert!(report.pick(Pick::Cheapest).changes.iter().any(|change| change.what == "A way to scale in"));
+
+    design.apply([profile.setting(Value::Maximum(4))], at(NOW)).unwrap();
+    let raised = applied(&design, &offers(&tune_in_turn(&design, request()).unwrap(), "maximum").unwrap());
+    assert!(raised.policy().extent().1 >= 5);
+}
+
+#[test]
+fn if_nothing_cheaper_is_as_safe_balanced_says_so() {
+    let mut design = Example::ScaleSet.design(at(NOW));
+    // It never leaves its minimum of 2.
+    (design.load.shape, design.load.peak, design.load.noise) = (Shape::Steady, 0.3, 0.0);
+    let report = tune_in_turn(&design, request()).unwrap();
+    assert!(
+        report.pick(Pick::Balanced).edits.is_empty()
+            && report.pick(Pick::Balanced).merit.starts_with("Nothing cheaper is as safe")
+    );
+    assert!(report.pick(Pick::Cheapest).whole.hours_at_size[&1] > 47.0);
+    let allowed = tune_in_turn(&design, Request { may_lower: true, ..request() }).unwrap();
+    assert!(allowed.pick(Pick::Balanced).whole.unit_hours < 96.0);
 }
 
 #[test]
 fn an_impossible_goal_and_a_plain_replay_are_explained() {
     let mut design = Example::Recommended.design(at(NOW));
     (design.load.shape, design.load.peak, design.load.noise) = (Shape::Steady, 16.5, 0.0);
-    let obstacle = tune(&design, request(20, Some(0)), &mut |_| ()).unwrap().obstacle.unwrap();
+    let few = Request { candidates: 32, goal: Some(0), ..request() };
+    let obstacle = tune_in_turn(&design, few).unwrap().pick(Pick::Balanced).obstacle.clone().unwrap();
     assert!(obstacle.ends_with("The peak needs 17 units, and the maximum cannot go above 16."), "{obstacle}");
     design.load.replay();
-    assert!(tune(&design, request(20, None), &mut |_| ()).unwrap_err().contains("plain replay"));
+    assert!(tune_in_turn(&design, few).unwrap_err().contains("plain replay"));
 }

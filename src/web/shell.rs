@@ -175,7 +175,7 @@ fn listen(app: App) {
     window_event_listener(ev::visibilitychange, move |_| app.saving.flush());
     window_event_listener(ev::beforeunload, move |event| {
         app.saving.flush();
-        if app.saving.is_failing.get_untracked() && !app.saving.unsaved.with_untracked(Vec::is_empty) {
+        if app.saving.is_at_risk() {
             event.prevent_default();
         }
     });

@@ -11,9 +11,10 @@ use crate::design::{Document, Edit, Export, Format};
 use crate::finding::{Finding, Id};
 use crate::load::import::{Options, Understood};
 use crate::numbers::Values;
+use crate::review::Verdict;
 use crate::sim::Summary;
 use crate::time::Minute;
-use crate::tune::{Report, Request};
+use crate::tune::{Done, Request, Step};
 
 /// Declares jobs whose answers come in one piece.
 macro_rules! jobs {
@@ -42,13 +43,14 @@ jobs! {
     Check { document: Document, now: Minute } -> Vec<Finding<Edit>>;
     /// With the summary of its run.
     TryAssumptions { document: Document, summary: Summary } -> Vec<Finding<Edit>>;
-    TrySamples { document: Document } -> Vec<(String, Summary)>;
+    TryScenarios { document: Document } -> Vec<Summary>;
+    Judge { document: Document } -> Vec<Verdict>;
     WriteExport { document: Document, format: Format, only: Option<Id> } -> Writing;
     /// The run as a table, in UTF-8.
     WriteCsv { document: Document } -> Values<u8>;
     /// The part of a link from its `#`.
     Link { document: Document, with_secrets: bool } -> String;
-    Tune { document: Document, request: Request } -> Json<Report>;
+    Tune { document: Document, request: Request, step: Step } -> Json<Done>;
     /// The figures as JSON.
     Benchmark {} -> String;
 }

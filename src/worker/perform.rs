@@ -7,12 +7,10 @@ use wasm_bindgen::prelude::*;
 use super::jobs::*;
 use super::run::{Ran, Run};
 use super::{Job, Json, decode, encode};
-use crate::choice::Choice;
 use crate::design::{self, Document, Opened};
-use crate::load::{Shape, reader};
+use crate::load::reader;
 use crate::source::{self, File};
-use crate::time::WEEK;
-use crate::{benchmark, review, tune, words};
+use crate::{benchmark, review, words};
 
 #[wasm_bindgen]
 extern "C" {
@@ -51,20 +49,21 @@ pub fn work(name: &str, bytes: Vec<u8>) {
         }),
         TryAssumptions::NAME => {
             answer(bytes, |TryAssumptions { document: Document { design, .. }, summary }| {
-                Ok(review::disputed_assumptions(&design, &design.workload()?, summary))
+                Ok(review::disputed_assumptions(&design, &design.workload()?, &summary))
             })
         }
-        TrySamples::NAME => answer(bytes, try_samples),
+        TryScenarios::NAME => answer(bytes, |job: TryScenarios| job.document.design.scenario_summaries()),
+        Judge::NAME => answer(bytes, |Judge { document: Document { design, .. } }| {
+            Ok(review::verdicts(&design, &design.run()?))
+        }),
         WriteExport::NAME => answer(bytes, write),
         WriteCsv::NAME => {
             answer(bytes, |job: WriteCsv| Ok(job.document.design.run()?.csv().into_bytes().into()))
         }
         Link::NAME => answer(bytes, |job: Link| Ok(job.document.design.fragment(job.with_secrets))),
-        Tune::NAME => answer(bytes, |Tune { document, request }| {
-            let mut progress = progress();
-            tune::tune(&document.design, request, &mut |runs| progress(runs as f64 / request.runs as f64))
-                .map(Json)
-        }),
+        Tune::NAME => {
+            answer(bytes, |job: Tune| job.step.perform(&job.document.design, job.request).map(Json))
+        }
         Benchmark::NAME => answer(bytes, |_: Benchmark| Ok(benchmark::run(&milliseconds)?.to_string())),
         _ => tell_page("failed", b"The worker does not know this job. Reload the page."),
     }
@@ -137,18 +136,6 @@ fn label(opened: &Opened) -> String {
     let policy = opened.document.design.policy();
     let (lowest, highest) = policy.extent();
     format!("{} ({lowest} to {})", opened.name, words::count(highest, policy.unit()))
-}
-
-/// A week of each, at the design's own base and peak.
-fn try_samples(job: TrySamples) -> Result<<TrySamples as Job>::Answer, String> {
-    let run = |shape: Shape| {
-        let mut design = job.document.design.clone();
-        design.load.use_sample(shape);
-        design.load.minutes = WEEK;
-        design.settle();
-        Some((format!("{}, 7 days", shape.words()), design.run().ok()?.summary))
-    };
-    Ok(Shape::samples().filter_map(run).collect())
 }
 
 fn write(WriteExport { document, format, only }: WriteExport) -> Result<Writing, String> {

@@ -10,6 +10,7 @@ use crate::finding::Finding;
 use crate::load::{Answer, Track, Workload};
 use crate::numbers::Values;
 use crate::sim::{Bounds, Event, Summary, Trace};
+use crate::time::{Minute, Span};
 
 #[derive(Serialize, Deserialize)]
 pub struct Run {
@@ -22,6 +23,8 @@ pub struct Ran {
     pub findings: Vec<Finding<Edit>>,
     pub bounds: Option<Bounds>,
     summary: Summary,
+    /// A scenario may have moved the run.
+    start: Minute,
     /// Each track's answer, ceiling and bound.
     tracks: Vec<(Answer, f64, f64)>,
     demand: Option<Values<f32>>,
@@ -63,7 +66,7 @@ impl Ran {
         let findings = crate::review::of_run(design, &outcome);
         let Outcome { workload, trace, summary, journal, .. } = outcome;
         let bounds = Bounds::of(&workload, design.usage());
-        let Workload { tracks, demand, demand_binds, pinned, .. } = Arc::unwrap_or_clone(workload);
+        let Workload { span, tracks, demand, demand_binds, pinned, .. } = Arc::unwrap_or_clone(workload);
         let tracks = tracks.into_iter().map(|track| (track.answer, track.ceiling, track.bound)).collect();
         trace.values.into_iter().for_each(|values| send(Piece::Values(values.into())));
         trace.events.chunks(PIECE).for_each(|events| send(Piece::Events(events.to_vec())));
@@ -73,6 +76,7 @@ impl Ran {
             findings,
             bounds,
             summary,
+            start: span.start,
             tracks,
             demand,
             demand_binds,
@@ -85,10 +89,10 @@ impl Ran {
 
     pub fn into_outcome(self, design: &Design) -> Outcome {
         let tracks = design.load.series.iter().zip(self.tracks).map(|(series, (answer, ceiling, bound))| {
-            Track { key: series.key.clone(), work: Vec::new(), answer, ceiling, bound }
+            Track { key: series.key.clone(), grows: true, work: Vec::new(), answer, ceiling, bound }
         });
         let workload = Workload {
-            span: design.load.span(),
+            span: Span::lasting(self.start, self.sizes.len() as i64),
             tracks: tracks.collect(),
             demand: self.demand.map(|demand| demand.0),
             demand_binds: self.demand_binds,

@@ -19,7 +19,7 @@ const engine = await page.evaluate(async () => {
 
 /** Types thresholds. Each time runs from the input event until the canvas is painted and the page laid out. */
 async function edits(length, count) {
-  await page.getByLabel("Length", { exact: true }).selectOption({ label: length });
+  await page.getByLabel("Length", { exact: true }).fill(length);
   return page.evaluate(async (count) => {
     const { memory } = await (await import("./scalewright-web.js")).default();
     const input = document.querySelector("[aria-label=Threshold]");

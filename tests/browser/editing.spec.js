@@ -145,7 +145,7 @@ test("a typed cron expression is explained, and an error points at its field", a
 });
 
 test("expectations pass and fail while editing", async ({ page }) => {
-  await menu(page, "+ Add expectation", "Cost");
+  await menu(page, "+ Add expectation", "Cost of the run");
   await expect(page.locator(".verdict")).toContainText("Passes");
   await fill(page, { Minimum: "16" });
   await fill(page, { "Default size": "16" });
@@ -153,6 +153,7 @@ test("expectations pass and fail while editing", async ({ page }) => {
 });
 
 test("tuning can be cancelled, previews its result, and applies in one undo step", async ({ page }) => {
+  await menu(page, "Examples", "Scale set on CPU");
   const before = await totals(page);
   await fill(page, { Length: "365 days" });
   await tab(page, "Compare and tune");
@@ -160,8 +161,10 @@ test("tuning can be cancelled, previews its result, and applies in one undo step
   await press(page, "Cancel");
   await press(page, "Undo");
   await press(page, "Tune");
-  await expect(field(page, "Recommended")).toBeChecked({ timeout: 30_000 });
-  await expect(group(page, "Comparison")).toContainText(/Difference−\$/);
+  await expect(field(page, "Balanced")).toBeChecked({ timeout: 30_000 });
+  await expect(group(page, "Changes")).toContainText(/Saves \$/);
+  await page.getByText("Cost against overload, for other").click();
+  await field(page, "Option 1").check();
   const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Save this chart as PNG")]);
   const [dotColour, axisColour] = await page.locator(".front .chosen").evaluate(async (dot, bytes) => {
     const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
@@ -174,7 +177,7 @@ test("tuning can be cancelled, previews its result, and applies in one undo step
   }, [...readFileSync(await download.path())]);
   await expect(page.locator(".front .chosen")).toHaveCSS("fill", dotColour);
   await expect(page.locator(".front .axes")).toHaveCSS("stroke", axisColour);
-  await press(page, "Apply the chosen policy");
+  await press(page, "Apply");
   await tab(page, "Preview");
   expect(await totals(page)).not.toBe(before);
   await press(page, "Undo");

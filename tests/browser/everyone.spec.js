@@ -21,7 +21,7 @@ for (const colorScheme of ["light", "dark"]) {
         await tab(page, name);
         if (name === "Compare and tune") {
           await press(page, "Tune");
-          await field(page, "Recommended").waitFor({ timeout: 60_000 });
+          await page.getByRole("radiogroup", { name: "Picks" }).waitFor({ timeout: 60_000 });
         }
         await expectAccessible(page, name);
       }

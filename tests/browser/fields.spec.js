@@ -89,14 +89,13 @@ test("numbers and durations are read as they were meant, or refused", async ({ p
   await expect(cooldown).toHaveValue("45 min");
   await retype(cooldown, "1,440", "Tab");
   await expect(cooldown).toHaveValue("1 day");
-  await press(page, "Assumptions");
-  await retype(field(page, "price"), "$1.20", "Tab");
-  await expect(field(page, "price")).toHaveValue("1.2");
-  await retype(field(page, "price"), "1,000", "Tab");
-  await expect(field(page, "price")).toHaveValue("1.2");
+  await retype(field(page, "Price"), "$1.20", "Tab");
+  await expect(field(page, "Price")).toHaveValue("1.2");
+  await retype(field(page, "Price"), "1,000", "Tab");
+  await expect(field(page, "Price")).toHaveValue("1.2");
   await expect(page.getByRole("alert").filter({ hasText: "1,000" })).toContainText("1000 or 1.000");
   await retype(field(page, "Peak load"), "-3", "Tab");
-  await expect(field(page, "Peak load")).toHaveValue("4.8");
+  await expect(field(page, "Peak load")).toHaveValue("9600");
 });
 
 test("a malformed address, queue, subscription or property is a finding", async ({ page }) => {

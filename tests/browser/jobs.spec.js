@@ -23,8 +23,7 @@ const lastCondition = (page) => page.locator(".card:has([aria-label='Condition n
 
 test("1: explain the bill", async ({ page }) => {
   await paste(page, portalJson());
-  await press(page, "Assumptions");
-  await fill(page, { price: "0.20" });
+  await fill(page, { Price: "0.20" });
   await expect(finding(page, "flapping")).toContainText(/3 to 2 at 53\.3%.*\$146 a month/);
   await press(page, "Curves");
   await holdSteady(page, "CPU", "8");

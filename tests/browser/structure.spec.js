@@ -144,14 +144,14 @@ test("locked band edges stay where they are, and a later lock stops Apply", asyn
   await page.getByText("Lock fields").click();
   for (const box of await page.getByLabel("band edge", { exact: true }).all()) await box.check();
   await press(page, "Tune");
-  await press(page, "Apply the chosen policy");
+  await press(page, "Apply");
   expect(await edges()).toEqual(["70", "80"]);
   await press(page, "Undo");
   await press(page, "Tune");
-  await expect(field(page, "Recommended")).toBeChecked();
+  await expect(field(page, "Balanced")).toBeChecked();
   for (const box of await page.getByRole("tabpanel").getByRole("checkbox").all()) await box.check();
-  await expect(page.getByRole("tabpanel")).toContainText("which you have locked since");
-  await expect(page.getByRole("button", { name: "Apply the chosen policy" })).toHaveCount(0);
+  await expect(page.getByRole("tabpanel")).toContainText("its picks no longer apply");
+  await expect(page.getByRole("button", { name: "Apply", exact: true })).toHaveCount(0);
 });
 
 test("a baseline stays when a rule watches another metric", async ({ page }) => {

@@ -64,7 +64,7 @@ fn of_pair(setting: &Setting, profile: &Profile, pair: &Pair, context: &Context)
         detail += &format!("; from {} upwards, {}", highest + 1, metric.amount(written));
     }
     let extra = highest - lowest;
-    let cost = words::money(extra as f64 * codes::MONTH_HOURS * context.price);
+    let cost = context.currency.amount(extra as f64 * crate::money::MONTH_HOURS * context.price);
     let detail = format!(
         "{detail}. Resting at {highest} keeps {} too many, at up to {cost} a month.",
         words::count(extra, setting.target.kind.unit())

@@ -10,13 +10,13 @@ fn run(setting: &Setting, context: &Context, found: &mut Findings) {
     for profile in ranged(setting).filter(|profile| profile.rules_going(Direction::In).next().is_none()) {
         let Some(out) = profile.rules_going(Direction::Out).next() else { continue };
         let idle = profile.maximum - profile.minimum;
-        let hours = idle as f64 * codes::MONTH_HOURS;
+        let hours = idle as f64 * crate::money::MONTH_HOURS;
         let unit = setting.target.kind.unit();
         let detail = format!(
             "After one peak, up to {} can sit idle: {} {unit}-hours a month, or {}.",
             words::count(idle, unit),
             words::number(hours),
-            words::money(hours * context.price)
+            context.currency.amount(hours * context.price)
         );
         let rule = partner(setting, out, round_below(out.threshold * 0.4));
         let possible =

@@ -259,6 +259,8 @@ fn ratios(all: &[Series]) -> Vec<Series> {
 
 /// A family as one series. The mean of instances is plain. For queues, say, the sum may be meant instead.
 fn merges(family: &[Series], minutes: &[Minute]) -> Vec<Placed> {
+    let is_member = |series: &&Series| !series.found.tags.iter().any(|(_, value)| heading::is_a_total(value));
+    let family: &[&Series] = &family.iter().filter(is_member).collect::<Vec<_>>();
     let [first, _, ..] = family else { return Vec::new() };
     let is_common = |tag: &(String, String)| family.iter().all(|series| series.found.tags.contains(tag));
     let are_instances = first.found.tags.iter().all(|tag| heading::is_instance(&tag.0) || is_common(tag));
@@ -287,7 +289,7 @@ fn merges(family: &[Series], minutes: &[Minute]) -> Vec<Placed> {
 }
 
 /// Each member's value holds for its interval, so that members which are sampled out of step still add up.
-fn merged(family: &[Series], minutes: &[Minute], way: Statistic) -> Vec<f64> {
+fn merged(family: &[&Series], minutes: &[Minute], way: Statistic) -> Vec<f64> {
     let mut totals = vec![(f64::NAN, 0.0); minutes.len()];
     for series in family {
         let lasts = duration::in_minutes(series.interval.unwrap_or(60)).max(1);

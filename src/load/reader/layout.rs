@@ -57,6 +57,17 @@ impl<'a> Layout<'a> {
             .take(50)
     }
 
+    /// The titles and notes above the header, the nearest first.
+    pub fn preamble(&self) -> impl Iterator<Item = Row<'a>> + use<'a> {
+        let grid = self.grid;
+        self.head
+            .clone()
+            .rev()
+            .skip(usize::from(self.titles.iter().any(|title| !title.is_empty())))
+            .take(20)
+            .map(|index| grid.row(index))
+    }
+
     pub fn name(&self, column: usize) -> String {
         match self.titles[column].as_str() {
             "" => format!("column {}", column + 1),

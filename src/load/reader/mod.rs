@@ -16,9 +16,10 @@ mod text;
 mod timeline;
 mod timing;
 mod vocabulary;
+mod week;
 mod workbook;
 
-use super::import::{Error, Form, Import, Options, Understood};
+use super::import::{Content, Error, Form, Options, Understood, Week};
 use crate::limits;
 use crate::source::{Encoding, decode};
 use crate::time::Zone;
@@ -34,11 +35,14 @@ struct Reading<'a> {
 
 pub fn read(name: &str, bytes: &[u8], options: &Options, progress: &mut dyn FnMut(f64)) -> Understood {
     let mut reading = Reading { options, form: Form::default(), remarks: Vec::new(), progress };
-    let result = reading.file(bytes).map(|mut import| {
-        import.recording.name = name.to_owned();
-        import.remarks = std::mem::take(&mut reading.remarks);
-        import
-    });
+    let mut result = reading.file(bytes);
+    match &mut result {
+        Ok(Content::Series(import)) => {
+            (import.recording.name, import.remarks) = (name.to_owned(), reading.remarks)
+        }
+        Ok(Content::Week(week)) => week.remarks = reading.remarks,
+        Err(_) => {}
+    }
     Understood { form: reading.form, result }
 }
 
@@ -52,22 +56,22 @@ pub fn holds_metrics(name: &str, bytes: &[u8]) -> bool {
 }
 
 impl Reading<'_> {
-    fn file(&mut self, bytes: &[u8]) -> Result<Import, Error> {
+    fn file(&mut self, bytes: &[u8]) -> Result<Content, Error> {
         limits::within(bytes.len(), limits::METRICS_BYTES, "metrics file")?;
         if bytes.starts_with(workbook::SIGNATURE) || bytes.starts_with(workbook::OLD_SIGNATURE) {
             let grid = workbook::read(bytes, self)?;
-            return table::read(&grid, self);
+            return self.table(&grid);
         }
         if self.options.sheet.is_some() {
             return Err("A sheet was named, and this file is not a workbook.".to_owned().into());
         }
         let (text, encoding) = decode(bytes);
         let result = if json::is_json(&text) {
-            json::read(&text, self)
+            json::read(&text, self).map(Content::Series)
         } else {
             let grid = text::split(&text, self.progress);
             drop(text);
-            table::read(&grid, self)
+            self.table(&grid)
         };
         if encoding != Encoding::Unknown {
             return result;
@@ -77,6 +81,13 @@ impl Reading<'_> {
         match result {
             Err(Error::Unreadable(cause)) => Err(format!("{cause} {damage}").into()),
             other => other,
+        }
+    }
+
+    fn table(&mut self, grid: &grid::Grid) -> Result<Content, Error> {
+        match week::read(grid, self) {
+            Some(values) => Ok(Content::Week(Week { values: values?, remarks: Vec::new() })),
+            None => table::read(grid, self).map(Content::Series),
         }
     }
 

@@ -1,7 +1,9 @@
 //! Numbers as spreadsheets and monitors write them.
 
+use super::Reading;
+use super::grid::Separator;
 use crate::limits;
-use crate::load::import::Decimal;
+use crate::load::import::{Decimal, Error};
 
 /// Grafana's suffixes, each with its worth in plain numbers, bytes or milliseconds.
 const SUFFIXES: &[(&str, f64)] = &[
@@ -113,6 +115,22 @@ pub struct Marks<'a> {
 }
 
 impl<'a> Marks<'a> {
+    pub fn decide(&self, separator: Separator, reading: &mut Reading) -> Result<Decimal, Error> {
+        reading.form.has_marks = self.evident.is_some() || self.doubtful.is_some();
+        let decimal = match (reading.options.decimal.or(self.evident), self.doubtful) {
+            (Some(decimal), _) => decimal,
+            (None, None) => Decimal::Point,
+            // The separator shows the locale, unless the numbers look grouped.
+            (None, Some(cell)) => match separator {
+                Separator::Comma if cell.contains('.') && !self.looks_grouped => Decimal::Point,
+                Separator::Semicolon if cell.contains(',') && !self.looks_grouped => Decimal::Comma,
+                _ => return Err(Error::Decimal(crate::words::quoted(cell))),
+            },
+        };
+        reading.form.decimal = Some(decimal);
+        Ok(decimal)
+    }
+
     pub fn look_at(&mut self, column: impl Iterator<Item = &'a str>) {
         let (mut has_small, mut has_padded) = (false, false);
         for cell in column {

@@ -112,6 +112,21 @@ impl Stamp {
         parts.finish()
     }
 
+    /// With its clock in the half of the day that `marker` names, such as "PM".
+    pub fn in_half(self, marker: &str) -> Option<Self> {
+        let afternoon = Self::written(&format!("12:00 {marker}"))?.clock?;
+        let clock = self.clock?;
+        Some(Self {
+            clock: Some(if clock < 13 * 3600 { clock % (12 * 3600) + afternoon } else { clock }),
+            ..self
+        })
+    }
+
+    pub fn is_half_of_day(cell: &str) -> bool {
+        let word = vocabulary::meaning(&cell.replace(['.', ' '], ""));
+        cell.len() > 1 && matches!(word, Some(Word::Morning | Word::Afternoon))
+    }
+
     /// "13:05", or "13.05" where nothing else is expected.
     pub fn time_of_day(cell: &str) -> Option<Self> {
         let stamp = Self::written(&cell.replacen('.', ":", if cell.contains(':') { 0 } else { 2 }))?;
@@ -256,6 +271,10 @@ impl<'a> Parts<'a> {
         let minutes = tokens.get(1).filter(|token| token.after == ':');
         let hours = format!("{}{}", tokens[0].after, tokens[0].text);
         self.offset = Some(match minutes {
+            // It may be the end of a range, such as 17:00-18:00, which only the other rows can show.
+            Some(minutes) if tokens[0].after == '-' => {
+                -clock_seconds(tokens[0].text.parse().ok()?, minutes.text.parse().ok()?, 0)? / 60
+            }
             Some(minutes) => time::parse_offset(&format!("{hours}:{}", minutes.text))?,
             None => time::parse_offset(&hours)?,
         });

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::assemble::{self, Series};
-use super::grid::{Grid, Separator};
+use super::grid::{Grid, Row};
 use super::groups::{self, Group};
 use super::layout::{Layout, starts_with_digit};
 use super::number::{self, Marks};
@@ -23,6 +23,8 @@ struct Part<'a> {
     metric: Option<usize>,
     /// Columns that say the same in every row, which may be the metric's name.
     constants: Vec<usize>,
+    /// The column that gives the unit of each row.
+    unit: Option<usize>,
     values: Vec<usize>,
     groups: Vec<Group<'a>>,
 }
@@ -79,7 +81,11 @@ fn sort_out<'a>(
     }
     let metric = groups::metric_column(layout, &labels);
     let groups = groups::split(layout, rows, &keys);
-    Part { zone, keys, metric, constants, values, groups }
+    let unit = labels
+        .iter()
+        .copied()
+        .find(|column| ["unit", "units"].contains(&heading::plain(&layout.titles[*column]).as_str()));
+    Part { zone, keys, metric, constants, unit, values, groups }
 }
 
 fn counts_rows(layout: &Layout, column: usize, rows: &[Timed]) -> bool {
@@ -103,19 +109,7 @@ fn decimal_mark(layout: &Layout, parts: &[Part], reading: &mut Reading) -> Resul
             marks.look_at(rows.map(|timed| layout.grid.row(timed.row).cell(*column)));
         }
     }
-    reading.form.has_marks = marks.evident.is_some() || marks.doubtful.is_some();
-    let decimal = match (reading.options.decimal.or(marks.evident), marks.doubtful) {
-        (Some(decimal), _) => decimal,
-        (None, None) => Decimal::Point,
-        // The separator shows the locale, unless the numbers look grouped.
-        (None, Some(cell)) => match layout.grid.separator {
-            Separator::Comma if cell.contains('.') && !marks.looks_grouped => Decimal::Point,
-            Separator::Semicolon if cell.contains(',') && !marks.looks_grouped => Decimal::Comma,
-            _ => return Err(Error::Decimal(quoted(cell))),
-        },
-    };
-    reading.form.decimal = Some(decimal);
-    Ok(decimal)
+    marks.decide(layout.grid.separator, reading)
 }
 
 /// Reads values, and keeps count of what the user should hear about.
@@ -177,7 +171,7 @@ fn series_of(part: &Part, cells: &mut Cells, reading: &mut Reading) -> Result<Ve
     let (mut all, mut skipped) = (Vec::new(), 0);
     for group in &part.groups {
         let (seconds, in_gap) = timeline::instants(&group.rows, &part.zone);
-        let seconds: Rc<[i64]> = seconds.into();
+        let seconds: Rc<[i64]> = timeline::steadied(seconds).into();
         skipped += in_gap;
         for &column in &part.values {
             let values =
@@ -212,7 +206,19 @@ fn described(layout: &Layout, part: &Part, group: &Group, column: usize) -> Seri
         .collect();
     let is_unnamed = heading::is_generic(&layout.titles[column]);
     let constants = part.constants.iter().filter(|column| !heading::is_instance(&layout.titles[**column]));
-    let said_in_rows: Vec<&str> = constants.filter_map(|column| layout.filled(*column).next()).collect();
+    let mut said_in_rows: Vec<&str> = constants.filter_map(|column| layout.filled(*column).next()).collect();
+    if is_unnamed && metric.is_none() {
+        said_in_rows.extend(
+            layout
+                .preamble()
+                .flat_map(Row::cells)
+                .filter(|cell| !cell.is_empty() && !starts_with_digit(cell)),
+        );
+    }
+    let unit = part
+        .unit
+        .zip(group.rows.first())
+        .map_or("", |(column, timed)| layout.grid.row(timed.row).cell(column));
     let mut names = Vec::from_iter(metric.map(str::to_owned));
     if !is_unnamed {
         names.push(title.clone());
@@ -234,7 +240,15 @@ fn described(layout: &Layout, part: &Part, group: &Group, column: usize) -> Seri
         family: format!("{column} {}", metric.unwrap_or_default()),
         subject: metric.unwrap_or_default().to_owned(),
         stem,
-        found: Found { number: column + 1, title, names, tags, statistic, ..Found::default() },
+        found: Found {
+            number: column + 1,
+            title,
+            names,
+            tags,
+            statistic,
+            unit: unit.to_owned(),
+            ..Found::default()
+        },
         ..Series::default()
     }
 }

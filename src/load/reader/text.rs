@@ -1,6 +1,7 @@
 //! Splits a text table into cells: by a separator, or by the spaces that line its columns up.
 
 use super::grid::{Grid, Separator};
+use super::week::is_week;
 
 /// How much of a file is tried with each way of splitting it.
 pub const HEAD_BYTES: usize = 64 * 1024;
@@ -11,14 +12,16 @@ pub fn split(text: &str, progress: &mut dyn FnMut(f64)) -> Grid {
     let head = &text[..text.floor_char_boundary(HEAD_BYTES)];
     let likeliest = likeliest_separator(head);
     let separator = declared_separator(head).unwrap_or(likeliest);
-    if data_rows(&separated(head, separator, &mut |_| ())) == 0 && data_rows(&aligned(head)) > 0 {
+    let holds_values = |grid: &Grid| data_rows(grid) > 0 || is_week(grid);
+    if !holds_values(&separated(head, separator, &mut |_| ())) && holds_values(&aligned(head)) {
         return aligned(text);
     }
     separated(text, separator, progress)
 }
 
 pub fn has_series(head: &str) -> bool {
-    data_rows(&split(head, &mut |_| ())) > 0
+    let grid = split(head, &mut |_| ());
+    data_rows(&grid) > 0 || is_week(&grid)
 }
 
 fn data_rows(grid: &Grid) -> usize {
@@ -35,7 +38,7 @@ fn declared_separator(head: &str) -> Option<u8> {
 fn likeliest_separator(head: &str) -> u8 {
     let merit = |separator: &u8| {
         let grid = separated(head, *separator, &mut |_| ());
-        (data_rows(&grid), grid.rows().filter(|row| row.width() > 1).count() * 2 > grid.len())
+        (is_week(&grid), data_rows(&grid), grid.rows().filter(|row| row.width() > 1).count() * 2 > grid.len())
     };
     [b',', b'|', b';', b'\t'].into_iter().max_by_key(merit).unwrap_or(b',')
 }

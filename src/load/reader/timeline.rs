@@ -39,15 +39,81 @@ pub fn timed_rows(
             None => Err(not_a_time(layout, block, row)),
         };
         let mut rows: Vec<Timed> = stamps.into_iter().map(timed).collect::<Result<_, _>>()?;
+        drop_ends_of_ranges(&mut rows);
+        if let Some(timed) = rows.iter().find(|timed| timed.offset.is_some_and(|offset| offset < -14 * 60)) {
+            return Err(not_a_time(layout, block, timed.row).into());
+        }
+        take_offsets_from_column(layout, &mut rows);
         let steps = |compare: fn(&i64, &i64) -> bool| {
             rows.windows(2).filter(|pair| compare(&pair[0].wall, &pair[1].wall)).count()
         };
         if steps(i64::gt) > steps(i64::lt) {
             rows.reverse();
         }
+        require_halves_of_day(layout, block, &rows)?;
         all.push(rows);
     }
     Ok(all)
+}
+
+/// "09:00-10:00" reads like a time and its offset, until the next row says "10:00-11:00".
+fn drop_ends_of_ranges(rows: &mut [Timed]) {
+    let length = |timed: &Timed| {
+        Some((-i64::from(timed.offset.filter(|offset| *offset <= 0)?) - timed.wall / 60).rem_euclid(DAY))
+    };
+    let offsets_differ = rows.windows(2).any(|pair| pair[0].offset != pair[1].offset);
+    if offsets_differ && rows.iter().all(|timed| length(timed).is_some() && length(timed) == length(&rows[0]))
+    {
+        rows.iter_mut().for_each(|timed| timed.offset = None);
+    }
+}
+
+fn take_offsets_from_column(layout: &Layout, rows: &mut [Timed]) {
+    let names_zones = |column: &usize| {
+        heading::is_zone(&layout.titles[*column])
+            && layout.filled(*column).all(|cell| Zone::find(cell).is_some())
+    };
+    let Some(column) = (0..layout.titles.len()).find(names_zones) else { return };
+    let mut known: (&str, Option<Zone>) = ("", None);
+    for timed in rows.iter_mut().filter(|timed| timed.offset.is_none()) {
+        let cell = layout.grid.row(timed.row).cell(column);
+        if cell != known.0 && !cell.is_empty() {
+            known = (cell, Zone::find(cell));
+        }
+        timed.offset = known.1.as_ref().map(|zone| zone.offset_at(zone.instant(timed.wall / 60)) as i16);
+    }
+}
+
+/// A clock that goes from 12 to 1 within a day has lost its AM and PM.
+fn require_halves_of_day(layout: &Layout, block: &Block, rows: &[Timed]) -> Result<(), String> {
+    let day_and_hour =
+        |timed: &Timed| (timed.wall.div_euclid(DAY * 60), timed.wall.rem_euclid(DAY * 60) / 3600);
+    let wraps = |pair: &&[Timed]| {
+        day_and_hour(&pair[0]) == (day_and_hour(&pair[1]).0, 12) && day_and_hour(&pair[1]).1 == 1
+    };
+    let has_no_other_hours = || rows.iter().all(|timed| (1..=12).contains(&day_and_hour(timed).1));
+    match rows.windows(2).find(wraps).filter(|_| has_no_other_hours()) {
+        Some(pair) => {
+            let row = layout.grid.row(pair[1].row);
+            Err(format!(
+                "Line {}: {} follows 12 o'clock, so the times seem to lack AM and PM.",
+                row.line(),
+                quoted(&block.timing.text(row))
+            ))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Samples that come just before and just after the minute are all meant for it.
+pub fn steadied(mut seconds: Vec<i64>) -> Vec<i64> {
+    let count =
+        |near: fn(&i64) -> bool| seconds.iter().map(|second| second.rem_euclid(60)).filter(near).count();
+    let (early, late) = (count(|second| *second > 50), count(|second| *second < 10));
+    if early > 0 && late > 0 && (early + late) * 10 >= seconds.len() * 9 {
+        seconds.iter_mut().for_each(|second| *second = (*second + 30).div_euclid(60) * 60);
+    }
+    seconds
 }
 
 fn not_a_time(layout: &Layout, block: &Block, row: usize) -> String {
@@ -145,12 +211,7 @@ fn date_order(
 }
 
 /// The user's zone, or else the one that the heading or a line above it names, or else UTC.
-pub fn zone_of(
-    layout: &Layout,
-    block: &Block,
-    rows: &[Timed],
-    reading: &mut Reading,
-) -> Result<Zone, String> {
+pub fn zone_of(layout: &Layout, block: &Block, rows: &[Timed], reading: &mut Reading) -> Result<Zone, Error> {
     let chosen = reading.chosen_zone()?;
     if rows.iter().all(|timed| timed.offset.is_some()) {
         let written = rows.first().and_then(|timed| timed.offset).unwrap_or(0);
@@ -158,14 +219,8 @@ pub fn zone_of(
     }
     reading.form.needs_zone = true;
     let titles = block.timing.columns().into_iter().map(|column| layout.titles[column].clone());
-    let preamble = layout
-        .head
-        .clone()
-        .rev()
-        .skip(1)
-        .take(20)
-        .map(|row| layout.grid.row(row).cells().collect::<Vec<_>>().join(" "));
-    let stated = titles.chain(preamble).find_map(|text| Some((heading::zone_in(&text)?, text)));
+    let preamble = layout.preamble().map(|row| row.cells().collect::<Vec<_>>().join(" "));
+    let stated = titles.clone().chain(preamble).find_map(|text| Some((heading::zone_in(&text)?, text)));
     Ok(match (chosen, stated) {
         (Some(chosen), Some((stated, text))) if chosen != stated => {
             let remark = format!(
@@ -177,7 +232,10 @@ pub fn zone_of(
             chosen
         }
         (Some(zone), _) | (None, Some((zone, _))) => zone,
-        (None, None) => Zone::utc(),
+        (None, None) => match titles.into_iter().find_map(|title| heading::clock_hint(&title).map(quoted)) {
+            Some(hint) => return Err(Error::Zone(hint)),
+            None => Zone::utc(),
+        },
     })
 }
 

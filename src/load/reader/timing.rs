@@ -18,6 +18,8 @@ pub struct Timing {
     /// How the date is written, if it is a bare number.
     counting: Option<Counting>,
     pub clock: Option<Clock>,
+    /// A column of AM and PM.
+    half: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,11 +37,13 @@ pub struct Block {
 
 impl Timing {
     pub fn columns(&self) -> Vec<usize> {
-        match self.clock {
+        let mut columns = match self.clock {
             None => vec![self.date],
             Some(Clock::Written(clock)) => vec![self.date, clock],
             Some(Clock::Numbers { hour, minute }) => [self.date, hour].into_iter().chain(minute).collect(),
-        }
+        };
+        columns.extend(self.half);
+        columns
     }
 
     pub fn text(&self, row: Row) -> String {
@@ -55,6 +59,11 @@ impl Timing {
 
     /// Beside a clock, a date may be written only where it changes. `day` is then the one from above.
     pub fn read(&self, row: Row, day: Option<Date>) -> Option<Stamp> {
+        let stamp = self.date_and_clock(row, day)?;
+        self.half.map_or(Some(stamp), |column| stamp.in_half(row.cell(column)))
+    }
+
+    fn date_and_clock(&self, row: Row, day: Option<Date>) -> Option<Stamp> {
         let cell = row.cell(self.date);
         let Some(clock) = self.clock else { return self.date_in(cell) };
         let date = if cell.is_empty() {
@@ -153,6 +162,7 @@ fn timings(layout: &Layout, columns: &[usize], with_numbers: bool) -> Vec<Timing
             date,
             counting: *way,
             clock: None,
+            half: None,
         });
         let fits = |timing: &Timing| match timing.counting {
             // Some seconds since 1970 look like packed digits, but never all of them.
@@ -174,6 +184,9 @@ fn timings(layout: &Layout, columns: &[usize], with_numbers: bool) -> Vec<Timing
         if let Some(index) = free.filter(|_| !has_own_clock) {
             timing.clock = Some(clocks.remove(index));
         }
+        let beside = timing.columns().into_iter().max().unwrap_or(date) + 1;
+        let halves = (0..layout.titles.len()).filter(|column| mostly(layout, *column, Stamp::is_half_of_day));
+        timing.half = halves.min_by_key(|column| column.abs_diff(beside));
         found.push(timing);
     }
     // "13.05.00" can pass for a date too.

@@ -107,3 +107,23 @@ pub fn meaning(text: &str) -> Option<Word> {
         _ => WORDS.get(&folded(text)).copied(),
     }
 }
+
+/// Where each day from Monday stands, if all seven are named once in one language.
+pub fn weekdays_among(cells: &[&str]) -> Option<Vec<usize>> {
+    let plain = |text: &str| folded(text.trim().trim_end_matches('.'));
+    let cells: Vec<String> = cells.iter().map(|cell| plain(cell)).collect();
+    LOCALES.into_iter().find_map(|locale| {
+        let (long, short) = (locale_match!(locale => LC_TIME::DAY), locale_match!(locale => LC_TIME::ABDAY));
+        let position = |day: usize| {
+            // These lists start on Sunday. Chinese also has 周一 for 星期一.
+            let (long, short) = (plain(long[(day + 1) % 7]), plain(short[(day + 1) % 7]));
+            let names_it = |cell: &String| {
+                cell.trim_start_matches(['周', '週']) == short
+                    || (cell.chars().count() >= 2 && long.starts_with(cell.as_str()))
+            };
+            let mut found = (0..cells.len()).filter(|index| names_it(&cells[*index]));
+            found.next().filter(|_| found.next().is_none())
+        };
+        (0..7).map(position).collect()
+    })
+}

@@ -32,7 +32,8 @@ pub fn read(bytes: &[u8], reading: &mut Reading) -> Result<Grid, String> {
     sheets.retain(|sheet| sheet.typ == SheetType::WorkSheet);
     let (mut visible, mut hidden) = (Vec::new(), Vec::new());
     for sheet in sheets.iter().take(limits::ITEMS) {
-        if cells(&mut book, &sheet.name, ROWS_TRIED)?.rows().any(|row| row.is_data()) {
+        let head = cells(&mut book, &sheet.name, ROWS_TRIED)?;
+        if head.rows().any(|row| row.is_data()) || super::week::is_week(&head) {
             let list = if sheet.visible == SheetVisible::Visible { &mut visible } else { &mut hidden };
             list.push(sheet.name.clone());
         }

@@ -5,8 +5,8 @@ mod azure;
 
 use super::*;
 use crate::choice::Choice;
-use crate::design::Expectation;
 use crate::design::Policy;
+use crate::design::Promise;
 use crate::design::examples::Example;
 use crate::load::Shape;
 use crate::testing::NOW;
@@ -137,7 +137,7 @@ fn a_run_shows_what_the_policy_alone_cannot() {
 fn a_disputed_assumption_is_reported_only_when_it_changes_the_run() {
     let disputed = |example: Example| {
         let design = example.design(at(NOW));
-        disputed_assumptions(&design, &design.workload().unwrap(), design.run().unwrap().summary)
+        disputed_assumptions(&design, &design.workload().unwrap(), &design.run().unwrap().summary)
             .into_iter()
             .map(|it| it.place.field.to_string())
             .collect::<Vec<_>>()
@@ -150,7 +150,7 @@ fn a_disputed_assumption_is_reported_only_when_it_changes_the_run() {
 fn expectations_pass_and_fail_on_the_runs_own_numbers() {
     let mut design = Example::BusinessHours.design(at(NOW));
     (design.load.minutes, design.load.peak, design.assumptions.price) = (DAY, 0.5, 1.0);
-    let size = |at_least, units, when| Expectation::Size {
+    let size = |at_least, units, when| Promise::Size {
         at_least,
         units,
         window: crate::azure::fixtures::weekly(when),
@@ -158,17 +158,17 @@ fn expectations_pass_and_fail_on_the_runs_own_numbers() {
     };
     // 16 units serve from 06:03 to 21:03, which bills 16 hours at 16 and 8 hours at 1.
     let cases = [
-        (Expectation::Cost { most: 264.0 }, true),
-        (Expectation::Cost { most: 263.0 }, false),
-        (Expectation::Overload { most_minutes: 0 }, true),
-        (Expectation::Actions { most_a_day: 2 }, true),
-        (Expectation::Actions { most_a_day: 1 }, false),
+        (Promise::Cost { most: 264.0 }, true),
+        (Promise::Cost { most: 263.0 }, false),
+        (Promise::Overload { most_minutes: 0 }, true),
+        (Promise::Actions { most_a_day: 2 }, true),
+        (Promise::Actions { most_a_day: 1 }, false),
         (size(true, 16, "Mon 06:03-21:00"), true),
         (size(true, 16, "Mon 06:00-21:00"), false),
         (size(false, 1, "Mon 22:00-23:00"), true),
         (size(false, 1, "Sat 22:00-23:00"), false),
     ];
-    design.expectations = cases.iter().map(|(expectation, _)| expectation.clone()).collect();
+    design.expectations = cases.iter().map(|(expectation, _)| expectation.clone().into()).collect();
     design.name = "[click](https://example.com) <b>".to_owned();
     let outcome = design.run().unwrap();
     let review = Review::of(&design, Some(&outcome), at(NOW));

@@ -71,7 +71,7 @@ fn problem(cause: RwSignal<Option<String>>) -> AnyView {
 }
 
 fn paste_area(label: &'static str, typed: impl Fn(String) + 'static) -> AnyView {
-    view! { <textarea rows="6" spellcheck="false" aria-label=label placeholder=label on:input=move |event| typed(event_target_value(&event))></textarea> }.into_any()
+    view! { <textarea rows="4" spellcheck="false" aria-label=label placeholder=label on:input=move |event| typed(event_target_value(&event))></textarea> }.into_any()
 }
 
 fn open(app: App) -> AnyView {

@@ -21,7 +21,7 @@ pub fn panel(app: App) -> AnyView {
     );
     let history = live(move || {
         let Some(outcome) = app.outcome.get() else { return nothing() };
-        let (zone, with_refusals, summary) = (app.zone(), refusals.get(), outcome.summary);
+        let (zone, with_refusals, summary) = (app.zone(), refusals.get(), &outcome.summary);
         let listed: Vec<usize> = (0..outcome.trace.events.len())
             .filter(|index| with_refusals || outcome.trace.events[*index].is_activity())
             .collect();

@@ -9,6 +9,7 @@ use plotters_canvas::CanvasBackend;
 use wasm_bindgen::prelude::*;
 
 use crate::chart::{self, Palette, Plot, Stack, Subject, View};
+use crate::design::{Design, Outcome};
 use crate::sim::overlay::Explanation;
 use crate::web::controls::{div, link, list, live, nothing, row, serial, span, when};
 use crate::web::host;
@@ -25,13 +26,16 @@ pub struct Cursor {
     pub explained: Memo<Option<usize>>,
     pub explanation: Memo<Option<Explanation>>,
     zoom: RwSignal<Option<Range<usize>>>,
+    design: Memo<Option<Design>>,
+    shown: Memo<Option<Arc<Outcome>>>,
 }
 
 impl Cursor {
-    pub fn new(app: App) -> Self {
+    /// `design` is the one whose run is `shown`.
+    pub fn new(app: App, design: Memo<Option<Design>>, shown: Memo<Option<Arc<Outcome>>>) -> Self {
         let hover = RwSignal::new(None);
         let explained = Memo::new(move |_| {
-            let outcome = app.outcome.get()?;
+            let outcome = shown.get()?;
             let first = || {
                 outcome
                     .trace
@@ -49,13 +53,13 @@ impl Cursor {
                     .min(outcome.minutes() - 1),
             )
         });
-        let explanation = Memo::new(move |_| Some(app.outcome.get()?.explain(explained.get()?, &app.zone())));
-        Self { hover, explained, explanation, zoom: RwSignal::new(None) }
+        let explanation = Memo::new(move |_| Some(shown.get()?.explain(explained.get()?, &app.zone())));
+        Self { hover, explained, explanation, zoom: RwSignal::new(None), design, shown }
     }
 
     /// To the next or previous action or refusal.
     pub fn step(self, app: App, forward: bool) {
-        let (Some(outcome), Some(t)) = (app.outcome.get_untracked(), self.explained.get_untracked()) else {
+        let (Some(outcome), Some(t)) = (self.shown.get_untracked(), self.explained.get_untracked()) else {
             return;
         };
         let mut starts = outcome.trace.events.iter().map(|event| event.at);
@@ -163,7 +167,7 @@ pub fn chart(
     // The scale is the one at the start of the stroke: the drawn curve may rescale the chart under the pointer.
     let stroke_scale = StoredValue::new(None);
     let draw = move |x: f64, y: f64, stack: &Stack| {
-        let (Some(scale), Some(outcome)) = (stroke_scale.get_value(), app.outcome.get_untracked()) else {
+        let (Some(scale), Some(outcome)) = (stroke_scale.get_value(), cursor.shown.get_untracked()) else {
             return;
         };
         strokes.update_value(|it| {
@@ -201,7 +205,7 @@ pub fn chart(
         strokes.set_value(Vec::new());
         app.end_gesture();
         let (Some((from, to)), Some(stack), Some(outcome)) =
-            (drag.try_update(Option::take).flatten(), stack.get_untracked(), app.outcome.get_untracked())
+            (drag.try_update(Option::take).flatten(), stack.get_untracked(), cursor.shown.get_untracked())
         else {
             return;
         };
@@ -224,7 +228,7 @@ pub fn chart(
     };
     let key = move |event: web_sys::KeyboardEvent| {
         let (Some(t), Some(stack), Some(minutes)) =
-            (cursor.explained.get(), stack.get(), app.outcome.get().map(|it| it.minutes()))
+            (cursor.explained.get(), stack.get(), cursor.shown.get().map(|it| it.minutes()))
         else {
             return;
         };
@@ -322,7 +326,8 @@ fn footer(app: App, cursor: Cursor, canvas: NodeRef<Canvas>, options: AnyView) -
         canvas.get_untracked().iter().for_each(|it| host::download_picture(&name("png"), it))
     });
     let data = link("Data as CSV", move || {
-        let job = WriteCsv { document: app.document.get_untracked().design.into() };
+        let Some(design) = cursor.design.get_untracked() else { return };
+        let job = WriteCsv { document: design.into() };
         let name = name("csv");
         app.errands.run("Writing the table", &job, move |result| match result {
             Ok(bytes) => host::download(&name, &bytes),

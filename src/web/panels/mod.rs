@@ -8,7 +8,7 @@ mod findings;
 mod load;
 mod preview;
 mod schedule;
-mod tune;
+mod totals;
 mod week_grid;
 
 use std::sync::Arc;

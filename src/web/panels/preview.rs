@@ -5,12 +5,10 @@ use std::sync::Arc;
 use leptos::prelude::*;
 
 use super::chart::{self, Cursor};
-use super::{baseline_beside, findings, load, obstacle};
+use super::{baseline_beside, findings, load, obstacle, totals};
 use crate::chart::{Plot, Raw};
-use crate::design::Outcome;
-use crate::sim::{Billing, Direction};
 use crate::web::controls::{
-    Control, div, heading, list, live, live_text, nothing, repeating_link, row, shown_if, span,
+    Control, div, heading, list, live, live_text, nothing, repeating_link, row, shown_if,
 };
 use crate::web::editor::arrow;
 use crate::web::memo::{Memo, derived};
@@ -38,11 +36,11 @@ pub fn panel(app: App) -> AnyView {
         Control::loose(about, move || shows_recording.get().to_string())
             .checkbox(Box::new(move |on| shows_recording.set(on)))
     });
-    let (cursor, drawing) = (Cursor::new(app), RwSignal::new(false));
+    let (cursor, drawing) = (Cursor::new(app, app.results.simulated, app.outcome), RwSignal::new(false));
     row![
         load::bar(app, drawing),
         obstacle(app),
-        live(move || app.outcome.get().map_or_else(nothing, |outcome| totals(app, &outcome))),
+        totals::tiles(app),
         chart::chart(app, plot, cursor, drawing, options),
         div("pair", row![why(app, cursor), findings::card(app)]),
         div(
@@ -52,73 +50,6 @@ pub fn panel(app: App) -> AnyView {
             ]
         ),
     ]
-}
-
-fn totals(app: App, outcome: &Outcome) -> AnyView {
-    let (summary, unit, zone) = (outcome.summary, outcome.policy.unit(), app.zone());
-    let total = |title: String, value: String, class, note: String| {
-        div("total", row![span("muted", title), span(class, value), span("muted", note)])
-    };
-    let against_fixed = app.results.run.bounds.get().filter(|bounds| bounds.fixed_cost > 0.0).map_or(
-        String::new(),
-        |bounds| {
-            let saving = ((1.0 - summary.cost / bounds.fixed_cost) * 100.0).round();
-            let short = if bounds.fixed_size < bounds.peak_units { ", itself too small" } else { "" };
-            format!(
-                "{}% {} than a fixed {}{short}",
-                saving.abs(),
-                if saving < 0.0 { "more" } else { "less" },
-                bounds.fixed_size
-            )
-        },
-    );
-    let overloads = outcome.overloads();
-    let longest = overloads
-        .iter()
-        .max_by_key(|span| span.len())
-        .map(|span| format!("longest on {}", zone.moment(outcome.time(span.start))));
-    let pinned = words::minutes(summary.pinned_minutes as i64);
-    let no_overload = match (summary.overloaded_minutes, summary.pinned_minutes) {
-        (Some(_), 0) => "capacity always met demand".to_owned(),
-        (Some(_), _) => format!("demand is unknown for {pinned}"),
-        (None, 0) => "a replay does not show demand".to_owned(),
-        (None, _) => format!("the recording was at its top for {pinned}"),
-    };
-    let outs = outcome.trace.activities().filter(|event| event.direction == Direction::Out).count();
-    let billing = if outcome.usage().billing == Billing::HourlyPeak {
-        "highest size in each hour"
-    } else {
-        "counted by the minute"
-    };
-    div(
-        "totals",
-        row![
-            total(
-                format!("Cost at {} per {unit}-hour", words::money(outcome.assumptions.price)),
-                words::money(summary.cost),
-                "figure",
-                against_fixed
-            ),
-            total(
-                format!("{}-hours billed", words::capitalised(unit)),
-                words::number(summary.unit_hours),
-                "figure",
-                billing.to_owned()
-            ),
-            total(
-                "Overloaded".to_owned(),
-                summary.overload_text(),
-                if overloads.is_empty() { "figure" } else { "figure fail" },
-                longest.unwrap_or(no_overload)
-            ),
-            total(
-                "Scale actions".to_owned(),
-                words::number(summary.activities as f64),
-                "figure",
-                format!("{outs} out, {} in", summary.activities - outs)
-            ),
-        ],
-    )
 }
 
 fn why(app: App, cursor: Cursor) -> AnyView {

@@ -33,6 +33,14 @@ pub struct Editing {
 }
 
 impl Editing {
+    /// Whether a field with a higher serial number shows, or has refused, text that it does not hold.
+    pub fn has_untaken_text_after(self, serial: usize) -> bool {
+        let is_pending =
+            |(field, draft): &(usize, Draft)| *field > serial && matches!(draft, Draft::Pending { .. });
+        self.refusals.with(|all| all.iter().any(|(field, _)| *field > serial))
+            || self.draft.with(|draft| draft.as_ref().is_some_and(is_pending))
+    }
+
     pub(super) fn reset(self) {
         self.undo.set(Undo::default());
         self.gesture.set(None);

@@ -14,6 +14,7 @@ use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
 pub use runner::{Attempt, Runner, SECONDS_UNASKED};
 pub use saving::Status;
+pub use tuning::{Chosen, Phase};
 
 use super::host;
 use super::storage::First;
@@ -83,6 +84,7 @@ pub struct App {
     pub baseline: RwSignal<Option<Design>>,
     pub tuning: tuning::Tuning,
     /// On the present load.
+    pub played_baseline: Memo<Option<Design>>,
     pub baseline_run: Runner,
 }
 
@@ -118,7 +120,8 @@ impl App {
             chosen_zone: RwSignal::default(),
             added_zones,
             baseline,
-            tuning: tuning::Tuning::default(),
+            tuning: tuning::Tuning::new(document, now),
+            played_baseline,
             baseline_run: Runner::new(played_baseline, results.allowed_seconds),
         };
         app.warn(&first.remarks);
@@ -139,6 +142,15 @@ impl App {
         Zone::or_utc(
             &self.chosen_zone.get().unwrap_or_else(|| self.read(|design| design.load.clock().to_owned())),
         )
+    }
+
+    pub fn money(self, amount: f64) -> String {
+        self.read(|design| design.assumptions.currency).amount(amount)
+    }
+
+    /// The result of the search that the open tab previews.
+    pub fn previewed(self) -> Option<crate::tune::Point> {
+        self.tuning.point().filter(|point| self.tab.get() == Tab::Compare && !point.edits.is_empty())
     }
 
     /// Switches to another document. The one that was open stays saved under its own id.

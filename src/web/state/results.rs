@@ -6,11 +6,11 @@ use leptos::prelude::*;
 
 use super::runner::{Attempt, Runner, SECONDS_UNASKED};
 use crate::design::{Design, Document, Outcome};
-use crate::review::Review;
+use crate::review::{self, Review};
 use crate::time::Minute;
 use crate::web::memo::{Memo, derived};
 use crate::web::worker::Remote;
-use crate::worker::jobs::{Check, TryAssumptions};
+use crate::worker::jobs::{Check, Judge, TryAssumptions};
 
 /// The checks compare items in pairs, so the worker takes a policy that has more.
 const ITEMS_IN_PAGE: usize = 60;
@@ -80,20 +80,35 @@ impl Results {
         });
         let of_run = kept(generation, move || (!run.is_working()).then(|| run.findings.get()));
         let trial = move || {
-            Some(TryAssumptions { summary: run.outcome()?.summary, document: simulated.get()?.into() })
+            Some(TryAssumptions {
+                summary: run.outcome()?.summary.clone(),
+                document: simulated.get()?.into(),
+            })
         };
         let trial = Remote::new(TYPING_PAUSE_MILLISECONDS, trial, |_, findings| findings);
         let of_trial = kept(generation, move || trial.fresh().map(Result::unwrap_or_default));
-        let review = derived(move |_| {
-            let has_run = matches!(run.attempt.get(), Attempt::Done(_) | Attempt::Working);
-            let lists = [of_policy.get(), of_run.get(), of_trial.get().filter(|_| has_run)];
-            let findings = lists.into_iter().flatten().flatten().collect();
-            let outcome = last_outcome.get().filter(|_| has_run);
-            Arc::new(
-                document
-                    .with(|document| Review::with_findings(&document.design, outcome.as_deref(), findings)),
-            )
+        // Only an expectation that names a scenario needs further runs.
+        let judged = Memo::new(move |_| {
+            let names_scenario = |design: &Design| {
+                design.expectations.iter().any(|expectation| expectation.scenario.is_some())
+            };
+            document.with(|document| names_scenario(&document.design).then(|| document.design.as_judged()))
         });
+        let judge = move || Some(Judge { document: run.outcome().and(judged.get())?.into() });
+        let judge = Remote::new(0, judge, |_, verdicts| verdicts);
+        let review =
+            derived(move |_| {
+                let has_run = matches!(run.attempt.get(), Attempt::Done(_) | Attempt::Working);
+                let lists = [of_policy.get(), of_run.get(), of_trial.get().filter(|_| has_run)];
+                let findings = lists.into_iter().flatten().flatten().collect();
+                let verdicts = |design: &Design| match last_outcome.get().filter(|_| has_run) {
+                    Some(outcome) if judged.with(Option::is_none) => review::verdicts(design, &outcome),
+                    _ => judge.fresh().and_then(Result::ok).unwrap_or_default(),
+                };
+                Arc::new(document.with(|Document { design, .. }| {
+                    Review::with_findings(design, findings, verdicts(design))
+                }))
+            });
         Self {
             simulated,
             items,
@@ -104,7 +119,9 @@ impl Results {
             unchecked: Memo::new(move |_| check.fresh()?.err()),
             is_checking: Memo::new(move |_| check.is_working()),
             is_stale: Memo::new(move |_| {
-                check.is_working() || matches!(run.attempt.get(), Attempt::Working | Attempt::Waiting(_))
+                check.is_working()
+                    || judge.is_working()
+                    || matches!(run.attempt.get(), Attempt::Working | Attempt::Waiting(_))
             }),
         }
     }

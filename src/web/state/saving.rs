@@ -10,6 +10,7 @@ use crate::web::{host, storage};
 
 /// Long enough for the repaint to come first, so that an edit that crashes the page is not kept.
 const PAUSE_MILLISECONDS: u32 = 120;
+const LONG_ROWS: usize = 20_000;
 const RETRY_MILLISECONDS: u32 = 5000;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -88,6 +89,22 @@ impl Saving {
             let text = "Another tab has changed this design, so this tab now saves its own copy. Both are under Designs.";
             self.notice.set(Some(Notice { text: text.to_owned(), is_problem: true }));
         }
+    }
+
+    /// Whether leaving now could lose work: storage is failing, or a long recording may still be on its way there.
+    pub fn is_at_risk(self) -> bool {
+        let is_long = |unsaved: &Unsaved| {
+            unsaved
+                .document
+                .design
+                .load
+                .recording
+                .as_ref()
+                .is_some_and(|recording| recording.steps.len() > LONG_ROWS)
+        };
+        self.unsaved.with_untracked(|all| {
+            all.iter().any(|unsaved| self.is_failing.get_untracked() || is_long(unsaved))
+        })
     }
 
     /// The latest state of a design that storage does not have yet.

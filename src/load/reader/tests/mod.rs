@@ -1,15 +1,17 @@
 mod public;
 mod tables;
+mod weeks;
 mod workbooks;
 
 use super::*;
 use crate::azure::catalogue;
+use crate::load::import::Import;
 use crate::load::matching::{self, Match};
 use crate::load::{SeriesKey, Statistic, Watched};
 use crate::time::{Span, at};
 
 fn open_with(bytes: impl AsRef<[u8]>, options: Options) -> Result<Import, Error> {
-    read("test", bytes.as_ref(), &options, &mut |_| ()).result
+    read("test", bytes.as_ref(), &options, &mut |_| ()).series()
 }
 
 fn open(bytes: impl AsRef<[u8]>) -> Result<Import, Error> {

@@ -19,6 +19,12 @@ fn tables_as_people_save_them_give_the_tidy_result() {
         "cpu,date,time\n75.5,13 Feb 2027,12:00+03:00\n80,13 Feb 2027,12:05+03:00\n1200.25,13 Feb 2027,12:10+03:00",
         "Timestamp            Name  Average\n-------------------  ----  -------\n2027-02-13 09:00:00  CPU   75.5\n\
          2027-02-13 09:05:00  CPU   80.0\n2027-02-13 09:10:00  CPU   1200.25",
+        "time,cpu\n2027-02-13 09:00-09:05,75.5\n2027-02-13 09:05-09:10,80\n2027-02-13 09:10-09:15,1200.25",
+        "time,cpu\n2027-02-13 04:00-05:00,75.5\n2027-02-13 04:05-05:00,80\n2027-02-13 04:10-05:00,1200.25",
+        "Time (Tokyo Standard Time),half,cpu\n2027-02-13 6:00,PM,75.5\n2027-02-13 6:05,PM,80\n2027-02-13 6:10,PM,1200.25",
+        "time,zone,cpu\n2027-02-13 10:00,Europe/Berlin,75.5\n2027-02-13 10:05,Europe/Berlin,80\n2027-02-13 10:10,Europe/Berlin,1200.25",
+        "time,cpu\n2027-02-13 09:00:01,75.5\n2027-02-13 09:04:59,80\n2027-02-13 09:10:00,1200.25",
+        "time,Processor(0) Processor Time,Processor(_Total) Processor Time\n2027-02-13 09:00,1,75.5\n2027-02-13 09:05,1,80\n2027-02-13 09:10,1,1200.25",
         "time,date,cpu\n09:00,2027-02-13,75.5\n09:05,2027-02-13,80\n09:10,2027-02-13,1200.25",
         "Time (UTC+08:00),cpu\n2027-02-13 17:00,75.5\n2027-02-13 17:05,80\n2027-02-13 17:10,1200.25",
         "时间,cpu\n2027/2/13 上午 9:00:00,75.5\n2027/2/13 上午 9:05:00,80\n2027/2/13 上午 9:10:00,1200.25",
@@ -140,6 +146,46 @@ fn a_heading_that_names_a_metric_feeds_that_metric_alone() {
 }
 
 #[test]
+fn a_column_that_measures_something_else_is_asked_about() {
+    for heading in
+        ["%idle", "CPU空闲率", "CPU Leerlauf", "Available Memory Percentage", "CPU (mCores)", "CPU p95"]
+    {
+        let import = open(format!("time,{heading}\n2027-02-13 09:00,94")).unwrap();
+        let found = matches(&import, &[("NamespaceCpuUsage", Statistic::Average)]);
+        assert!(!matches!(found[0], Match::One(_)), "{heading}");
+    }
+    let import =
+        open("time,metric,value,unit\n2027-02-13 09:00,cpu,40,Percent\n2027-02-13 09:00,memory,12,GB")
+            .unwrap();
+    assert_eq!(matches(&import, &[("NamespaceMemoryUsage", Statistic::Average)]), [Match::Unclear(vec![1])]);
+}
+
+#[test]
+fn a_title_names_the_metric_of_a_column_that_does_not() {
+    let import = open("Metric,Memory Usage\n\nTime,Average\n2027-02-13 09:00,7").unwrap();
+    assert_eq!(cpu_and_memory(&import), [vec![], vec![7.0]]);
+}
+
+#[test]
+fn a_total_among_the_hosts_stays_out_of_their_mean() {
+    let import =
+        open("time,host,cpu\n2027-02-13 09:00,a,10\n2027-02-13 09:00,b,30\n2027-02-13 09:00,Total,40")
+            .unwrap();
+    assert_eq!(cpu_and_memory(&import)[0], [20.0]);
+}
+
+#[test]
+fn a_clock_that_the_heading_only_hints_at_is_asked_about() {
+    for hint in ["(PST)", "[Local Time]", "[Amsterdam, Berlin, Bern]", "(MEZ)", "(Eastern)"] {
+        assert!(
+            matches!(open(format!("\"Time {hint}\",cpu\n2027-02-13 09:00,1")), Err(Error::Zone(_))),
+            "{hint}"
+        );
+    }
+    assert!(open("Time (yyyy-mm-dd hh:mm),cpu\n2027-02-13 09:00,1").is_ok());
+}
+
+#[test]
 fn a_count_and_a_sum_are_asked_about() {
     let text = "timestamp,name,valueCount,valueSum\n2027-02-13 09:00,NamespaceCpuUsage,4,160\n2027-02-13 09:05,NamespaceCpuUsage,4,200";
     let import = open(text).unwrap();
@@ -200,6 +246,10 @@ fn percentages_out_of_range_or_all_under_one_are_doubted() {
 fn what_cannot_be_read_is_refused_with_its_cause() {
     for (text, cause) in [
         ("time,cpu\nweek 6 day 6,1", "“week 6 day 6” is not a date"),
+        (
+            "time,cpu\n2027-02-13 11:00,1\n2027-02-13 12:00,2\n2027-02-13 01:00,3\n2027-02-13 02:00,4",
+            "lack AM and PM",
+        ),
         ("", "No row holds both"),
         ("time,cpu\n2027-02-13 09:00,1\n\n2027-02-13 09:01,high", "Line 4: “high” is not a number."),
         ("time,cpu\n2027-02-13 09:00,1\n2027-02-31 09:01,2", "Line 3: “2027-02-31 09:01” is not a time."),

@@ -84,7 +84,8 @@ fn the_first_visible_sheet_with_a_series_is_read_and_the_others_are_offered() {
     let (notes, tidy) = (format!("<row>{}</row>", text("Read me")), tidy());
     let old = rows(&["Time", "CPU"], |clock, _| number(1, DAY - 7.0 + clock) + &number(0, 1.0));
     let book = workbook(&[("Old", "hidden", &old), ("Notes", "visible", &notes), ("Now", "visible", &tidy)]);
-    let Understood { form, result } = read("book", &book, &Options::default(), &mut |_| ());
+    let understood = read("book", &book, &Options::default(), &mut |_| ());
+    let (form, result) = (understood.form.clone(), understood.series());
     assert_eq!(
         (form.sheet.unwrap(), form.sheets),
         ("Now".to_owned(), vec!["Now".to_owned(), "Old".to_owned()])

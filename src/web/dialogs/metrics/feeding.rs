@@ -13,7 +13,7 @@ use crate::web::controls::{
     About, Control, Options, div, list, live, live_text, nothing, row, serial, span, table, titles, when,
 };
 use crate::web::memo::Memo;
-use crate::web::state::{App, Draft};
+use crate::web::state::App;
 use crate::{limits, words};
 
 const NO_DATA: &str = "none";
@@ -88,11 +88,7 @@ impl Feeding {
 
     /// Or what is still to be said.
     fn basis(self) -> Result<Basis, &'static str> {
-        let is_own = |serial: &usize| *serial > self.first_serial;
-        let is_pending =
-            |(serial, draft): &(usize, Draft)| is_own(serial) && matches!(draft, Draft::Pending { .. });
-        let is_refused = self.app.editing.refusals.with(|all| all.iter().any(|(serial, _)| is_own(serial)));
-        if is_refused || self.app.editing.draft.with(|draft| draft.as_ref().is_some_and(is_pending)) {
+        if self.app.editing.has_untaken_text_after(self.first_serial) {
             return Err("A field above has not taken what you typed.");
         }
         if self.matches.with(|all| all.iter().any(|found| matches!(found, Match::Unclear(_)))) {
@@ -187,11 +183,6 @@ impl Feeding {
             }
             kinds
         });
-        let interval = move || {
-            let column = self.columns().into_iter().flatten().next().unwrap_or(0);
-            let seconds = self.import.get().map_or(60, |import| import.recording.interval_of(column));
-            format!(" per {}", words::duration(seconds.into()))
-        };
         let detail = when(Memo::new(move |_| self.kind()), move |kind| match kind.as_str() {
             SIZE => amount(
                 ("Recorded at", "The capacity while the metrics were recorded."),
@@ -200,11 +191,14 @@ impl Feeding {
             ),
             SERVES => row![
                 amount(
-                    ("One unit serves", "How much of the recorded value fills one unit."),
+                    (
+                        "One unit serves",
+                        "The value in the column that takes one unit to 100%: a rate if it holds rates, a count if it holds counts."
+                    ),
                     self.serves,
                     limits::NUMBER
                 ),
-                live_text(interval)
+                " in the column's own terms"
             ],
             REPLAY => div(
                 "muted",
@@ -229,9 +223,9 @@ impl Feeding {
     }
 }
 
-fn amount(about: About, value: RwSignal<Option<f64>>, most: f64) -> AnyView {
+pub fn amount(about: About, value: RwSignal<Option<f64>>, most: f64) -> AnyView {
     let commit = move |text: &str| {
-        let number = if text.trim().is_empty() { None } else { Some(typed::number(text)?) };
+        let number = if text.trim().is_empty() { None } else { Some(typed::large_number(text)?) };
         if number.is_some_and(|number| number <= 0.0 || number > most) {
             return Err(format!("Type a number above 0, and up to {}.", words::number(most)));
         }

@@ -3,13 +3,14 @@
 mod feeding;
 mod reading;
 mod series;
+mod week;
 
 use std::sync::Arc;
 
 use leptos::prelude::*;
 
 use super::{paragraph, paste_area, problem};
-use crate::load::import::{Import, Options, Understood};
+use crate::load::import::{Content, Import, Options, Understood};
 use crate::web::controls::{div, file_picker, fold, link, list, live, nothing, row, shown_if};
 use crate::web::memo::{Memo, derived};
 use crate::web::state::App;
@@ -21,14 +22,19 @@ pub fn metrics(app: App, first: Option<Upload>) -> AnyView {
     let options = RwSignal::new(Options::default());
     let job = move || Some(ReadMetrics { file: file.get()?, options: options.get() });
     let read = Remote::new(0, job, |job, Understood { form, result }| {
-        (job.file.clone(), form, result.map(Arc::new))
+        let content = result.map(|content| match content {
+            Content::Series(import) => (Some(Arc::new(import)), None),
+            Content::Week(week) => (None, Some(week)),
+        });
+        (job.file.clone(), form, content)
     });
     // While other choices are tried, the last reading of the same file stays in view.
     let latest =
         derived(move |_| read.latest()?.ok().filter(|(of, ..)| file.with(|file| file.as_ref() == Some(of))));
     let form = Memo::new(move |_| latest.get().map(|(_, form, _)| form).unwrap_or_default());
     let error = Memo::new(move |_| latest.get()?.2.err());
-    let import: Memo<Option<Arc<Import>>> = derived(move |_| latest.get()?.2.ok());
+    let import: Memo<Option<Arc<Import>>> = derived(move |_| latest.get()?.2.ok()?.0);
+    let week = Memo::new(move |_| latest.get()?.2.ok()?.1);
     let is_reading = Memo::new(move |_| read.is_working());
     let feeding = feeding::Feeding::new(app, import);
 
@@ -64,8 +70,14 @@ pub fn metrics(app: App, first: Option<Upload>) -> AnyView {
         reading::fields(options, form),
         live(move || import.get().map_or_else(nothing, |import| series::shown(&import, &feeding.columns()))),
         shown_if(Memo::new(move |_| import.with(Option::is_some)), move || feeding.view(is_reading)),
+        shown_if(Memo::new(move |_| week.with(Option::is_some)), move || week::form(app, week, is_reading)),
     ];
-    let hint = div("muted", row!["A monitor's JSON, CSV, TSV or a workbook, up to 64 MB and 400 days."]);
+    let hint = div(
+        "muted",
+        row![
+            "A monitor's JSON, CSV, TSV or a workbook, up to 64 MB and 400 days. Or a table of hours by weekdays."
+        ],
+    );
     row![
         command(app),
         div("actions", row![file_picker("Choose a file", false, take), hint]),

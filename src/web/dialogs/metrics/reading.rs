@@ -35,6 +35,7 @@ pub fn question(options: RwSignal<Options>, form: Memo<Form>, error: Memo<Option
                 return view! { <p class="callout error" role="alert">{why}</p> }.into_any();
             }
             Error::DateOrder(_) => ("Which comes first?", list(form.date_orders.into_iter().map(order))),
+            Error::Zone(_) => ("Choose the clock below.", nothing()),
             Error::Decimal(_) => ("Which is the decimal mark?", list(Decimal::ALL.iter().map(decimal))),
             Error::TimeColumn(_) => {
                 ("Which is the time of the values?", list(form.time_choices.into_iter().map(time)))
@@ -85,7 +86,7 @@ pub fn fields(options: RwSignal<Options>, form: Memo<Form>) -> AnyView {
         (form.has_marks || given.decimal.is_some()).then(|| offer_all(given.decimal.or(form.decimal)))
     });
     let clock = shown_if(Memo::new(move |_| form.with(|form| form.needs_zone)), move || {
-        let zone = move || options.get().zone.or(form.get().zone).unwrap_or("UTC".to_owned());
+        let zone = move || options.get().zone.or(form.get().zone).unwrap_or_default();
         let control = Control::loose(("Time zone of the file", ZONE_HELP), zone);
         labelled("Clock", control.zone(Box::new(move |name| options.write().zone = Some(name))))
     });

@@ -1,0 +1,128 @@
+//! The command `tune`.
+
+use std::collections::BTreeSet;
+use std::io::IsTerminal;
+
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use super::arguments::{self, Common, Style};
+use super::commands::{output, scenarios_json, summary_line};
+use super::{Output, remark};
+use crate::choice::Choice;
+use crate::design::{Design, Document};
+use crate::tune::{self, Explained, Pick, Point, Report, Request};
+use crate::words;
+
+pub fn tune(options: &arguments::Tune, common: &Common) -> Result<Output, String> {
+    let document = common.open(&options.policy)?.only()?.document.clone();
+    let mut design = options.load.applied_to(&document.design, common.now())?;
+    lock(&mut design, &options.lock)?;
+    for warning in tune::warnings(&design, &design.run()?.summary) {
+        remark(&format!("warning: {warning}"));
+    }
+    let request =
+        Request { goal: options.goal, may_lower: options.allow_lower, ..Request::usual(common.now()) };
+    let report = search(&design, request)?;
+    let tuned =
+        Document { design: design.edited(&report.pick(options.pick).edits, request.now)?, ..document };
+    if let Some(path) = &options.out {
+        std::fs::write(path, tuned.to_file())
+            .map_err(|error| format!("{} cannot be written: {error}.", path.display()))?;
+    }
+    let json = if options.format == Style::Json {
+        as_json(&design, &report, options.pick, request)?
+    } else {
+        Value::Null
+    };
+    Ok(output(options.format, json, as_lines(&design, &report, options.pick), false))
+}
+
+fn lock(design: &mut Design, fields: &[String]) -> Result<(), String> {
+    let places: Vec<_> = design.policy().knobs().into_iter().map(|knob| knob.place).collect();
+    let known: BTreeSet<&str> = places.iter().map(|place| place.field.as_str()).collect();
+    if fields.iter().any(|field| !known.contains(field.as_str())) {
+        return Err(format!("--lock takes {} for this policy.", words::either(known)));
+    }
+    design.locks.extend(
+        places.iter().filter(|place| fields.iter().any(|field| field == place.field.as_str())).cloned(),
+    );
+    Ok(())
+}
+
+fn search(design: &Design, request: Request) -> Result<Report, String> {
+    let is_watched = std::io::stderr().is_terminal();
+    let report = tune::tune(|steps, share| {
+        if is_watched {
+            eprint!("\rSearching: {:.0}%", share * 100.0);
+        }
+        steps.par_iter().with_max_len(1).map(|step| step.perform(design, request)).collect()
+    });
+    if is_watched {
+        eprint!("\r{:16}\r", "");
+    }
+    report
+}
+
+fn as_lines(design: &Design, report: &Report, chosen: Pick) -> Vec<String> {
+    let mut lines = Vec::new();
+    let change_line = |change: &Explained| {
+        format!("    {}: {} → {}. {}.", change.what, change.before, change.after, change.reason)
+    };
+    let picks = Pick::ALL.iter().map(|pick| {
+        let mark = if *pick == chosen { " (recommended)" } else { "" };
+        (format!("{}{mark}", pick.words()), report.pick(*pick))
+    });
+    for (title, point) in [("Current".to_owned(), &report.current)].into_iter().chain(picks) {
+        lines.push(format!(
+            "{title}: {} a month",
+            design.assumptions.currency.amount(point.whole.monthly_cost)
+        ));
+        let remarks = [&point.merit].into_iter().chain(&point.risks).chain(&point.obstacle);
+        lines.extend(remarks.filter(|remark| !remark.is_empty()).map(|remark| format!("  {remark}")));
+        lines.push(format!("  Your load: {}", summary_line(design, &point.whole)));
+        lines.push(format!("  Its unseen days: {}", summary_line(design, &point.unseen)));
+        for (scenario, summary) in design.scenarios().iter().zip(&point.scenarios) {
+            lines.push(format!("  {}: overloaded {}", scenario.title(), summary.overload_text()));
+        }
+        if !point.changes.is_empty() {
+            lines.push("  Each change, against this same pick without it:".to_owned());
+        }
+        lines.extend(point.changes.iter().map(change_line));
+    }
+    for proposal in &report.proposals {
+        lines.push("Also worth a look:".to_owned());
+        lines.extend(proposal.changes.iter().map(change_line));
+        lines.extend(proposal.risks.iter().map(|risk| format!("  {risk}")));
+    }
+    lines.push("Front:".to_owned());
+    lines.extend(report.front.iter().map(|point| format!("  {}", summary_line(design, &point.whole))));
+    lines
+}
+
+fn as_json(design: &Design, report: &Report, chosen: Pick, request: Request) -> Result<Value, String> {
+    let scored = |point: &Point| {
+        let mut summary = json!(point.whole);
+        summary["unseen"] = json!(point.unseen);
+        summary["worst_varied_overloaded_minutes"] =
+            json!(tune::worst_varied(&design.edited(&point.edits, request.now)?)?);
+        summary["scenarios"] = scenarios_json(design, &point.scenarios);
+        let change = |change: &Explained| json!({ "field": change.what, "from": change.before, "to": change.after, "reason": change.reason });
+        summary["changes"] = point.changes.iter().map(change).collect();
+        summary["risks"] = json!(point.risks);
+        Ok::<Value, String>(summary)
+    };
+    let all = |points: &[Point]| points.par_iter().map(scored).collect::<Result<Vec<Value>, String>>();
+    let picks = all(&report.picks)?;
+    let tuned = design.edited(&report.pick(chosen).edits, request.now)?;
+    let changes = design.policy().changes_to(tuned.policy()).into_iter();
+    Ok(json!({
+        "current": scored(&report.current)?,
+        "recommended": picks[chosen as usize],
+        "picks": Pick::ALL.iter().map(|pick| (pick.wire(), picks[*pick as usize].clone())).collect::<Value>(),
+        "proposals": all(&report.proposals)?,
+        "front": all(&report.front)?,
+        "changes": changes.map(|change| json!({ "field": change.what, "from": change.before, "to": change.after })).collect::<Value>(),
+        "obstacle": report.pick(chosen).obstacle,
+    }))
+}

@@ -1,0 +1,123 @@
+//! The policy's totals beside those of a pinned baseline, and the fields that differ.
+
+use leptos::prelude::*;
+
+use crate::design::Outcome;
+use crate::money::MONTH_HOURS;
+use crate::sim::Summary;
+use crate::web::controls::{button, cells, div, heading, link, live, nothing, row, table, titles, when};
+use crate::web::memo::Memo;
+use crate::web::panels::baseline_beside;
+use crate::web::state::{App, Attempt};
+use crate::{numbers, words};
+
+pub fn section(app: App) -> AnyView {
+    let pin = when(Memo::new(move |_| app.baseline.with(Option::is_some)), move |is_pinned| {
+        let pin = move || app.baseline.set(Some(app.document.get_untracked().design));
+        row![
+            is_pinned.then(|| link("Clear baseline", move || app.baseline.set(None))),
+            button("button", "Pin as baseline", pin)
+        ]
+    });
+    let state = live(move || match app.baseline_run.attempt.get() {
+        Attempt::Working => div("working", row!["Running the baseline…"]),
+        Attempt::Waiting(seconds) => {
+            let run =
+                button("button", "Run the baseline", move || app.results.allowed_seconds.set(2.0 * seconds));
+            div("callout warning", row!["The baseline's run is a long one. ", run])
+        }
+        Attempt::Failed(cause) => div("callout warning", row![format!("The baseline cannot run. {cause}")]),
+        Attempt::Idle | Attempt::Done(_) => nothing(),
+    });
+    // These figures are the current policy's, so they give way to a preview.
+    let figures = live(move || match app.outcome.get().filter(|_| app.previewed().is_none()) {
+        Some(outcome) => figures(app, baseline_beside(app, &outcome).as_deref(), &outcome),
+        None => nothing(),
+    });
+    row![heading("Compare with a baseline", pin), state, figures]
+}
+
+fn figures(app: App, before: Option<&Outcome>, after: &Outcome) -> AnyView {
+    type Measure<'a> = (&'static str, fn(&Summary) -> Option<f64>, &'a dyn Fn(f64) -> String);
+    let money = |amount| after.assumptions.currency.amount(amount);
+    let measures: [Measure; 6] = [
+        ("Cost a month", |summary| Some(summary.monthly_cost), &money),
+        ("Unit-hours", |summary| Some(summary.unit_hours), &words::number),
+        (
+            "Overloaded minutes",
+            |summary| summary.overloaded_minutes.map(|minutes| minutes as f64),
+            &words::number,
+        ),
+        ("Idle unit-hours", |summary| summary.idle_unit_hours, &words::number),
+        ("Actions", |summary| Some(summary.activities as f64), &words::number),
+        ("Refused scale-ins", |summary| Some(summary.refused_scale_ins as f64), &words::number),
+    ];
+    let line = |name: &str, value: &dyn Fn(&Measure) -> Option<String>| {
+        let values = measures.iter().map(|measure| value(measure).unwrap_or("unknown".to_owned()));
+        cells([name.to_owned()].into_iter().chain(values))
+    };
+    let of = |name, outcome: &Outcome| line(name, &|(_, read, show)| read(&outcome.summary).map(show));
+    let mut rows = vec![of("Current", after)];
+    if let Some(before) = before {
+        rows.insert(0, of("Baseline", before));
+        rows.push(line("Difference", &|(_, read, show)| {
+            let change = numbers::tidy(read(&after.summary)? - read(&before.summary)?);
+            Some(if change == 0.0 {
+                "none".to_owned()
+            } else {
+                format!("{}{}", if change < 0.0 { "−" } else { "+" }, show(change.abs()))
+            })
+        }));
+    }
+    let changed = before.map_or_else(
+        || div("hint", row!["Pin the policy as a baseline and keep editing, to see what each edit changes."]),
+        |before| {
+            let changes: Vec<_> = before
+                .policy
+                .changes_to(&after.policy)
+                .into_iter()
+                .map(|change| cells([change.what, change.before, change.after]))
+                .collect();
+            if changes.is_empty() {
+                div("hint", row!["No field differs yet."])
+            } else {
+                table("Changed fields", titles(&["Field", "Baseline", "Current"]), changes)
+            }
+        },
+    );
+    let monthly = |cost: f64| money(cost * MONTH_HOURS * 60.0 / after.minutes() as f64);
+    let scale = app.results.run.bounds.get().map_or_else(nothing, |bounds| {
+        let share = ((after.summary.cost - bounds.foresight_cost) / (bounds.fixed_cost - bounds.foresight_cost).max(1e-9)).clamp(0.0, 1.0);
+        view! {
+            <div class="cost-scale">
+                <span>"Perfect foresight "<b>{monthly(bounds.foresight_cost)}</b></span>
+                <div><span style:left=format!("{}%", share * 100.0)>{monthly(after.summary.cost)}</span></div>
+                <span>{format!("Best fixed size, {} ", bounds.fixed_size)}<b>{monthly(bounds.fixed_cost)}</b></span>
+            </div>
+        }
+        .into_any()
+    });
+    row![
+        div(
+            "numbers",
+            table(
+                "Comparison",
+                ["Policy"]
+                    .into_iter()
+                    .chain(measures.iter().map(|measure| measure.0))
+                    .map(str::to_owned)
+                    .collect(),
+                rows
+            )
+        ),
+        div(
+            "hint",
+            row![format!(
+                "Costs are for a month, and the rest for the run of {}.",
+                words::minutes(after.minutes() as i64)
+            )]
+        ),
+        scale,
+        changed
+    ]
+}
