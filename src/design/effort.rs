@@ -4,7 +4,7 @@ use super::Design;
 use crate::time::HOUR;
 
 /// Seconds in the worker for one minute of one series, for one minute of one rule or condition that is in force,
-/// and for one run of a scheduled task. `scripts/benchmark` prints the estimates beside the true times.
+/// and for one run of a scheduled task. They are orders of magnitude, and only choose where a run is made.
 const SERIES_SECONDS: f64 = 15e-9;
 const WATCHER_SECONDS: f64 = 15e-9;
 const FIRING_SECONDS: f64 = 400e-9;
