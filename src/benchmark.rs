@@ -9,9 +9,11 @@ use crate::azure;
 use crate::choice::Choice;
 use crate::design::Design;
 use crate::design::examples::Example;
-use crate::load::Workload;
+use crate::load::feed::Basis;
+use crate::load::import::Content;
+use crate::load::{RecordedAt, Workload, reader};
 use crate::sim::Aggregation;
-use crate::time::{WEEK, YEAR};
+use crate::time::{DAY, WEEK, YEAR, rfc3339};
 use crate::tune;
 
 /// 2027-01-01.
@@ -60,6 +62,10 @@ pub fn run(clock: &dyn Fn() -> f64) -> Result<Value, String> {
     let start = clock();
     let runs = tune::tune_in_turn(&week, tune::Request::usual(NOW))?.tried;
     let tuning = clock() - start;
+    let month = month_with_history()?;
+    let start = clock();
+    let fitted_actions = crate::history::calibrate(&month)?.actual;
+    let fitting = clock() - start;
     Ok(json!({
         "bare_loop_ms": bare,
         "azure_year_ms": year,
@@ -72,7 +78,32 @@ pub fn run(clock: &dyn Fn() -> f64) -> Result<Value, String> {
         "tenfold_memory": bytes(&azure, &load)? / bytes(&tenth, &tenth_load)?,
         "tune_runs": runs,
         "tune_ms": tuning,
+        "fit_actions": fitted_actions,
+        "fit_30_days_ms": fitting,
     }))
+}
+
+/// The opening example with its own run as a recording. A capacity column leaves the most assumptions to search.
+fn month_with_history() -> Result<Design, String> {
+    let mut design = Example::default().design(NOW);
+    design.load.minutes = 30 * DAY;
+    let outcome = design.run()?;
+    let (sizes, values) = (&outcome.trace.sizes, &outcome.trace.values);
+    let row = |t: usize| {
+        format!("{},{:.2},{:.2},{}\n", rfc3339(outcome.time(t)), values[0][t], values[1][t], sizes[t])
+    };
+    let table = "time,cpu,memory,units\n".to_owned() + &(0..sizes.len()).map(row).collect::<String>();
+    let read = reader::read("month.csv", table.as_bytes(), &Default::default(), &mut |_| ());
+    let Ok(Content::Series(import)) = read.result else { return Err("The month cannot be read.".to_owned()) };
+    let watched = design.policy().watched();
+    design.load.use_recording(
+        &import,
+        &watched,
+        &[Some(0), Some(1)],
+        Basis::RecordedAt(RecordedAt::Column(2)),
+    );
+    design.take_history(&[])?;
+    Ok(design)
 }
 
 fn with_window(design: &Design, aggregation: Aggregation, window: i64) -> Design {

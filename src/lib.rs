@@ -8,6 +8,7 @@
 
 mod alibaba;
 mod azure;
+#[cfg(feature = "metric-files")]
 mod benchmark;
 mod chart;
 mod choice;
@@ -20,6 +21,7 @@ mod edit;
 mod exercise;
 mod finding;
 
+mod history;
 mod limits;
 mod load;
 mod money;

@@ -51,6 +51,15 @@ const INSTANCES: &str = r#"instances() {
 }"#;
 
 impl Group {
+    /// A bare `--pager` stops after the first page.
+    pub fn history_command(&self) -> String {
+        let (region, group) =
+            (quote(&self.region), quote(if self.id.is_empty() { "SCALING_GROUP_ID" } else { &self.id }));
+        format!(
+            "aliyun ess DescribeScalingActivities --RegionId {region} --ScalingGroupId {group} --PageSize 50 --pager NextToken= > history.json"
+        )
+    }
+
     /// A shell script that writes `metrics.json`. The replies do not name their metric, so it prints that too.
     pub fn metrics_command(&self, now: Minute) -> String {
         let alarms = self.all_alarms(0.0);

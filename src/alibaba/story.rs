@@ -1,10 +1,10 @@
 //! Tells of a group's run.
 
-use super::scaler::Journal;
+use super::scaler::{Journal, Reason};
 use super::{Field, Group};
 use crate::finding::{Ids, Place};
 use crate::sim::overlay::{Clock, Explanation, Guide, Lane};
-use crate::sim::{Played, Story};
+use crate::sim::{Cause, Played, Story};
 
 pub struct AlibabaStory<'a> {
     pub group: &'a Group,
@@ -22,6 +22,15 @@ impl Story for AlibabaStory<'_> {
 
     fn explain(&self, run: Played, t: usize, clock: &Clock) -> Explanation {
         self.group.explain(run.workload, run.assumptions, (run.trace, self.journal), t, clock)
+    }
+
+    fn hindrance(&self, index: usize) -> Option<Cause> {
+        match self.journal.reasons[index] {
+            Reason::Cooldown { .. } | Reason::WarmingUp { .. } => Some(Cause::Cooldown),
+            Reason::NotEffective => Some(Cause::Schedule),
+            Reason::NoStep { .. } | Reason::NoChange | Reason::NoRule => Some(Cause::Step),
+            _ => None,
+        }
     }
 
     fn guides(&self, run: Played) -> Vec<Guide> {

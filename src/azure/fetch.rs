@@ -51,6 +51,14 @@ impl Setting {
         redirected.collect::<Vec<_>>().join("\n")
     }
 
+    /// By default the list ends after 6 hours or 50 events, without a word.
+    pub fn history_command(&self) -> String {
+        let id = quote(&self.known_id("SUBSCRIPTION"));
+        format!(
+            "az monitor activity-log list --resource-id {id} --offset 7d --max-events 5000 --output json > history.json"
+        )
+    }
+
     fn query(&self, key: &SeriesKey, rule: Option<&Rule>) -> Query {
         let id = if key.resource.is_empty() { &self.target.id } else { &key.resource };
         let id =

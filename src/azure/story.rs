@@ -4,7 +4,7 @@ use super::scaler::Reason;
 use super::{Field, Setting, schedule};
 use crate::finding::{Ids, Place};
 use crate::sim::overlay::{Clock, Explanation, Guide, Lane};
-use crate::sim::{Played, Story};
+use crate::sim::{Cause, Played, Story};
 
 pub struct AzureStory<'a> {
     pub setting: &'a Setting,
@@ -22,6 +22,15 @@ impl Story for AzureStory<'_> {
 
     fn explain(&self, run: Played, t: usize, clock: &Clock) -> Explanation {
         self.setting.explain(run.workload, run.assumptions, run.trace, t, clock)
+    }
+
+    fn hindrance(&self, index: usize) -> Option<Cause> {
+        match self.reasons[index] {
+            Reason::Cooldown { .. } => Some(Cause::Cooldown),
+            Reason::MetricMissing => Some(Cause::MissingData),
+            Reason::NoChange | Reason::OffLadder { .. } => Some(Cause::Step),
+            _ => None,
+        }
     }
 
     fn guides(&self, _: Played) -> Vec<Guide> {

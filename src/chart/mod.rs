@@ -29,6 +29,8 @@ pub struct Plot {
     overloads: Vec<Range<usize>>,
     pinned: Vec<Range<usize>>,
     raw: Arc<Vec<Raw>>,
+    /// The size that production had in each minute, or NaN. Empty without a history.
+    actual: Vec<f32>,
     baseline: Option<Arc<Outcome>>,
     /// Of the run and of the baseline, if not the usual ones.
     names: Option<[String; 2]>,
@@ -113,6 +115,7 @@ impl Plot {
             overloads: outcome.overloads(),
             pinned: outcome.workload.pinned_spans(),
             raw: Arc::default(),
+            actual: Vec::new(),
             names: None,
             baseline,
             outcome,
@@ -126,6 +129,10 @@ impl Plot {
         } else {
             self
         }
+    }
+
+    pub fn with_actual(self, actual: Option<Vec<f32>>) -> Self {
+        Self { actual: actual.filter(|sizes| extremes(sizes).is_some()).unwrap_or_default(), ..self }
     }
 
     /// What a panel shows in minute `t`.
@@ -144,7 +151,17 @@ impl Plot {
                 let needed = workload.demand.as_ref().and_then(|demand| known(demand[t].into()));
                 let bound = if workload.pinned.get(t) == Some(&true) { "at least " } else { "" };
                 let needed = needed.map(|units| format!(", {bound}{} needed", words::number(units)));
-                Some(format!("{} running{}", trace.sizes[t], needed.unwrap_or_default()))
+                let actual = self
+                    .actual
+                    .get(t)
+                    .and_then(|size| known((*size).into()))
+                    .map(|size| format!(", {size} in production"));
+                Some(format!(
+                    "{} running{}{}",
+                    trace.sizes[t],
+                    needed.unwrap_or_default(),
+                    actual.unwrap_or_default()
+                ))
             }
         };
         text.unwrap_or("no data".to_owned())

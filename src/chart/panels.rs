@@ -259,6 +259,30 @@ impl Stack {
         }
     }
 
+    /// A little above its place, so that a line which agrees with it stays in sight.
+    fn dotted(&mut self, points: &[(f64, f64)]) {
+        const SPACING: f64 = 5.0;
+        let mut to_next_dot = 0.0;
+        for pair in points.windows(2) {
+            let (across, down) = (pair[1].0 - pair[0].0, pair[1].1 - pair[0].1);
+            let length = across.abs() + down.abs();
+            while to_next_dot < length {
+                let (x, y) = (
+                    pair[0].0 + across * to_next_dot / length,
+                    pair[0].1 + down * to_next_dot / length - 3.0,
+                );
+                self.marks.push(Mark::Box {
+                    from: (x - 1.0, y - 1.0),
+                    to: (x + 1.0, y + 1.0),
+                    ink: Ink::Text,
+                    alpha: 1.0,
+                });
+                to_next_dot += SPACING;
+            }
+            to_next_dot -= length;
+        }
+    }
+
     /// With its gaps shaded.
     fn curve(&mut self, columns: &[Column], scale: &Scale) {
         for points in self.strokes(columns, scale) {
@@ -340,12 +364,14 @@ impl Stack {
         let outcome = &plot.outcome;
         let sizes = self.columns_of(&outcome.trace.sizes);
         let baseline = plot.baseline.as_ref().map(|it| self.columns_of(&it.trace.sizes)).unwrap_or_default();
+        let actual = if plot.actual.is_empty() { Vec::new() } else { self.columns_of(&plot.actual) };
         let mut demand =
             outcome.workload.demand.as_ref().map(|demand| self.columns_of(demand)).unwrap_or_default();
         demand.iter_mut().filter_map(|(_, range)| range.as_mut()).for_each(|range| range.0 = range.1);
         let highest = sizes
             .iter()
             .chain(&baseline)
+            .chain(&actual)
             .chain(&demand)
             .filter_map(|(_, range)| *range)
             .fold(1.0, |most, (_, high)| high.max(most));
@@ -359,6 +385,7 @@ impl Stack {
         let key = [
             (own.as_str(), true),
             (other.as_str(), !baseline.is_empty()),
+            ("dotted: what happened", !actual.is_empty()),
             ("grey: needed", !demand.is_empty()),
             ("red: overloaded", !plot.overloads.is_empty()),
             ("hatched: recorded at 100%", !plot.pinned.is_empty()),
@@ -381,6 +408,10 @@ impl Stack {
         }));
         let before = self.strokes(&baseline, &scale);
         self.marks.extend(before.into_iter().map(|points| Mark::Line { points, ink: Ink::Text, width: 1.0 }));
+
+        for points in self.strokes(&actual, &scale) {
+            self.dotted(&points);
+        }
 
         let in_view: Vec<_> = outcome
             .trace

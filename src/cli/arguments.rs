@@ -35,6 +35,8 @@ pub enum Command {
     Simulate(Simulate),
     /// Search for a safer, a balanced and a cheapest policy
     Tune(Tune),
+    /// Hold the model against what production really did, and fit its assumptions
+    Calibrate(Calibrate),
     /// Write a policy in a form that can be deployed
     Export(Export),
     /// Print a link that opens a policy in the page
@@ -194,6 +196,21 @@ pub struct Tune {
     #[arg(long, default_value = "text")]
     pub format: Style,
     /// Save the recommended design, overwriting the file
+    #[arg(long, value_name = "DESIGN_FILE")]
+    pub out: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Calibrate {
+    pub policy: String,
+    #[command(flatten)]
+    pub load: Load,
+    /// The cloud's log of actions. Without one, a capacity column of the metrics is the history
+    #[arg(long, value_name = "FILE")]
+    pub history: Vec<PathBuf>,
+    #[arg(long, default_value = "text")]
+    pub format: Style,
+    /// Save the design with its history and the fitted assumptions, overwriting the file
     #[arg(long, value_name = "DESIGN_FILE")]
     pub out: Option<PathBuf>,
 }

@@ -141,6 +141,25 @@ pub fn simulate(options: &arguments::Simulate, common: &Common) -> Result<Output
     );
     let (mut lines, activities): (Vec<String>, Vec<Value>) = activities.unzip();
     let scenarios = design.scenario_summaries()?;
+    let incidents = crate::history::incidents::incidents(&outcome);
+    let time = |t| rfc3339(outcome.time(t));
+    let worst = incidents.iter().take(5);
+    lines.extend(worst.map(|incident| {
+        format!(
+            "Incident from {} to {}: {}",
+            time(incident.minutes.start),
+            time(incident.minutes.end),
+            incident.message
+        )
+    }));
+    let incidents: Value = incidents
+        .iter()
+        .map(|incident| {
+            let minutes: Value = incident.causes.iter().map(|(cause, count)| (cause.wire(), *count)).collect();
+            let (start, end) = (time(incident.minutes.start), time(incident.minutes.end));
+            json!({ "start": start, "end": end, "cause": incident.causes[0].0, "message": incident.message, "minutes": minutes })
+        })
+        .collect();
     lines.push(summary_line(&design, &outcome.summary));
     lines.push(format!(
         "That is over {}. A month costs {}.",
@@ -163,7 +182,7 @@ pub fn simulate(options: &arguments::Simulate, common: &Common) -> Result<Output
         .collect();
     Ok(output(
         style,
-        json!({ "activities": activities, "summary": outcome.summary, "scenarios": scenarios_json(&design, &scenarios), "expectations": expectations }),
+        json!({ "activities": activities, "summary": outcome.summary, "incidents": incidents, "scenarios": scenarios_json(&design, &scenarios), "expectations": expectations }),
         lines,
         failed,
     ))

@@ -1,6 +1,7 @@
 //! The command line: a thin shell around the same code that the page runs.
 
 mod arguments;
+mod calibrating;
 mod commands;
 mod input;
 mod metrics;
@@ -34,6 +35,7 @@ pub fn main() -> ExitCode {
         Command::Schedule(options) => commands::schedule(options, &common),
         Command::Simulate(options) => commands::simulate(options, &common),
         Command::Tune(options) => tuning::tune(options, &common),
+        Command::Calibrate(options) => calibrating::calibrate(options, &common),
         Command::Export(options) => commands::export(options, &common),
         Command::Link(options) => commands::link(options, &common),
         Command::Example { name } => Ok(commands::example(*name, &common)),

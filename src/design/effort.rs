@@ -29,7 +29,13 @@ impl Design {
 
     /// The same design without what bears on neither its runs, nor its verdicts, nor a search.
     pub fn as_judged(&self) -> Self {
-        Self { name: String::new(), dismissed: Vec::new(), compared_size: None, ..self.clone() }
+        Self {
+            name: String::new(),
+            dismissed: Vec::new(),
+            compared_size: None,
+            history: None,
+            ..self.clone()
+        }
     }
 
     /// The same design with only what bears on its run, so that two compare equal when their runs are.
@@ -44,6 +50,7 @@ impl Design {
             locks: Vec::new(),
             scenarios: Vec::new(),
             compared_size: None,
+            history: None,
         }
     }
 }

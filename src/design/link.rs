@@ -30,7 +30,8 @@ impl Design {
 
     /// A copy for someone else, which says what was left out of it.
     pub fn without_secrets(&self) -> Self {
-        let mut design = self.clone();
+        // A history holds a policy of its own, webhooks included.
+        let mut design = Self { history: None, ..self.clone() };
         match &mut design.policy {
             Policy::Azure(setting) => setting.withhold_webhooks(),
             Policy::Alibaba(_) => {}
@@ -43,7 +44,8 @@ impl Design {
     }
 
     pub fn fragment(&self, with_secrets: bool) -> String {
-        let design = if with_secrets { self.clone() } else { self.without_secrets() };
+        let design =
+            if with_secrets { Self { history: None, ..self.clone() } } else { self.without_secrets() };
         let mut packed =
             miniz_oxide::deflate::compress_to_vec(Document::from(design).to_json().as_bytes(), 9);
         packed.extend(crc32fast::hash(&packed).to_be_bytes());

@@ -5,6 +5,7 @@ mod edit;
 mod effort;
 pub mod examples;
 mod export;
+pub mod history;
 mod journal;
 pub mod link;
 mod open;
@@ -53,6 +54,8 @@ pub struct Design {
     /// The fixed size that the cost is set against, if not the smallest that never overloads.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub compared_size: Option<i64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub history: Option<std::sync::Arc<history::History>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -123,6 +126,7 @@ impl Design {
             locks: Vec::new(),
             scenarios: Vec::new(),
             compared_size: None,
+            history: None,
         };
         design.settle();
         design
@@ -154,7 +158,7 @@ impl Design {
             return Err("The design is for the other cloud, so its load does not fit this policy.".to_owned());
         }
         let (name, dismissed, locks) = (self.name.clone(), self.dismissed.clone(), self.locks.clone());
-        Ok(Self { name, dismissed, locks, ..self.in_place_of(other) })
+        Ok(Self { name, dismissed, locks, history: self.history.clone(), ..self.in_place_of(other) })
     }
 
     pub fn usage(&self) -> Usage {

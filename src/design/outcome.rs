@@ -7,7 +7,7 @@ use super::{Design, Journal, Policy};
 use crate::finding::{Ids, Place};
 use crate::load::Workload;
 use crate::sim::overlay::{Clock, Explanation, Guide, Lane};
-use crate::sim::{Assumptions, Played, Story, Summary, Trace, Usage};
+use crate::sim::{Assumptions, Cause, Direction, Played, Story, Summary, Trace, Usage};
 use crate::time::{self, Zone};
 
 pub struct Outcome {
@@ -92,6 +92,14 @@ impl Outcome {
 
     pub fn explain(&self, t: usize, zone: &Zone) -> Explanation {
         self.story().explain(self.played(), t, &Clock { start: self.time(0), zone })
+    }
+
+    /// What kept the scaler from growing during an event, if anything did.
+    pub fn hindrances(&self) -> Vec<(Range<usize>, Cause)> {
+        let story = self.story();
+        let upward =
+            self.trace.events.iter().enumerate().filter(|(_, event)| event.direction != Direction::In);
+        upward.filter_map(|(index, event)| Some((event.at..event.until, story.hindrance(index)?))).collect()
     }
 
     pub fn guides(&self) -> Vec<Guide> {

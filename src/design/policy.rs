@@ -14,6 +14,7 @@ use crate::finding::unresolved::{self, Unresolved};
 use crate::finding::{Context, Finding, Id, Ids, Place};
 use crate::load::{Metric, Watched, Workload};
 use crate::sim::overlay::{Scheduled, Timetable, Tone};
+use crate::sim::shadow::{Production, Shadow};
 use crate::sim::{Assumption, Assumptions, Demands, Story, Trace, Usage};
 use crate::time::{Minute, Span, Weekly, Zone};
 
@@ -129,6 +130,38 @@ impl Policy {
                 let (trace, journal) = alibaba::scaler::simulate(group, workload, assumptions, initial)?;
                 Ok((trace, Journal::Alibaba(journal)))
             }
+        }
+    }
+
+    /// What it would have done at each minute of production.
+    pub fn shadow(
+        &self,
+        workload: &Workload,
+        assumptions: &Assumptions,
+        production: &Production,
+    ) -> Result<(Trace, Journal, Shadow), String> {
+        match self {
+            Self::Azure(setting) => {
+                let (run, shadow) = azure::scaler::shadow(setting, workload, assumptions, production)?;
+                Ok((run.trace, Journal::Azure(run.reasons), shadow))
+            }
+            Self::Alibaba(group) => {
+                let (trace, journal, shadow) =
+                    alibaba::scaler::shadow(group, workload, assumptions, production)?;
+                Ok((trace, Journal::Alibaba(journal), shadow))
+            }
+        }
+    }
+
+    pub fn history_command(&self) -> String {
+        either!(self, cloud => cloud.history_command())
+    }
+
+    /// Its cloud and the kind of its resource, with no name of the user's.
+    pub fn kind_in_words(&self) -> String {
+        match self {
+            Self::Azure(setting) => format!("Azure, {}", crate::choice::Choice::words(setting.target.kind)),
+            Self::Alibaba(_) => "Alibaba Cloud, scaling group".to_owned(),
         }
     }
 

@@ -104,7 +104,9 @@ impl Document {
             _ => return Err("This is not a Scalewright design.".to_owned()),
         };
         tame(&mut value);
-        let longest = longest_list(&value["policy"]).max(longest_list(&value["expectations"]));
+        let longest = longest_list(&value["policy"])
+            .max(longest_list(&value["history"]["policy"]))
+            .max(longest_list(&value["expectations"]));
         if longest_list(&value["scenarios"]) > limits::SCENARIOS {
             return Err(format!("The design has more than {} scenarios.", limits::SCENARIOS));
         }
@@ -124,6 +126,12 @@ impl Document {
         })?;
         design.load.recording = parts.recording.or(design.load.recording);
         require_distinct_ids(&design.policy)?;
+        if let Some(history) = &design.history {
+            require_distinct_ids(&history.policy)?;
+            if !history.actions.is_sorted_by_key(|action| action.at) {
+                return Err("The design is damaged: its run history is out of order.".to_owned());
+            }
+        }
         design.policy.forget_the_gone();
         let mut document = Self { design, source };
         if version == 1 {

@@ -96,7 +96,9 @@ impl Load {
         let Import { recording, series: found, .. } = import;
         let is_small = recording.steps.len() * recording.columns.len() <= SPARE_VALUES;
         let is_used = |column: &usize| {
-            columns.contains(&Some(*column)) || basis == Basis::RecordedAt(RecordedAt::Column(*column))
+            columns.contains(&Some(*column))
+                || import.size_column(columns) == Some(*column)
+                || basis == Basis::RecordedAt(RecordedAt::Column(*column))
         };
         let kept: Vec<usize> = (0..found.len()).filter(|column| is_small || is_used(column)).collect();
         let moved = |column: usize| kept.partition_point(|other| *other < column);

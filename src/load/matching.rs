@@ -114,12 +114,13 @@ pub fn among(series: &[Found], candidates: Vec<usize>, metric: &Watched, catalog
 
 /// Whether it looks like the number of units.
 pub fn is_size(found: &Found) -> bool {
-    let names = "instances instancecount observedcapacity units unitcount capacity nodes replicas";
-    let is_named = |name: &String| {
-        let name = plain(head(name));
-        name == "instance" || names.split(' ').any(|ending| name.ends_with(ending))
-    };
-    found.names.iter().any(is_named) && found.profile.high <= crate::limits::SIZE as f64
+    found.names.iter().any(|name| names_a_size(name)) && found.profile.high <= crate::limits::SIZE as f64
+}
+
+pub fn names_a_size(name: &str) -> bool {
+    let endings = "instances instancecount observedcapacity units unitcount capacity nodes replicas";
+    let name = plain(head(name));
+    name == "instance" || endings.split(' ').any(|ending| name.ends_with(ending))
 }
 
 /// Monitors add the aggregation, the unit or a scope: "Percentage CPU (Avg), web-1".

@@ -80,6 +80,15 @@ impl Recording {
         minutes
     }
 
+    /// With a column of that name in place of any that it had, and where that stands.
+    pub fn with_column(&self, name: &str, values: Vec<f64>) -> (Self, usize) {
+        let mut recording = self.clone();
+        let index = self.columns.iter().position(|column| column.name == name).unwrap_or(self.columns.len());
+        let column = Column { name: name.to_owned(), interval: None, values: values.into() };
+        recording.columns.splice(index..(index + 1).min(self.columns.len()), [column]);
+        (recording, index)
+    }
+
     /// Without its values, which storage keeps as they lie in memory.
     pub fn emptied(&self) -> Self {
         let emptied = |column: &Column| Column {

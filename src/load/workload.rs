@@ -193,16 +193,18 @@ impl Workload {
         self.tracks.iter_mut().for_each(Track::measure);
     }
 
-    /// Its first `minutes`.
-    pub fn opening(&self, minutes: usize) -> Self {
-        let cut =
-            |track: &Track| Track { key: track.key.clone(), work: track.work[..minutes].to_vec(), ..*track };
+    pub fn part(&self, minutes: Range<usize>) -> Self {
+        let cut = |track: &Track| Track {
+            key: track.key.clone(),
+            work: track.work[minutes.clone()].to_vec(),
+            ..*track
+        };
         Self {
-            span: Span::lasting(self.span.start, minutes as i64),
+            span: Span::lasting(self.span.start + minutes.start as i64, minutes.len() as i64),
             tracks: self.tracks.iter().map(cut).collect(),
-            demand: self.demand.as_ref().map(|demand| demand[..minutes].to_vec()),
+            demand: self.demand.as_ref().map(|demand| demand[minutes.clone()].to_vec()),
             demand_binds: self.demand_binds,
-            pinned: self.pinned.iter().copied().take(minutes).collect(),
+            pinned: self.pinned.get(minutes).unwrap_or_default().to_vec(),
         }
     }
 }

@@ -7,6 +7,7 @@ mod assumptions;
 pub mod comparison;
 mod gauges;
 pub mod overlay;
+pub mod shadow;
 mod story;
 mod summary;
 mod window;
@@ -15,7 +16,7 @@ pub use assumptions::{
     Assumption, Assumptions, CooldownOwner, GroupCooldown, QueueLength, Quorum, Rounding, StepRounding,
 };
 pub use gauges::Gauges;
-pub use story::{Played, Story};
+pub use story::{Cause, Played, Story};
 pub use summary::{Billing, Bounds, Sizes, Summary, Usage, overloaded_minutes, overloaded_spans};
 pub use window::{Aggregation, Reading, Window, WindowSpec};
 

@@ -2,8 +2,22 @@
 
 use super::overlay::{Clock, Explanation, Guide, Lane};
 use super::{Assumptions, Trace};
+use crate::choice::choice;
 use crate::finding::{Ids, Place};
 use crate::load::Workload;
+
+choice! {
+    /// Why a minute was overloaded.
+    Cause {
+        Noticing = "noticing" => "noticing",
+        Cooldown = "cooldown" => "cooldown",
+        Resizing = "resizing" => "resizing",
+        Step = "step" => "too small a step",
+        Maximum = "maximum" => "the maximum",
+        Schedule = "schedule" => "a schedule",
+        MissingData = "missing-data" => "missing data",
+    }
+}
 
 /// A run that is over.
 #[derive(Clone, Copy)]
@@ -22,6 +36,9 @@ pub trait Story: Send + Sync {
     fn notified(&self, run: Played, index: usize) -> Vec<String>;
 
     fn explain(&self, run: Played, t: usize, clock: &Clock) -> Explanation;
+
+    /// What kept the scaler from growing during the event at `index`, if anything did.
+    fn hindrance(&self, index: usize) -> Option<Cause>;
 
     fn guides(&self, run: Played) -> Vec<Guide>;
 

@@ -7,12 +7,14 @@
 mod describe;
 mod judge;
 mod plan;
+mod remedy;
 mod rhythm;
 mod search;
 mod space;
 
 pub use describe::{warnings, worst_varied};
 pub use plan::{Done, Plan, Step};
+pub use remedy::{Remedy, remedies};
 use serde::{Deserialize, Serialize};
 
 use crate::choice::choice;

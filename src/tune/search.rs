@@ -48,7 +48,7 @@ impl<'a> Search<'a> {
         let split = days::split(workload.minutes(), &design.load.event_minutes());
         workload.hide(&split.unseen);
         let space = Space::new(design, rhythm::floors(design, &workload, &split.seen), request.now);
-        let opening = (workload.minutes() > 3 * TRIAL_MINUTES).then(|| workload.opening(TRIAL_MINUTES));
+        let opening = (workload.minutes() > 3 * TRIAL_MINUTES).then(|| workload.part(0..TRIAL_MINUTES));
         let trial = opening.map(|opening| Bench::new(design, opening, &split.seen, request)).transpose()?;
         let bench = Bench::new(design, workload, &split.seen, request)?;
         let faults_of_run = Faults::among(review::of_run(design, &bench.cases[0].run(design)?));

@@ -57,7 +57,7 @@ impl<'a> Space<'a> {
         }
     }
 
-    fn options(&self, gene: usize) -> usize {
+    pub fn options(&self, gene: usize) -> usize {
         match self.gene(gene) {
             Gene::Knob(knob) => knob.options.len(),
             Gene::MissingRule(_) => 2,

@@ -41,7 +41,7 @@ pub fn open(app: App, files: Vec<Upload>, choice: Option<usize>, complain: Compl
     let current = sent.source.is_some().then(|| sent.clone());
     let job = Open { files: files.clone(), choice, current, now: app.now };
     app.errands.run("Opening", &job, move |result| {
-        let Opening { policy, metrics } = match result {
+        let Opening { policy, metrics, logs } = match result {
             Ok(opening) => opening,
             Err(cause) => return complain(cause),
         };
@@ -55,7 +55,16 @@ pub fn open(app: App, files: Vec<Upload>, choice: Option<usize>, complain: Compl
             }
             Found::Several(labels) => return app.dialog.set(Some(Dialog::Choose(files, labels))),
         }
-        app.dialog.set(metrics.map(|index| Dialog::Metrics(Some(files[index].clone()))));
+        let logs: Vec<Upload> = logs.into_iter().map(|index| files[index].clone()).collect();
+        let has_recording = app.document.with_untracked(|document| document.design.load.recording.is_some());
+        match metrics.map(|index| files[index].clone()) {
+            None if logs.is_empty() => app.dialog.set(None),
+            None if has_recording => {
+                app.dialog.set(None);
+                app.take_history(logs);
+            }
+            metrics => app.dialog.set(Some(Dialog::Metrics(metrics, logs))),
+        }
     });
 }
 

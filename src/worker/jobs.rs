@@ -9,12 +9,14 @@ use crate::azure::formats::arm::{Parameter, Source};
 use crate::design::deploy::Commands;
 use crate::design::{Document, Edit, Export, Format};
 use crate::finding::{Finding, Id};
+use crate::history::Calibration;
+use crate::history::incidents::Incident;
 use crate::load::import::{Options, Understood};
 use crate::numbers::Values;
 use crate::review::Verdict;
 use crate::sim::Summary;
 use crate::time::Minute;
-use crate::tune::{Done, Request, Step};
+use crate::tune::{Done, Remedy, Request, Step};
 
 /// Declares jobs whose answers come in one piece.
 macro_rules! jobs {
@@ -44,6 +46,11 @@ jobs! {
     /// With the summary of its run.
     TryAssumptions { document: Document, summary: Summary } -> Vec<Finding<Edit>>;
     TryScenarios { document: Document } -> Vec<Summary>;
+    /// `logs` may be empty. Answers with what the user should know, too.
+    TakeHistory { document: Document, logs: Vec<Upload> } -> (Document, Vec<String>);
+    Calibrate { document: Document } -> Json<Calibration>;
+    /// The worst ones, how many there are, and the remedies for the one at `chosen`.
+    Explain { document: Document, chosen: usize, now: Minute } -> Json<(Vec<Incident>, usize, Vec<Remedy>)>;
     Judge { document: Document } -> Vec<Verdict>;
     WriteExport { document: Document, format: Format, only: Option<Id> } -> Writing;
     /// The run as a table, in UTF-8.
@@ -78,6 +85,8 @@ pub struct Opening {
     pub policy: Found,
     /// Which of the files holds metrics.
     pub metrics: Option<usize>,
+    /// Which of them hold a run history.
+    pub logs: Vec<usize>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -10,7 +10,11 @@ use super::{Job, Json, decode, encode};
 use crate::design::{self, Document, Opened};
 use crate::load::reader;
 use crate::source::{self, File};
-use crate::{benchmark, review, words};
+use crate::{benchmark, history, review, tune, words};
+
+/// How much of a file tells a log from the rest.
+const HEAD_BYTES: usize = 64 * 1024;
+const MOST_INCIDENTS: usize = 100;
 
 #[wasm_bindgen]
 extern "C" {
@@ -53,6 +57,14 @@ pub fn work(name: &str, bytes: Vec<u8>) {
             })
         }
         TryScenarios::NAME => answer(bytes, |job: TryScenarios| job.document.design.scenario_summaries()),
+        TakeHistory::NAME => answer(bytes, |TakeHistory { mut document, logs }| {
+            let logs: Vec<(String, String)> =
+                logs.iter().map(|log| (log.name().to_owned(), source::decode(&log.bytes).0.into())).collect();
+            let remarks = document.design.take_history(&logs)?;
+            Ok((document, remarks))
+        }),
+        Calibrate::NAME => answer(bytes, |job: Calibrate| history::calibrate(&job.document.design).map(Json)),
+        Explain::NAME => answer(bytes, explain),
         Judge::NAME => answer(bytes, |Judge { document: Document { design, .. } }| {
             Ok(review::verdicts(&design, &design.run()?))
         }),
@@ -103,8 +115,14 @@ fn open(Open { files, choice, current, now }: Open) -> Result<Opening, String> {
         reader::holds_metrics(upload.name(), &upload.bytes)
             && design::open(&[as_text(upload)], &|_| Ok(()), now).is_err()
     };
+    let is_log = |upload: &Upload| {
+        let head = source::decode(&upload.bytes[..upload.bytes.len().min(HEAD_BYTES)]).0;
+        history::read::looks_like_history(&head)
+            && design::open(&[as_text(upload)], &|_| Ok(()), now).is_err()
+    };
+    let (logs, rest): (Vec<usize>, Vec<usize>) = (0..files.len()).partition(|index| is_log(&files[*index]));
     let (metrics, others): (Vec<usize>, Vec<usize>) =
-        (0..files.len()).partition(|index| is_metrics(&files[*index]));
+        rest.into_iter().partition(|index| is_metrics(&files[*index]));
     if metrics.len() > 1 {
         return Err(
             "Open one metrics file at a time. Several replies of a monitor may follow one another in it."
@@ -129,7 +147,19 @@ fn open(Open { files, choice, current, now }: Open) -> Result<Opening, String> {
             }
         }
     };
-    Ok(Opening { policy, metrics: metrics.first().copied() })
+    Ok(Opening { policy, metrics: metrics.first().copied(), logs })
+}
+
+fn explain(
+    Explain { document: Document { design, .. }, chosen, now }: Explain,
+) -> Result<<Explain as Job>::Answer, String> {
+    let outcome = design.run()?;
+    let mut incidents = history::incidents::incidents(&outcome);
+    let count = incidents.len();
+    incidents.truncate(MOST_INCIDENTS);
+    let chosen = incidents.get(chosen).or(incidents.first());
+    let remedies = chosen.map(|incident| tune::remedies(&design, &outcome, &incident.minutes, now));
+    Ok(Json((incidents, count, remedies.unwrap_or_default())))
 }
 
 fn label(opened: &Opened) -> String {

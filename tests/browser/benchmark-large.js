@@ -70,7 +70,7 @@ async function measure(open) {
 async function choose(page, button, path) {
   await page.goto(SITE);
   await page.getByRole("button", { name: button, exact: true }).click();
-  await page.getByRole("dialog").locator("input[type=file]").setInputFiles(path);
+  await page.getByRole("dialog").locator("input[type=file]").first().setInputFiles(path);
 }
 
 /** 400 days, a row a minute, with CPU, memory and twelve other columns: 61 MB. */

@@ -31,7 +31,7 @@ if (process.env.SCALEWRIGHT_SHARED) {
   const packed = readFileSync(join(process.env.SCALEWRIGHT_SHARED, "faults/large/eight-conditions-30-days.scalewright.json.gz"));
   figures.eight_conditions = await seconds(async (page) => {
     await page.getByRole("button", { name: "Open", exact: true }).click();
-    await page.getByRole("dialog").locator("input[type=file]").setInputFiles({ name: "eight.json", mimeType: "application/json", buffer: gunzipSync(packed) });
+    await page.getByRole("dialog").locator("input[type=file]").first().setInputFiles({ name: "eight.json", mimeType: "application/json", buffer: gunzipSync(packed) });
     await page.getByRole("dialog").waitFor({ state: "hidden" });
   });
 } else {

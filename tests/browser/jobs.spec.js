@@ -121,7 +121,7 @@ test("5: back-test before changing production", async ({ page }) => {
   await fill(out, { Threshold: "70", Amount: "1" });
   await fill(into, { Threshold: "30" });
   await press(page, "Use my metrics");
-  await page.getByRole("dialog").locator("input[type=file]").setInputFiles(path);
+  await page.getByRole("dialog").locator("input[type=file]").first().setInputFiles(path);
   await expect(page.getByRole("dialog")).toContainText(/one every 5 min.*to 656, 8 gaps/);
   await fill(page, { "What is known about the capacity": "it is traffic, and one instance serves", "One unit serves": "40" });
   await press(page, "Use these metrics");

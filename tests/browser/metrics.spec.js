@@ -8,7 +8,7 @@ const load = async (page) => JSON.parse(await exported(page, "Design file")).loa
 
 async function choose(page, text) {
   await press(page, "Use my metrics");
-  await page.getByRole("dialog").locator("input[type=file]").setInputFiles(file("metrics.csv", text));
+  await page.getByRole("dialog").locator("input[type=file]").first().setInputFiles(file("metrics.csv", text));
 }
 
 /** A row a minute from 09:00 on 4 January 2027. */

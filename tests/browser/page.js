@@ -79,7 +79,7 @@ export async function savedNames(page) {
 
 export async function openFiles(page, ...files) {
   await press(page, "Open");
-  await page.getByRole("dialog").locator("input[type=file]").setInputFiles(files);
+  await page.getByRole("dialog").locator("input[type=file]").first().setInputFiles(files);
 }
 
 export async function paste(page, text) {

@@ -8,6 +8,7 @@ use alarm::{Proposal, Watcher};
 use super::{Group, RuleKind, TaskAction};
 use crate::finding::Id;
 use crate::load::Workload;
+use crate::sim::shadow::{Production, RealAction, Shadow, Shadowing};
 use crate::sim::{
     self, Assumptions, Direction, Event, Gauges, GroupCooldown, Log, Moment, Quorum, Run, Scaler, minutes_of,
 };
@@ -93,11 +94,37 @@ pub fn simulate(
     assumptions: &Assumptions,
     initial: Option<i64>,
 ) -> Result<(sim::Trace, Journal), String> {
+    let alarms = group.all_alarms(assumptions.scale_in_factor);
+    let (mut engine, windows) = prepare(group, &alarms, workload, assumptions, initial)?;
+    let size = initial.unwrap_or(group.desired.unwrap_or(0).clamp(engine.minimum, engine.maximum));
+    let run = sim::run(&mut engine, &windows, workload, size, assumptions.delay());
+    Ok(engine.finish(run))
+}
+
+pub fn shadow(
+    group: &Group,
+    workload: &Workload,
+    assumptions: &Assumptions,
+    production: &Production,
+) -> Result<(sim::Trace, Journal, Shadow), String> {
+    let alarms = group.all_alarms(assumptions.scale_in_factor);
+    let (mut engine, windows) = prepare(group, &alarms, workload, assumptions, None)?;
+    let (run, shadow) = sim::shadow::shadow(&mut engine, &windows, workload, production);
+    let (trace, journal) = engine.finish(run);
+    Ok((trace, journal, shadow))
+}
+
+fn prepare<'a>(
+    group: &'a Group,
+    alarms: &'a [super::Alarm],
+    workload: &Workload,
+    assumptions: &'a Assumptions,
+    initial: Option<i64>,
+) -> Result<(Engine<'a>, Vec<sim::WindowSpec>), String> {
     crate::finding::unresolved::require_none(&group.unresolved)?;
     group.require_schedule()?;
     let sizes: Vec<i64> = group.desired.into_iter().chain(initial).collect();
     sim::require_sizes("the group", group.minimum, group.maximum, &sizes)?;
-    let alarms = group.all_alarms(assumptions.scale_in_factor);
     sim::require_windows(alarms.iter().flat_map(|alarm| &alarm.conditions).map(|it| minutes_of(it.period)))?;
     let mut windows = Vec::new();
     let watchers = alarms
@@ -129,10 +156,7 @@ pub fn simulate(
     engine.due =
         firings.into_iter().rev().filter(|(t, _)| *t >= 0).map(|(t, task)| (t as usize, task)).collect();
     engine.journal.bounds.push((0, engine.minimum, engine.maximum));
-    let size = initial.unwrap_or(group.desired.unwrap_or(0).clamp(engine.minimum, engine.maximum));
-    let Run { trace, reasons } = sim::run(&mut engine, &windows, workload, size, assumptions.delay());
-    let states = engine.watchers.into_iter().map(|watcher| watcher.history).collect();
-    Ok((trace, Journal { reasons, states, ..engine.journal }))
+    Ok((engine, windows))
 }
 
 struct Engine<'a> {
@@ -190,7 +214,41 @@ impl Scaler for Engine<'_> {
     }
 }
 
+impl Shadowing for Engine<'_> {
+    /// The end of the cooldown, and the batches that warm up.
+    type Memory = (usize, Vec<(usize, i64)>);
+
+    fn memory(&self) -> Self::Memory {
+        (self.cooldown_until, self.warming.clone())
+    }
+
+    fn recall(&mut self, memory: Self::Memory) {
+        (self.cooldown_until, self.warming) = memory;
+    }
+
+    fn follow(&mut self, action: &RealAction, own: Option<(usize, Self::Memory)>) {
+        let Some((at, (cooldown_until, warming))) = own else {
+            self.cooldown_until = action.serves + minutes_of(self.group.cooldown);
+            return;
+        };
+        // Both count from the end of the activity, which is now production's.
+        let moved = |until: usize| action.serves + until.saturating_sub(at + self.assumptions.delay());
+        let batch = warming
+            .last()
+            .filter(|batch| !self.warming.contains(batch))
+            .map(|(until, count)| (moved(*until), *count));
+        self.cooldown_until = moved(cooldown_until);
+        self.warming.retain(|(until, _)| action.at < *until);
+        self.warming.extend(batch);
+    }
+}
+
 impl<'a> Engine<'a> {
+    fn finish(self, Run { trace, reasons }: Run<Reason>) -> (sim::Trace, Journal) {
+        let states = self.watchers.into_iter().map(|watcher| watcher.history).collect();
+        (trace, Journal { reasons, states, ..self.journal })
+    }
+
     fn run_scheduled(&mut self, now: &Moment, log: &mut Log<Reason>) -> Option<i64> {
         while let Some(&(at, index)) = self.due.last().filter(|(at, _)| *at <= now.t) {
             let task = &self.group.tasks[index];

@@ -10,6 +10,7 @@ use crate::finding::Id;
 use crate::finding::unresolved;
 use crate::load::{Answer, Workload};
 use crate::sim::comparison::Operator;
+use crate::sim::shadow::{Production, RealAction, Shadow, Shadowing};
 use crate::sim::{
     self, Assumptions, Direction, Event, Gauges, Log, Moment, Reading, Run, Scaler, Sizes, WindowSpec,
     minutes_of,
@@ -113,16 +114,17 @@ pub fn simulate(
     if !plan.sizes.allows(size) {
         return Err(format!("A namespace cannot start at {size} units: that size is not on its ladder."));
     }
-    let mut engine = Engine {
-        plan: &plan,
-        spans: plan.spans.iter(),
-        span_end: 0,
-        profile: None,
-        settled_until: 0,
-        last_action: None,
-        last_event: usize::MAX,
-    };
-    Ok(sim::run(&mut engine, &plan.windows, workload, size, assumptions.delay()))
+    Ok(sim::run(&mut Engine::new(&plan), &plan.windows, workload, size, assumptions.delay()))
+}
+
+pub fn shadow(
+    setting: &Setting,
+    workload: &Workload,
+    assumptions: &Assumptions,
+    production: &Production,
+) -> Result<(Run<Reason>, Shadow), String> {
+    let plan = Plan::new(setting, workload, assumptions)?;
+    Ok(sim::shadow::shadow(&mut Engine::new(&plan), &plan.windows, workload, production))
 }
 
 struct Engine<'a> {
@@ -134,6 +136,37 @@ struct Engine<'a> {
     settled_until: usize,
     last_action: LastAction,
     last_event: usize,
+}
+
+impl<'a> Engine<'a> {
+    fn new(plan: &'a Plan) -> Self {
+        let spans = plan.spans.iter();
+        Self {
+            plan,
+            spans,
+            span_end: 0,
+            profile: None,
+            settled_until: 0,
+            last_action: None,
+            last_event: usize::MAX,
+        }
+    }
+}
+
+impl Shadowing for Engine<'_> {
+    type Memory = LastAction;
+
+    fn memory(&self) -> LastAction {
+        self.last_action
+    }
+
+    fn recall(&mut self, memory: LastAction) {
+        self.last_action = memory;
+    }
+
+    fn follow(&mut self, action: &RealAction, own: Option<(usize, LastAction)>) {
+        self.last_action = Some((action.at, own.and_then(|(_, memory)| memory?.1)));
+    }
 }
 
 impl Scaler for Engine<'_> {

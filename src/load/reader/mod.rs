@@ -19,7 +19,7 @@ mod vocabulary;
 mod week;
 mod workbook;
 
-use super::import::{Content, Error, Form, Options, Understood, Week};
+use super::import::{Content, DateOrder, Error, Form, Options, Understood, Week};
 use crate::limits;
 use crate::source::{Encoding, decode};
 use crate::time::Zone;
@@ -53,6 +53,18 @@ pub fn holds_metrics(name: &str, bytes: &[u8]) -> bool {
     [".csv", ".tsv", ".xlsx", ".xls", ".ods"].iter().any(|ending| name.ends_with(ending))
         || bytes.starts_with(workbook::SIGNATURE)
         || if json::is_json(&head) { json::looks_like_metrics(&head) } else { text::has_series(&head) }
+}
+
+/// The rows of a text table, whatever its separator.
+pub fn rows(text: &str) -> Vec<Vec<String>> {
+    text::split(text, &mut |_| ()).rows().map(|row| row.cells().map(str::to_owned).collect()).collect()
+}
+
+/// Seconds since 1970. A time without an offset is on `clock`.
+pub fn instant(text: &str, order: DateOrder, clock: &Zone) -> Option<i64> {
+    let stamp = stamp::Stamp::written(text)?;
+    let wall = stamp.wall_seconds(order)?;
+    Some(wall - 60 * stamp.offset.unwrap_or_else(|| clock.offset_at(clock.instant(wall / 60))))
 }
 
 impl Reading<'_> {

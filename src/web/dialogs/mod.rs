@@ -30,7 +30,7 @@ pub fn host(app: App) -> AnyView {
             Dialog::Choose(files, labels) => ("Choose a setting", choose(app, &files, labels)),
             Dialog::Share => ("Share this design", share::share(app)),
             Dialog::Designs => ("Designs saved in this browser", designs::designs(app)),
-            Dialog::Metrics(file) => ("Use my metrics", metrics::metrics(app, file)),
+            Dialog::Metrics(file, logs) => ("Use my metrics", metrics::metrics(app, file, logs)),
         });
         view! { <div class="heading"><h2 id="dialog-title">{title}</h2>{button("button", "Close", move || app.dialog.set(None))}</div>{body}{errands_list(app)} }.into_any()
     };

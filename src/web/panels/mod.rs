@@ -5,6 +5,8 @@ mod chart;
 mod compare;
 mod export;
 mod findings;
+mod history;
+mod incidents;
 mod load;
 mod preview;
 mod schedule;

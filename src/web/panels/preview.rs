@@ -5,7 +5,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 
 use super::chart::{self, Cursor};
-use super::{baseline_beside, findings, load, obstacle, totals};
+use super::{baseline_beside, findings, history, incidents, load, obstacle, totals};
 use crate::chart::{Plot, Raw};
 use crate::web::controls::{
     Control, div, heading, list, live, live_text, nothing, repeating_link, row, shown_if,
@@ -23,10 +23,13 @@ pub fn panel(app: App) -> AnyView {
         let recording = recording.get().filter(|_| shows_recording.get());
         Arc::new(recording.map_or(Vec::new(), |recording| Raw::of(&recording, &used.get())))
     });
+    let history = Memo::new(move |_| app.read(|design| design.history.clone()));
     let plot = derived(move |_| {
         let outcome = app.outcome.get()?;
         let baseline = baseline_beside(app, &outcome);
-        Some(Arc::new(Plot::new(outcome, baseline).with_raw(raw.get())))
+        let delay = outcome.assumptions.delay() as i64;
+        let actual = history.get().map(|history| history.known_sizes(outcome.workload.span, delay));
+        Some(Arc::new(Plot::new(outcome, baseline).with_raw(raw.get()).with_actual(actual)))
     });
     let options = shown_if(Memo::new(move |_| recording.with(Option::is_some)), move || {
         let about = (
@@ -42,13 +45,9 @@ pub fn panel(app: App) -> AnyView {
         obstacle(app),
         totals::tiles(app),
         chart::chart(app, plot, cursor, drawing, options),
+        div("pair", row![incidents::card(app), history::cards(app)]),
         div("pair", row![why(app, cursor), findings::card(app)]),
-        div(
-            "hint",
-            row![
-                "The run is a model built from the vendor's documentation. It has not been compared with a live account."
-            ]
-        ),
+        history::notice(app),
     ]
 }
 

@@ -19,7 +19,7 @@ pub fn tiles(app: App) -> AnyView {
                 row![billed(&outcome), overload(app, &outcome), actions(&outcome)]
             })
         });
-        div("totals", row![cost(app), others])
+        div("totals", row![cost(app), others, super::history::tile(app)])
     })
 }
 

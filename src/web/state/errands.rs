@@ -7,7 +7,7 @@ use crate::design::Document;
 use crate::web::host;
 use crate::web::worker::{self, Task};
 use crate::worker::Job;
-use crate::worker::jobs::{TypeParameter, WriteExport};
+use crate::worker::jobs::{TakeHistory, TypeParameter, Upload, WriteExport};
 
 /// The page writes this many recorded values in a moment.
 const FEW_VALUES: usize = 100_000;
@@ -62,6 +62,17 @@ impl App {
             self.tell_all(remarks);
         }
         is_current
+    }
+
+    /// Without logs, the recording's capacity column is the history.
+    pub fn take_history(self, logs: Vec<Upload>) {
+        let sent = self.document.get_untracked();
+        let job = TakeHistory { document: sent.clone(), logs: logs.clone() };
+        self.errands.run("Reading the run history", &job, move |result| match result {
+            Ok((changed, remarks)) if self.take_changed(&sent, changed.clone(), &[]) => self.warn(&remarks),
+            Ok(_) => self.take_history(logs),
+            Err(cause) => self.complain(cause),
+        });
     }
 
     /// For a template that is too large to be read at every key.

@@ -21,11 +21,13 @@ use super::storage::First;
 use crate::choice::choice;
 use crate::design::{Design, Document, Outcome};
 use crate::finding::{Ids, Place};
+use crate::history::Calibration;
 use crate::review::Review;
 use crate::sim::overlay::Scheduled;
 use crate::time::{Minute, Zone};
 use crate::web::memo::{Memo, derived};
-use crate::worker::jobs::Upload;
+use crate::web::worker::Remote;
+use crate::worker::jobs::{Calibrate, Upload};
 
 choice! {
     Tab {
@@ -44,8 +46,8 @@ pub enum Dialog {
     Choose(Vec<Upload>, Vec<String>),
     Share,
     Designs,
-    /// With a file, if one was dropped.
-    Metrics(Option<Upload>),
+    /// With the metrics and the logs of actions that were dropped, if any were.
+    Metrics(Option<Upload>, Vec<Upload>),
 }
 
 #[derive(Clone, PartialEq)]
@@ -70,6 +72,8 @@ pub struct App {
     pub schedules: Memo<Vec<Scheduled>>,
     /// The schedules' own zones, UTC, the viewer's, and any added.
     pub zones: Memo<Vec<Zone>>,
+    /// How the model agrees with the run history, if there is one.
+    pub calibration: Remote<Arc<Calibration>>,
     pub tab: RwSignal<Tab>,
     pub dialog: RwSignal<Option<Dialog>>,
     pub notice: RwSignal<Option<Notice>>,
@@ -99,6 +103,9 @@ impl App {
         });
         let schedules = derived(move |_| document.with(|document| document.design.policy().schedules(now)));
         let added_zones = RwSignal::default();
+        // Edits to the policy leave this as it is.
+        let as_it_ran = Memo::new(move |_| document.with(|document| document.design.as_it_ran()));
+        let calibrate = move || Some(Calibrate { document: as_it_ran.get()?.into() });
         let app = Self {
             now,
             document,
@@ -111,6 +118,7 @@ impl App {
             review: results.review,
             schedules,
             zones: Memo::new(move |_| schedules.with(|schedules| zones_of(schedules, added_zones.get()))),
+            calibration: Remote::new(0, calibrate, |_, calibration| Arc::new(calibration.0)),
             tab: RwSignal::default(),
             dialog: RwSignal::default(),
             notice,

@@ -14,12 +14,14 @@ use crate::web::controls::{
 };
 use crate::web::memo::Memo;
 use crate::web::state::App;
+use crate::worker::jobs::Upload;
 use crate::{limits, words};
 
 const NO_DATA: &str = "none";
 const SIZE: &str = "size";
 const SERVES: &str = "serves";
 const REPLAY: &str = "replay";
+const IN_HISTORY: &str = "history";
 
 /// The user's choices name columns, so that they outlast another reading of the file.
 #[derive(Clone, Copy)]
@@ -34,6 +36,7 @@ pub struct Feeding {
     size: RwSignal<Option<f64>>,
     serves: RwSignal<Option<f64>>,
     matches: Memo<Vec<Match>>,
+    logs: RwSignal<Vec<Upload>>,
     /// Fields of this dialog have higher serial numbers.
     first_serial: usize,
 }
@@ -47,7 +50,7 @@ fn column_of(import: &Import, wanted: &str) -> Option<usize> {
 }
 
 impl Feeding {
-    pub fn new(app: App, import: Memo<Option<Arc<Import>>>) -> Self {
+    pub fn new(app: App, import: Memo<Option<Arc<Import>>>, logs: RwSignal<Vec<Upload>>) -> Self {
         let (watched, catalogue) =
             app.read(|design| (design.policy().watched(), design.policy().catalogue()));
         let chosen = RwSignal::new(vec![None::<String>; watched.len()]);
@@ -64,7 +67,18 @@ impl Feeding {
             guesses.into_iter().zip(chosen.get()).map(decided).collect()
         });
         let (size, serves) = (RwSignal::new(None), RwSignal::new(None));
-        Self { app, import, watched, chosen, chosen_kind, size, serves, matches, first_serial: serial() }
+        Self {
+            app,
+            import,
+            watched,
+            chosen,
+            chosen_kind,
+            size,
+            serves,
+            matches,
+            logs,
+            first_serial: serial(),
+        }
     }
 
     pub fn forget_columns(self) {
@@ -79,11 +93,12 @@ impl Feeding {
 
     fn kind(self) -> String {
         let Some(import) = self.import.get() else { return SIZE.to_owned() };
-        let is_offered = |kind: &String| {
-            [SIZE, SERVES, REPLAY].contains(&kind.as_str()) || column_of(&import, kind).is_some()
-        };
+        let has_logs = !self.logs.with(Vec::is_empty);
+        // A history says what the sizes were, so nothing else may.
+        let plain: &[&str] = if has_logs { &[IN_HISTORY, SERVES] } else { &[SIZE, SERVES, REPLAY] };
+        let is_offered = |kind: &String| plain.contains(&kind.as_str()) || column_of(&import, kind).is_some();
         let suggested = || import.size_column(&self.columns()).map(|column| key(&import, column));
-        self.chosen_kind.get().filter(is_offered).or_else(suggested).unwrap_or(SIZE.to_owned())
+        self.chosen_kind.get().filter(is_offered).or_else(suggested).unwrap_or(plain[0].to_owned())
     }
 
     /// Or what is still to be said.
@@ -98,7 +113,7 @@ impl Feeding {
             return Err("Choose a column for at least one metric.");
         }
         match self.kind().as_str() {
-            REPLAY => Ok(Basis::Replay),
+            REPLAY | IN_HISTORY => Ok(Basis::Replay),
             SIZE => Ok(Basis::RecordedAt(RecordedAt::Size(
                 self.size.get().ok_or("Type the number that it was recorded at.")?,
             ))),
@@ -115,6 +130,13 @@ impl Feeding {
             let (Ok(basis), Some(import)) = (self.basis(), self.import.get()) else { return };
             let (watched, columns) = (self.watched.get_value(), self.columns());
             self.app.edit(|design| design.load.use_recording(&import, &watched, &columns, basis));
+            let logs = self.logs.get();
+            if !logs.is_empty()
+                || matches!(basis, Basis::RecordedAt(RecordedAt::Column(_)))
+                || import.size_column(&columns).is_some()
+            {
+                self.app.take_history(logs);
+            }
             self.app.chosen_zone.set(None);
             self.app.dialog.set(None);
         };
@@ -177,6 +199,12 @@ impl Feeding {
                 (SERVES.to_owned(), format!("it is traffic, and one {unit} serves")),
                 (REPLAY.to_owned(), "nothing: replay it as it was".to_owned()),
             ];
+            if !self.logs.with(Vec::is_empty) {
+                kinds = vec![
+                    (IN_HISTORY.to_owned(), format!("the number of {unit}s is in the run history")),
+                    kinds.remove(1),
+                ];
+            }
             let by_column = self.options(|key| format!("the number of {unit}s is in column {key}"));
             if by_column.len() > 1 {
                 kinds.extend(by_column);

@@ -17,7 +17,8 @@ use crate::web::state::App;
 use crate::web::worker::Remote;
 use crate::worker::jobs::{ReadMetrics, Upload};
 
-pub fn metrics(app: App, first: Option<Upload>) -> AnyView {
+pub fn metrics(app: App, first: Option<Upload>, logs: Vec<Upload>) -> AnyView {
+    let logs = RwSignal::new(logs);
     let (file, cause) = (RwSignal::new(first), RwSignal::new(None));
     let options = RwSignal::new(Options::default());
     let job = move || Some(ReadMetrics { file: file.get()?, options: options.get() });
@@ -36,7 +37,7 @@ pub fn metrics(app: App, first: Option<Upload>) -> AnyView {
     let import: Memo<Option<Arc<Import>>> = derived(move |_| latest.get()?.2.ok()?.0);
     let week = Memo::new(move |_| latest.get()?.2.ok()?.1);
     let is_reading = Memo::new(move |_| read.is_working());
-    let feeding = feeding::Feeding::new(app, import);
+    let feeding = feeding::Feeding::new(app, import, logs);
 
     let take = move |files: Result<Vec<Upload>, String>| {
         if cause.try_set(files.as_ref().err().cloned()).is_some() {
@@ -82,6 +83,7 @@ pub fn metrics(app: App, first: Option<Upload>) -> AnyView {
         command(app),
         div("actions", row![file_picker("Choose a file", false, take), hint]),
         paste_area("Or paste cells from a spreadsheet", pasted),
+        history(app, logs, Memo::new(move |_| file.with(Option::is_some))),
         problem(cause),
         progress,
         failure,
@@ -90,10 +92,41 @@ pub fn metrics(app: App, first: Option<Upload>) -> AnyView {
 }
 
 fn command(app: App) -> AnyView {
-    let command = app.read(|design| design.policy().metrics_command(app.now));
+    let (metrics, history) =
+        app.read(|design| (design.policy().metrics_command(app.now), design.policy().history_command()));
+    let command = format!("{metrics}\n{history}");
     let text = view! { <pre class="code wrapped">{command.clone()}</pre> };
     let copy = link("Copy the command", move || app.copy(command.clone(), "the command"));
     fold("The command that gets the data", row![text, copy])
+}
+
+/// Logs wait for the metrics that are being read. If the design has its metrics already, they are taken at once.
+fn history(app: App, logs: RwSignal<Vec<Upload>>, has_file: Memo<bool>) -> AnyView {
+    let take = move |files: Result<Vec<Upload>, String>| match files {
+        Ok(files) if files.is_empty() => {}
+        Ok(files)
+            if has_file.try_get_untracked() == Some(false)
+                && app.document.with_untracked(|document| document.design.load.recording.is_some()) =>
+        {
+            app.dialog.set(None);
+            app.take_history(files);
+        }
+        Ok(files) => _ = logs.try_set(files),
+        Err(cause) => app.complain(cause),
+    };
+    let state = live(move || match logs.with(|logs| crate::words::all(logs.iter().map(Upload::name))) {
+        names if names.is_empty() => div(
+            "muted",
+            row![
+                "Optional, to see how well the model predicts production. A capacity column in the metrics does that too."
+            ],
+        ),
+        names => row![
+            format!("{names} will be read with the metrics. "),
+            link("Leave it out", move || logs.set(Vec::new()))
+        ],
+    });
+    div("actions", row![file_picker("Add a run history", true, take), state])
 }
 
 fn summary(import: &Import) -> AnyView {

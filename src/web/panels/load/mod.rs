@@ -51,7 +51,7 @@ pub fn bar(app: App, drawing: RwSignal<bool>) -> AnyView {
     });
     let links = row![
         back,
-        link("Use my metrics", move || app.dialog.set(Some(Dialog::Metrics(None)))),
+        link("Use my metrics", move || app.dialog.set(Some(Dialog::Metrics(None, Vec::new())))),
         toggle("Growth and events", Sheet::Events),
         toggle("Curves", Sheet::Curves),
         toggle("Assumptions", Sheet::Assumptions)

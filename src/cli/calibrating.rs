@@ -1,0 +1,86 @@
+//! The command `calibrate`.
+
+use serde_json::{Value, json};
+
+use super::arguments::{self, Common};
+use super::commands::output;
+use super::{Output, input, remark};
+use crate::choice::Choice;
+use crate::design::{Design, Document};
+use crate::history::{self, Calibration, Kind, Miss};
+use crate::source;
+use crate::time::rfc3339;
+
+pub fn calibrate(options: &arguments::Calibrate, common: &Common) -> Result<Output, String> {
+    let document = common.open(&options.policy)?.only()?.document.clone();
+    let mut design = options.load.applied_to(&document.design, common.now())?;
+    let read = |path: &std::path::PathBuf| {
+        Ok((path.display().to_string(), source::decode(&input::read(path)?).0.into()))
+    };
+    let logs: Vec<(String, String)> = options.history.iter().map(read).collect::<Result<_, String>>()?;
+    if design.history.is_none() || !logs.is_empty() || options.load.metrics.is_some() {
+        let flags = |cause| {
+            if logs.is_empty() { format!("{cause} The flags are --metrics and --history.") } else { cause }
+        };
+        for text in design.take_history(&logs).map_err(flags)? {
+            remark(&format!("note: {text}"));
+        }
+    }
+    let calibration = history::calibrate(&design)?;
+    let lines = as_lines(&design, &calibration);
+    let json = as_json(&design, &calibration);
+    if let Some(path) = &options.out {
+        design.assumptions = calibration.fitted;
+        std::fs::write(path, Document { design, ..document }.to_file())
+            .map_err(|error| format!("{} cannot be written: {error}.", path.display()))?;
+    }
+    Ok(output(options.format, json, lines, false))
+}
+
+fn as_lines(design: &Design, calibration: &Calibration) -> Vec<String> {
+    let Calibration { actual, matched_before, matched, fitted, .. } = calibration;
+    let mut lines = vec![format!("{matched_before} of {actual} actions agree with the model.")];
+    let changes = calibration.changes(&design.assumptions);
+    if !changes.is_empty() {
+        lines.push(format!("With these assumptions, {matched} do:"));
+        lines.extend(changes.iter().map(|which| {
+            format!("  {}: {} → {}", which.wire(), design.assumptions.get(*which), fitted.get(*which))
+        }));
+    }
+    lines.extend(calibration.remarks.clone());
+    for miss in &calibration.misses {
+        let who = if miss.kind == Kind::NotTaken { "only the model" } else { "production" };
+        lines.push(
+            format!(
+                "{}  {:>3} → {:<3}  {who}. {} {}",
+                rfc3339(miss.time),
+                miss.from,
+                miss.to,
+                miss.cause,
+                miss.saw
+            )
+            .trim_end()
+            .to_owned(),
+        );
+    }
+    lines
+}
+
+fn as_json(design: &Design, calibration: &Calibration) -> Value {
+    let miss = |miss: &Miss| json!({ "time": rfc3339(miss.time), "from": miss.from, "to": miss.to, "cause": miss.cause, "saw": miss.saw });
+    let misses =
+        |kind: Kind| calibration.misses.iter().filter(|miss| miss.kind == kind).map(miss).collect::<Value>();
+    let value = |text: String| serde_json::from_str::<Value>(&text).unwrap_or(text.into());
+    json!({
+        "actual": calibration.actual,
+        "matched_before": calibration.matched_before,
+        "matched": calibration.matched,
+        "is_evidence": calibration.is_evidence,
+        "assumptions": Calibration::fitted_keys(design).map(|which| (which.wire(), value(calibration.fitted.get(which)))).collect::<Value>(),
+        "unexplained": misses(Kind::Unexplained),
+        "not_taken": misses(Kind::NotTaken),
+        "uncounted": misses(Kind::Uncounted),
+        "remarks": calibration.remarks,
+        "summary_to_share": calibration.anonymous_summary(design),
+    })
+}
