@@ -16,6 +16,9 @@ pub struct History {
     pub has_decisions: bool,
     /// The minutes of which it tells, in minutes since 1970.
     pub covers: (Minute, Minute),
+    /// Stretches in which it does not show the size.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub blind: Vec<(Minute, Minute)>,
     /// Before the first action.
     pub first_size: i64,
 }
@@ -65,12 +68,14 @@ impl History {
         sizes
     }
 
-    /// The same, with NaN outside what it covers.
+    /// The same, with NaN where it does not show the size.
     pub fn known_sizes(&self, run: Span, delay: i64) -> Vec<f32> {
-        let known = |(at, size): (Minute, i32)| {
-            if (self.covers.0..self.covers.1).contains(&at) { size as f32 } else { f32::NAN }
-        };
-        (run.start..).zip(self.sizes(run, delay)).map(known).collect()
+        let mut sizes: Vec<f32> = self.sizes(run, delay).into_iter().map(|size| size as f32).collect();
+        let minute = |at: Minute| (at - run.start).clamp(0, run.minutes()) as usize;
+        for (from, to) in [(run.start, self.covers.0), (self.covers.1, run.end)].iter().chain(&self.blind) {
+            sizes[minute(*from)..minute(*to.max(from))].fill(f32::NAN);
+        }
+        sizes
     }
 
     /// Those that fall in `run`, which are the same whatever the delay.

@@ -40,7 +40,7 @@ pub struct Miss {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Score {
     pub missed: usize,
-    error_minutes: u64,
+    pub error_minutes: u64,
     not_taken: usize,
 }
 
@@ -123,6 +123,7 @@ impl Comparison {
             outcome: &outcome,
             shadow: &shadow,
             production: &production,
+            history: &self.history,
             clock: Zone::or_utc(design.load.clock()),
         };
         let actions: Vec<&Action> = self.history.within(self.run).collect();
@@ -152,6 +153,7 @@ struct Teller<'a> {
     outcome: &'a Outcome,
     shadow: &'a Shadow,
     production: &'a Production,
+    history: &'a History,
     clock: Zone,
 }
 
@@ -203,12 +205,14 @@ impl Teller<'_> {
         let cause = match (real.origin, wish) {
             (Origin::ByHand, _) => "It was made by hand, or through the API.".to_owned(),
             (Origin::Failed, _) => "The action failed, so the size stayed.".to_owned(),
-            (Origin::Unlogged, _) => "The size changed without an entry, some time between two actions. That is likely a change by hand.".to_owned(),
+            (Origin::Unlogged, _) => "The size changed without an entry, some time between two actions. That is a change by hand, or a part that the log lacks.".to_owned(),
             _ if action.under_other_policy => OTHER_POLICY.to_owned(),
+            _ if action.at <= self.history.covers.0 => "The log is cut here, so what came just before is unknown.".to_owned(),
             _ if self.has_gap(readings) => "The metrics have a gap there, or have only just begun.".to_owned(),
             (_, Some(wish)) if wish.to != real.to => format!("The model would have gone to {}. The step may have been edited since.", wish.to),
             (_, Some(wish)) => format!("The model would have done it {} sooner. The real lag may be longer.", words::minutes((real.at - wish.minutes.start) as i64)),
-            (_, None) => "No rule asked for it then. It may be a change by hand, or the real lag may be shorter.".to_owned(),
+            (_, None) if self.history.has_decisions => "No rule of the model asked for it then. The lag, or a rule, may differ in production.".to_owned(),
+            (_, None) => "No rule asked for it then. It may be a change by hand, or the lag may differ.".to_owned(),
         };
         let kind = if is_counted(real.origin) { Kind::Unexplained } else { Kind::Uncounted };
         Miss { kind, time: action.at, from: real.from, to: real.to, saw: self.saw(real.at, readings), cause }
@@ -225,6 +229,9 @@ impl Teller<'_> {
                 "Production tried it, and the action failed.".to_owned()
             }
             _ if next.is_some_and(|index| actions[index].under_other_policy) => OTHER_POLICY.to_owned(),
+            _ if self.history.blind.iter().any(|(from, to)| (*from..*to).contains(&self.outcome.time(t))) => {
+                "The log may not cover this time, and does not show the size.".to_owned()
+            }
             _ if self.has_gap(&wish.readings) => {
                 "The metrics have a gap there, which production may not have had.".to_owned()
             }
@@ -232,7 +239,7 @@ impl Teller<'_> {
                 "It follows a change by hand, which may have started a cooldown.".to_owned()
             }
             Some(action) => format!(
-                "Production went to {} instead, {} later.",
+                "Production went to {}, {} later.",
                 action.to,
                 words::minutes(action.at.saturating_sub(t) as i64)
             ),

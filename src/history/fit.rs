@@ -11,7 +11,7 @@ use crate::words;
 
 /// With fewer, some assumptions would fit by chance.
 const LEAST_ACTIONS: usize = 10;
-const MOST_LAG: i64 = 20;
+const MOST_LAG: i64 = 30;
 const MOST_DELAY: i64 = 15;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -140,6 +140,15 @@ impl Search<'_> {
                 break;
             }
         }
+        // Times are cut to the minute, which by itself can favour a neighbouring lag by half a minute an action.
+        let unchanged = Assumptions { metric_lag: self.own.metric_lag, ..self.best.1 };
+        let score = self.comparison.score(&unchanged)?;
+        if score.missed == self.best.0.missed
+            && score.error_minutes.saturating_sub(self.best.0.error_minutes) * 2
+                < self.comparison.actual() as u64
+        {
+            self.best = (score, unchanged);
+        }
         Ok(self.doubts(all, measured.is_some()))
     }
 
@@ -160,9 +169,13 @@ impl Search<'_> {
             let sum = words::minutes(best.metric_lag + best.resize_delay);
             doubts.push(format!("With capacity alone, only the sum of the lag and the resize delay shows well: {sum}. A log of the actions tells them apart."));
         }
+        if best.metric_lag == MOST_LAG {
+            doubts
+                .push(format!("The search ends at a lag of {MOST_LAG} min, so the real one may be longer."));
+        }
         if !open.is_empty() {
             doubts.push(format!(
-                "The history cannot tell the values of {} apart.",
+                "Other values of {} fit as well, so the history cannot tell them apart.",
                 words::all(open.iter().map(|which| which.wire()))
             ));
         }

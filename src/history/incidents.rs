@@ -142,7 +142,7 @@ fn shares(causes: &[(Cause, usize)]) -> String {
         )
     };
     match causes {
-        [(only, _)] => format!(" All of the {total} min went to {}.", only.words()),
+        [(only, _)] => format!(" Its {total} min went to {}.", only.words()),
         _ => format!(" Of the {total} min, {}.", words::all(causes.iter().enumerate().map(share))),
     }
 }

@@ -57,7 +57,15 @@ pub fn open(app: App, files: Vec<Upload>, choice: Option<usize>, complain: Compl
         }
         let logs: Vec<Upload> = logs.into_iter().map(|index| files[index].clone()).collect();
         let has_recording = app.document.with_untracked(|document| document.design.load.recording.is_some());
-        match metrics.map(|index| files[index].clone()) {
+        let metrics = metrics.map(|index| files[index].clone());
+        // Metrics and their logs may be dropped one after the other.
+        let (metrics, logs) = match app.dialog.get_untracked() {
+            Some(Dialog::Metrics(waiting, waiting_logs)) if metrics.is_some() || !logs.is_empty() => {
+                (metrics.or(waiting), [waiting_logs, logs].concat())
+            }
+            _ => (metrics, logs),
+        };
+        match metrics {
             None if logs.is_empty() => app.dialog.set(None),
             None if has_recording => {
                 app.dialog.set(None);

@@ -40,16 +40,24 @@ impl Design {
         };
         if let Some(capacity) = capacity.as_ref().filter(|_| !logs.is_empty()) {
             add_capacity(&mut history, capacity);
+        } else if !logs.is_empty() {
+            history.blind = silent_ends(&history);
         }
         add_unlogged(&mut history);
+        if self.history.is_some() {
+            remarks.push(
+                "It replaces the history that was open, and is judged for the policy as it is now."
+                    .to_owned(),
+            );
+        }
         if recording.interval > 120 {
             remarks.push(format!(
                 "The metrics come only every {}, so few actions can agree to the minute.",
                 words::duration(recording.interval.into())
             ));
         }
-        if capacity.is_none() && self.share_by(&history, &recording) {
-            remarks.push("The metrics now count as recorded at the sizes that the history gives.".to_owned());
+        if capacity.is_none() {
+            remarks.extend(self.share_by(&history, &recording));
         }
         self.history = Some(Arc::new(history));
         Ok(remarks)
@@ -69,16 +77,16 @@ impl Design {
             .filter(|column| columns.get(*column).is_some_and(|column| column.name != SIZE_COLUMN))
     }
 
-    /// Makes the recorded shares answer the sizes that they really had. Returns whether there were any.
-    fn share_by(&mut self, history: &History, recording: &Recording) -> bool {
+    /// Makes the recorded shares answer the sizes that they really had. Returns what the user should know.
+    fn share_by(&mut self, history: &History, recording: &Recording) -> Option<String> {
         let (run, watched) = (recording.span(), self.policy().watched());
-        let sizes = history.sizes(run, self.assumptions.delay() as i64);
-        // Before a list that is cut short, the size is unknown.
-        let size = |at: Minute| {
-            if at < history.covers.0 { f64::NAN } else { sizes[(at - run.start) as usize].into() }
-        };
+        let sizes = history.known_sizes(run, self.assumptions.delay() as i64);
+        let unknown = sizes.iter().filter(|size| size.is_nan()).count();
+        // A longer gap would make the cost and the overload of the whole run wrong.
+        let is_enough = unknown * 10 <= sizes.len();
+        let size = |at: Minute| sizes[(at - run.start) as usize].into();
         let (recording, column) = recording.with_column(SIZE_COLUMN, recording.times().map(size).collect());
-        let mut is_used = false;
+        let mut is_affected = false;
         for series in
             self.load.series.iter_mut().filter(|series| matches!(series.curve, Curve::Recorded { .. }))
         {
@@ -89,15 +97,35 @@ impl Design {
                 Response::Fixed { serves: None } if is_shared => 0.0,
                 _ => continue,
             };
-            series.response =
-                Response::Shared { idle, recorded_at: RecordedAt::Column(column), serves: None };
-            is_used = true;
+            let by_history = Response::Shared { idle, recorded_at: RecordedAt::Column(column), serves: None };
+            series.response = if is_enough { by_history } else { Response::Fixed { serves: None } };
+            is_affected = true;
         }
-        if is_used {
+        if is_affected && is_enough {
             self.load.recording = Some(Arc::new(recording));
         }
-        is_used
+        let blind =
+            format!("The log does not show the size for {} of the metrics", words::minutes(unknown as i64));
+        is_affected.then(|| match unknown {
+            0 => "The metrics count as recorded at the sizes that the history gives.".to_owned(),
+            _ if is_enough => format!("{blind}. The run has no data there."),
+            _ => format!("{blind}, so they are replayed as they were, and overload is unknown. A longer log or a capacity column would show it."),
+        })
     }
+}
+
+/// A log does not say when it begins or ends. An end that is silent for far longer than any pause in it is not believed.
+fn silent_ends(history: &History) -> Vec<(Minute, Minute)> {
+    let times: Vec<Minute> = history.actions.iter().map(|action| action.at).collect();
+    let longest_pause = times.windows(2).map(|pair| pair[1] - pair[0]).max().unwrap_or(0);
+    let ends = [
+        times.first().map(|first| (history.covers.0, *first)),
+        times.last().map(|last| (*last, history.covers.1)),
+    ];
+    ends.into_iter()
+        .flatten()
+        .filter(|(from, to)| to - from > (2 * longest_pause).max(crate::time::DAY))
+        .collect()
 }
 
 fn of_capacity(policy: &Policy, recording: &Recording, column: usize) -> Option<History> {
@@ -122,6 +150,7 @@ fn of_capacity(policy: &Policy, recording: &Recording, column: usize) -> Option<
         policy: policy.clone(),
         actions: whole.windows(2).filter(|pair| pair[0].1 != pair[1].1).map(change).collect(),
         has_decisions: false,
+        blind: Vec::new(),
         covers: (whole.first()?.0, whole.last()?.0 + 1),
         first_size: whole.first()?.1,
     })
@@ -149,10 +178,11 @@ fn of_logs(
         }
         timed.extend(with_times(own, run).map_err(named)?);
     }
+    require_one_resource(design.policy(), timed.iter().map(|(_, entry): &(i64, Entry)| entry))?;
     if is_cut {
         remarks.push(format!("The log has just {DEFAULT_EVENTS} events, which is where the command stops unless you give it --max-events. It looks cut short."));
     } else if total > items {
-        remarks.push(format!("The reply holds {items} of {total} activities. Fetch the other pages too."));
+        remarks.push(format!("The reply holds {items} of {total} activities. Fetch the other pages too, and open them all together."));
     }
     timed.sort_by_key(|(seconds, entry): &(i64, Entry)| (*seconds, entry.origin.is_none()));
     timed.dedup_by(|later, earlier| later == earlier);
@@ -175,6 +205,7 @@ fn of_logs(
     Ok(History {
         policy: design.policy().clone(),
         has_decisions: true,
+        blind: Vec::new(),
         covers: (start, run.end.max(last.at + 1)),
         first_size: first.from,
         actions,
@@ -196,6 +227,22 @@ fn of_resource(policy: &Policy, mut entries: Vec<Entry>) -> Result<Vec<Entry>, S
         entries.iter().map(|entry| name(&entry.resource)).filter(|name| !name.is_empty()).collect();
     found.sort();
     found.dedup();
+    let group = policy.azure().and_then(|setting| setting.known_scope("resourceGroups"));
+    let is_in_group = |entry: &Entry| {
+        let id = entry.resource.to_lowercase();
+        group.is_none_or(|group| {
+            !id.contains("/resourcegroups/")
+                || id.contains(&format!("/resourcegroups/{}/", group.to_lowercase()))
+        })
+    };
+    if let Some(other) =
+        entries.iter().find(|entry| !entry.resource.is_empty()).filter(|_| !entries.iter().any(is_in_group))
+    {
+        return Err(format!(
+            "It is the history of another resource: {} is not in the policy's resource group.",
+            other.resource
+        ));
+    }
     let listed = || words::all(found.iter().take(5).map(|name| quoted(name)));
     match own.map(name).filter(|own| !own.is_empty()) {
         Some(own) if !found.is_empty() && !found.contains(&own) => {
@@ -205,16 +252,26 @@ fn of_resource(policy: &Policy, mut entries: Vec<Entry>) -> Result<Vec<Entry>, S
                 quoted(&own)
             ));
         }
-        Some(own) => entries.retain(|entry| entry.resource.is_empty() || name(&entry.resource) == own),
-        None if found.len() > 1 => {
-            return Err(format!(
-                "It holds the histories of {}. Give the policy the name or id of its resource.",
-                listed()
-            ));
-        }
+        Some(own) => entries.retain(|entry| {
+            entry.resource.is_empty() || (name(&entry.resource) == own && is_in_group(entry))
+        }),
         None => {}
     }
     Ok(entries)
+}
+
+fn require_one_resource<'a>(policy: &Policy, entries: impl Iterator<Item = &'a Entry>) -> Result<(), String> {
+    let named = entries.filter(|entry| !entry.resource.is_empty());
+    let ids: std::collections::BTreeSet<String> =
+        named.map(|entry| entry.resource.trim_end_matches('/').to_lowercase()).collect();
+    let what = if policy.azure().is_some() { "the whole id of its resource" } else { "the id of its group" };
+    match ids.len() {
+        0 | 1 => Ok(()),
+        _ => Err(format!(
+            "The run history is of several resources: {}. Give the policy {what}.",
+            words::all(ids.iter().take(5))
+        )),
+    }
 }
 
 /// With seconds since 1970. Of the orders in which the dates make sense, it takes the one that meets the metrics.
@@ -310,12 +367,20 @@ fn add_capacity(history: &mut History, capacity: &History) {
                 && is_within(change.to);
             is_near && action.resizes() && !is_seen[*index] && goes_its_way
         };
+        let logged_size = history
+            .actions
+            .iter()
+            .rfind(|action| action.resizes() && action.at <= change.at)
+            .map(|action| (action.at, action.to));
+        let is_latest = |at: Minute| by_hand.last().is_none_or(|last: &Action| last.at < at);
         match (0..history.actions.len()).find(is_its_cause) {
             Some(index) if history.actions[index].to == change.to => {
                 let action = &mut history.actions[index];
                 (action.took, is_seen[index]) = (action.took.or(Some((change.at - action.at).max(0))), true);
             }
             Some(_) => {}
+            // Across a gap in the metrics, the capacity shows late what the log has already.
+            None if logged_size.is_some_and(|(at, size)| size == change.to && is_latest(at)) => {}
             None => by_hand.push(Action { origin: Origin::ByHand, took: Some(0), ..change.clone() }),
         }
     }
@@ -332,6 +397,7 @@ fn add_unlogged(history: &mut History) {
         let at = (pair[0].at + pair[0].took.unwrap_or(0).max(crate::sim::shadow::TOLERANCE as i64) + 1)
             .min(pair[1].at - 1)
             .max(pair[0].at);
+        history.blind.push((at, pair[1].at));
         unlogged.push(Action {
             at,
             took: Some(0),

@@ -34,7 +34,10 @@ fn with_metrics(mut design: Design, record: &Record, with_capacity: bool) -> Des
         )
     };
     let head = if with_capacity { "time,cpu,instances\n" } else { "time,cpu\n" };
-    let text: String = [head.to_owned()].into_iter().chain((0..record.cpu.len()).map(row)).collect();
+    let text: String = [head.to_owned()]
+        .into_iter()
+        .chain((0..record.cpu.len()).filter(|t| !record.cpu[*t].is_nan()).map(row))
+        .collect();
     let import = reader::read("cpu.csv", text.as_bytes(), &Options::default(), &mut |_| ()).series().unwrap();
     let basis = if with_capacity { Basis::RecordedAt(RecordedAt::Column(1)) } else { Basis::Replay };
     let watched = design.policy().watched();
@@ -258,4 +261,50 @@ fn a_few_actions_are_no_evidence_and_an_edited_policy_is_named() {
         (4, false, design.assumptions)
     );
     assert!(calibration.misses.iter().any(|miss| miss.cause.contains("edited since")));
+}
+
+#[test]
+fn a_size_that_the_log_does_not_show_is_not_guessed() {
+    let record = plain::azure(hidden());
+    let (design, events) = (with_metrics(azure(), &record, false), activity_log(&record, TARGET));
+    for half in [&events[..events.len() / 2], &events[events.len() / 2..]] {
+        let mut design = design.clone();
+        assert!(take(&mut design, json!(half).to_string()).unwrap()[0].contains("replayed as they were"));
+        assert_eq!(design.run().unwrap().summary.overloaded_minutes, None);
+    }
+    // The whole log lacks only the change by hand.
+    let mut design = design.clone();
+    take(&mut design, json!(events).to_string()).unwrap();
+    let sizes = design.history.as_ref().unwrap().known_sizes(design.load.span(), 5);
+    assert!(sizes[record.actions.iter().find(|action| action.by_hand).unwrap().at - 1].is_nan());
+}
+
+#[test]
+fn two_resources_of_one_name_are_not_merged() {
+    let record = plain::azure(hidden());
+    let both =
+        [activity_log(&record, TARGET), activity_log(&record, &TARGET.replace("/g/", "/other/"))].concat();
+    assert!(
+        take(&mut with_metrics(azure(), &record, false), json!(both).to_string())
+            .unwrap_err()
+            .contains("several resources")
+    );
+}
+
+#[test]
+fn a_resize_during_a_gap_in_the_metrics_is_no_change_by_hand() {
+    let mut record = plain::azure(hidden());
+    let events = activity_log(&record, TARGET);
+    let pause = record.actions.windows(2).find(|pair| pair[1].at > pair[0].at + 40).unwrap()[0].at;
+    record.cpu[pause..pause + 75].fill(f64::NAN);
+    let mut design = with_metrics(azure(), &record, true);
+    take(&mut design, json!(events).to_string()).unwrap();
+    let by_hand = design
+        .history
+        .as_ref()
+        .unwrap()
+        .actions
+        .iter()
+        .filter(|action| action.origin == crate::sim::shadow::Origin::ByHand);
+    assert_eq!(by_hand.count(), 1);
 }

@@ -10,10 +10,6 @@ use crate::web::host;
 use crate::web::state::App;
 use crate::words;
 
-fn differing(calibration: &Calibration) -> usize {
-    calibration.misses_before.iter().filter(|miss| miss.kind != Kind::Uncounted).count()
-}
-
 pub fn tile(app: App) -> AnyView {
     live(move || {
         let (figure, note) = match app.calibration.fresh() {
@@ -21,11 +17,10 @@ pub fn tile(app: App) -> AnyView {
             None => ("…".to_owned(), nothing()),
             Some(Err(_)) => ("unknown".to_owned(), span("muted", "see below")),
             Some(Ok(calibration)) => {
-                let note = match differing(&calibration) {
-                    0 => span("muted", "no action differs"),
-                    count => link(format!("See {}", words::count(count, "difference")), || {
-                        host::reveal(vec![".misses".to_owned()])
-                    }),
+                let note = if calibration.misses_before.is_empty() {
+                    span("muted", "no action differs")
+                } else {
+                    link("See where they differ", || host::reveal(vec![".misses".to_owned()]))
                 };
                 (format!("{} of {}", calibration.matched_before, calibration.actual), note)
             }
