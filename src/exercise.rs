@@ -54,6 +54,16 @@ pub fn parser(name: &str, bytes: &[u8]) {
             crate::time::TimeOfDay::parse(&text),
         )),
         "metrics" => drop(crate::load::reader::read("", bytes, &Default::default(), &mut |_| ())),
+        "terraform" | "bicep" => {
+            let file =
+                crate::source::File::read(if name == "bicep" { "main.bicep" } else { "main.tf" }, bytes);
+            for mut opened in
+                crate::design::open::in_tree(&[file], NOW).unwrap_or_default().into_iter().take(3)
+            {
+                opened.document.design.load.minutes = 60;
+                document(&opened.document);
+            }
+        }
         "expressions" => {
             let setting = serde_json::json!({"type": "Microsoft.Insights/autoscaleSettings", "name": format!("[{text}]"), "properties": {"profiles": format!("[{text}]")}});
             open(

@@ -4,6 +4,8 @@ const MEGABYTE: usize = 1024 * 1024;
 
 pub const POLICY_BYTES: usize = 16 * MEGABYTE;
 pub const METRICS_BYTES: usize = 64 * MEGABYTE;
+/// Of the Terraform, Bicep and JSON files in a folder that is searched.
+pub const FILES: usize = 20_000;
 pub const NESTING: usize = 128;
 pub const RUN_DAYS: i64 = 400;
 /// Whole numbers up to here are exact as floats, and their sums cannot overflow.
@@ -29,4 +31,11 @@ pub fn within(bytes: usize, limit: usize, what: &str) -> Result<(), String> {
 
 pub fn exceeded(limit: usize, what: &str) -> String {
     format!("The {what} is larger than the limit of {} MB.", limit / MEGABYTE)
+}
+
+pub fn too_many_files() -> String {
+    let limit = crate::words::grouped(&FILES.to_string());
+    format!(
+        "The folder holds more than the limit of {limit} Terraform, Bicep and JSON files. Open a folder inside it."
+    )
 }

@@ -29,6 +29,26 @@ pub fn fixture(path: &str) -> String {
     std::fs::read_to_string(format!("{}/tests/fixtures/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
+/// The files of a folder of `tests/fixtures/sources`, each with its path there.
+pub fn source_fixture(name: &str) -> Vec<crate::source::File> {
+    let root = PathBuf::from(format!("{}/tests/fixtures/sources/{name}", env!("CARGO_MANIFEST_DIR")));
+    let (mut open, mut paths) = (vec![root.clone()], Vec::new());
+    while let Some(path) = open.pop() {
+        match std::fs::read_dir(&path) {
+            Ok(entries) => open.extend(entries.map(|entry| entry.unwrap().path())),
+            Err(_) => paths.push(path),
+        }
+    }
+    paths.sort();
+    let read = |path: &PathBuf| {
+        crate::source::File::read(
+            path.strip_prefix(&root).unwrap().to_str().unwrap(),
+            &std::fs::read(path).unwrap(),
+        )
+    };
+    paths.iter().map(read).collect()
+}
+
 /// Property tests repeat exactly from run to run.
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1);

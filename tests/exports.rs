@@ -36,14 +36,6 @@ fn exports(examples: &[&str], cloud: &str, format: &str, ending: &str) -> Vec<St
     designs(examples, cloud).into_iter().map(write).collect()
 }
 
-/// All that the command printed. It must succeed.
-fn succeeds(command: &mut Command) -> String {
-    let output = command.output().unwrap();
-    let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-    assert!(output.status.success(), "{command:?}\n{printed}");
-    printed
-}
-
 /// Bicep 0.29 has no types for Service Bus 2024-01-01. The preview before it has the same fields, and types.
 fn with_typed_version(file: &str) -> String {
     let typed = file.replace("main.", "typed.");
@@ -58,14 +50,7 @@ fn with_typed_version(file: &str) -> String {
 #[test]
 fn bicep_finds_nothing_in_the_bicep_or_the_arm() {
     let Some(conda) = needs("SCALEWRIGHT_CONDA") else { return };
-    let bicep = |arguments: &[&str]| {
-        let mut command = Command::new(conda.join("bin/bicep"));
-        command
-            .env("CONDA_PREFIX", &conda)
-            .env("DOTNET_ROOT", conda.join("lib/dotnet"))
-            .env("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1");
-        succeeds(command.args(arguments))
-    };
+    let bicep = |arguments: &[&str]| succeeds(bicep(&conda).args(arguments));
     for (file, (_, design)) in
         exports(&AZURE, "azure", "bicep", "bicep").into_iter().zip(designs(&AZURE, "azure"))
     {
@@ -143,4 +128,32 @@ fn the_alicloud_terraform_is_formatted_and_uses_the_providers_names() {
 fn shellcheck_finds_nothing_in_the_script() {
     let Some(conda) = needs("SCALEWRIGHT_CONDA") else { return };
     succeeds(Command::new(conda.join("bin/shellcheck")).args(exports(&ALIBABA, "alibaba", "script", "sh")));
+}
+
+#[test]
+fn every_terraform_and_bicep_export_opens_to_the_same_run() {
+    let kinds = [
+        (&AZURE[..], "azure", "bicep", "bicep"),
+        (&AZURE, "azure", "terraform", "tf"),
+        (&ALIBABA, "alibaba", "terraform", "tf"),
+    ];
+    let mut compared = 0;
+    for (examples, cloud, format, ending) in kinds {
+        for (name, policy) in designs(examples, cloud) {
+            let design =
+                scratch("same-run.json", scalewright(&["export", "-", "--to", "design"], policy).out);
+            let exported = scalewright(&["export", &design, "--to", format], "");
+            // Its notes say what the provider cannot express.
+            if exported.err.contains("The provider") {
+                continue;
+            }
+            let file = scratch(&format!("same-run/{cloud}-{format}-{name}/main.{ending}"), exported.out);
+            let run =
+                |policy: &str| scalewright(&["simulate", policy, "--with", &design, "--format", "csv"], "");
+            let (original, reopened) = (run(&design), run(&file));
+            assert!(!original.out.is_empty() && original.out == reopened.out, "{file}: {}", reopened.err);
+            compared += 1;
+        }
+    }
+    assert!(compared >= 30, "{compared}");
 }

@@ -17,6 +17,7 @@ fields! {
         Active = "active",
         VSwitches = "vswitches",
         Notifications = "notifications",
+        Variables = "variables",
 
         Kind = "kind",
         Adjustment = "adjustment",

@@ -17,6 +17,9 @@ pub struct Target {
     pub partitions: i64,
     /// Whether the template deploys the target as well as the setting.
     pub declared: bool,
+    /// Whether a deployment leaves its size alone once it exists.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub keeps_size: bool,
     /// The size that the template gives it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub capacity: Option<i64>,

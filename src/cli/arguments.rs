@@ -14,7 +14,7 @@ use crate::tune::Pick;
 
 /// See what an autoscale policy will do before it is deployed.
 ///
-/// POLICY is a file, - for standard input, or a link. Exit status: 0 done; 1 an error finding or a failed
+/// POLICY is a file, a folder, - for standard input, or a link. Exit status: 0 done; 1 an error finding or a failed
 /// expectation; 2 unreadable input or wrong usage.
 #[derive(Parser)]
 #[command(name = "scalewright", version)]
@@ -52,12 +52,12 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Common {
-    /// Give a template parameter a value
+    /// Give a parameter or a variable a value. It wins over the files
     #[arg(long = "param", value_name = "NAME=VALUE", value_parser = pair, global = true)]
     pub values: Vec<(String, String)>,
-    /// Take template parameters from a parameters file
+    /// Take values from a parameters, .tfvars or .bicepparam file. A later one wins
     #[arg(long, value_name = "FILE", global = true)]
-    pub parameters: Option<PathBuf>,
+    pub parameters: Vec<PathBuf>,
     /// Choose among several settings or groups. They are numbered from 1
     #[arg(long, value_name = "NAME_OR_NUMBER", global = true)]
     pub setting: Option<String>,

@@ -12,7 +12,7 @@ use crate::source;
 use crate::time::rfc3339;
 
 pub fn calibrate(options: &arguments::Calibrate, common: &Common) -> Result<Output, String> {
-    let document = common.open(&options.policy)?.only()?.document.clone();
+    let document = common.open_to_edit(&options.policy)?.only()?.document.clone();
     let mut design = options.load.applied_to(&document.design, common.now())?;
     let read = |path: &std::path::PathBuf| {
         Ok((path.display().to_string(), source::decode(&input::read(path)?).0.into()))
@@ -31,8 +31,7 @@ pub fn calibrate(options: &arguments::Calibrate, common: &Common) -> Result<Outp
     let json = as_json(&design, &calibration);
     if let Some(path) = &options.out {
         design.assumptions = calibration.fitted;
-        std::fs::write(path, Document { design, ..document }.to_file())
-            .map_err(|error| format!("{} cannot be written: {error}.", path.display()))?;
+        super::save_design(path, &Document { design, ..document })?;
     }
     Ok(output(options.format, json, lines, false))
 }

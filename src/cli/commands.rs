@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::arguments::{self, Common, RunStyle, Style};
-use super::input::Input;
+use super::policies::Input;
 use super::{Output, printable, remark};
 use crate::choice::Choice;
 use crate::design::examples::Example;
@@ -22,14 +22,19 @@ pub fn output(style: Style, json: Value, lines: Vec<String>, failed: bool) -> Ou
 
 /// As a line for people and as JSON.
 fn report(input: &Input, opened: &Opened, finding: &Finding<Edit>) -> (String, Value) {
-    let line = opened.line_of(&finding.place, &input.lines);
-    let position = line.map_or(input.name.clone(), |line| format!("{}:{line}", input.name));
+    let at = opened.position_of(&finding.place);
+    let file = [at.map_or("", |at| &at.path), &opened.path, &input.name]
+        .into_iter()
+        .find(|path| !path.is_empty())
+        .unwrap_or_default();
+    let line = at.map(|at| at.line);
+    let position = line.map_or(file.to_owned(), |line| format!("{file}:{line}"));
     let which = if input.settings.len() > 1 { format!("{}: ", opened.name) } else { String::new() };
     let (severity, message) = (finding.severity.wire(), finding.message());
     let fixes: Vec<&str> = finding.fixes.iter().map(|fix| fix.label.as_str()).collect();
     let help: String = fixes.iter().map(|fix| format!("\n    fix: {fix}")).collect();
     let path = opened.document.design.policy().path_of(&finding.place);
-    let json = json!({ "code": finding.code, "severity": severity, "message": message, "path": path, "file": input.name, "line": line, "setting": opened.name, "fixes": fixes });
+    let json = json!({ "code": finding.code, "severity": severity, "message": message, "path": path, "file": file, "line": line, "setting": opened.name, "fixes": fixes });
     (format!("{position}: {severity}[{}]: {which}{message}{help}", finding.code), json)
 }
 
@@ -189,7 +194,9 @@ pub fn simulate(options: &arguments::Simulate, common: &Common) -> Result<Output
 }
 
 pub fn export(options: &arguments::Export, common: &Common) -> Result<Output, String> {
-    let input = common.open(&options.policy)?;
+    let keeps_sources = [Format::Patch.wire(), Format::Design.wire()].contains(&options.to.as_str());
+    let input =
+        if keeps_sources { common.open_to_edit(&options.policy)? } else { common.open(&options.policy)? };
     let format = Format::parse(&options.to).unwrap_or_else(|_| input.settings[0].document.arm_format());
     // The whole file comes back, so it does not matter which of its settings is meant.
     let chosen =

@@ -3,8 +3,10 @@
 mod arguments;
 mod calibrating;
 mod commands;
+mod disk;
 mod input;
 mod metrics;
+mod policies;
 mod tuning;
 
 use std::io::Write;
@@ -61,4 +63,11 @@ fn printable(text: &str) -> String {
 
 fn remark(text: &str) {
     writeln!(std::io::stderr(), "{}", printable(text)).ok();
+}
+
+fn save_design(path: &std::path::Path, document: &crate::design::Document) -> Result<(), String> {
+    let export = document.design_file();
+    export.notes.iter().for_each(|note| remark(&format!("note: {note}")));
+    std::fs::write(path, export.text)
+        .map_err(|error| format!("{} cannot be written: {error}.", path.display()))
 }

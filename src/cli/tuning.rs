@@ -15,7 +15,7 @@ use crate::tune::{self, Explained, Pick, Point, Report, Request};
 use crate::words;
 
 pub fn tune(options: &arguments::Tune, common: &Common) -> Result<Output, String> {
-    let document = common.open(&options.policy)?.only()?.document.clone();
+    let document = common.open_to_edit(&options.policy)?.only()?.document.clone();
     let mut design = options.load.applied_to(&document.design, common.now())?;
     lock(&mut design, &options.lock)?;
     for warning in tune::warnings(&design, &design.run()?.summary) {
@@ -27,8 +27,7 @@ pub fn tune(options: &arguments::Tune, common: &Common) -> Result<Output, String
     let tuned =
         Document { design: design.edited(&report.pick(options.pick).edits, request.now)?, ..document };
     if let Some(path) = &options.out {
-        std::fs::write(path, tuned.to_file())
-            .map_err(|error| format!("{} cannot be written: {error}.", path.display()))?;
+        super::save_design(path, &tuned)?;
     }
     let json = if options.format == Style::Json {
         as_json(&design, &report, options.pick, request)?

@@ -18,6 +18,9 @@ pub fn commands(policy: &Policy, format: Format, file: &str, parameters: Option<
     let script = quote(file);
     match (policy, format) {
         (_, Format::Terraform) => Some(pair("terraform init && terraform plan", "terraform apply")),
+        (_, Format::Patch) => {
+            Some(pair(&format!("git apply --check {script}"), &format!("git apply {script}")))
+        }
         (_, Format::Script) => Some(pair(&format!("sh {script} --dry-run"), &format!("sh {script}"))),
         (Policy::Azure(setting), Format::Template | Format::Bicep) => {
             Some(deployment(setting, file, parameters))

@@ -14,6 +14,7 @@ use crate::words;
 choice! {
     Format {
         OpenedFile = "source" => "Opened file",
+        Patch = "patch" => "Patch",
         Parameters = "arm-parameters" => "Its parameters",
         Template = "arm-template" => "ARM template",
         Portal = "arm-setting" => "Portal JSON",
@@ -35,12 +36,15 @@ pub struct Export {
     /// The file as it was opened, if this export gives one back.
     #[serde(skip)]
     pub original: Option<File>,
+    /// If it is a patch, each file that it changes.
+    pub files: Vec<Export>,
 }
 
 impl Format {
     fn extension(self) -> &'static str {
         match self {
             Self::OpenedFile | Self::Template => "json",
+            Self::Patch => "patch",
             Self::Parameters => "parameters.json",
             Self::Portal => "setting.json",
             Self::Bicep => "bicep",
@@ -58,7 +62,9 @@ impl Document {
         if let Some(source) = self.source.as_ref().filter(|_| self.design.policy.azure().is_some()) {
             formats.push(Format::OpenedFile);
             formats.extend(source.parameters.as_ref().map(|_| Format::Parameters));
+            formats.extend(source.saved.as_ref().map(|_| Format::Patch));
         }
+        formats.extend(self.configuration.as_ref().map(|_| Format::Patch));
         formats.extend_from_slice(match self.design.policy {
             Policy::Azure(_) => &[Format::Template, Format::Portal, Format::Bicep, Format::Terraform],
             Policy::Alibaba(_) => &[Format::Tasks, Format::Script, Format::Terraform],
@@ -74,13 +80,19 @@ impl Document {
     }
 
     pub fn design_file(&self) -> Export {
-        self.new_file(Format::Design, Written { text: self.to_file(), notes: Vec::new() })
+        let notes = self.configuration.iter().map(|configuration| configuration.disclosure()).collect();
+        self.new_file(Format::Design, Written { text: self.to_file(), notes })
     }
 
     /// With `only`, an Alibaba export holds just that task or rule.
     pub fn export(&self, format: Format, only: Option<Id>) -> Result<Export, String> {
         let policy = &self.design.policy;
+        if let (Policy::Alibaba(group), Format::Tasks | Format::Script | Format::Terraform) = (policy, format)
+        {
+            group.require_known_names(only)?;
+        }
         let mut written = match (policy, format) {
+            (_, Format::Patch) => return self.patch(),
             (_, Format::Design) => return Ok(self.design_file()),
             (Policy::Azure(setting), Format::OpenedFile | Format::Parameters) => {
                 return self.given_back(setting, format);
@@ -135,14 +147,14 @@ impl Document {
         format!("{}.{}", self.design.file_stem(), format.extension())
     }
 
-    fn other_formats(&self) -> String {
+    pub(super) fn other_formats(&self) -> String {
         format!(
             "This policy can be exported as {}.",
             words::either(self.formats().iter().map(|format| format.wire()))
         )
     }
 
-    fn new_file(&self, format: Format, Written { text, notes }: Written) -> Export {
+    pub(super) fn new_file(&self, format: Format, Written { text, notes }: Written) -> Export {
         Export { text, file_name: self.file_name(format), notes, ..Export::default() }
     }
 

@@ -1,25 +1,31 @@
 //! A design is a policy with what it is played against. A document is a design with the file it came from.
 
+pub mod configuration;
 pub mod deploy;
 mod edit;
 mod effort;
 pub mod examples;
 mod export;
+mod foreign;
 pub mod history;
 mod journal;
 pub mod link;
-mod open;
+pub mod open;
+mod opened;
 mod outcome;
 mod parameters;
+mod patch;
 mod policy;
 mod scenario;
+pub mod search;
 mod stored;
 mod undo;
 
 pub use edit::Edit;
 pub use export::{Export, Format};
 pub use journal::Journal;
-pub use open::{Opened, open};
+pub use open::open;
+pub use opened::Opened;
 pub use outcome::Outcome;
 pub use policy::Policy;
 pub use scenario::Scenario;
@@ -106,7 +112,9 @@ pub enum Promise {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Document {
     pub design: Design,
+    /// The JSON that it was read from, or else the Terraform or Bicep.
     pub source: Option<Source>,
+    pub configuration: Option<std::sync::Arc<configuration::Configuration>>,
 }
 
 impl Design {
@@ -186,7 +194,7 @@ impl Design {
 
 impl From<Design> for Document {
     fn from(design: Design) -> Self {
-        Self { design, source: None }
+        Self { design, source: None, configuration: None }
     }
 }
 

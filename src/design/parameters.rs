@@ -1,10 +1,11 @@
 //! Giving values to the parameters of an opened template.
 
-use super::{Design, Document};
-use crate::azure;
+use super::{Design, Document, Edit, Policy};
 use crate::azure::formats::arm::{self, Source};
+use crate::edit::Refusal;
 use crate::source::{File, json};
 use crate::time::Minute;
+use crate::{alibaba, azure};
 use crate::{limits, words};
 
 impl Document {
@@ -16,17 +17,38 @@ impl Document {
         now: Minute,
     ) -> Result<Vec<String>, String> {
         let mut source = self.source.clone().ok_or("Parameters apply only to an opened ARM template.")?;
-        let before = Box::new(source.read()?.setting);
+        let before = Policy::Azure(source.read()?.setting);
         change(&mut source)?;
-        let after = Box::new(source.read()?.setting);
+        let remarks = self.follow(&before, &Policy::Azure(source.read()?.setting), now)?;
+        self.source = Some(source);
+        Ok(remarks)
+    }
+
+    /// `before` and `after` are the policy as its files give it with the old values and with the new.
+    pub(super) fn follow(
+        &mut self,
+        before: &Policy,
+        after: &Policy,
+        now: Minute,
+    ) -> Result<Vec<String>, String> {
+        let edit: Edit = match (before.clone(), after.clone()) {
+            (Policy::Azure(before), Policy::Azure(after)) => {
+                azure::Edit::FollowParameters { before: before.into(), after: after.into() }.into()
+            }
+            (Policy::Alibaba(before), Policy::Alibaba(after)) => {
+                alibaba::Edit::FollowParameters { before: before.into(), after: after.into() }.into()
+            }
+            (Policy::Azure(_), Policy::Alibaba(_)) | (Policy::Alibaba(_), Policy::Azure(_)) => {
+                return Err(Refusal::Inapplicable.into());
+            }
+        };
         let sample_load = |design: &Design| Design::new("", design.policy.clone(), now).load;
         let has_sample_load = self.design.load == sample_load(&self.design);
-        let applied = self.design.apply([azure::Edit::FollowParameters { before, after }], now)?;
+        let applied = self.design.apply([edit], now)?;
         // A sample load that was sized to stand-ins is sized again, unless the user has shaped it.
         if has_sample_load {
             self.design.load = sample_load(&self.design);
         }
-        self.source = Some(source);
         Ok(applied.remarks)
     }
 

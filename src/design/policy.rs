@@ -72,6 +72,11 @@ impl Policy {
         either!(self, cloud => &cloud.unresolved)
     }
 
+    /// Whether it waits for a parameter or a variable.
+    pub fn lacks_values(&self) -> bool {
+        self.unresolved().iter().any(|entry| matches!(entry.cause, unresolved::Cause::Parameter { .. }))
+    }
+
     /// Whether the field at `place` holds only a stand-in.
     pub fn is_open(&self, place: &Place) -> bool {
         unresolved::is_open(self.unresolved(), place)

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+use super::configuration::Configuration;
 use super::{Design, Document, Policy};
 use crate::azure::Match;
 use crate::azure::formats::arm::Source;
@@ -35,6 +36,8 @@ struct DesignFile<'a> {
     design: &'a Design,
     #[serde(skip_serializing_if = "Option::is_none")]
     source: &'a Option<Source>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    configuration: &'a Option<Arc<Configuration>>,
 }
 
 fn unreadable(error: serde_json::Error) -> String {
@@ -43,7 +46,12 @@ fn unreadable(error: serde_json::Error) -> String {
 
 impl Document {
     fn file(&self) -> DesignFile<'_> {
-        DesignFile { scalewright: VERSION, design: &self.design, source: &self.source }
+        DesignFile {
+            scalewright: VERSION,
+            design: &self.design,
+            source: &self.source,
+            configuration: &self.configuration,
+        }
     }
 
     pub fn to_json(&self) -> String {
@@ -75,6 +83,9 @@ impl Document {
             && own.text == theirs.text
         {
             own.text = theirs.text.clone();
+        }
+        if self.configuration == other.configuration {
+            self.configuration.clone_from(&other.configuration);
         }
         self
     }
@@ -118,6 +129,7 @@ impl Document {
         if let (Some(source), Some(text)) = (&mut source, parts.source_text) {
             source.text = text;
         }
+        let configuration = serde_json::from_value(value["configuration"].take()).map_err(unreadable)?;
         let mut design: Design = serde_json::from_value(value).map_err(|error| {
             // The date library's errors all speak of "input", and do not say that they are about a date.
             let about_a_date = error.to_string().contains("input");
@@ -133,7 +145,7 @@ impl Document {
             }
         }
         design.policy.forget_the_gone();
-        let mut document = Self { design, source };
+        let mut document = Self { design, source, configuration };
         if version == 1 {
             document.migrate_from_1();
         }
@@ -164,7 +176,11 @@ impl Document {
         if let Some(source) = &mut self.source {
             source.typed = source.given_names();
             if source.text.contains('\u{fffd}') {
-                source.saved = Some(Saved { name: self.design.name.clone(), encoding: Encoding::Unknown });
+                source.saved = Some(Saved {
+                    name: self.design.name.clone(),
+                    encoding: Encoding::Unknown,
+                    folder: String::new(),
+                });
             }
         }
     }

@@ -54,6 +54,10 @@ pub enum Refusal {
         "These values change which conditions there are, and you have edited those. Undo the edits, or open the template again with its parameters."
     )]
     ConditionsEdited,
+    #[error(
+        "These values change which rules and tasks there are, and you have edited the group. Undo the edits, or open the files again with these values."
+    )]
+    ItemsEdited,
     #[error("These values change which rules {} has, and you have edited those. Undo the edits, or open the template again with its parameters.", quoted(.condition))]
     RulesEdited { condition: String },
 }

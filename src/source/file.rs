@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::files;
 use crate::words::quoted;
 
 /// Text that was opened or pasted.
@@ -21,9 +22,12 @@ pub struct File {
 pub struct Saved {
     pub name: String,
     pub encoding: Encoding,
+    /// From where it was opened.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub folder: String,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Encoding {
     #[default]
     #[serde(rename = "utf-8")]
@@ -63,10 +67,11 @@ impl Encoding {
 }
 
 impl File {
-    pub fn read(name: &str, bytes: &[u8]) -> Self {
+    pub fn read(path: &str, bytes: &[u8]) -> Self {
+        let (name, folder) = (files::name_of(path).to_owned(), files::folder_of(path).to_owned());
         let (text, encoding) = decode(bytes);
         let mark = if encoding_rs::Encoding::for_bom(bytes).is_some() { "\u{feff}" } else { "" };
-        Self { text: format!("{mark}{text}").into(), saved: Some(Saved { name: name.to_owned(), encoding }) }
+        Self { text: format!("{mark}{text}").into(), saved: Some(Saved { name, encoding, folder }) }
     }
 
     pub fn pasted(text: &str) -> Self {
@@ -75,6 +80,10 @@ impl File {
 }
 
 impl Saved {
+    pub fn path(&self) -> String {
+        files::join(&self.folder, &self.name)
+    }
+
     /// What to tell the user if some of the file could not be read.
     pub fn damage(&self) -> Option<String> {
         (self.encoding == Encoding::Unknown).then(|| {

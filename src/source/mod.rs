@@ -1,11 +1,24 @@
 //! Files on their way in and out: their text, the languages that they are in, and changes to them. It knows no cloud.
 
+mod allowance;
+pub mod bicep;
+mod budget;
+mod evaluation;
 mod file;
+pub mod files;
 pub mod hcl;
 pub mod json;
+pub mod lineage;
+mod patch;
+pub mod rewrite;
 pub mod shell;
+pub mod symbol;
+pub mod terraform;
 
+pub use budget::{Budget, MOST_COPIES};
+pub use evaluation::{Declared, Environment, Evaluation, Input, Ledger};
 pub use file::{Encoding, File, Saved, decode};
+pub use patch::{Changed, diff, patch};
 
 /// The text of an export, with what the user should know before deploying it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,9 +39,4 @@ impl Lines {
     pub fn at(&self, offset: usize) -> usize {
         self.0.partition_point(|start| *start <= offset) + 1
     }
-}
-
-/// The changed lines with two lines around them, as a unified diff.
-pub fn diff(before: &str, after: &str) -> String {
-    similar::TextDiff::from_lines(before, after).unified_diff().context_radius(2).to_string()
 }

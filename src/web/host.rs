@@ -1,4 +1,4 @@
-//! What `public/host.js`, `public/work.js` and `public/store.js` provide.
+//! What the scripts in `public/` provide.
 
 use wasm_bindgen::prelude::*;
 
@@ -17,6 +17,12 @@ extern "C" {
     pub fn viewer_zone() -> String;
     #[wasm_bindgen(js_name = watchView)]
     pub fn watch_view(element: &web_sys::Element, listener: JsValue);
+}
+
+#[wasm_bindgen(raw_module = "./folders.js")]
+extern "C" {
+    pub fn dropped(transfer: &web_sys::DataTransfer, is_wanted: &JsValue) -> js_sys::Promise;
+    pub fn picked(input: &web_sys::HtmlInputElement, is_wanted: &JsValue) -> js_sys::Promise;
 }
 
 #[wasm_bindgen(raw_module = "./work.js")]

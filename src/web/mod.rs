@@ -13,6 +13,7 @@ mod panels;
 mod shell;
 mod state;
 mod storage;
+mod uploads;
 mod worker;
 
 /// Starts the page.

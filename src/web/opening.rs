@@ -1,44 +1,55 @@
 //! Files and text on their way in, by picker, drop or paste.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
 use leptos::prelude::*;
 
-use super::state::{App, Dialog};
-use crate::limits;
+use super::state::{App, Choices, Dialog, Left};
 use crate::worker::jobs::{Found, Open, Opening, Upload};
 
 /// Is told why nothing could be opened.
 pub type Complaint = Rc<dyn Fn(String)>;
 
-/// Reads the files, and hands them on unless one is past the largest limit.
-pub fn read_files(list: Option<web_sys::FileList>, then: impl FnOnce(Result<Vec<Upload>, String>) + 'static) {
-    let files: Vec<web_sys::File> =
-        list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index))).collect();
-    let read = async move {
-        let mut read = Vec::new();
-        for file in files {
-            limits::within(file.size() as usize, limits::METRICS_BYTES, "file")?;
-            let buffer = wasm_bindgen_futures::JsFuture::from(file.array_buffer())
-                .await
-                .map_err(|_| format!("{} cannot be read.", file.name()))?;
-            let bytes = Arc::new(js_sys::Uint8Array::new(&buffer).to_vec().into());
-            read.push(Upload { file_name: Some(file.name()), bytes });
-        }
-        Ok(read)
-    };
-    wasm_bindgen_futures::spawn_local(async move { then(read.await) });
-}
-
 /// Takes a policy, parameters for the open template, metrics, or metrics with either of the others.
 /// `choice` picks one of several settings. On failure the open design is untouched.
 pub fn open(app: App, files: Vec<Upload>, choice: Option<usize>, complain: Complaint) {
+    open_beside(app, files, choice, complain, Vec::new());
+}
+
+/// Goes to another of the settings that were found. One that was open before comes back with its edits.
+pub fn switch(app: App, chosen: usize) {
+    let Some(mut choices) = app.choices.get_untracked().filter(|choices| choices.chosen != chosen) else {
+        return;
+    };
+    app.saving.flush();
+    choices.left.retain(|left| left.index != choices.chosen);
+    choices.left.push(Left {
+        index: choices.chosen,
+        document: app.document.get_untracked(),
+        id: app.saving.id.get_untracked(),
+    });
+    match choices.left.iter().find(|left| left.index == chosen).cloned() {
+        Some(left) => {
+            app.switch_to(left.document, left.id);
+            app.choices.set(Some(Choices { chosen, ..choices }));
+        }
+        None => open_beside(
+            app,
+            choices.files,
+            Some(chosen),
+            Rc::new(move |cause| app.complain(cause)),
+            choices.left,
+        ),
+    }
+}
+
+fn open_beside(app: App, files: Vec<Upload>, choice: Option<usize>, complain: Complaint, left: Vec<Left>) {
     if files.is_empty() {
         return;
     }
     let sent = app.document.get_untracked();
-    let current = sent.source.is_some().then(|| sent.clone());
+    let current =
+        (choice.is_none() && (sent.source.is_some() || sent.configuration.is_some())).then(|| sent.clone());
     let job = Open { files: files.clone(), choice, current, now: app.now };
     app.errands.run("Opening", &job, move |result| {
         let Opening { policy, metrics, logs } = match result {
@@ -47,7 +58,14 @@ pub fn open(app: App, files: Vec<Upload>, choice: Option<usize>, complain: Compl
         };
         match policy {
             Found::Nothing => {}
-            Found::Design(document, remarks) => app.adopt(document, &remarks),
+            Found::Design(document, remarks, labels) => {
+                app.adopt(document, &remarks);
+                let is_policy =
+                    |(index, _): &(usize, Upload)| metrics != Some(*index) && !logs.contains(index);
+                let files =
+                    files.iter().cloned().enumerate().filter(is_policy).map(|(_, file)| file).collect();
+                app.choices.set(Some(Choices { files, labels, chosen: choice.unwrap_or(0), left }));
+            }
             Found::Parameters(changed, remarks) => {
                 if !app.take_changed(&sent, changed, &remarks) {
                     return open(app, files, choice, complain);

@@ -8,7 +8,7 @@ use super::controls::{Lens, button, field, list, live, menu, nothing, row, shown
 
 use super::state::{App, Dialog, Status, Tab};
 use super::storage;
-use super::{dialogs, editor, host, opening, panels};
+use super::{dialogs, editor, host, opening, panels, uploads};
 use crate::choice::Choice;
 
 use crate::design::examples::{Blank, Example};
@@ -37,11 +37,27 @@ pub fn page(app: App) -> AnyView {
                     </div>
                 </section>
             </main>
-            <p class="help" aria-hidden="true">{move || app.help.get()}</p>
+            {help_bar(app)}
             {dialogs::host(app)}
         </div>
     }
     .into_any()
+}
+
+/// What the field that has the focus is for, and where its value was read from.
+fn help_bar(app: App) -> AnyView {
+    let focused = RwSignal::new(None);
+    window_event_listener(ev::focusin, move |event| {
+        focused.set(element_of(&event).and_then(|field| field.get_attribute("data-place")))
+    });
+    window_event_listener(ev::focusout, move |_| _ = focused.try_set(None));
+    let origin = move || {
+        focused
+            .get()
+            .and_then(|key| app.origin(&key))
+            .map(|origin| view! { <code class="origin">{origin}</code> })
+    };
+    view! { <p class="help" aria-hidden="true">{origin}{move || app.help.get()}</p> }.into_any()
 }
 
 fn top_bar(app: App) -> AnyView {
@@ -155,7 +171,9 @@ fn listen(app: App) {
     window_event_listener(ev::dragover, |event| event.prevent_default());
     window_event_listener(ev::drop, move |event| {
         event.prevent_default();
-        opening::read_files(event.data_transfer().and_then(|it| it.files()), take);
+        if let Some(transfer) = event.data_transfer() {
+            uploads::dropped(&transfer, take);
+        }
     });
     window_event_listener(ev::paste, move |event| {
         let into_field = element_of(&event).is_some_and(|it| it.matches("input, textarea").unwrap_or(false));

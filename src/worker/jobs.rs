@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Job, Json};
-use crate::azure::formats::arm::{Parameter, Source};
+use crate::azure::formats::arm::Source;
 use crate::design::deploy::Commands;
 use crate::design::{Document, Edit, Export, Format};
 use crate::finding::{Finding, Id};
@@ -15,6 +15,7 @@ use crate::load::import::{Options, Understood};
 use crate::numbers::Values;
 use crate::review::Verdict;
 use crate::sim::Summary;
+use crate::source::Input;
 use crate::time::Minute;
 use crate::tune::{Done, Remedy, Request, Step};
 
@@ -40,7 +41,7 @@ jobs! {
     ReadDesign { text: String } -> Document;
     ReadMetrics { file: Upload, options: Options } -> Understood;
     /// Each with the value that it has been given.
-    ListParameters { source: Json<Source> } -> Vec<(Parameter, String)>;
+    ListParameters { source: Json<Source> } -> Vec<(Input, String)>;
     TypeParameter { document: Document, name: String, text: String, now: Minute } -> (Document, Vec<String>);
     Check { document: Document, now: Minute } -> Vec<Finding<Edit>>;
     /// With the summary of its run.
@@ -65,7 +66,7 @@ jobs! {
 /// A file that was picked or dropped, or text that was pasted.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Upload {
-    /// `None` for pasted text.
+    /// `None` for pasted text. A file of a folder has its path there, after `./`.
     pub file_name: Option<String>,
     pub bytes: Arc<Values<u8>>,
 }
@@ -73,6 +74,10 @@ pub struct Upload {
 impl Upload {
     pub fn pasted(text: &str) -> Self {
         Self { file_name: None, bytes: Arc::new(text.as_bytes().to_vec().into()) }
+    }
+
+    pub fn is_of_folder(&self) -> bool {
+        self.name().starts_with("./")
     }
 
     pub fn name(&self) -> &str {
@@ -92,12 +97,20 @@ pub struct Opening {
 #[derive(Serialize, Deserialize)]
 pub enum Found {
     Nothing,
-    /// With what the user should know.
-    Design(Document, Vec<String>),
+    /// With what the user should know, and all that could have been chosen.
+    Design(Document, Vec<String>, Vec<Label>),
     /// The open document with new parameters, and what the user should know.
     Parameters(Document, Vec<String>),
-    /// A label for each setting.
-    Several(Vec<String>),
+    Several(Vec<Label>),
+}
+
+/// One of the settings that were found.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Label {
+    pub title: String,
+    pub whereabouts: String,
+    /// Empty unless it was found among several files.
+    pub environment: String,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -3,6 +3,8 @@
 
 pub(crate) mod jobs;
 #[cfg(feature = "worker")]
+mod opening;
+#[cfg(feature = "worker")]
 mod perform;
 pub(crate) mod run;
 mod wire;

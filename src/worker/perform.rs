@@ -7,13 +7,11 @@ use wasm_bindgen::prelude::*;
 use super::jobs::*;
 use super::run::{Ran, Run};
 use super::{Job, Json, decode, encode};
-use crate::design::{self, Document, Opened};
+use crate::design::Document;
 use crate::load::reader;
-use crate::source::{self, File};
-use crate::{benchmark, history, review, tune, words};
+use crate::source;
+use crate::{benchmark, history, review, tune};
 
-/// How much of a file tells a log from the rest.
-const HEAD_BYTES: usize = 64 * 1024;
 const MOST_INCIDENTS: usize = 100;
 
 #[wasm_bindgen]
@@ -35,14 +33,19 @@ pub fn start() {
 #[wasm_bindgen]
 pub fn work(name: &str, bytes: Vec<u8>) {
     match name {
-        Open::NAME => answer(bytes, open),
+        Open::NAME => answer(bytes, super::opening::open),
         ReadDesign::NAME => answer(bytes, |job: ReadDesign| Document::from_json(&job.text)),
         ReadMetrics::NAME => answer(bytes, |job: ReadMetrics| {
             Ok(reader::read(job.file.name(), &job.file.bytes, &job.options, &mut progress()))
         }),
         ListParameters::NAME => answer(bytes, |job: ListParameters| job.source.0.parameters_with_values()),
         TypeParameter::NAME => answer(bytes, |mut job: TypeParameter| {
-            let remarks = job.document.type_parameter(&job.name, &job.text, job.now)?;
+            let remarks = if job.document.configuration.is_some() {
+                job.document
+                    .change_values(|configuration| configuration.type_value(&job.name, &job.text), job.now)?
+            } else {
+                job.document.type_parameter(&job.name, &job.text, job.now)?
+            };
             Ok((job.document, remarks))
         }),
         Check::NAME => answer(bytes, |Check { document: Document { design, .. }, now }| {
@@ -101,55 +104,6 @@ fn progress() -> impl FnMut(f64) {
     }
 }
 
-fn as_text(upload: &Upload) -> File {
-    match &upload.file_name {
-        Some(name) => File::read(name, &upload.bytes),
-        None => File::pasted(&source::decode(&upload.bytes).0),
-    }
-}
-
-/// Policies, parameters for the open template, metrics, or a policy together with its metrics.
-fn open(Open { files, choice, current, now }: Open) -> Result<Opening, String> {
-    let is_metrics = |upload: &Upload| {
-        // A template may hold a query that reads like a monitor's reply.
-        reader::holds_metrics(upload.name(), &upload.bytes)
-            && design::open(&[as_text(upload)], &|_| Ok(()), now).is_err()
-    };
-    let is_log = |upload: &Upload| {
-        let head = source::decode(&upload.bytes[..upload.bytes.len().min(HEAD_BYTES)]).0;
-        history::read::looks_like_history(&head)
-            && design::open(&[as_text(upload)], &|_| Ok(()), now).is_err()
-    };
-    let (logs, rest): (Vec<usize>, Vec<usize>) = (0..files.len()).partition(|index| is_log(&files[*index]));
-    let (metrics, others): (Vec<usize>, Vec<usize>) =
-        rest.into_iter().partition(|index| is_metrics(&files[*index]));
-    if metrics.len() > 1 {
-        return Err(
-            "Open one metrics file at a time. Several replies of a monitor may follow one another in it."
-                .into(),
-        );
-    }
-    let texts: Vec<File> = others.iter().map(|index| as_text(&files[*index])).collect();
-    let policy = match (&texts[..], current) {
-        ([], _) => Found::Nothing,
-        ([file], Some(mut current)) if current.takes_as_parameters(&file.text) => {
-            let remarks = current.take_parameters_file(file.clone(), now)?;
-            Found::Parameters(current, remarks)
-        }
-        _ => {
-            let mut all = design::open(&texts, &|_| Ok(()), now)?;
-            match choice.or((all.len() == 1).then_some(0)).filter(|index| *index < all.len()) {
-                Some(index) => {
-                    let opened = all.swap_remove(index);
-                    Found::Design(opened.document, opened.remarks)
-                }
-                None => Found::Several(all.iter().map(label).collect()),
-            }
-        }
-    };
-    Ok(Opening { policy, metrics: metrics.first().copied(), logs })
-}
-
 fn explain(
     Explain { document: Document { design, .. }, chosen, now }: Explain,
 ) -> Result<<Explain as Job>::Answer, String> {
@@ -160,12 +114,6 @@ fn explain(
     let chosen = incidents.get(chosen).or(incidents.first());
     let remedies = chosen.map(|incident| tune::remedies(&design, &outcome, &incident.minutes, now));
     Ok(Json((incidents, count, remedies.unwrap_or_default())))
-}
-
-fn label(opened: &Opened) -> String {
-    let policy = opened.document.design.policy();
-    let (lowest, highest) = policy.extent();
-    format!("{} ({lowest} to {})", opened.name, words::count(highest, policy.unit()))
 }
 
 fn write(WriteExport { document, format, only }: WriteExport) -> Result<Writing, String> {

@@ -1,5 +1,10 @@
 //! Runs the built command.
 
+// Each test program uses only some of these.
+#![allow(dead_code)]
+
+pub mod repository;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -61,4 +66,22 @@ pub fn needs(variable: &str) -> Option<PathBuf> {
         writeln!(std::io::stderr(), "SKIPPED {}: {variable} is not set", std::thread::current().name()?).ok();
     }
     path
+}
+
+/// All that the command printed. It must succeed.
+pub fn succeeds(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert!(output.status.success(), "{command:?}\n{printed}");
+    printed
+}
+
+/// Microsoft's compiler, from the conda environment.
+pub fn bicep(conda: &Path) -> Command {
+    let mut command = Command::new(conda.join("bin/bicep"));
+    command
+        .env("CONDA_PREFIX", conda)
+        .env("DOTNET_ROOT", conda.join("lib/dotnet"))
+        .env("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1");
+    command
 }

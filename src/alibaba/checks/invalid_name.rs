@@ -24,7 +24,9 @@ fn run(group: &Group, _: &Context, found: &mut Findings) {
         group.tasks.iter().map(|it| (it.id, it.name.as_str())).collect(),
     ];
     for names in &lists {
-        for (index, &(id, name)) in names.iter().enumerate() {
+        for (index, &(id, name)) in
+            names.iter().enumerate().filter(|(_, (_, name))| !crate::source::symbol::is_in(name))
+        {
             let well_formed = (2..=64).contains(&name.chars().count())
                 && name.starts_with(is_letter)
                 && name.chars().all(is_allowed);

@@ -2,6 +2,7 @@
 
 mod alarm;
 mod items;
+mod parameters;
 mod rule;
 mod task;
 
@@ -51,6 +52,11 @@ pub enum Edit {
     },
     /// Goes on without a part that the input lacks.
     Accept(Unresolved),
+    /// Takes the values that differ between two readings of its files.
+    FollowParameters {
+        before: Box<Group>,
+        after: Box<Group>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -206,6 +212,7 @@ impl Group {
             Edit::MoveEdge { alarm, step, to, narrowest } => {
                 self.move_band_edge(alarm, step, to, narrowest)?
             }
+            Edit::FollowParameters { before, after } => applied = self.follow_parameters(&before, &after)?,
             Edit::Accept(entry) => self.unresolved.retain(|other| other.blocks() || *other != entry),
         }
         self.forget_the_gone();

@@ -55,6 +55,25 @@ impl Group {
         }
     }
 
+    /// For an export that has no way to refer to what only a deployment knows.
+    pub fn require_known_names(&self, only: Option<Id>) -> Result<(), String> {
+        let text = tasks::tree(self, only).to_string().replace("{{ari:", "");
+        let unknown = text.split('"').find(|text| {
+            crate::source::symbol::is_in(text) && !self.alarms.iter().any(|alarm| alarm.description == *text)
+        });
+        unknown.map_or(Ok(()), |name| {
+            Err(format!(
+                "Only a deployment knows {}. Type a name in its place, or export the patch.",
+                quoted(name.trim_end_matches('}'))
+            ))
+        })
+    }
+
+    /// Its name, or its id where the input gives no name.
+    pub fn title(&self) -> String {
+        if self.name == UNNAMED && !self.id.is_empty() { self.id.clone() } else { self.name.clone() }
+    }
+
     /// "minimum and maximum", or nothing.
     pub fn guesses_in_words(&self) -> Option<String> {
         let fields = self.guessed_fields();

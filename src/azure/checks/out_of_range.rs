@@ -47,7 +47,9 @@ fn whole_setting(setting: &Setting, found: &mut Findings) {
     let Some(predictive) = setting.predictive.filter(|it| it.mode != PredictiveMode::Disabled) else {
         return;
     };
-    if setting.target.kind != Kind::ScaleSet {
+    let is_untold =
+        setting.target.kind == Kind::Other && crate::azure::target::type_in(&setting.target.id).is_empty();
+    if setting.target.kind != Kind::ScaleSet && !is_untold {
         let finding = CHECK.code.at(
             Place::top(Field::Predictive),
             "Predictive autoscale works on scale sets only.",

@@ -15,8 +15,10 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
     let (target, is_namespace) = (&setting.target, setting.target.kind == Kind::ServiceBus);
     let highest = setting.profiles.iter().map(|profile| profile.maximum).max().unwrap_or(0);
     let by_default = setting.default_condition().map(|profile| profile.default).filter(|_| is_namespace);
-    let Some(size) =
-        target.capacity.or(by_default).filter(|size| target.declared && setting.is_on() && *size < highest)
+    let Some(size) = target
+        .capacity
+        .or(by_default)
+        .filter(|size| target.declared && !target.keeps_size && setting.is_on() && *size < highest)
     else {
         return;
     };

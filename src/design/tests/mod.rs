@@ -70,7 +70,7 @@ fn what_cannot_be_opened_says_why() {
         (&bomb, "limit of 16 MB"),
         (&" ".repeat(crate::limits::POLICY_BYTES + 1), "limit of 16 MB"),
         ("{\n  \"profiles\": [}", "Line 2, column 16"),
-        ("resource a 'Microsoft.Insights/autoscalesettings@2022-10-01' = {}", "This is Bicep"),
+        ("resource a 'Microsoft.Web/sites@2022-10-01' = {}", "no autoscale setting"),
         ("{\"metricTrigger\": {}}", "lone rule"),
         ("```json\n{}\n```", "Markdown code fence"),
         (

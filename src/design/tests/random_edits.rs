@@ -245,3 +245,68 @@ fn random_edits_leave_nothing_dangling_and_export_what_runs() {
         assert!(compared > 20, "start {index} came to only {compared} runs");
     }
 }
+
+/// The same files, with those that a patch changes in their new form.
+fn patched(files: &[File], patch: &crate::design::Export) -> Vec<File> {
+    let changed = |file: &File| {
+        let path = file.saved.as_ref().unwrap().path();
+        patch
+            .files
+            .iter()
+            .find(|new| new.file_name == path)
+            .map_or(file.clone(), |new| File::read(&path, new.text.as_bytes()))
+    };
+    files.iter().map(changed).collect()
+}
+
+#[test]
+fn a_patch_of_random_edits_reopens_to_the_same_run() {
+    let now = at(NOW);
+    // Out of 60. A loop over a module's list cannot say every edit, and is then refused.
+    for (fixture, least) in [
+        ("terraform-plain", 50),
+        ("bicep-plain", 50),
+        ("alicloud", 50),
+        ("terraform-environments", 30),
+        ("bicep-environments", 30),
+    ] {
+        let files = crate::testing::source_fixture(fixture);
+        let first = |files: &[File]| crate::design::open::in_tree(files, now).unwrap().remove(0).document;
+        let (mut written, mut refusals) = (0, Vec::new());
+        for seed in 1..=60 {
+            let (mut document, mut dice) = (first(&files), Dice(Random::new(seed)));
+            document.design.load.minutes = 3 * DAY;
+            for _ in 0..4 {
+                let edit: Edit = match &document.design.policy {
+                    Policy::Azure(setting) => azure_edit(setting, &mut dice).into(),
+                    Policy::Alibaba(group) => alibaba_edit(group, &mut dice).into(),
+                };
+                document.design.apply([edit], now).ok();
+            }
+            assert_eq!(Document::from_json(&document.to_json()).unwrap(), document);
+            let patch = match document.export(Format::Patch, None) {
+                Ok(patch) => patch,
+                Err(cause) => {
+                    refusals.push(format!("{seed}: {cause}"));
+                    continue;
+                }
+            };
+            let reopened = first(&patched(&files, &patch)).design;
+            let is_left_out = patch
+                .notes
+                .iter()
+                .any(|note| note.contains("not in the patch") || note.contains("The provider"));
+            if let Some(outcome) = document
+                .design
+                .run()
+                .ok()
+                .filter(|_| !is_left_out && reopened.usage() == document.design.usage())
+            {
+                let again = sizes(&Design { policy: reopened.policy, ..document.design.clone() });
+                assert!(outcome.trace.sizes == again, "{fixture}, seed {seed}: {}", patch.text);
+            }
+            written += 1;
+        }
+        assert!(written >= least, "{fixture}: {written} {refusals:#?}");
+    }
+}

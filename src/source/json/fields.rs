@@ -3,14 +3,14 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use super::{Kind, Location, Node, same_key};
+use super::{Kind, Node, same_key};
 use crate::choice::Choice;
 use crate::finding::unresolved::{Cause, Unresolved};
 use crate::finding::{Field, Key, Place};
 use crate::limits;
 
-/// Where each field stands in the input.
-pub type Origins = HashMap<Place, Location>;
+/// The value that each field was read from, which knows where it stands.
+pub type Origins = HashMap<Place, Node>;
 
 /// What reading found besides the policy itself.
 #[derive(Debug, Default)]
@@ -80,12 +80,12 @@ impl<'a> Fields<'a> {
         expected: &str,
         convert: impl FnOnce(&'a Node) -> Option<T>,
     ) -> Option<T> {
-        if let Some(location) = node.written() {
+        if node.written().is_some() {
             self.notes
                 .origins
                 .borrow_mut()
                 .entry(self.place.with_field(field.clone()))
-                .or_insert(location.clone());
+                .or_insert(node.clone());
         }
         let value = convert(node);
         if value.is_none() {

@@ -12,6 +12,7 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::errors::ParseErrorKind;
 use serde_json::Value;
 
+use super::lineage::Lineage;
 use crate::finding::unresolved::Cause;
 use crate::limits;
 
@@ -33,6 +34,7 @@ pub struct Node {
     /// Roughly its size in bytes once shared parts are written out.
     pub weight: usize,
     pub depth: usize,
+    pub lineage: Option<Rc<Lineage>>,
 }
 
 #[derive(Debug)]
@@ -70,7 +72,56 @@ impl Node {
             Kind::Object(entries) => total(&mut entries.iter().map(|entry| (entry.key.len(), &entry.value))),
             _ => (1, 0),
         };
-        Self { kind: Rc::new(kind), literal: None, via: Vec::new(), weight, depth }
+        Self { kind: Rc::new(kind), literal: None, via: Vec::new(), weight, depth, lineage: None }
+    }
+
+    pub fn text(text: impl Into<String>) -> Self {
+        Self::new(Kind::Text(text.into()))
+    }
+
+    pub fn list(items: impl IntoIterator<Item = Self>) -> Self {
+        Self::new(Kind::List(items.into_iter().collect()))
+    }
+
+    /// One that is written nowhere.
+    pub fn object<K: Into<String>>(members: impl IntoIterator<Item = (K, Self)>) -> Self {
+        let entry = |(key, value): (K, Self)| Entry { key: key.into(), key_start: 0, value };
+        Self::new(Kind::Object(members.into_iter().map(entry).collect()))
+    }
+
+    /// Another value in the same place.
+    pub fn holding(&self, kind: Kind) -> Self {
+        Self {
+            literal: self.literal.clone(),
+            via: self.via.clone(),
+            lineage: self.lineage.clone(),
+            ..Self::new(kind)
+        }
+    }
+
+    /// Without its positions, for one that was read from a string and not from a file.
+    pub fn detached(&self) -> Self {
+        match &*self.kind {
+            Kind::List(items) => Self::list(items.iter().map(Self::detached)),
+            Kind::Object(entries) => {
+                Self::object(entries.iter().map(|entry| (&entry.key, entry.value.detached())))
+            }
+            _ => Self { literal: None, ..self.clone() },
+        }
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(*self.kind, Kind::Null)
+    }
+
+    /// Why it is unknown, if it is.
+    pub fn cause(&self) -> Option<&Cause> {
+        if let Kind::Unknown { cause, .. } = &*self.kind { Some(cause) } else { None }
+    }
+
+    /// With the key exactly as it is spelt. Null counts as present.
+    pub fn member(&self, key: &str) -> Option<&Self> {
+        self.entries().iter().rfind(|entry| entry.key == key).map(|entry| &entry.value)
     }
 
     /// Where the value, or the expression for it, stands in its parent.
@@ -192,7 +243,13 @@ pub struct SyntaxError {
 }
 
 impl SyntaxError {
-    fn at(text: &str, offset: usize, cause: impl ToString) -> Self {
+    /// The line that a message made from one of these names.
+    pub fn line_in(message: &str) -> Option<usize> {
+        let (before, _) = message.split_once(", column ")?;
+        before.rsplit(' ').next()?.parse().ok()
+    }
+
+    pub fn at(text: &str, offset: usize, cause: impl ToString) -> Self {
         let (line, column) = line_and_column(text, offset);
         Self { line, column, cause: cause.to_string() }
     }

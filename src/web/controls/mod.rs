@@ -170,11 +170,29 @@ pub fn file_picker(
     multiple: bool,
     take: impl Fn(Result<Vec<crate::worker::jobs::Upload>, String>) + Clone + 'static,
 ) -> AnyView {
+    picker(label, multiple, false, take)
+}
+
+pub fn folder_picker(
+    label: &'static str,
+    take: impl Fn(Result<Vec<crate::worker::jobs::Upload>, String>) + Clone + 'static,
+) -> AnyView {
+    picker(label, true, true, take)
+}
+
+fn picker(
+    label: &'static str,
+    multiple: bool,
+    is_for_folder: bool,
+    take: impl Fn(Result<Vec<crate::worker::jobs::Upload>, String>) + Clone + 'static,
+) -> AnyView {
     let picked = move |event| {
         let input = event_target::<web_sys::HtmlInputElement>(&event);
-        super::opening::read_files(input.files(), take.clone());
+        super::uploads::picked(&input, take.clone());
         // Otherwise the same file, changed meanwhile, could not be chosen again.
         input.set_value("");
     };
-    view! { <label class="button picker">{label}<input type="file" class="hidden" multiple=multiple on:change=picked /></label> }.into_any()
+    let input = view! { <input type="file" class="hidden" multiple=multiple on:change=picked /> };
+    view! { <label class="button picker">{label}{input.attr("webkitdirectory", is_for_folder)}</label> }
+        .into_any()
 }

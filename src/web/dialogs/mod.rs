@@ -8,10 +8,10 @@ use std::rc::Rc;
 
 use leptos::prelude::*;
 
-use super::controls::{button, div, file_picker, link, list, live, nothing, row, span};
+use super::controls::{button, div, file_picker, folder_picker, link, list, live, nothing, row, span};
 use super::opening;
 use super::state::{App, Dialog};
-use crate::worker::jobs::Upload;
+use crate::worker::jobs::{Label, Upload};
 
 pub fn host(app: App) -> AnyView {
     let element = NodeRef::<leptos::html::Dialog>::new();
@@ -91,13 +91,14 @@ fn open(app: App) -> AnyView {
     };
     row![
         paragraph(
-            "Azure: an ARM template (with its parameters file, if it has one), the portal's JSON, or the output of az monitor autoscale show. \
+            "A folder of Terraform or Bicep, or the output of terraform show -json. Azure: an ARM template (with its parameters file, if it has one), the portal's JSON, or the output of az monitor autoscale show. \
              Alibaba Cloud: task JSON, or the replies of the Describe calls, several at once. Or a design file or link. A metrics file can come along with any of them. Nothing leaves your browser."
         ),
         div(
             "actions",
             row![
                 file_picker("Choose files", true, take),
+                folder_picker("Choose a folder", take),
                 div("muted", row!["You can also drop or paste anywhere on the page."])
             ]
         ),
@@ -112,18 +113,20 @@ fn open(app: App) -> AnyView {
     ]
 }
 
-fn choose(app: App, files: &[Upload], labels: Vec<String>) -> AnyView {
+fn choose(app: App, files: &[Upload], labels: Vec<Label>) -> AnyView {
     let complain = move |why| {
         app.dialog.set(None);
         app.complain(why);
     };
-    let option = |(index, label): (usize, String)| {
-        let files = files.to_vec();
-        let open = move || opening::open(app, files.clone(), Some(index), Rc::new(complain));
-        button("button", format!("{}. {label}", index + 1), open)
+    let files: Rc<[Upload]> = files.into();
+    let option = |(index, label): (usize, Label)| {
+        let files = files.clone();
+        let open = move |_| opening::open(app, files.to_vec(), Some(index), Rc::new(complain));
+        let whereabouts = (!label.whereabouts.is_empty()).then(|| span("muted path", label.whereabouts));
+        view! { <button type="button" class="button choice" on:click=open>{format!("{}. {}", index + 1, label.title)}{whereabouts}</button> }.into_any()
     };
     row![
-        paragraph("The input holds more than one. An opened template keeps the others as they are."),
+        paragraph("The input holds more than one. What you export keeps the others as they are."),
         div("stack", list(labels.into_iter().enumerate().map(option)))
     ]
 }

@@ -4,6 +4,7 @@ mod alibaba;
 mod azure;
 pub mod cards;
 mod expectations;
+mod files;
 
 use leptos::prelude::*;
 
@@ -25,7 +26,7 @@ pub fn editor() -> AnyView {
         Policy::Azure(_) => policy.part(TOP, |policy| policy.azure().cloned()).map(azure::editor),
         Policy::Alibaba(_) => policy.part(TOP, |policy| policy.alibaba().cloned()).map(alibaba::editor),
     };
-    row![cloud, expectations::section(field!(design.expectations))]
+    row![files::card(App::get()), cloud, expectations::section(field!(design.expectations))]
 }
 
 pub fn tone_class(tone: Tone) -> String {

@@ -7,7 +7,8 @@ use crate::choice::Choice;
 use crate::design::deploy::Commands;
 use crate::design::{Export, Format};
 use crate::finding::{Id, Severity};
-use crate::web::controls::{Control, Options, button, div, list, live, nothing, row, span, when};
+use crate::source::files::name_of;
+use crate::web::controls::{Control, Options, button, div, fold, list, live, nothing, row, span, when};
 use crate::web::host;
 use crate::web::memo::Memo;
 use crate::web::state::App;
@@ -16,6 +17,7 @@ use crate::worker::jobs::{WriteExport, Writing};
 
 /// Longer text is cut on screen only.
 const MOST_SHOWN: usize = 200_000;
+const MOST_DIFF_LINES: usize = 2000;
 
 pub fn panel(app: App) -> AnyView {
     let formats = Memo::new(move |_| app.document.with(|it| it.formats()));
@@ -46,7 +48,8 @@ pub fn panel(app: App) -> AnyView {
     });
     let part = when(
         Memo::new(move |_| {
-            format.get() != Format::Design && app.read(|design| design.policy().alibaba().is_some())
+            ![Format::Design, Format::Patch].contains(&format.get())
+                && app.read(|design| design.policy().alibaba().is_some())
         }),
         move |divisible| {
             let control = Control::loose(
@@ -138,16 +141,16 @@ fn shown(
 ) -> AnyView {
     let diff = changes.map_or_else(nothing, |(diff, is_file)| {
         let same = if is_file { "the opened file, byte for byte" } else { "the text that was opened" };
-        let line = |line: &str| {
-            let class = [('+', "added"), ('-', "removed"), ('@', "muted")].iter().find(|(mark, _)| line.starts_with(*mark)).map_or("", |(_, class)| class);
-            view! { <div class=class>{line.to_owned()}</div> }
-        };
         match diff.is_empty() {
             true => div("callout", row![format!("Nothing has changed: this is {same}.")]),
-            false => view! { <pre class="code diff" tabindex="0" role="group" aria-label="Changes to the opened file">{diff.lines().take(2000).map(line).collect_view()}</pre> }.into_any(),
+            false => coloured_diff(&diff, "Changes to the opened file"),
         }
     });
-    let Export { text, file_name, notes, .. } = &*export;
+    let Export { text, file_name, notes, files, .. } = &*export;
+    let notes = list(notes.iter().map(|note| div("callout", row![note.clone()])));
+    if format == Format::Patch && text.is_empty() {
+        return row![notes, div("callout", row!["Nothing in the files has changed, so there is no patch."])];
+    }
     let head = text[..text.floor_char_boundary(MOST_SHOWN)].to_owned()
         + if text.len() > MOST_SHOWN { "\n… The download has the rest." } else { "" };
     let (saved, copied) = (export.clone(), export.clone());
@@ -155,7 +158,7 @@ fn shown(
     let copy = move |_| app.copy(copied.text.trim_start_matches('\u{feff}').to_owned(), "the export");
     let is_waiting = move || !is_ready.get();
     row![
-        list(notes.iter().map(|note| div("callout", row![note.clone()]))),
+        notes,
         diff,
         view! {
             <div class="actions spaced">
@@ -164,6 +167,40 @@ fn shown(
             </div>
         },
         how_to_deploy(app, commands, format),
-        view! { <pre class="code" tabindex="0" role="group" aria-label="Exported text">{head}</pre> },
+        if format == Format::Patch {
+            coloured_diff(&head, "Exported text")
+        } else {
+            plain_text(head, "Exported text")
+        },
+        list(files.iter().map(|file| changed_file(app, file, is_ready))),
     ]
+}
+
+fn plain_text(text: String, label: &str) -> AnyView {
+    view! { <pre class="code" tabindex="0" role="group" aria-label=label.to_owned()>{text}</pre> }.into_any()
+}
+
+fn coloured_diff(diff: &str, label: &'static str) -> AnyView {
+    let marks = [("+++ ", "muted"), ("--- ", "muted"), ("+", "added"), ("-", "removed"), ("@", "muted")];
+    let line = |line: &str| {
+        let class = marks.iter().find(|(mark, _)| line.starts_with(mark)).map_or("", |(_, class)| class);
+        view! { <div class=class>{line.to_owned()}</div> }
+    };
+    let cut = (diff.lines().count() > MOST_DIFF_LINES).then_some("… The download has the rest.");
+    view! { <pre class="code diff" tabindex="0" role="group" aria-label=label>{diff.lines().take(MOST_DIFF_LINES).map(line).collect_view()}{cut}</pre> }.into_any()
+}
+
+/// One of the files that a patch changes, as it is afterwards.
+fn changed_file(app: App, file: &Export, is_ready: Memo<bool>) -> AnyView {
+    let (name, bytes, text) = (name_of(&file.file_name).to_owned(), file.bytes(), file.text.clone());
+    let label = format!("Save {name}");
+    let is_waiting = move || !is_ready.get();
+    let actions = view! {
+        <div class="actions spaced">
+            <button type="button" class="button" disabled=is_waiting on:click=move |_| host::download(&name, &bytes)>{label}</button>
+            <button type="button" class="button" disabled=is_waiting on:click=move |_| app.copy(text.clone(), "the file")>"Copy file"</button>
+        </div>
+    };
+    let head = file.text[..file.text.floor_char_boundary(MOST_SHOWN)].to_owned();
+    fold(format!("{} as it will be", file.file_name), row![actions, plain_text(head, &file.file_name)])
 }

@@ -43,6 +43,9 @@ impl Errands {
 impl App {
     /// Needs no worker unless it is large, since it is the last way to keep work when all else fails.
     pub fn download_design(self, document: Document) {
+        self.warn(&Vec::from_iter(
+            document.configuration.as_ref().map(|configuration| configuration.disclosure()),
+        ));
         let recording = document.design.load.recording.as_ref();
         if recording.is_none_or(|recording| recording.steps.len() * recording.columns.len() <= FEW_VALUES) {
             return host::save_file(&document.design_file());
@@ -75,7 +78,7 @@ impl App {
         });
     }
 
-    /// For a template that is too large to be read at every key.
+    /// For a configuration, or a template that is too large to be read at every key.
     pub fn give_parameter(self, name: String, text: String) {
         let sent = self.document.get_untracked();
         let job =

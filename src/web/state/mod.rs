@@ -27,7 +27,7 @@ use crate::sim::overlay::Scheduled;
 use crate::time::{Minute, Zone};
 use crate::web::memo::{Memo, derived};
 use crate::web::worker::Remote;
-use crate::worker::jobs::{Calibrate, Upload};
+use crate::worker::jobs::{Calibrate, Label, Upload};
 
 choice! {
     Tab {
@@ -43,11 +43,28 @@ choice! {
 pub enum Dialog {
     Open,
     /// What was opened, and a label for each of the settings in it.
-    Choose(Vec<Upload>, Vec<String>),
+    Choose(Vec<Upload>, Vec<Label>),
     Share,
     Designs,
     /// With the metrics and the logs of actions that were dropped, if any were.
     Metrics(Option<Upload>, Vec<Upload>),
+}
+
+/// The settings in what was last opened. A design keeps only its own files, so these last until the page is left.
+#[derive(Clone)]
+pub struct Choices {
+    pub files: Vec<Upload>,
+    pub labels: Vec<Label>,
+    pub chosen: usize,
+    pub left: Vec<Left>,
+}
+
+/// One of the choices as it was left, with the id that it is saved under.
+#[derive(Clone)]
+pub struct Left {
+    pub index: usize,
+    pub document: Document,
+    pub id: Option<String>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -74,6 +91,7 @@ pub struct App {
     pub zones: Memo<Vec<Zone>>,
     /// How the model agrees with the run history, if there is one.
     pub calibration: Remote<Arc<Calibration>>,
+    pub choices: RwSignal<Option<Choices>>,
     pub tab: RwSignal<Tab>,
     pub dialog: RwSignal<Option<Dialog>>,
     pub notice: RwSignal<Option<Notice>>,
@@ -119,6 +137,7 @@ impl App {
             schedules,
             zones: Memo::new(move |_| schedules.with(|schedules| zones_of(schedules, added_zones.get()))),
             calibration: Remote::new(0, calibrate, |_, calibration| Arc::new(calibration.0)),
+            choices: RwSignal::default(),
             tab: RwSignal::default(),
             dialog: RwSignal::default(),
             notice,
@@ -143,6 +162,17 @@ impl App {
 
     pub fn read<T>(self, part: impl FnOnce(&Design) -> T) -> T {
         self.document.with(|document| part(&document.design))
+    }
+
+    /// Where the field with this key was read from, if that was Terraform or Bicep.
+    pub fn origin(self, key: &str) -> Option<String> {
+        self.document.with(|document| {
+            let origin = document
+                .configuration
+                .as_ref()?
+                .origin(|place| place_key(place) == key, document.design.policy())?;
+            Some(format!("From {origin}"))
+        })
     }
 
     /// The clock that the run is shown on.
@@ -171,6 +201,7 @@ impl App {
         self.generation.update(|generation| *generation += 1);
         self.document.set(document);
         self.editing.reset();
+        self.choices.set(None);
         self.baseline.set(None);
         self.pinned.set(None);
         self.chosen_zone.set(None);

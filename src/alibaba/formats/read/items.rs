@@ -246,7 +246,9 @@ pub fn task(node: &Node, id: Id, notes: &Notes) -> Task {
          LaunchExpirationTime RecurrenceType RecurrenceValue RecurrenceEndTime TaskEnabled"
     ));
     fields.require(&[("LaunchTime", Field::Launch)]);
-    let filled = |key: &str| fields.get(key).and_then(Node::scalar).filter(|text| !text.is_empty());
+    // A value that is unknown is not an empty one.
+    let filled =
+        |key: &str| fields.get(key).and_then(crate::source::symbol::shown).filter(|text| !text.is_empty());
     let time = |key, field| {
         let read = |node: &Node| time::parse_instant(node.str()?).ok().map(time::digits_of);
         filled(key).and_then(|_| fields.optional(key, field, "a time such as 2027-01-04T23:30Z", read))
@@ -260,6 +262,7 @@ pub fn task(node: &Node, id: Id, notes: &Notes) -> Task {
     let repeat = filled("RecurrenceType").map_or(Some(Repeat::Once), |kind| {
         fields.require(&[("RecurrenceValue", Field::Repeat)]);
         let expected = "a number of days for Daily, a list of 0 to 6 for Weekly, A-B for Monthly, or an expression for Cron";
+        fields.text("RecurrenceType", Field::Repeat)?;
         fields.optional("RecurrenceValue", Field::Repeat, expected, |value| repeat(&kind, &value.scalar()?))
     });
     Task {

@@ -1,27 +1,16 @@
 //! Works out template expressions on demand. What cannot be worked out becomes an unknown value, never a failure.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::expression::{self, Content, Expression};
-use super::functions::{self, invalid, text, unknown};
+use super::functions::{self, text, unknown};
 use super::parameters::breach;
 use crate::finding::unresolved::Cause;
-use crate::limits;
 use crate::source::json::{Entry, Kind, Node};
-
-/// Steps of evaluation for one file. A step is one expression, or 64 bytes of a computed value.
-const STEP_BUDGET: usize = 2_000_000;
-/// The largest template that Azure accepts after expansion.
-const LARGEST_VALUE: usize = 4 * 1024 * 1024;
-const MOST_COPIES: i64 = 800;
-
-#[derive(Default)]
-pub struct Budget {
-    steps: Cell<usize>,
-    depth: Cell<usize>,
-}
+use crate::source::symbol::invalid;
+use crate::source::{Budget, MOST_COPIES};
 
 /// One template's parameters and variables.
 pub struct Scope {
@@ -134,23 +123,8 @@ impl Context {
         }
     }
 
-    /// Keeps every evaluation within the limits on steps, depth and size.
     fn metered(&self, work: impl FnOnce() -> Node) -> Node {
-        let Budget { steps, depth } = &*self.scope.budget;
-        steps.set(steps.get() + 1);
-        if steps.get() > STEP_BUDGET {
-            return invalid("an expression", "the template takes more than its budget of steps to work out");
-        }
-        if depth.get() > 2 * limits::NESTING {
-            return invalid("an expression", "it is nested too deeply");
-        }
-        depth.set(depth.get() + 1);
-        let value = work();
-        depth.set(depth.get() - 1);
-        if value.weight > LARGEST_VALUE || value.depth > limits::NESTING {
-            return invalid("an expression", "its value is larger than a template may be");
-        }
-        value
+        self.scope.budget.metered(work).unwrap_or_else(|why| invalid("an expression", why))
     }
 
     fn evaluate(&self, expression: &Expression) -> Node {
@@ -206,8 +180,7 @@ impl Context {
             }
             _ => self.own_function(name, &values).unwrap_or_else(|| {
                 let value = functions::call(name, &values);
-                let bytes = values.iter().map(|value| value.weight).sum::<usize>() + value.weight;
-                self.scope.budget.steps.set(self.scope.budget.steps.get().saturating_add(bytes / 64));
+                self.scope.budget.spend_on(values.iter().chain([&value]));
                 value
             }),
         }

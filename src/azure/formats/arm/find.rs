@@ -46,28 +46,33 @@ pub struct Placement {
 pub struct Resource {
     pub resource_type: String,
     pub(super) raw: Node,
-    pub(super) context: Context,
+    /// `None` if it is worked out already.
+    pub(super) context: Option<Context>,
     pub placement: Placement,
 }
 
 impl Resource {
+    fn value(&self, raw: &Node) -> Node {
+        self.context.as_ref().map_or_else(|| raw.clone(), |context| context.value(raw))
+    }
+
     /// Works out one property and nothing else.
     pub fn get(&self, path: &[&str]) -> Option<Node> {
         let (first, rest) = path.split_first()?;
         self.raw
             .path(path)
-            .map(|raw| self.context.value(raw))
-            .or_else(|| self.context.value(self.raw.get(first)?).path(rest).cloned())
+            .map(|raw| self.value(raw))
+            .or_else(|| self.value(self.raw.get(first)?).path(rest).cloned())
     }
 
     pub fn whole(&self) -> Node {
-        self.context.value(&self.raw)
+        self.value(&self.raw)
     }
 
     /// Without its child resources, which are found on their own.
     pub fn own(&self) -> serde_json::Value {
         let entries = self.raw.entries().iter().filter(|entry| !entry.key.eq_ignore_ascii_case("resources"));
-        self.context.value(&Node::new(Kind::Object(entries.cloned().collect()))).to_value()
+        self.value(&Node::new(Kind::Object(entries.cloned().collect()))).to_value()
     }
 }
 

@@ -4,6 +4,7 @@ use super::expression::quote;
 use crate::azure::symbolic::{self, GROUP, SUBSCRIPTION};
 use crate::finding::unresolved::Cause;
 use crate::source::json::{self, Entry, Kind, Node};
+use crate::source::symbol::{invalid, worst_cause};
 
 /// Bounds the functions whose result can be far larger than their arguments.
 const LONGEST: usize = 1024 * 1024;
@@ -16,14 +17,6 @@ pub fn unknown(code: &str, cause: Cause) -> Node {
     Node::new(Kind::Unknown { expression: symbolic::mark(code), cause })
 }
 
-pub fn invalid(found: &str, why: &str) -> Node {
-    let found = found.chars().take(200).collect();
-    unknown(
-        "invalid()",
-        Cause::Invalid { found, expected: format!("an expression that can be worked out, but {why}") },
-    )
-}
-
 /// A value as text, with symbolic parts for what is unknown.
 pub fn symbolic(value: &Node) -> Option<String> {
     match &*value.kind {
@@ -32,18 +25,6 @@ pub fn symbolic(value: &Node) -> Option<String> {
         Kind::Bool(value) => Some(if *value { "True" } else { "False" }.to_owned()),
         _ => value.scalar(),
     }
-}
-
-/// The cause that the user can do most about, among these values and all that they contain.
-fn worst_cause(values: &[Node], deep: bool) -> Option<Cause> {
-    let causes = values.iter().filter_map(|value| match &*value.kind {
-        Kind::Unknown { cause, .. } => Some(cause.clone()),
-        _ if deep => worst_cause(&value.children().cloned().collect::<Vec<_>>(), true),
-        _ => None,
-    });
-    causes.min_by_key(|cause| {
-        (!matches!(cause, Cause::Invalid { .. }), !matches!(cause, Cause::Parameter { .. }))
-    })
 }
 
 fn code(value: &Node) -> String {
@@ -257,23 +238,12 @@ fn on_text(name: &str, values: &[Node]) -> Option<Node> {
         "json" => {
             return Some(
                 json::parse(&whole, usize::MAX)
-                    .map_or_else(|_| invalid(&whole, "that is not JSON"), |it| detached(&it)),
+                    .map_or_else(|_| invalid(&whole, "that is not JSON"), |it| it.detached()),
             );
         }
         _ => return None,
     };
     Some(text(&built))
-}
-
-/// Without its positions, which are inside a string and not in any file.
-fn detached(value: &Node) -> Node {
-    Node::new(match &*value.kind {
-        Kind::List(items) => Kind::List(items.iter().map(detached).collect()),
-        Kind::Object(entries) => Kind::Object(
-            entries.iter().map(|it| Entry { value: detached(&it.value), ..it.clone() }).collect(),
-        ),
-        _ => return Node { literal: None, ..value.clone() },
-    })
 }
 
 fn on_collections(name: &str, values: &[Node]) -> Option<Node> {

@@ -1,9 +1,10 @@
 //! Azure Resource Manager JSON: templates, bare resources and API replies, in and out.
 
+mod declared;
 mod evaluate;
 pub mod expression;
 mod find;
-mod functions;
+pub(super) mod functions;
 mod number_format;
 mod parameters;
 mod patch;
@@ -15,7 +16,10 @@ mod write;
 
 use std::sync::Arc;
 
-pub use parameters::{Parameter, is_parameters_file};
+pub use declared::{left_out, read_declared, tree};
+pub(super) use parameters::breach;
+pub use parameters::is_parameters_file;
+pub use patch::require_no_copied_stand_in;
 use serde::{Deserialize, Serialize};
 pub use template::{
     API_VERSION, NAMESPACE_API_VERSION, bare_resource, local_resource, queue_properties, resources, template,

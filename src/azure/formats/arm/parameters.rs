@@ -6,18 +6,11 @@ use super::{PARAMETERS_FILE, POLICY_FILE, Reading, Source};
 use crate::azure::Field;
 use crate::finding::Place;
 use crate::finding::unresolved::{Cause, Unresolved};
-use crate::source::File;
 use crate::source::json::splice::{self, Member, Splice};
 use crate::source::json::{self, Entry, Node};
+use crate::source::{File, Input};
 use crate::words::{self, quoted};
 use crate::{limits, names};
-
-/// A parameter that the policy needs, or that the user has typed.
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct Parameter {
-    pub name: String,
-    pub allowed: Vec<String>,
-}
 
 pub fn is_parameters_file(node: &Node) -> bool {
     node.get("resources").is_none() && node.get("parameters").is_some_and(Node::is_object)
@@ -65,29 +58,29 @@ impl Source {
     }
 
     /// Those in use, each with the value that it has been given.
-    pub fn parameters_with_values(&self) -> Result<Vec<(Parameter, String)>, String> {
+    pub fn parameters_with_values(&self) -> Result<Vec<(Input, String)>, String> {
         let given = self.given().ok().flatten();
-        let with_value = |parameter: Parameter| {
+        let with_value = |parameter: Input| {
             let value = given.as_ref().and_then(|given| value_in(given, &parameter.name)).map(as_typed);
             (parameter, value.unwrap_or_default())
         };
         Ok(self.parameters_in_use()?.into_iter().map(with_value).collect())
     }
 
-    pub fn parameters_in_use(&self) -> Result<Vec<Parameter>, String> {
+    pub fn parameters_in_use(&self) -> Result<Vec<Input>, String> {
         let without_values = Self { parameters: None, ..self.clone() }.read()?.setting;
         let breaches = self.breaches()?.into_iter().map(|breach| breach.key);
         let needed = [without_values, self.read()?.setting]
             .into_iter()
             .flat_map(|setting| setting.missing_parameters());
         let declarations = self.declarations()?;
-        let mut all: Vec<Parameter> = Vec::new();
+        let mut all: Vec<Input> = Vec::new();
         for name in needed.chain(self.typed.iter().cloned()).chain(breaches) {
             if all.iter().any(|other| other.name.eq_ignore_ascii_case(&name)) {
                 continue;
             }
             let allowed = declared(&declarations, &name).and_then(|entry| entry.value.get("allowedValues"));
-            all.push(Parameter {
+            all.push(Input {
                 name,
                 allowed: allowed.iter().flat_map(|list| list.items()).map(as_typed).collect(),
             });
@@ -230,7 +223,7 @@ fn as_typed(value: &Node) -> String {
 }
 
 /// What a value must be, if it breaks its parameter's declaration.
-pub(super) fn breach(value: &Node, declaration: &Node) -> Option<String> {
+pub fn breach(value: &Node, declaration: &Node) -> Option<String> {
     if matches!(*value.kind, json::Kind::Unknown { .. } | json::Kind::Null) {
         return None;
     }

@@ -10,12 +10,13 @@ use serde_json::{Map, Value};
 
 use super::find::{Candidate, Found, Resource};
 use super::template::{in_template, outside_template};
-use super::write::{ID_KEY, Writer, respelt};
+use super::write::{Writer, respelt};
 use super::{PARAMETERS_FILE, POLICY_FILE, Source, read};
 use crate::azure::{Field, Setting};
 use crate::finding::unresolved::{self, Unresolved};
 use crate::source::json::splice::{self, Member, Splice};
 use crate::source::json::{self, Location, Node};
+use crate::source::rewrite::ID_KEY;
 use crate::words::quoted;
 
 pub struct Patched {
@@ -148,7 +149,7 @@ fn shared_locations(found: &Found, except: usize) -> HashSet<Location> {
 }
 
 /// A stand-in keeps its expression only where the file has it already.
-fn require_no_copied_stand_in(original: &Setting, wanted: &Setting) -> Result<(), String> {
+pub fn require_no_copied_stand_in(original: &Setting, wanted: &Setting) -> Result<(), String> {
     let helpers = |setting: &Setting| -> Vec<_> {
         let helpers = setting.profiles.iter().filter(|profile| profile.is_helper());
         helpers.map(|helper| (helper.id, helper.schedule.clone())).collect()
@@ -197,7 +198,7 @@ fn surroundings(found: &Found, except: usize) -> Vec<Value> {
 }
 
 /// Edits that the opened file has no place for.
-fn left_out(original: &Setting, wanted: &Setting, node: &Node) -> Vec<String> {
+pub(super) fn left_out(original: &Setting, wanted: &Setting, node: &Node) -> Vec<String> {
     let own = |it: &Setting| {
         let crate::azure::Target { partitions, declared, capacity, queue, sku, .. } = it.target.clone();
         (partitions, declared, capacity, queue, sku, it.manual)

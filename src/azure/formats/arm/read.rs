@@ -335,6 +335,7 @@ fn complete_target(setting: &mut Setting, candidate: &Candidate) {
     let sku_paths: [&[&str]; 4] = [&["sku", "name"], &["sku", "tier"], &["sku"], &["properties", "sku"]];
     target.sku =
         sku_paths.iter().find_map(|path| Some(declared?.get(path)?.str()?.to_owned())).unwrap_or_default();
+    target.keeps_size = declared.is_some_and(|declared| declared.get(&["keepsSize"]).is_some());
     target.rival = candidate.rival.clone().map(|(name, is_deployed)| Rival {
         name,
         target: target.id.clone(),

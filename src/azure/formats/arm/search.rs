@@ -91,7 +91,7 @@ impl Search {
                 self.resources.push(Resource {
                     resource_type,
                     raw: raw.clone(),
-                    context: context.clone(),
+                    context: Some(context.clone()),
                     placement: placement.clone(),
                 });
             }

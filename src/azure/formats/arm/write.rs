@@ -7,10 +7,8 @@ use crate::azure::{Field, Profile, Role, Rule, Schedule, Setting, symbolic};
 use crate::choice::Choice;
 use crate::finding::{Place, unresolved};
 use crate::source::json::{number, without_nulls};
+use crate::source::rewrite::ID_KEY;
 use crate::time::{Zone, duration};
-
-/// Marks which profile or rule an object is, so that a patch can tell a move from an edit.
-pub const ID_KEY: &str = "$id";
 
 pub struct Writer<'a> {
     pub setting: &'a Setting,

@@ -2,7 +2,8 @@
 
 use leptos::prelude::*;
 
-use crate::azure::formats::arm::{Parameter, Source};
+use crate::azure::formats::arm::Source;
+use crate::source::Input;
 use crate::web::controls::{Control, div, file_picker, live_text, nothing, when};
 use crate::web::memo::Memo;
 use crate::web::opening;
@@ -66,12 +67,7 @@ pub fn card(app: App) -> AnyView {
     })
 }
 
-fn line(
-    app: App,
-    all: Memo<Vec<(Parameter, String)>>,
-    source: Memo<Option<Source>>,
-    name: String,
-) -> AnyView {
+fn line(app: App, all: Memo<Vec<(Input, String)>>, source: Memo<Option<Source>>, name: String) -> AnyView {
     let name = StoredValue::new(name);
     let listed =
         move || all.with(|all| all.iter().find(|(parameter, _)| parameter.name == name.get_value()).cloned());

@@ -2,13 +2,15 @@
 
 use serde_json::Value;
 
-use super::arm;
+use super::{SETTING, SETTING_TYPE};
+use crate::azure::formats::arm;
 use crate::azure::symbolic::{self, GROUP, Inputs, LOCATION, Part, SUBSCRIPTION};
 use crate::azure::{PredictiveMode, Setting};
 use crate::names;
 use crate::sim::{Direction, Statistic};
 use crate::source::Written;
 use crate::source::hcl::{self, Block};
+use crate::source::terraform::names::from_api;
 use crate::time::Zone;
 
 const PROVIDER: &str = r#"terraform {
@@ -33,11 +35,10 @@ pub fn write(setting: &Setting) -> Written {
     let group = writer.text(group.unwrap_or(GROUP));
     let mut blocks = Vec::new();
     if let Some(namespace) = &resources.namespace {
-        let mut block = writer.block(
-            r#"resource "azurerm_servicebus_namespace" "this""#,
-            namespace,
-            &[("name", "name"), ("location", "location")],
-        );
+        let mut block = Block::new(r#"resource "azurerm_servicebus_namespace" "this""#);
+        for name in ["name", "location"] {
+            block.set(name, writer.text(namespace[name].as_str().unwrap_or_default()));
+        }
         block.set("resource_group_name", group.clone());
         block.set("sku", "\"Premium\"".to_owned());
         let size = namespace["sku"]["capacity"].as_i64().unwrap_or(1);
@@ -88,7 +89,7 @@ const LARGEST_CAPACITY: i64 = 16;
 const NAMESPACE: &str = "azurerm_servicebus_namespace.this.id";
 
 /// What the provider has no way to say.
-fn inexpressible(setting: &Setting) -> Vec<String> {
+pub fn inexpressible(setting: &Setting) -> Vec<String> {
     let rules = || setting.profiles.iter().flat_map(|profile| &profile.rules);
     let zones = setting.profiles.iter().filter_map(|profile| Zone::windows_id(profile.zone_name()?));
     let unlisted = zones.filter(|id| !Zone::is_documented(id)).take(1).map(|id| {
@@ -133,125 +134,30 @@ struct Writer<'a> {
     namespace_id: Option<&'a str>,
 }
 
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
+/// The setting's arguments and blocks, less what the provider has no way to say.
+pub(super) fn arguments(resource: &Value) -> Value {
+    let mut arguments = from_api(resource, SETTING);
+    if let Some(members) = arguments.as_object_mut().filter(|members| {
+        members.get("predictive").is_some_and(|blocks| blocks[0]["scale_mode"] == "Disabled")
+    }) {
+        members.shift_remove("predictive");
+    }
+    arguments
 }
 
 impl Writer<'_> {
-    /// A block with those of `names` (the argument, and its key in ARM) that `from` has.
-    fn block(&mut self, head: &'static str, from: &Value, names: &[(&'static str, &str)]) -> Block {
-        let present = names.iter().filter(|(_, key)| !from[key].is_null());
-        Block {
-            head: head.to_owned(),
-            values: present.map(|(name, key)| (*name, self.value(&from[key]))).collect(),
-            children: Vec::new(),
-        }
-    }
-
     fn setting(&mut self, resource: &Value, group: String) -> Block {
-        let properties = &resource["properties"];
-        let head = r#"resource "azurerm_monitor_autoscale_setting" "this""#;
-        let mut block =
-            self.block(head, resource, &[("name", "name"), ("location", "location"), ("tags", "tags")]);
-        block.set("resource_group_name", group);
-        block.values.extend(
-            self.block(
-                "",
-                properties,
-                &[("target_resource_id", "targetResourceUri"), ("enabled", "enabled")],
-            )
-            .values,
-        );
-        block.children.extend(items(&properties["profiles"]).map(|profile| self.profile(profile)));
-        for notification in items(&properties["notifications"]) {
-            let email = [
-                ("custom_emails", "customEmails"),
-                ("send_to_subscription_administrator", "sendToSubscriptionAdministrator"),
-                ("send_to_subscription_co_administrator", "sendToSubscriptionCoAdministrators"),
-            ];
-            let mut children = vec![self.block("email", &notification["email"], &email)];
-            let webhook = [("service_uri", "serviceUri"), ("properties", "properties")];
-            children.extend(items(&notification["webhooks"]).map(|it| self.block("webhook", it, &webhook)));
-            block.children.push(Block { head: "notification".to_owned(), values: Vec::new(), children });
+        let mut resource = resource.clone();
+        for profile in resource["properties"]["profiles"].as_array_mut().into_iter().flatten() {
+            profile["rules"]
+                .as_array_mut()
+                .into_iter()
+                .for_each(|rules| rules.retain(|rule| rule["scaleAction"]["direction"] != "None"));
         }
-        let predictive = &properties["predictiveAutoscalePolicy"];
-        if predictive["scaleMode"].as_str().is_some_and(|mode| mode != "Disabled") {
-            block.children.push(self.block(
-                "predictive",
-                predictive,
-                &[("scale_mode", "scaleMode"), ("look_ahead_time", "scaleLookAheadTime")],
-            ));
-        }
+        let head = format!(r#"resource "{SETTING_TYPE}" "this""#);
+        let mut block = Block::of(head, &arguments(&resource), &mut |text| self.text(text));
+        block.values.insert(1, ("resource_group_name".to_owned(), group));
         block
-    }
-
-    fn profile(&mut self, profile: &Value) -> Block {
-        let mut block = self.block("profile", profile, &[("name", "name")]);
-        let sizes =
-            ["minimum", "maximum", "default"].map(|name| (name, unquoted(&profile["capacity"][name])));
-        block.children.push(Block {
-            head: "capacity".to_owned(),
-            values: sizes.into(),
-            children: Vec::new(),
-        });
-        for rule in items(&profile["rules"]).filter(|rule| rule["scaleAction"]["direction"] != "None") {
-            let names = [
-                ("metric_name", "metricName"),
-                ("metric_namespace", "metricNamespace"),
-                ("metric_resource_id", "metricResourceUri"),
-                ("time_grain", "timeGrain"),
-                ("statistic", "statistic"),
-                ("time_window", "timeWindow"),
-                ("time_aggregation", "timeAggregation"),
-                ("operator", "operator"),
-                ("threshold", "threshold"),
-                ("divide_by_instance_count", "dividePerInstance"),
-            ];
-            let mut trigger = self.block("metric_trigger", &rule["metricTrigger"], &names);
-            let names = [("name", "DimensionName"), ("operator", "Operator"), ("values", "Values")];
-            trigger.children.extend(
-                items(&rule["metricTrigger"]["dimensions"]).map(|it| self.block("dimensions", it, &names)),
-            );
-            let mut action = self.block(
-                "scale_action",
-                &rule["scaleAction"],
-                &[("direction", "direction"), ("type", "type"), ("cooldown", "cooldown")],
-            );
-            action.set("value", unquoted(&rule["scaleAction"]["value"]));
-            block.children.push(Block {
-                head: "rule".to_owned(),
-                values: Vec::new(),
-                children: vec![trigger, action],
-            });
-        }
-        let recurrence =
-            [("timezone", "timeZone"), ("days", "days"), ("hours", "hours"), ("minutes", "minutes")];
-        let schedules = [
-            self.block("recurrence", &profile["recurrence"]["schedule"], &recurrence),
-            self.block(
-                "fixed_date",
-                &profile["fixedDate"],
-                &[("timezone", "timeZone"), ("start", "start"), ("end", "end")],
-            ),
-        ];
-        block.children.extend(schedules.into_iter().filter(|schedule| !schedule.values.is_empty()));
-        block
-    }
-
-    fn value(&mut self, value: &Value) -> String {
-        match value {
-            Value::String(text) => self.text(text),
-            Value::Array(list) => {
-                format!("[{}]", list.iter().map(|item| self.value(item)).collect::<Vec<_>>().join(", "))
-            }
-            Value::Object(members) if !members.is_empty() => {
-                let pairs = members
-                    .iter()
-                    .map(|(key, value)| format!("{} = {}", self.quoted(key), self.value(value)));
-                format!("{{ {} }}", pairs.collect::<Vec<_>>().join(", "))
-            }
-            other => other.to_string(),
-        }
     }
 
     fn text(&mut self, text: &str) -> String {
@@ -287,11 +193,6 @@ impl Writer<'_> {
         }
         format!("\"{out}\"")
     }
-}
-
-/// ARM writes whole numbers as strings.
-fn unquoted(digits: &Value) -> String {
-    digits.as_str().unwrap_or_default().to_owned()
 }
 
 fn variable_name(name: &str) -> String {

@@ -2,10 +2,11 @@
 
 use serde_json::Value;
 
-use super::arm::{self, API_VERSION, NAMESPACE_API_VERSION};
 use crate::azure::Setting;
+use crate::azure::formats::arm::{self, API_VERSION, NAMESPACE_API_VERSION};
 use crate::azure::symbolic::{self, Inputs, Part};
 use crate::source::Written;
+use crate::source::bicep::write as syntax;
 
 pub fn write(setting: &Setting) -> Written {
     let mut resources = arm::resources(setting);
@@ -67,35 +68,7 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn value(&mut self, value: &Value, indent: &str) -> String {
-        let inner = format!("{indent}  ");
-        let block = |open, lines: Vec<String>, close| match lines.is_empty() {
-            true => format!("{open}{close}"),
-            false => format!(
-                "{open}\n{}{indent}{close}",
-                lines.iter().map(|line| format!("{inner}{line}\n")).collect::<String>()
-            ),
-        };
-        match value {
-            Value::String(text) => self.text(text),
-            // Bicep has no decimal literals.
-            Value::Number(number) if !number.is_i64() => format!("json('{number}')"),
-            Value::Array(items) => {
-                block('[', items.iter().map(|item| self.value(item, &inner)).collect(), ']')
-            }
-            Value::Object(members) => {
-                let line = |(key, value): (&String, &Value)| {
-                    format!("{}: {}", self.key(key), self.value(value, &inner))
-                };
-                block('{', members.iter().map(line).collect(), '}')
-            }
-            other => other.to_string(),
-        }
-    }
-
-    fn key(&mut self, key: &str) -> String {
-        let plain = key.starts_with(|c: char| c.is_ascii_alphabetic())
-            && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        if plain && !["true", "false", "null"].contains(&key) { key.to_owned() } else { self.quoted(key) }
+        syntax::value(value, indent, &mut |text| self.text(text))
     }
 
     fn text(&mut self, text: &str) -> String {
@@ -118,13 +91,8 @@ impl Writer<'_> {
     }
 
     fn quoted(&mut self, text: &str) -> String {
-        let escape = |c: char| match c {
-            '\\' | '\'' => format!("\\{c}"),
-            _ if c.is_control() => format!("\\u{{{:x}}}", u32::from(c)),
-            _ => c.to_string(),
-        };
         let parts = symbolic::parts(text).into_iter().map(|part| match part {
-            Part::Text(text) => text.chars().map(escape).collect::<String>().replace("${", "\\${"),
+            Part::Text(text) => syntax::escape(text),
             Part::Expression(code) => format!("${{{}}}", self.expression(code)),
         });
         format!("'{}'", parts.collect::<String>())

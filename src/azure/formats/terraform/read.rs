@@ -1,0 +1,133 @@
+//! Reads settings, and the resources that they scale, from worked-out Terraform.
+
+use serde_json::Value;
+
+use super::{SETTING, SETTING_TYPE};
+use crate::azure::formats::arm::{self, Reading, functions};
+use crate::azure::symbolic::{GROUP, SUBSCRIPTION};
+use crate::azure::{Setting, catalogue};
+use crate::finding::Place;
+use crate::finding::unresolved::{Cause, Unresolved};
+use crate::source::json::{Kind, Node};
+use crate::source::terraform::{Arguments, names};
+use crate::source::{Declared, Evaluation, symbol};
+
+/// Types of the provider, after `azurerm_`, that can be scaled or watched.
+const TYPES: [(&str, &str); 22] = [
+    ("servicebus_namespace", "Microsoft.ServiceBus/namespaces"),
+    ("service_plan", "Microsoft.Web/serverfarms"),
+    ("app_service_plan", "Microsoft.Web/serverfarms"),
+    ("virtual_machine_scale_set", "Microsoft.Compute/virtualMachineScaleSets"),
+    ("linux_virtual_machine_scale_set", "Microsoft.Compute/virtualMachineScaleSets"),
+    ("windows_virtual_machine_scale_set", "Microsoft.Compute/virtualMachineScaleSets"),
+    ("orchestrated_virtual_machine_scale_set", "Microsoft.Compute/virtualMachineScaleSets"),
+    ("api_management", "Microsoft.ApiManagement/service"),
+    ("signalr_service", "Microsoft.SignalRService/SignalR"),
+    ("web_pubsub", "Microsoft.SignalRService/WebPubSub"),
+    ("kusto_cluster", "Microsoft.Kusto/clusters"),
+    ("stream_analytics_job", "Microsoft.StreamAnalytics/streamingjobs"),
+    ("eventhub_namespace", "Microsoft.EventHub/namespaces"),
+    ("storage_account", "Microsoft.Storage/storageAccounts"),
+    ("application_insights", "Microsoft.Insights/components"),
+    ("application_gateway", "Microsoft.Network/applicationGateways"),
+    ("lb", "Microsoft.Network/loadBalancers"),
+    ("app_service", "Microsoft.Web/sites"),
+    ("linux_web_app", "Microsoft.Web/sites"),
+    ("windows_web_app", "Microsoft.Web/sites"),
+    ("linux_function_app", "Microsoft.Web/sites"),
+    ("windows_function_app", "Microsoft.Web/sites"),
+];
+
+/// Each of those resources has some of these.
+pub const TARGET_ARGUMENTS: &[&str] =
+    &["name", "sku", "sku_name", "capacity", "instances", "worker_count", "premium_messaging_partitions"];
+
+fn resource_type(kind: &str) -> Option<&'static str> {
+    TYPES
+        .iter()
+        .find(|(own, _)| kind.strip_prefix("azurerm_") == Some(own))
+        .map(|(_, resource_type)| *resource_type)
+}
+
+/// The ids that follow from a resource's arguments.
+pub fn computed(kind: &str, attribute: &str, argument: Arguments) -> Option<Node> {
+    let join = |parts: &[Node]| Some(functions::call("concat", parts)).filter(|id| !symbol::is_invalid(id));
+    match (kind, attribute) {
+        ("azurerm_client_config" | "azurerm_subscription", "subscription_id") => {
+            join(&[Node::text(SUBSCRIPTION)])
+        }
+        ("azurerm_servicebus_queue", "id") => {
+            join(&[argument("namespace_id")?, Node::text("/queues/"), argument("name")?])
+        }
+        (_, "id") => {
+            let resource_type = Node::text(resource_type(kind)?);
+            let group = argument("resource_group_name")
+                .filter(|group| !symbol::is_invalid(group))
+                .unwrap_or(Node::text(GROUP));
+            Some(functions::call("resourceId", &[group, resource_type, argument("name")?]))
+                .filter(|id| !symbol::is_invalid(id))
+        }
+        _ => None,
+    }
+}
+
+/// One for each setting among the resources, in their order.
+pub fn read(evaluation: &Evaluation) -> Vec<(&Declared, Reading)> {
+    let own: Vec<&Declared> =
+        evaluation.resources.iter().filter(|resource| resource.kind == SETTING_TYPE).collect();
+    let settings: Vec<Declared> = own
+        .iter()
+        .map(|setting| Declared { node: names::to_api(&setting.node, SETTING), ..(*setting).clone() })
+        .collect();
+    let targets: Vec<Declared> = evaluation.targets.iter().filter_map(as_template_has_it).collect();
+    let mut readings = arm::read_declared(&settings, &targets);
+    for (reading, declared) in readings.iter_mut().zip(&own) {
+        names::rename(&mut reading.setting.unresolved, SETTING);
+        place_unknown_metrics(&mut reading.setting, &declared.address);
+    }
+    own.into_iter().zip(readings).collect()
+}
+
+fn as_template_has_it(target: &Declared) -> Option<Declared> {
+    let (node, resource_type) = (&target.node, resource_type(&target.kind)?);
+    let block = node.get("sku").and_then(|sku| sku.items().first());
+    let in_block = |name| block?.get(name);
+    // A scale set's SKU is the size of its machines, and tells no tier.
+    let tier = in_block("size").or(in_block("name")).or(node.get("sku_name")).or(node.get("sku"));
+    let size_name =
+        ["capacity", "instances", "worker_count"].into_iter().find(|name| node.get(name).is_some());
+    let size = size_name.and_then(|name| node.get(name)).or(in_block("capacity"));
+    let ignored = node.get("ignore_changes").and_then(Node::str).unwrap_or_default();
+    let is_ignored = |name: &str| ["all", size_name.unwrap_or("capacity"), "sku"].contains(&name);
+    let keeps_size = ignored.split(|c: char| !c.is_alphanumeric() && c != '_').any(is_ignored);
+    let known = |members: &[(&str, Option<&Node>)]| {
+        Node::object(members.iter().filter_map(|(key, value)| Some((*key, (*value)?.clone()))))
+    };
+    let node = Node::object([
+        ("name", node.get("name")?.clone()),
+        ("sku", known(&[("name", tier), ("capacity", size)])),
+        ("properties", known(&[("premiumMessagingPartitions", node.get("premium_messaging_partitions"))])),
+        ("keepsSize", Node::new(if keeps_size { Kind::Bool(true) } else { Kind::Null })),
+    ]);
+    Some(Declared { kind: resource_type.to_owned(), node, ..target.clone() })
+}
+
+/// A plan does not show what a dynamic block refers to. A metric that the target has is taken for the target's.
+fn place_unknown_metrics(setting: &mut Setting, address: &str) {
+    let (unknown, kind) = (symbol::marked(&format!("{address}.metric_resource_id")), setting.target.kind);
+    let rules = setting.profiles.iter_mut().flat_map(|profile| &mut profile.rules);
+    let own = rules.filter(|rule| rule.resource == unknown && catalogue::find(kind, &rule.metric).is_some());
+    if own.map(|rule| rule.resource.clear()).count() > 0 {
+        let what = "The plan does not show which resource some rules watch. They are taken to watch the target, which has their metrics.".to_owned();
+        setting.unresolved.push(Unresolved {
+            place: Place::default(),
+            key: String::new(),
+            cause: Cause::Part { what },
+        });
+    }
+}
+
+/// The setting's arguments and blocks, to be compared with a file.
+pub fn tree(setting: &Setting) -> Value {
+    super::write::arguments(&arm::tree(setting))
+}
