@@ -16,6 +16,7 @@ mod live;
 mod outline;
 pub mod scaler;
 mod schedule;
+mod sentences;
 mod steps;
 pub mod story;
 mod task;

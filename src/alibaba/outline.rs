@@ -1,9 +1,9 @@
 //! A group's fields in words, and where each stands in its JSON.
 
 use super::{Alarm, Group, Rule, RuleKind, Task};
-use crate::edit::outline::{Section, optional};
+use crate::choice::Choice;
+use crate::edit::outline::{Section, listed, optional, pairs};
 use crate::finding::{Id, Ids};
-use crate::time::Zone;
 use crate::words;
 
 type Fields = Vec<(&'static str, String)>;
@@ -17,6 +17,14 @@ impl Group {
             ("desired size", optional(self.desired)),
             ("cooldown", words::duration(self.cooldown)),
             ("active", self.active.to_string()),
+            ("name", self.name.clone()),
+            ("other parameters", pairs(&self.kept)),
+            (
+                "notifications",
+                listed(self.notifications.iter().map(|own| {
+                    format!("{} on {}", own.arn, listed(own.events.iter().map(|event| event.words())))
+                })),
+            ),
         ];
         let mut sections = vec![section(0, "Group", own)];
         sections.extend(self.rules.iter().map(|rule| section(rule.id, &rule.name, rule_fields(rule))));
@@ -33,15 +41,26 @@ impl Group {
             ("effective", alarm.effective.api_form().unwrap_or("always".to_owned())),
             ("rules", words::all(self.rules_of(alarm).map(|rule| &rule.name))),
             ("enabled", alarm.enabled.to_string()),
+            (
+                "statistic",
+                listed(alarm.conditions.iter().map(|condition| {
+                    format!("{} over {}", condition.statistic.words(), words::duration(condition.period))
+                })),
+            ),
+            ("source", format!("{}, group {}", alarm.metric_type.words(), optional(alarm.application_group))),
+            ("dimensions", pairs(alarm.dimensions.iter().cloned())),
+            ("name", alarm.name.clone()),
         ]
     }
 
     fn task_fields(&self, task: &Task) -> Fields {
-        let when = match task.weekly() {
-            Some(weekly) => weekly.shifted(task.offset()).to_string(),
-            None => Zone::or_utc(&task.zone).moment(task.launch_minute()),
-        };
-        vec![("time", when), ("action", self.effect_of(task)), ("enabled", task.enabled.to_string())]
+        vec![
+            ("time", task.timing()),
+            ("action", self.effect_of(task)),
+            ("enabled", task.enabled.to_string()),
+            ("retry for", words::duration(task.retry)),
+            ("name", task.name.clone()),
+        ]
     }
 
     /// `Alarms[0]` and `conditions[1]`.
@@ -67,20 +86,26 @@ fn rule_fields(rule: &Rule) -> Fields {
             ("minimum step", optional(simple.least)),
         ],
         RuleKind::Steps(steps) => {
-            let edges: Vec<String> =
-                steps.bands(0.0).iter().skip(1).map(|band| words::number(band.low)).collect();
+            let bands = steps.bands(0.0);
+            let mut edges: Vec<f64> =
+                bands.iter().flat_map(|band| [band.low, band.high]).filter(|edge| edge.is_finite()).collect();
+            edges.dedup();
+            let edges: Vec<String> = edges.into_iter().map(words::number).collect();
             vec![
                 change,
                 ("band edges from the threshold", edges.join(", ")),
                 ("warm-up", words::duration(steps.warm_up)),
+                ("minimum step", optional(steps.least)),
             ]
         }
         RuleKind::Tracking(tracking) => vec![
             ("target", format!("{} at {}", tracking.metric, words::number(tracking.target))),
             ("warm-up", words::duration(tracking.warm_up)),
+            ("period", words::duration(tracking.period)),
+            ("dimensions", pairs(tracking.dimensions.iter().cloned())),
             ("periods to scale out", tracking.out_count.to_string()),
             ("periods to scale in", optional((!tracking.disable_scale_in).then_some(tracking.in_count))),
         ],
-        RuleKind::Kept(_) => Vec::new(),
+        RuleKind::Kept(parameters) => vec![("parameters", pairs(parameters))],
     }
 }

@@ -62,6 +62,20 @@ impl Setting {
         if condition.id == profile.id || self.is_copy(condition, profile) { condition } else { profile }
     }
 
+    /// As if one condition were in force all the time.
+    pub fn with_only(&self, id: Id) -> Option<Self> {
+        let profile =
+            Profile { schedule: Schedule::None, role: Role::Condition, ..self.profile(id)?.clone() };
+        let unresolved = self.unresolved.iter().filter(|entry| entry.place.item == id).cloned().collect();
+        Some(Self {
+            profiles: vec![profile],
+            enabled: Some(true),
+            target: self.target.clone(),
+            unresolved,
+            ..Self::default()
+        })
+    }
+
     /// The profiles without their faithful copies, the default first.
     pub fn conditions(&self) -> Vec<&Profile> {
         let mut shown: Vec<_> = self.profiles.iter().filter(|it| self.shown_as(it).id == it.id).collect();

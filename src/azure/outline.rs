@@ -2,16 +2,35 @@
 
 use super::{Profile, Rule, Setting, symbolic};
 use crate::choice::Choice;
-use crate::edit::outline::{Section, optional};
+use crate::edit::outline::{Section, listed, optional, pairs};
 use crate::finding::{Ids, TOP};
 use crate::words;
 
 impl Setting {
     pub fn outline(&self) -> Vec<Section> {
+        let administrators = [
+            (self.email_administrator, "the administrator"),
+            (self.email_co_administrators, "the co-administrators"),
+        ];
+        let administrators = administrators.into_iter().filter(|(is_told, _)| *is_told).map(|(_, who)| who);
+        let predictive = self.predictive.map(|own| {
+            format!("{}, ahead by {}", own.mode.words(), optional(own.look_ahead.map(words::duration)))
+        });
         let fields = vec![
             ("autoscale on", self.is_on().to_string()),
             ("manual size", optional(self.manual)),
             ("partitions", self.target.partitions.to_string()),
+            ("name", symbolic::readable(&self.name)),
+            ("target", symbolic::readable(&self.target.id)),
+            ("target's tier", optional(Some(&self.target.sku).filter(|sku| !sku.is_empty()))),
+            ("location", symbolic::readable(&self.location)),
+            ("tags", symbolic::readable(&pairs(self.tags.iter().cloned()))),
+            (
+                "e-mails",
+                symbolic::readable(&listed(self.emails.iter().map(String::as_str).chain(administrators))),
+            ),
+            ("webhooks", listed(self.webhooks.iter().map(fingerprint))),
+            ("predictive", optional(predictive)),
         ];
         let mut sections = vec![Section { ids: TOP, title: "Setting".to_owned(), fields }];
         let schedules = self.schedules();
@@ -44,6 +63,10 @@ impl Setting {
             ("threshold", format!("{} {}", rule.operator.words(), metric.amount(rule.threshold))),
             ("action", rule.effect()),
             ("cooldown", words::duration(rule.cooldown)),
+            (
+                "metric's resource",
+                optional(Some(symbolic::readable(&metric.key.resource)).filter(|id| !id.is_empty())),
+            ),
         ];
         let title =
             format!("{}, {} on {}", symbolic::readable(&profile.name), rule.direction.words(), metric.label);
@@ -61,4 +84,10 @@ impl Setting {
             .chain(rule.map(|index| format!("rules[{index}]")))
             .collect()
     }
+}
+
+/// Shows that a webhook has changed, without its address, which often holds a secret.
+fn fingerprint(webhook: &super::Webhook) -> String {
+    let whole = format!("{} {}", webhook.uri, pairs(webhook.properties.iter().cloned()));
+    format!("one with the checksum {:04x}", crc32fast::hash(whole.as_bytes()) >> 16)
 }

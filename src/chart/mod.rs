@@ -4,6 +4,7 @@
 mod paint;
 mod panels;
 pub mod scale;
+pub mod svg;
 
 use std::ops::Range;
 use std::sync::Arc;

@@ -8,6 +8,8 @@ use plotters_backend::{
 
 use crate::sim::overlay::Tone;
 
+pub(super) const FONT_SIZE: f64 = 11.5;
+
 pub enum Mark {
     Box { from: (f64, f64), to: (f64, f64), ink: Ink, alpha: f64 },
     Area { points: Vec<(f64, f64)>, ink: Ink, alpha: f64 },
@@ -46,6 +48,11 @@ pub enum Palette {
 
 impl Palette {
     fn colour(self, ink: Ink, alpha: f64) -> BackendColor {
+        let [_, red, green, blue] = self.rgb(ink).to_be_bytes();
+        BackendColor { alpha, rgb: (red, green, blue) }
+    }
+
+    pub(super) fn rgb(self, ink: Ink) -> u32 {
         const SERIES: [(u32, u32); 5] = [
             (0x8b6ad6, 0xa78bfa),
             (0xd19a12, 0xe6b84a),
@@ -66,8 +73,7 @@ impl Palette {
             Ink::Bad => (0xb91c1c, 0xff8080),
             Ink::Tone(Tone::Series(index)) => SERIES[index % SERIES.len()],
         };
-        let [_, red, green, blue] = u32::to_be_bytes(if self == Self::Dark { dark } else { light });
-        BackendColor { alpha, rgb: (red, green, blue) }
+        if self == Self::Dark { dark } else { light }
     }
 }
 
@@ -98,7 +104,7 @@ pub fn paint<B: DrawingBackend>(
             Mark::Text { at, text, ink, style } => {
                 backend.draw_text(
                     text,
-                    &Font { colour: palette.colour(*ink, 1.0), style: *style, size: 11.5 * ratio },
+                    &Font { colour: palette.colour(*ink, 1.0), style: *style, size: FONT_SIZE * ratio },
                     pixel(at),
                 )?;
             }

@@ -27,8 +27,10 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Report what is wrong with policies
+    /// Report what is wrong with policies, in files or in whole folders
     Check(Check),
+    /// Compare two files or two checkouts on one load
+    Diff(Diff),
     /// List what is in force when
     Schedule(Schedule),
     /// Play a policy against a load
@@ -46,6 +48,8 @@ pub enum Command {
         #[arg(value_parser = one_of::<Example>())]
         name: Example,
     },
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
     #[command(hide = true)]
     Benchmark,
 }
@@ -78,6 +82,41 @@ pub enum RunStyle {
     Json,
     Csv,
     Markdown,
+    Html,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum CheckStyle {
+    Text,
+    Json,
+    Sarif,
+    Github,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum DiffStyle {
+    Text,
+    Json,
+    Markdown,
+}
+
+#[derive(Args)]
+pub struct Page {
+    /// Where the page is hosted, for links
+    #[arg(long, value_name = "URL", default_value = "http://localhost:8080/")]
+    pub base: String,
+}
+
+#[derive(Args)]
+pub struct Diff {
+    pub old: String,
+    pub new: String,
+    #[command(flatten)]
+    pub load: Load,
+    #[arg(long, default_value = "text")]
+    pub format: DiffStyle,
+    #[command(flatten)]
+    pub page: Page,
 }
 
 #[derive(Args)]
@@ -91,7 +130,7 @@ pub struct Check {
     #[arg(long, value_name = "CODE", value_parser = code)]
     pub allow: Vec<String>,
     #[arg(long, default_value = "text")]
-    pub format: Style,
+    pub format: CheckStyle,
 }
 
 #[derive(Args)]
@@ -174,6 +213,14 @@ pub struct Simulate {
     pub load: Load,
     #[arg(long, default_value = "text")]
     pub format: RunStyle,
+    /// For html and markdown: a reader's clock, on which the schedules are shown too
+    #[arg(long, value_parser = zone, allow_hyphen_values = true)]
+    pub zone: Vec<Zone>,
+    /// For html and markdown: the policy to compare with
+    #[arg(long, value_name = "POLICY")]
+    pub baseline: Option<String>,
+    #[command(flatten)]
+    pub page: Page,
 }
 
 #[derive(Args)]
@@ -226,9 +273,8 @@ pub struct Export {
 #[derive(Args)]
 pub struct Link {
     pub policy: String,
-    /// Where the page is hosted
-    #[arg(long, value_name = "URL", default_value = "http://localhost:8080/")]
-    pub base: String,
+    #[command(flatten)]
+    pub page: Page,
     /// Include webhooks, whose addresses often hold secrets
     #[arg(long)]
     pub with_webhooks: bool,

@@ -1,15 +1,19 @@
 //! Each command, from its arguments to its output.
 
+use std::io::Write;
+
 use serde_json::{Value, json};
 
 use super::arguments::{self, Common, RunStyle, Style};
-use super::policies::Input;
+use super::checking::for_terminal;
 use super::{Output, printable, remark};
 use crate::choice::Choice;
 use crate::design::examples::Example;
-use crate::design::{Design, Document, Edit, Format, Opened};
+use crate::design::{Design, Document, Edit, Format};
 use crate::finding::{Finding, Severity};
-use crate::review::{self, Review};
+use crate::report::located::Located;
+use crate::report::review::{Readers, ReviewDocument};
+use crate::review::Review;
 use crate::sim::Summary;
 use crate::source::json::pretty;
 use crate::time::{Span, Zone, rfc3339};
@@ -18,65 +22,6 @@ use crate::words;
 pub fn output(style: Style, json: Value, lines: Vec<String>, failed: bool) -> Output {
     let text = if style == Style::Json { pretty(&json) } else { printable(&(lines.join("\n") + "\n")) };
     Output::text(text, failed)
-}
-
-/// As a line for people and as JSON.
-fn report(input: &Input, opened: &Opened, finding: &Finding<Edit>) -> (String, Value) {
-    let at = opened.position_of(&finding.place);
-    let file = [at.map_or("", |at| &at.path), &opened.path, &input.name]
-        .into_iter()
-        .find(|path| !path.is_empty())
-        .unwrap_or_default();
-    let line = at.map(|at| at.line);
-    let position = line.map_or(file.to_owned(), |line| format!("{file}:{line}"));
-    let which = if input.settings.len() > 1 { format!("{}: ", opened.name) } else { String::new() };
-    let (severity, message) = (finding.severity.wire(), finding.message());
-    let fixes: Vec<&str> = finding.fixes.iter().map(|fix| fix.label.as_str()).collect();
-    let help: String = fixes.iter().map(|fix| format!("\n    fix: {fix}")).collect();
-    let path = opened.document.design.policy().path_of(&finding.place);
-    let json = json!({ "code": finding.code, "severity": severity, "message": message, "path": path, "file": file, "line": line, "setting": opened.name, "fixes": fixes });
-    (format!("{position}: {severity}[{}]: {which}{message}{help}", finding.code), json)
-}
-
-pub fn check(options: &arguments::Check, common: &Common) -> Result<Output, String> {
-    let (mut reports, mut failed) = (Vec::new(), false);
-    let mut total = Review::default();
-    let inputs = options.policies.iter().map(|policy| common.open(policy)).collect::<Result<Vec<_>, _>>()?;
-    for (index, input) in inputs.iter().enumerate() {
-        for opened in &input.settings {
-            let design = &opened.document.design;
-            let outcome = opened.has_own_load.then(|| design.run().ok()).flatten();
-            let mut review = Review::of(design, outcome.as_ref(), common.now());
-            outcome.iter().for_each(|outcome| {
-                review.add(design, review::disputed_assumptions(design, &outcome.workload, &outcome.summary))
-            });
-            let others =
-                inputs.iter().enumerate().filter(|(other, _)| *other != index).flat_map(|(_, input)| {
-                    input.settings.iter().map(|opened| (input.name.as_str(), &opened.document.design))
-                });
-            review.add(design, review::conflicts(design, others));
-            for finding in
-                review.findings.into_iter().filter(|it| !options.allow.iter().any(|code| code == it.code))
-            {
-                let denied = |code: &String| {
-                    code == finding.code || (code == "warnings" && finding.severity == Severity::Warning)
-                };
-                failed |= finding.severity == Severity::Error || options.deny.iter().any(denied);
-                reports.push(report(input, opened, &finding));
-                total.findings.push(finding);
-            }
-        }
-    }
-    let (mut lines, findings): (Vec<String>, Vec<Value>) = reports.into_iter().unzip();
-    lines.push(format!(
-        "{}.",
-        Severity::ALL
-            .iter()
-            .map(|it| words::count(total.count(*it), it.words()))
-            .collect::<Vec<_>>()
-            .join(", ")
-    ));
-    Ok(output(options.format, json!({ "findings": findings }), lines, failed))
 }
 
 pub fn schedule(options: &arguments::Schedule, common: &Common) -> Result<Output, String> {
@@ -115,8 +60,13 @@ pub fn scenarios_json(design: &Design, summaries: &[Summary]) -> Value {
 }
 
 pub fn simulate(options: &arguments::Simulate, common: &Common) -> Result<Output, String> {
-    let design =
-        options.load.applied_to(&common.open(&options.policy)?.only()?.document.design, common.now())?;
+    let opened = |policy: &str| {
+        Ok::<_, String>(common.open(policy)?.only()?.clone().into_document(common.now()).design)
+    };
+    let mut design = options.load.applied_to(&opened(&options.policy)?, common.now())?;
+    if let Some(baseline) = &options.baseline {
+        design.pin_baseline(&opened(baseline)?)?;
+    }
     let outcome = design.run()?;
     let review = Review::of(&design, Some(&outcome), common.now());
     let failed = review.verdicts.iter().any(|verdict| !verdict.passed);
@@ -131,7 +81,15 @@ pub fn simulate(options: &arguments::Simulate, common: &Common) -> Result<Output
         .for_each(|it| remark(&format!("{}[{}]: {}", it.severity.wire(), it.code, it.message())));
     let style = match options.format {
         RunStyle::Csv => return Ok(Output::text(outcome.csv(), failed)),
-        RunStyle::Markdown => return Ok(Output::text(review.markdown(&design, Some(&outcome)), failed)),
+        RunStyle::Markdown | RunStyle::Html => {
+            let readers =
+                Readers { now: common.now(), zones: options.zone.clone(), base: options.page.base.clone() };
+            let document = ReviewDocument::of(&design, Ok(outcome.into()), &readers);
+            return Ok(Output::text(
+                if options.format == RunStyle::Html { document.html() } else { document.markdown() },
+                failed,
+            ));
+        }
         RunStyle::Json => Style::Json,
         RunStyle::Text => Style::Text,
     };
@@ -208,7 +166,12 @@ pub fn export(options: &arguments::Export, common: &Common) -> Result<Output, St
             .iter()
             .filter(|it| it.severity == Severity::Error)
         {
-            remark(&report(&input, opened, error).0);
+            writeln!(
+                anstream::stderr(),
+                "{}",
+                for_terminal(&Located::of(error, opened, &input.name), input.settings.len() > 1)
+            )
+            .ok();
             failed = true;
         }
     }
@@ -216,7 +179,7 @@ pub fn export(options: &arguments::Export, common: &Common) -> Result<Output, St
     match document.export(format, None) {
         Ok(export) => {
             export.notes.iter().for_each(|note| remark(&format!("note: {note}")));
-            Ok(Output { bytes: export.bytes(), failed })
+            Ok(Output { bytes: export.bytes(), status: failed.into(), is_styled: false })
         }
         Err(cause) if failed && document.formats().contains(&format) => {
             remark(&format!("Nothing was written. {cause}"));
@@ -230,7 +193,7 @@ pub fn link(options: &arguments::Link, common: &Common) -> Result<Output, String
     let design = common.open(&options.policy)?.only()?.document.design.clone();
     let link = format!(
         "{}{}",
-        options.base.split('#').next().unwrap_or_default(),
+        options.page.base.split('#').next().unwrap_or_default(),
         design.fragment(options.with_webhooks)
     );
     if design.has_secrets() && !options.with_webhooks {
@@ -253,4 +216,15 @@ pub fn example(example: Example, common: &Common) -> Output {
 pub fn benchmark() -> Result<Output, String> {
     let start = std::time::Instant::now();
     Ok(Output::text(pretty(&crate::benchmark::run(&|| start.elapsed().as_secs_f64() * 1000.0)?), false))
+}
+
+pub fn completions(shell: clap_complete::Shell) -> Output {
+    let mut bytes = Vec::new();
+    clap_complete::generate(
+        shell,
+        &mut <arguments::Arguments as clap::CommandFactory>::command(),
+        "scalewright",
+        &mut bytes,
+    );
+    Output { bytes, status: 0, is_styled: false }
 }

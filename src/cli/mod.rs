@@ -2,7 +2,9 @@
 
 mod arguments;
 mod calibrating;
+mod checking;
 mod commands;
+mod diffing;
 mod disk;
 mod input;
 mod metrics;
@@ -15,15 +17,25 @@ use std::process::ExitCode;
 use arguments::{Arguments, Command};
 use clap::Parser;
 
-/// What a command prints, and whether what it found should fail a pipeline.
+/// What a command prints, and its exit status.
 struct Output {
     bytes: Vec<u8>,
-    failed: bool,
+    status: u8,
+    /// Whether it holds colours, which only a terminal gets.
+    is_styled: bool,
 }
 
 impl Output {
     fn text(text: String, failed: bool) -> Self {
-        Self { bytes: text.into_bytes(), failed }
+        Self { bytes: text.into_bytes(), status: failed.into(), is_styled: false }
+    }
+
+    fn print(&self) -> std::io::Result<()> {
+        if self.is_styled {
+            anstream::stdout().write_all(&self.bytes)
+        } else {
+            std::io::stdout().write_all(&self.bytes)
+        }
     }
 }
 
@@ -33,7 +45,9 @@ impl Output {
 pub fn main() -> ExitCode {
     let Arguments { command, common } = Arguments::parse();
     let result = match &command {
-        Command::Check(options) => commands::check(options, &common),
+        Command::Check(options) => checking::check(options, &common),
+        Command::Diff(options) => diffing::diff(options, &common),
+        Command::Completions { shell } => Ok(commands::completions(*shell)),
         Command::Schedule(options) => commands::schedule(options, &common),
         Command::Simulate(options) => commands::simulate(options, &common),
         Command::Tune(options) => tuning::tune(options, &common),
@@ -43,12 +57,12 @@ pub fn main() -> ExitCode {
         Command::Example { name } => Ok(commands::example(*name, &common)),
         Command::Benchmark => commands::benchmark(),
     };
-    let printed = result.and_then(|output| match std::io::stdout().write_all(&output.bytes) {
+    let printed = result.and_then(|output| match output.print() {
         // A reader such as `head` may stop early.
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
             Err(format!("The result cannot be written: {error}."))
         }
-        _ => Ok(ExitCode::from(u8::from(output.failed))),
+        _ => Ok(ExitCode::from(output.status)),
     });
     printed.unwrap_or_else(|cause| {
         remark(&format!("error: {cause}"));
@@ -56,9 +70,9 @@ pub fn main() -> ExitCode {
     })
 }
 
-/// Names in a policy are other people's text, and must not steer the terminal.
+/// Names in a policy are other people's text, and must not steer the terminal or a pipeline.
 fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\n', " ")
+    crate::report::located::defused(&text.replace(|c: char| c.is_control() && c != '\n', " "))
 }
 
 fn remark(text: &str) {

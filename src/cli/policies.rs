@@ -60,7 +60,7 @@ impl Common {
                 .map_err(named)?
         };
         let input = Input { name: name.to_owned(), settings: self.chosen(name, settings)? };
-        input.tell_remarks();
+        input.tell_remarks(&[]);
         Ok(input)
     }
 
@@ -75,12 +75,10 @@ impl Common {
         let mut search = Search::default();
         if !path.is_dir() || disk.list(&entry).iter().any(|path| terraform::is_code(path)) {
             search = Search::at(&files, &entry, &given, &[], self.now())?;
-            if let Some(configuration) = search
-                .opened
-                .first()
-                .and_then(|opened| opened.document.configuration.clone())
-                .filter(|_| to_edit)
-            {
+            let lacks_values =
+                search.opened.iter().any(|opened| opened.document.design.policy().lacks_values());
+            let first = search.opened.first().and_then(|opened| opened.document.configuration.clone());
+            if let Some(configuration) = first.filter(|_| to_edit || lacks_values) {
                 let neighbours = disk.walk(&folder_around(&configuration)).unwrap_or_default();
                 search = Search::at(&files, &entry, &given, &neighbours, self.now())?;
             }
@@ -198,9 +196,10 @@ impl Input {
         }
     }
 
-    pub fn tell_remarks(&self) {
+    /// Each once. `more` are about the input as a whole.
+    pub fn tell_remarks(&self, more: &[String]) {
         let mut told = BTreeSet::new();
-        let remarks = self.settings.iter().flat_map(|opened| &opened.remarks);
+        let remarks = self.settings.iter().flat_map(|opened| &opened.remarks).chain(more);
         remarks.filter(|text| told.insert(*text)).for_each(|text| remark(&format!("note: {text}")));
     }
 }

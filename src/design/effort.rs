@@ -34,6 +34,7 @@ impl Design {
             dismissed: Vec::new(),
             compared_size: None,
             history: None,
+            baseline: None,
             ..self.clone()
         }
     }
@@ -51,6 +52,7 @@ impl Design {
             scenarios: Vec::new(),
             compared_size: None,
             history: None,
+            baseline: None,
         }
     }
 }

@@ -5,7 +5,7 @@ use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 
 use super::stored::{VERSION, newer_version};
-use super::{Design, Document, Policy};
+use super::{Design, Document};
 use crate::limits;
 
 /// Longer links are cut by chat and e-mail programs.
@@ -25,22 +25,43 @@ pub struct Linked {
 
 impl Design {
     pub fn has_secrets(&self) -> bool {
-        self.policy.azure().is_some_and(|setting| !setting.webhooks.is_empty())
+        let policies =
+            [&self.policy].into_iter().chain(self.baseline.as_ref().map(|baseline| &baseline.policy));
+        policies.filter_map(|policy| policy.azure()).any(|setting| !setting.webhooks.is_empty())
     }
 
     /// A copy for someone else, which says what was left out of it.
     pub fn without_secrets(&self) -> Self {
         // A history holds a policy of its own, webhooks included.
         let mut design = Self { history: None, ..self.clone() };
-        match &mut design.policy {
-            Policy::Azure(setting) => setting.withhold_webhooks(),
-            Policy::Alibaba(_) => {}
+        design.policy.withhold_secrets();
+        if let Some(baseline) = &mut design.baseline {
+            std::sync::Arc::make_mut(baseline).policy.withhold_secrets();
         }
         design
     }
 
     pub fn withheld(&self) -> Option<String> {
         self.policy.azure()?.withheld()
+    }
+
+    /// A link for a document or a comment, which holds no webhooks. The flag says that it lacks the recording,
+    /// which would make it too long.
+    pub fn short_link(&self, base: &str) -> (String, bool) {
+        let base = base.split('#').next().unwrap_or_default();
+        let is_small =
+            self.load.recording.as_ref().is_none_or(|recording| recording.steps.len() <= LONGEST_SAFE);
+        match is_small.then(|| self.fragment(false)) {
+            Some(whole) if whole.len() <= LONGEST_SAFE || self.load.recording.is_none() => {
+                (format!("{base}{whole}"), false)
+            }
+            _ => {
+                let mut design = self.clone();
+                design.load.use_sample(design.load.shape);
+                design.settle();
+                (format!("{base}{}", design.fragment(false)), true)
+            }
+        }
     }
 
     pub fn fragment(&self, with_secrets: bool) -> String {

@@ -1,5 +1,7 @@
 //! A design is a policy with what it is played against. A document is a design with the file it came from.
 
+mod baseline;
+mod climb;
 pub mod configuration;
 pub mod deploy;
 mod edit;
@@ -62,6 +64,8 @@ pub struct Design {
     pub compared_size: Option<i64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub history: Option<std::sync::Arc<history::History>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<std::sync::Arc<baseline::Baseline>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -135,6 +139,7 @@ impl Design {
             scenarios: Vec::new(),
             compared_size: None,
             history: None,
+            baseline: None,
         };
         design.settle();
         design
@@ -162,11 +167,18 @@ impl Design {
 
     /// With the load, assumptions, scenarios and expectations of `other`.
     pub fn with_setting_of(&self, other: &Self) -> Result<Self, String> {
-        if std::mem::discriminant(&self.policy) != std::mem::discriminant(&other.policy) {
+        if !self.policy.is_of_same_cloud(&other.policy) {
             return Err("The design is for the other cloud, so its load does not fit this policy.".to_owned());
         }
         let (name, dismissed, locks) = (self.name.clone(), self.dismissed.clone(), self.locks.clone());
-        Ok(Self { name, dismissed, locks, history: self.history.clone(), ..self.in_place_of(other) })
+        Ok(Self {
+            name,
+            dismissed,
+            locks,
+            history: self.history.clone(),
+            baseline: self.baseline.clone(),
+            ..self.in_place_of(other)
+        })
     }
 
     pub fn usage(&self) -> Usage {

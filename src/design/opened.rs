@@ -100,6 +100,10 @@ impl Opened {
         self.allowed.iter().any(|(allowed, covered)| allowed == code && outwards(place).contains(covered))
     }
 
+    pub fn allowances(&self) -> std::collections::HashSet<&(String, Place)> {
+        self.allowed.iter().collect()
+    }
+
     /// Its document, in which the findings that comments allow are dismissed.
     pub fn into_document(mut self, now: Minute) -> Document {
         if !self.allowed.is_empty() {

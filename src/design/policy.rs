@@ -8,7 +8,7 @@ use crate::alibaba::{self, Group};
 use crate::azure::story::AzureStory;
 use crate::azure::{self, Setting};
 use crate::edit::knob::Knob;
-use crate::edit::outline::{self, Change};
+use crate::edit::outline::{self, Change, Passage, Section};
 use crate::edit::{Applied, Refusal};
 use crate::finding::unresolved::{self, Unresolved};
 use crate::finding::{Context, Finding, Id, Ids, Place};
@@ -188,9 +188,35 @@ impl Policy {
         either!(self, cloud => cloud.knobs().into_iter().map(Knob::widened).collect())
     }
 
+    pub fn outline(&self) -> Vec<Section> {
+        either!(self, cloud => cloud.outline())
+    }
+
     pub fn changes_to(&self, after: &Self) -> Vec<Change> {
-        let outline = |policy: &Self| either!(policy, cloud => cloud.outline());
-        outline::changes(&outline(self), &outline(after))
+        outline::changes(&self.outline(), &after.outline())
+    }
+
+    pub fn passages(&self) -> Vec<Passage> {
+        either!(self, cloud => cloud.passages())
+    }
+
+    /// The name of the setting or the group.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Azure(setting) => azure::symbolic::readable(&setting.name),
+            Self::Alibaba(group) => group.title(),
+        }
+    }
+
+    pub fn is_of_same_cloud(&self, other: &Self) -> bool {
+        std::mem::discriminant(self) == std::mem::discriminant(other)
+    }
+
+    pub(super) fn withhold_secrets(&mut self) {
+        match self {
+            Self::Azure(setting) => setting.withhold_webhooks(),
+            Self::Alibaba(_) => {}
+        }
     }
 
     /// A field's place in the exported JSON, with the model's name for the field: `profiles[0].rules[1].threshold`.

@@ -33,6 +33,8 @@ pub struct Unreadable {
     pub path: String,
     pub line: Option<usize>,
     pub cause: String,
+    /// Those that could not be read for it.
+    pub environments: Vec<String>,
 }
 
 /// Whether a file of this name can be part of a policy.
@@ -165,6 +167,10 @@ impl Search {
         if self.unreadable.iter().all(|known| known.path != path) {
             self.unreadable.push(Unreadable::new(&path, cause));
         }
+        self.unreadable
+            .iter_mut()
+            .filter(|known| known.path == path)
+            .for_each(|known| known.environments.push(environment.label()));
     }
 
     /// Returns how many policies it found.
@@ -205,11 +211,17 @@ impl Search {
 }
 
 impl Unreadable {
+    /// Whether it may be why this policy, of another checkout, is not found in this one.
+    pub fn may_hide(&self, opened: &Opened) -> bool {
+        opened.path == self.path || self.environments.contains(&opened.environment)
+    }
+
     pub fn new(path: &str, cause: &str) -> Self {
         Self {
             path: path.to_owned(),
             line: crate::source::json::SyntaxError::line_in(cause),
             cause: cause.to_owned(),
+            environments: Vec::new(),
         }
     }
 }

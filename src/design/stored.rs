@@ -117,6 +117,7 @@ impl Document {
         tame(&mut value);
         let longest = longest_list(&value["policy"])
             .max(longest_list(&value["history"]["policy"]))
+            .max(longest_list(&value["baseline"]))
             .max(longest_list(&value["expectations"]));
         if longest_list(&value["scenarios"]) > limits::SCENARIOS {
             return Err(format!("The design has more than {} scenarios.", limits::SCENARIOS));
@@ -138,6 +139,12 @@ impl Document {
         })?;
         design.load.recording = parts.recording.or(design.load.recording);
         require_distinct_ids(&design.policy)?;
+        if let Some(baseline) = &design.baseline {
+            require_distinct_ids(&baseline.policy)?;
+            if !baseline.policy.is_of_same_cloud(&design.policy) {
+                return Err("The design is damaged: its baseline is for the other cloud.".to_owned());
+            }
+        }
         if let Some(history) = &design.history {
             require_distinct_ids(&history.policy)?;
             if !history.actions.is_sorted_by_key(|action| action.at) {

@@ -21,17 +21,45 @@ pub fn optional(value: Option<impl ToString>) -> String {
     value.map_or("none".to_owned(), |value| value.to_string())
 }
 
+type Likeness<'a> = &'a dyn Fn(&Section, &Section) -> bool;
+
+/// For each of `after`, the index of what it was in `before`. Two files number their rules each on its own, so
+/// ids count for less than being alike.
+fn paired(before: &[Section], after: &[Section]) -> Vec<Option<usize>> {
+    let unlike =
+        |old: &Section, new: &Section| new.fields.iter().filter(|field| !old.fields.contains(field)).count();
+    let tests: [Likeness; 5] = [
+        &|old, new| old.title == new.title && unlike(old, new) == 0 && old.ids == new.ids,
+        &|old, new| old.title == new.title && unlike(old, new) == 0,
+        &|old, new| old.title == new.title && old.ids == new.ids,
+        &|old, new| old.title == new.title,
+        &|old, new| {
+            old.ids == new.ids
+                && old.fields.iter().map(|field| field.0).eq(new.fields.iter().map(|field| field.0))
+        },
+    ];
+    let (mut pairs, mut is_taken) = (vec![None; after.len()], vec![false; before.len()]);
+    for fits in tests {
+        for (pair, new) in pairs.iter_mut().zip(after).filter(|(pair, _)| pair.is_none()) {
+            *pair = (0..before.len()).find(|index| !is_taken[*index] && fits(&before[*index], new));
+            pair.iter().for_each(|index| is_taken[*index] = true);
+        }
+    }
+    pairs
+}
+
 pub fn changes(before: &[Section], after: &[Section]) -> Vec<Change> {
     let change = |what: String, before: &str, after: &str| Change {
         what,
         before: before.to_owned(),
         after: after.to_owned(),
     };
-    let removed = before.iter().filter(|old| after.iter().all(|new| new.ids != old.ids));
+    let pairs = paired(before, after);
+    let removed = before.iter().enumerate().filter(|(index, _)| !pairs.contains(&Some(*index)));
     let mut changes: Vec<Change> =
-        removed.map(|old| change(old.title.clone(), "present", "removed")).collect();
-    for new in after {
-        let Some(old) = before.iter().find(|old| old.ids == new.ids) else {
+        removed.map(|(_, old)| change(old.title.clone(), "present", "removed")).collect();
+    for (new, pair) in after.iter().zip(&pairs) {
+        let Some(old) = pair.map(|index| &before[index]) else {
             changes.push(change(new.title.clone(), "absent", "added"));
             continue;
         };
@@ -43,4 +71,27 @@ pub fn changes(before: &[Section], after: &[Section]) -> Vec<Change> {
         }
     }
     changes
+}
+
+/// "none" for an empty list.
+pub fn listed<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
+    optional(Some(crate::words::all(items)).filter(|text| !text.is_empty()))
+}
+
+/// In the order of their keys, which a file may have in any.
+pub fn pairs(pairs: impl IntoIterator<Item = (impl ToString, impl ToString)>) -> String {
+    let mut all: Vec<String> =
+        pairs.into_iter().map(|(key, value)| format!("{}={}", key.to_string(), value.to_string())).collect();
+    all.sort();
+    listed(all)
+}
+
+/// A condition or a group as it is read out, for a review.
+pub struct Passage {
+    /// The Azure condition that it tells of, or 0.
+    pub item: crate::finding::Id,
+    pub heading: String,
+    pub sentences: Vec<String>,
+    /// Its ladder or its bands. Each row starts with its name.
+    pub tables: Vec<Vec<Vec<String>>>,
 }

@@ -175,5 +175,19 @@ pub const MISSING_PART: Code = Code {
         The finding says what is absent and what was assumed in its place.",
 };
 
-pub const ALL: &[&Code] =
-    &[&MISSING_FIELD, &INVALID_VALUE, &MISSING_PARAMETER, &DEPLOYMENT_VALUE, &UNKNOWN_KEY, &MISSING_PART];
+pub const UNREADABLE_FILE: Code = Code {
+    name: "unreadable-file",
+    severity: Error,
+    explanation: "A file in a folder that was searched names an autoscale type, and cannot be parsed or worked out. \
+        The rest of the folder is checked all the same.",
+};
+
+pub const ALL: &[&Code] = &[
+    &MISSING_FIELD,
+    &INVALID_VALUE,
+    &MISSING_PARAMETER,
+    &DEPLOYMENT_VALUE,
+    &UNKNOWN_KEY,
+    &MISSING_PART,
+    &UNREADABLE_FILE,
+];

@@ -1,4 +1,9 @@
 //! A design and its run, written out for people and for other programs.
 
 mod csv;
-mod markdown;
+pub mod difference;
+pub mod located;
+pub mod markup;
+pub mod review;
+mod sarif;
+mod totals;

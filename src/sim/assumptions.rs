@@ -196,3 +196,14 @@ impl Assumption {
         }
     }
 }
+
+impl Assumption {
+    /// What follows its value.
+    pub fn unit(self) -> &'static str {
+        match self {
+            Self::MetricLag | Self::ResizeDelay => " min",
+            Self::OverloadedAbove => "%",
+            _ => "",
+        }
+    }
+}

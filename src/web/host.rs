@@ -81,3 +81,9 @@ pub fn save_file(export: &crate::design::Export) {
 pub fn now() -> crate::time::Minute {
     (js_sys::Date::now() / 60_000.0) as i64
 }
+
+/// Where the page is hosted.
+pub fn address() -> String {
+    let location = leptos::prelude::window().location();
+    format!("{}{}", location.origin().unwrap_or_default(), location.pathname().unwrap_or_default())
+}

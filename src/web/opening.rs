@@ -5,6 +5,7 @@ use std::rc::Rc;
 use leptos::prelude::*;
 
 use super::state::{App, Choices, Dialog, Left};
+use crate::finding::unresolved;
 use crate::worker::jobs::{Found, Open, Opening, Upload};
 
 /// Is told why nothing could be opened.
@@ -99,4 +100,32 @@ pub fn open_or_complain(app: App, files: Result<Vec<Upload>, String>) {
         Ok(files) => open(app, files, None, Rc::new(move |cause| app.complain(cause))),
         Err(cause) => app.complain(cause),
     }
+}
+
+/// The policy in the files becomes the baseline of the open design.
+pub fn open_baseline(app: App, files: Vec<Upload>, choice: Option<usize>) {
+    if files.is_empty() {
+        return;
+    }
+    let job = Open { files: files.clone(), choice, current: None, now: app.now };
+    app.errands.run("Opening the baseline", &job, move |result| {
+        app.dialog.set(None);
+        match result.map(|opening| opening.policy) {
+            Ok(Found::Design(opened, remarks, _)) => {
+                let mut document = app.document.get_untracked();
+                let whole = unresolved::require_none(opened.design.policy().unresolved());
+                match whole.and_then(|()| document.design.pin_baseline(&opened.design)) {
+                    Ok(()) => app.replace(document),
+                    Err(cause) => return app.complain(format!("That cannot be the baseline. {cause}")),
+                }
+                app.warn(
+                    &[remarks, opened.configuration.map(|files| files.remarks.clone()).unwrap_or_default()]
+                        .concat(),
+                );
+            }
+            Ok(Found::Several(labels)) => app.dialog.set(Some(Dialog::ChooseBaseline(files, labels))),
+            Ok(Found::Nothing | Found::Parameters(..)) => app.complain("That file holds no policy."),
+            Err(cause) => app.complain(cause),
+        }
+    });
 }

@@ -54,6 +54,8 @@ jobs! {
     Explain { document: Document, chosen: usize, now: Minute } -> Json<(Vec<Incident>, usize, Vec<Remedy>)>;
     Judge { document: Document } -> Vec<Verdict>;
     WriteExport { document: Document, format: Format, only: Option<Id> } -> Writing;
+    /// The review document as HTML and as Markdown. `zones` are its readers' clocks.
+    WriteReview { document: Document, zones: Vec<String>, base: String, now: Minute } -> (String, String);
     /// The run as a table, in UTF-8.
     WriteCsv { document: Document } -> Values<u8>;
     /// The part of a link from its `#`.

@@ -9,7 +9,9 @@ use super::run::{Ran, Run};
 use super::{Job, Json, decode, encode};
 use crate::design::Document;
 use crate::load::reader;
+use crate::report::review::{Readers, ReviewDocument};
 use crate::source;
+use crate::time::Zone;
 use crate::{benchmark, history, review, tune};
 
 const MOST_INCIDENTS: usize = 100;
@@ -72,6 +74,14 @@ pub fn work(name: &str, bytes: Vec<u8>) {
             Ok(review::verdicts(&design, &design.run()?))
         }),
         WriteExport::NAME => answer(bytes, write),
+        WriteReview::NAME => {
+            answer(bytes, |WriteReview { document: Document { design, .. }, zones, base, now }| {
+                let readers =
+                    Readers { now, zones: zones.iter().filter_map(|name| Zone::find(name)).collect(), base };
+                let document = ReviewDocument::of(&design, design.run().map(Arc::new), &readers);
+                Ok((document.html(), document.markdown()))
+            })
+        }
         WriteCsv::NAME => {
             answer(bytes, |job: WriteCsv| Ok(job.document.design.run()?.csv().into_bytes().into()))
         }

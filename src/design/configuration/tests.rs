@@ -106,7 +106,7 @@ fn deep_nesting_and_endless_work_end_with_a_message() {
     for (name, text) in cases {
         let refusal = in_tree(&[File::read(name, text.as_bytes())], 0).unwrap_err();
         assert!(
-            ["deep", "nesting", "larger", "budget"].iter().any(|cause| refusal.contains(cause)),
+            ["deep", "at most", "larger", "budget"].iter().any(|cause| refusal.contains(cause)),
             "{refusal}"
         );
     }

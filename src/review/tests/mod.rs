@@ -176,7 +176,9 @@ fn expectations_pass_and_fail_on_the_runs_own_numbers() {
         review.verdicts.iter().map(|it| it.passed).collect::<Vec<_>>(),
         cases.map(|(_, passes)| passes)
     );
-    assert!(review.markdown(&design, Some(&outcome)).starts_with(r"## \[click\](https://example.com) \<b\>"));
+    let readers = crate::report::review::Readers { now: at(NOW), zones: Vec::new(), base: String::new() };
+    let document = crate::report::review::ReviewDocument::of(&design, Ok(outcome.into()), &readers);
+    assert!(document.markdown().starts_with(r"## \[click\](https\://example.com) \<b\>"));
 }
 
 #[test]

@@ -81,11 +81,12 @@ impl<'a> Fields<'a> {
         convert: impl FnOnce(&'a Node) -> Option<T>,
     ) -> Option<T> {
         if node.written().is_some() {
-            self.notes
-                .origins
-                .borrow_mut()
-                .entry(self.place.with_field(field.clone()))
-                .or_insert(node.clone());
+            let mut origins = self.notes.origins.borrow_mut();
+            let origin = origins.entry(self.place.with_field(field.clone())).or_insert(node.clone());
+            // An object such as `capacity` stands for a field only until the field's own value is read.
+            if origin.is_object() && !node.is_object() && field != Key::default() {
+                *origin = node.clone();
+            }
         }
         let value = convert(node);
         if value.is_none() {

@@ -27,7 +27,14 @@ pub fn host(app: App) -> AnyView {
         let Some(dialog) = app.dialog.get() else { return nothing() };
         let (title, body) = untrack(|| match dialog {
             Dialog::Open => ("Open a policy", open(app)),
-            Dialog::Choose(files, labels) => ("Choose a setting", choose(app, &files, labels)),
+            Dialog::Choose(files, labels) => (
+                "Choose a setting",
+                choose(labels, Rc::new(move |index| open_chosen(app, files.clone(), index))),
+            ),
+            Dialog::ChooseBaseline(files, labels) => (
+                "Choose the baseline",
+                choose(labels, Rc::new(move |index| opening::open_baseline(app, files.clone(), Some(index)))),
+            ),
             Dialog::Share => ("Share this design", share::share(app)),
             Dialog::Designs => ("Designs saved in this browser", designs::designs(app)),
             Dialog::Metrics(file, logs) => ("Use my metrics", metrics::metrics(app, file, logs)),
@@ -113,15 +120,18 @@ fn open(app: App) -> AnyView {
     ]
 }
 
-fn choose(app: App, files: &[Upload], labels: Vec<Label>) -> AnyView {
+fn open_chosen(app: App, files: Vec<Upload>, index: usize) {
     let complain = move |why| {
         app.dialog.set(None);
         app.complain(why);
     };
-    let files: Rc<[Upload]> = files.into();
+    opening::open(app, files, Some(index), Rc::new(complain));
+}
+
+fn choose(labels: Vec<Label>, take: Rc<dyn Fn(usize)>) -> AnyView {
     let option = |(index, label): (usize, Label)| {
-        let files = files.clone();
-        let open = move |_| opening::open(app, files.to_vec(), Some(index), Rc::new(complain));
+        let take = take.clone();
+        let open = move |_| take(index);
         let whereabouts = (!label.whereabouts.is_empty()).then(|| span("muted path", label.whereabouts));
         view! { <button type="button" class="button choice" on:click=open>{format!("{}. {}", index + 1, label.title)}{whereabouts}</button> }.into_any()
     };

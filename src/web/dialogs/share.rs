@@ -14,14 +14,7 @@ use crate::worker::jobs::Link;
 pub fn share(app: App) -> AnyView {
     let (design, with_secrets) = (StoredValue::new(app.read(Clone::clone)), RwSignal::new(false));
     let job = move || Some(Link { document: design.get_value().into(), with_secrets: with_secrets.get() });
-    let address = Remote::new(0, job, |_, fragment| {
-        let location = window().location();
-        format!(
-            "{}{}{fragment}",
-            location.origin().unwrap_or_default(),
-            location.pathname().unwrap_or_default()
-        )
-    });
+    let address = Remote::new(0, job, |_, fragment| host::address() + &fragment);
     // Some browsers allow copying only right at a click. The button is there for them.
     Effect::new(move || {
         let Some(Ok(address)) = address.fresh() else { return };
@@ -65,7 +58,7 @@ pub fn share(app: App) -> AnyView {
     });
     row![
         paragraph(
-            "The link holds the policy, the load and the assumptions, and never the template around them. It all stands after the #, which browsers do not send to any server."
+            "The link holds the policy, the load and the assumptions, and never the files around them or a run history. It all stands after the #, which browsers do not send to any server."
         ),
         shown,
         secrets,

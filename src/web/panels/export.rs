@@ -8,7 +8,9 @@ use crate::design::deploy::Commands;
 use crate::design::{Export, Format};
 use crate::finding::{Id, Severity};
 use crate::source::files::name_of;
-use crate::web::controls::{Control, Options, button, div, fold, list, live, nothing, row, span, when};
+use crate::web::controls::{
+    Control, Options, button, div, fold, list, live, nothing, row, shown_if, span, when,
+};
 use crate::web::host;
 use crate::web::memo::Memo;
 use crate::web::state::App;
@@ -33,7 +35,14 @@ pub fn panel(app: App) -> AnyView {
     });
     let format =
         Memo::new(move |_| formats.with(|all| chosen.get().filter(|it| all.contains(it)).unwrap_or(all[0])));
-    let choice = move |it: Format| view! { <button type="button" aria-pressed=move || (format.get() == it).to_string() on:click=move |_| chosen.set(Some(it))>{it.words()}</button> };
+    let is_review = RwSignal::new(false);
+    let choice = move |own: Format| {
+        let choose = move |_| {
+            is_review.set(false);
+            chosen.set(Some(own));
+        };
+        view! { <button type="button" aria-pressed=move || (format.get() == own && !is_review.get()).to_string() on:click=choose>{own.words()}</button> }
+    };
     let items = Signal::derive(move || {
         let names = app.read(|it| {
             it.policy().alibaba().map(|group| {
@@ -48,7 +57,8 @@ pub fn panel(app: App) -> AnyView {
     });
     let part = when(
         Memo::new(move |_| {
-            ![Format::Design, Format::Patch].contains(&format.get())
+            !is_review.get()
+                && ![Format::Design, Format::Patch].contains(&format.get())
                 && app.read(|design| design.policy().alibaba().is_some())
         }),
         move |divisible| {
@@ -104,9 +114,16 @@ pub fn panel(app: App) -> AnyView {
         }
         _ => div("working", row!["Writing…"]),
     });
-    let output = view! { <div class="output" class:outdated=move || !is_ready.get()>{output}</div> };
-    let chooser = view! { <div class="segments" role="group" aria-label="Format">{move || formats.get().into_iter().map(choice).collect_view()}</div> };
-    row![div("bar", row![chooser, part]), errors, output]
+    let output =
+        view! { <div class="output" hidden=is_review class:outdated=move || !is_ready.get()>{output}</div> };
+    let review = view! { <button type="button" aria-pressed=move || is_review.get().to_string() on:click=move |_| is_review.set(true)>"Review document"</button> };
+    let chooser = view! { <div class="segments" role="group" aria-label="Format">{move || formats.get().into_iter().map(choice).collect_view()}{review}</div> };
+    row![
+        div("bar", row![chooser, part]),
+        errors,
+        output,
+        shown_if(Memo::new(move |_| is_review.get()), move || super::review_document::export(app))
+    ]
 }
 
 fn how_to_deploy(app: App, commands: Option<Commands>, format: Format) -> AnyView {

@@ -17,14 +17,10 @@ const NOT_YET: &str = "These findings are from before your last change. Try agai
 
 pub fn card(app: App) -> AnyView {
     let markdown = move || {
-        if app.results.is_stale.get_untracked() {
-            return app.tell(NOT_YET);
-        }
-        let outcome = untrack(|| app.results.run.outcome());
-        let text = app
-            .review
-            .with_untracked(|review| app.read(|design| review.markdown(design, outcome.as_deref())));
-        app.copy(text, "the review as Markdown");
+        app.errands.run("Writing the review", &untrack(|| app.review_job()), move |result| match result {
+            Ok((_, markdown)) => app.copy(markdown, "the review as Markdown"),
+            Err(cause) => app.complain(cause),
+        });
     };
     let body = live(move || {
         app.review.with(|review| {

@@ -9,6 +9,7 @@ mod history;
 mod incidents;
 mod load;
 mod preview;
+mod review_document;
 mod schedule;
 mod totals;
 mod week_grid;

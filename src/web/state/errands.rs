@@ -7,7 +7,7 @@ use crate::design::Document;
 use crate::web::host;
 use crate::web::worker::{self, Task};
 use crate::worker::Job;
-use crate::worker::jobs::{TakeHistory, TypeParameter, Upload, WriteExport};
+use crate::worker::jobs::{TakeHistory, TypeParameter, Upload, WriteExport, WriteReview};
 
 /// The page writes this many recorded values in a moment.
 const FEW_VALUES: usize = 100_000;
@@ -55,6 +55,11 @@ impl App {
             Ok(writing) => host::save_file(&writing.export),
             Err(cause) => self.complain(cause),
         });
+    }
+
+    pub fn review_job(self) -> WriteReview {
+        let zones = self.zones.with(|zones| zones.iter().map(|zone| zone.name().to_owned()).collect());
+        WriteReview { document: self.read(Clone::clone).into(), zones, base: host::address(), now: self.now }
     }
 
     /// Takes what the worker made of `sent`, unless the design has been edited since.

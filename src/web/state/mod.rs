@@ -44,6 +44,7 @@ pub enum Dialog {
     Open,
     /// What was opened, and a label for each of the settings in it.
     Choose(Vec<Upload>, Vec<Label>),
+    ChooseBaseline(Vec<Upload>, Vec<Label>),
     Share,
     Designs,
     /// With the metrics and the logs of actions that were dropped, if any were.
@@ -103,9 +104,8 @@ pub struct App {
     /// The clock of the time axis, if not the load's own.
     pub chosen_zone: RwSignal<Option<String>>,
     pub added_zones: RwSignal<Vec<String>>,
-    pub baseline: RwSignal<Option<Design>>,
     pub tuning: tuning::Tuning,
-    /// On the present load.
+    /// The pinned baseline, on the present load.
     pub played_baseline: Memo<Option<Design>>,
     pub baseline_run: Runner,
 }
@@ -114,11 +114,9 @@ impl App {
     pub fn new(first: First) -> Self {
         let (now, document, generation) = (host::now(), RwSignal::new(first.document), RwSignal::new(0));
         let results = results::Results::new(document, generation, now);
-        let (notice, baseline) = (RwSignal::new(None), RwSignal::new(None::<Design>));
-        let played_baseline = Memo::new(move |_| {
-            let pinned = baseline.get()?;
-            results.simulated.with(|current| Some(pinned.in_place_of(current.as_ref()?)))
-        });
+        let notice = RwSignal::new(None);
+        let played_baseline =
+            Memo::new(move |_| document.with(|document| Some(document.design.as_baseline()?.as_simulated())));
         let schedules = derived(move |_| document.with(|document| document.design.policy().schedules(now)));
         let added_zones = RwSignal::default();
         // Edits to the policy leave this as it is.
@@ -146,7 +144,6 @@ impl App {
             pinned: RwSignal::default(),
             chosen_zone: RwSignal::default(),
             added_zones,
-            baseline,
             tuning: tuning::Tuning::new(document, now),
             played_baseline,
             baseline_run: Runner::new(played_baseline, results.allowed_seconds),
@@ -202,7 +199,6 @@ impl App {
         self.document.set(document);
         self.editing.reset();
         self.choices.set(None);
-        self.baseline.set(None);
         self.pinned.set(None);
         self.chosen_zone.set(None);
         self.dialog.set(None);

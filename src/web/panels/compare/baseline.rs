@@ -5,19 +5,32 @@ use leptos::prelude::*;
 use crate::design::Outcome;
 use crate::money::MONTH_HOURS;
 use crate::sim::Summary;
-use crate::web::controls::{button, cells, div, heading, link, live, nothing, row, table, titles, when};
+use crate::web::controls::{
+    button, cells, div, file_picker, heading, link, live, nothing, row, table, titles, when,
+};
 use crate::web::memo::Memo;
+use crate::web::opening;
 use crate::web::panels::baseline_beside;
 use crate::web::state::{App, Attempt};
 use crate::{numbers, words};
 
 pub fn section(app: App) -> AnyView {
-    let pin = when(Memo::new(move |_| app.baseline.with(Option::is_some)), move |is_pinned| {
-        let pin = move || app.baseline.set(Some(app.document.get_untracked().design));
-        row![
-            is_pinned.then(|| link("Clear baseline", move || app.baseline.set(None))),
-            button("button", "Pin as baseline", pin)
-        ]
+    let pin = when(Memo::new(move |_| app.played_baseline.with(Option::is_some)), move |is_pinned| {
+        let pin = move || app.edit(|design| drop(design.pin_baseline(&design.clone())));
+        let open = move |files: Result<_, String>| match files {
+            Ok(files) => opening::open_baseline(app, files, None),
+            Err(cause) => app.complain(cause),
+        };
+        let clear =
+            is_pinned.then(|| link("Clear baseline", move || app.edit(|design| design.baseline = None)));
+        div(
+            "actions",
+            row![
+                clear,
+                file_picker("Open as baseline", true, open),
+                button("button", "Pin as baseline", pin)
+            ],
+        )
     });
     let state = live(move || match app.baseline_run.attempt.get() {
         Attempt::Working => div("working", row!["Running the baseline…"]),
@@ -70,7 +83,7 @@ fn figures(app: App, before: Option<&Outcome>, after: &Outcome) -> AnyView {
         }));
     }
     let changed = before.map_or_else(
-        || div("hint", row!["Pin the policy as a baseline and keep editing, to see what each edit changes."]),
+        || div("hint", row!["Pin the policy as a baseline and keep editing, to see what each edit changes. Or open another version of it as the baseline."]),
         |before| {
             let changes: Vec<_> = before
                 .policy

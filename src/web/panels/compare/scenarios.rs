@@ -49,7 +49,7 @@ pub fn section(app: App, selected: RwSignal<Option<Id>>) -> AnyView {
         ("Baseline", app.baseline_run, try_all(app.played_baseline, app.baseline_run)),
     ];
     let columns = move || {
-        let shown = own.iter().take(1 + usize::from(app.baseline.with(Option::is_some)));
+        let shown = own.iter().take(1 + usize::from(app.played_baseline.with(Option::is_some)));
         let mut columns: Vec<Column> = shown
             .map(|(title, run, tried)| Column {
                 title: (*title).to_owned(),

@@ -22,16 +22,11 @@ pub fn sheet(app: App, all: Lens<Assumptions>) -> AnyView {
             true => control.input(Vec::new(), commit),
             false => control.select(Signal::stored(readings), Box::new(move |value| _ = commit(value))),
         };
-        let unit = match which {
-            Assumption::MetricLag | Assumption::ResizeDelay => " min",
-            Assumption::OverloadedAbove => " %",
-            _ => "",
-        };
         div(
             "assumption",
             row![
                 span("", which.words()),
-                span("sentence", row![field, unit]),
+                span("sentence", row![field, which.unit()]),
                 view! { <code>{which.wire()}</code> }
             ],
         )

@@ -1,0 +1,218 @@
+//! How a condition behaves on each messaging-unit size: where it climbs, where it steps down, and where it sticks.
+
+use super::scaler::action_result;
+use super::{Profile, Rule, Setting};
+use crate::load::Nature;
+use crate::numbers::tidy;
+use crate::sim::{Direction, Rounding};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ladder {
+    /// From the lowest.
+    pub rungs: Vec<Rung>,
+    /// What the rungs' loads are counted in. Empty if no rule tells.
+    pub measure: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rung {
+    pub size: i64,
+    pub is_within: bool,
+    pub climbs_at: Option<f64>,
+    pub steps_down_at: Option<f64>,
+    pub troubles: Vec<String>,
+}
+
+impl Setting {
+    /// `None` for a resource that can have any size.
+    pub fn ladder(&self, profile: &Profile) -> Option<Ladder> {
+        let sizes = self.target.sizes().rungs()?;
+        let is_busy =
+            |rule: &Rule| self.watched_by(rule).nature == Nature::Busy && rule.is_plain() && !rule.divided;
+        let rising =
+            || profile.rules_going(Direction::Out).filter(|rule| rule.operator.side() == Direction::Out);
+        let lead = rising().find(|rule| is_busy(rule)).or(rising().next());
+        let measure = lead.map_or(String::new(), |lead| match self.watched_by(lead) {
+            metric if is_busy(lead) => format!("Load, in units at 100% {}", metric.label),
+            metric if lead.divided => format!("{} over all units", crate::words::capitalised(&metric.label)),
+            metric => {
+                format!("{} {}", crate::words::capitalised(&metric.label), metric.unit).trim_end().to_owned()
+            }
+        });
+        let rung = |size: i64| {
+            let load_per_reading = match lead {
+                Some(lead) if is_busy(lead) => size as f64 / 100.0,
+                Some(lead) if lead.divided => size as f64,
+                _ => 1.0,
+            };
+            let mut rung = At { setting: self, profile, lead, size }.rung();
+            for reading in [&mut rung.climbs_at, &mut rung.steps_down_at].into_iter().flatten() {
+                *reading = tidy(*reading * load_per_reading);
+            }
+            rung
+        };
+        Some(Ladder { rungs: sizes.map(rung).into(), measure })
+    }
+}
+
+struct At<'a> {
+    setting: &'a Setting,
+    profile: &'a Profile,
+    /// The rule whose metric the loads are told in.
+    lead: Option<&'a Rule>,
+    size: i64,
+}
+
+impl At<'_> {
+    /// With readings of the lead's metric in place of loads.
+    fn rung(&self) -> Rung {
+        let Self { profile, size, .. } = *self;
+        let is_within = (profile.minimum..=profile.maximum).contains(&size);
+        let mut rung = Rung { size, is_within, climbs_at: None, steps_down_at: None, troubles: Vec::new() };
+        if is_within && size < profile.maximum {
+            let moves =
+                |rule: &&Rule| self.can_be_true(rule) && self.result(rule, 1).is_some_and(|to| to > size);
+            let climbing: Vec<&Rule> = profile.rules_going(Direction::Out).filter(moves).collect();
+            rung.climbs_at = self.lowest_of_lead(climbing.iter().copied(), Direction::Out);
+            rung.troubles.extend(climbing.is_empty().then(|| format!("No rule takes it up from {size}.")));
+        }
+        if is_within && size > profile.minimum {
+            self.descend(&mut rung);
+        }
+        rung
+    }
+
+    fn descend(&self, rung: &mut Rung) {
+        let Self { setting, profile, size, .. } = *self;
+        let falling: Vec<&Rule> = profile.rules_going(Direction::In).collect();
+        // Every rule must be true, and the one that asks for the most wins.
+        let winner = falling.iter().max_by_key(|rule| self.asked(rule, -1));
+        let to = winner.and_then(|rule| self.result(rule, -1));
+        if to.is_none_or(|to| to >= size) || !falling.iter().all(|rule| self.can_be_true(rule)) {
+            return rung.troubles.push(format!("No rule takes it down from {size}."));
+        }
+        let share = setting.target.sizes().below(size) as f64 / size as f64;
+        rung.steps_down_at = self.lowest_of_lead(falling.iter().copied(), Direction::In);
+        for out in profile.rules_going(Direction::Out).filter(|rule| rule.operator.side() == Direction::Out) {
+            // Above this reading Azure foresees that the smaller size would scale out again, and stays.
+            let limit = tidy(out.threshold * share);
+            let alike = falling
+                .iter()
+                .filter(|rule| rule.operator.side() == Direction::In && rule.measures_like(out));
+            if alike.map(|rule| rule.threshold).reduce(f64::min).is_some_and(|written| limit < written) {
+                let metric = setting.watched_by(out);
+                rung.troubles.push(format!(
+                    "It would flap on {size}, so it stays until {} is below {}.",
+                    metric.label,
+                    metric.amount(limit)
+                ));
+            }
+            if self.lead.is_some_and(|lead| lead.measures_like(out)) {
+                rung.steps_down_at = Some(rung.steps_down_at.map_or(limit, |written| written.min(limit)));
+            }
+        }
+    }
+
+    fn lowest_of_lead<'r>(&self, rules: impl Iterator<Item = &'r Rule>, side: Direction) -> Option<f64> {
+        let lead = self.lead?;
+        rules
+            .filter(|rule| rule.operator.side() == side && rule.measures_like(lead))
+            .map(|rule| rule.threshold)
+            .reduce(f64::min)
+    }
+
+    fn can_be_true(&self, rule: &Rule) -> bool {
+        let is_percentage = self.setting.watched_by(rule).nature.is_percent() && rule.is_plain();
+        let highest =
+            if is_percentage { 100.0 / if rule.divided { self.size as f64 } else { 1.0 } } else { f64::MAX };
+        [0.0, highest, rule.threshold.clamp(0.0, highest)]
+            .into_iter()
+            .any(|reading| rule.operator.holds(reading, rule.threshold))
+    }
+
+    fn asked(&self, rule: &Rule, sign: i64) -> i64 {
+        action_result(
+            rule.action,
+            rule.value.clamp(0, 1_000_000),
+            sign,
+            self.size,
+            self.setting.target.sizes(),
+            Rounding::Up,
+        )
+    }
+
+    /// `None` if it asks for a size that a namespace cannot have.
+    fn result(&self, rule: &Rule, sign: i64) -> Option<i64> {
+        let to = self.asked(rule, sign).min(self.profile.maximum).max(self.profile.minimum);
+        self.setting.target.sizes().allows(to).then_some(to)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::azure::Action;
+    use crate::design::examples::Example;
+
+    /// Out above 75% CPU and in below 25%, on 1 to 8 units.
+    fn article() -> Setting {
+        Example::ArticleCpu.design(0).policy().azure().unwrap().clone()
+    }
+
+    fn loads(setting: &Setting) -> Vec<(Option<f64>, Option<f64>)> {
+        setting
+            .ladder(&setting.profiles[0])
+            .unwrap()
+            .rungs
+            .iter()
+            .map(|rung| (rung.steps_down_at, rung.climbs_at))
+            .collect()
+    }
+
+    fn troubles(setting: &Setting) -> Vec<String> {
+        setting
+            .ladder(&setting.profiles[0])
+            .unwrap()
+            .rungs
+            .into_iter()
+            .flat_map(|rung| rung.troubles)
+            .collect()
+    }
+
+    #[test]
+    fn a_rungs_loads_are_its_thresholds_times_its_size() {
+        let expected = [
+            (None, Some(0.75)),
+            (Some(0.5), Some(1.5)),
+            (Some(1.0), Some(3.0)),
+            (Some(2.0), None),
+            (None, None),
+        ];
+        assert_eq!(loads(&article()), expected);
+        assert_eq!(troubles(&article()), [""; 0]);
+    }
+
+    #[test]
+    fn a_rung_that_would_flap_steps_down_where_the_one_below_climbs() {
+        let mut setting = article();
+        setting.profiles[0]
+            .rules
+            .iter_mut()
+            .filter(|rule| rule.direction == Direction::In)
+            .for_each(|rule| rule.threshold = 50.0);
+        assert_eq!(loads(&setting)[2], (Some(1.5), Some(3.0)));
+        assert_eq!(troubles(&setting)[1], "It would flap on 4, so it stays until CPU is below 37.5%.");
+    }
+
+    #[test]
+    fn steps_of_one_unit_stick_where_they_miss_the_ladder() {
+        let mut setting = article();
+        setting.profiles[0]
+            .rules
+            .iter_mut()
+            .for_each(|rule| (rule.action, rule.value) = (Action::ChangeCount, 1));
+        let expected = ["up from 2", "up from 4", "down from 4", "down from 8"]
+            .map(|way| format!("No rule takes it {way}."));
+        assert_eq!(troubles(&setting), expected);
+    }
+}

@@ -1,0 +1,197 @@
+//! Differences as a comment, as text and as JSON.
+
+use serde_json::{Value, json};
+
+use super::{Difference, Run};
+use crate::choice::Choice;
+use crate::finding::Severity;
+use crate::report::located::Located;
+use crate::report::markup::{Block, Item};
+use crate::review::Verdict;
+use crate::sim::Summary;
+use crate::words;
+
+/// GitHub takes a comment of 65,536 characters, and each link is some thousands.
+const MOST_IN_FULL: usize = 10;
+const MOST_CHANGES: usize = 20;
+
+fn headline(all: &[Difference]) -> String {
+    let failing = all.iter().filter(|difference| difference.fails()).count();
+    match (all.len(), failing) {
+        (0, _) => "No autoscale setting differs".to_owned(),
+        (1, 0) => "1 autoscale setting differs".to_owned(),
+        (1, _) => "1 autoscale setting differs, and it brings an error or breaks an expectation".to_owned(),
+        (count, 0) => format!("{count} autoscale settings differ"),
+        (count, _) => {
+            format!("{count} autoscale settings differ, {failing} with a new error or a broken expectation")
+        }
+    }
+}
+
+impl Difference {
+    fn title(&self) -> String {
+        let place = [&self.path, &self.environment]
+            .into_iter()
+            .filter(|part| !part.is_empty() && **part != self.name);
+        let mut place: Vec<&str> = place.map(String::as_str).collect();
+        place.dedup();
+        let place = if place.is_empty() { String::new() } else { format!(" ({})", place.join(", from ")) };
+        format!("{}: {}{place}", words::capitalised(self.status), self.name)
+    }
+
+    /// What differs, each with its old value and its new one.
+    fn rows(&self) -> Vec<[String; 3]> {
+        let mut rows: Vec<[String; 3]> = self
+            .changes
+            .iter()
+            .take(MOST_CHANGES)
+            .map(|change| [change.what.clone(), change.before.clone(), change.after.clone()])
+            .collect();
+        if self.changes.len() > MOST_CHANGES {
+            rows.push([
+                format!("And {} more", words::count(self.changes.len() - MOST_CHANGES, "field")),
+                String::new(),
+                String::new(),
+            ]);
+        }
+        let mut measure = |name: &str, value: &dyn Fn(&Run) -> Option<String>| {
+            let [before, after] =
+                self.runs.each_ref().map(|run| run.as_ref().and_then(value).unwrap_or("–".to_owned()));
+            rows.extend((before != after).then(|| [name.to_owned(), before, after]));
+        };
+        measure("Cost for a month", &|run| Some(run.monthly_text.clone()));
+        measure("Overloaded", &|run| Some(run.summary.overload_text()));
+        let named = self.runs.iter().flatten().next().map_or(&[][..], |run| &run.scenarios);
+        for (index, (name, _)) in named.iter().enumerate() {
+            measure(&format!("Overloaded in {}", words::quoted(name)), &|run| {
+                Some(run.scenarios.get(index)?.1.overload_text())
+            });
+        }
+        measure("Hours at each size", &|run| Some(hours(&run.summary)));
+        rows
+    }
+
+    fn items(&self) -> Vec<Item> {
+        let finding = |lead: String, finding: &Located| {
+            let place =
+                if finding.file.is_empty() { String::new() } else { format!(" ({})", finding.position()) };
+            Item { code: finding.code, ..Item::new(&lead, format!("{}{place}", finding.message)) }
+        };
+        let verdict = |lead: &str, verdict: &Verdict| {
+            Item::new(lead, format!("{} ({})", verdict.promise, verdict.found))
+        };
+        let new = self.new_findings.iter().map(|own| {
+            finding(format!("New {}", own.severity.words()), own).bad_if(own.severity == Severity::Error)
+        });
+        let gone = self
+            .fixed_findings
+            .iter()
+            .filter(|_| self.status != "removed")
+            .map(|own| finding("Gone".to_owned(), own));
+        let broken = self.broken.iter().map(|own| verdict("Now fails", own));
+        broken
+            .chain(new)
+            .chain(gone)
+            .chain(self.mended.iter().map(|own| verdict("Now passes", own)))
+            .collect()
+    }
+
+    fn load_remarks(&self) -> String {
+        let is_alike = matches!(&self.runs, [Some(before), Some(after)] if before.summary == after.summary);
+        format!("{}{}", self.remarks.join(" "), if is_alike { " Both run alike on it." } else { "" })
+    }
+}
+
+/// Many sizes are told in at most eight ranges.
+fn hours(summary: &Summary) -> String {
+    let sizes: Vec<(&i32, &f64)> = summary.hours_at_size.iter().collect();
+    let range = |sizes: &[(&i32, &f64)]| {
+        let hours = words::number(sizes.iter().map(|(_, hours)| **hours).sum());
+        match sizes {
+            [(first, _), .., (last, _)] => format!("{hours} h at {first}–{last}"),
+            _ => format!("{hours} h at {}", sizes[0].0),
+        }
+    };
+    sizes.chunks(sizes.len().div_ceil(8).max(1)).map(range).collect::<Vec<_>>().join(", ")
+}
+
+/// `notes` are about the checkouts as a whole, and `base` is where the page is hosted.
+pub fn blocks(all: &[Difference], notes: &[String], base: &str) -> Vec<Block> {
+    let mut blocks = vec![Block::Heading(1, headline(all))];
+    let mut ordered: Vec<&Difference> = all.iter().collect();
+    ordered.sort_by_key(|difference| !difference.fails());
+    for difference in ordered.iter().take(MOST_IN_FULL) {
+        blocks.push(Block::Heading(2, difference.title()));
+        let rows = difference.rows();
+        if !rows.is_empty() {
+            blocks.push(Block::Table(
+                [["", "Before", "After"].map(str::to_owned)].into_iter().chain(rows).map(Vec::from).collect(),
+            ));
+        }
+        blocks.extend([Block::List(difference.items()), Block::Aside(difference.load_remarks())]);
+        blocks.extend(difference.design.as_ref().map(|design| {
+            let (address, lacks_recording) = design.short_link(base);
+            let against = if design.baseline.is_some() { " against the old one" } else { "" };
+            let sample = if lacks_recording { ", on a sample load in place of the recording" } else { "" };
+            Block::Link { text: format!("Open the new policy{against}{sample}"), address }
+        }));
+    }
+    let brief = |difference: &&Difference| {
+        Item::new(if difference.fails() { "Fails" } else { "" }, difference.title())
+    };
+    if ordered.len() > MOST_IN_FULL {
+        blocks.extend([
+            Block::Heading(2, "Also".to_owned()),
+            Block::List(ordered[MOST_IN_FULL..].iter().map(brief).collect()),
+        ]);
+    }
+    blocks.extend(notes.iter().cloned().map(Block::Aside));
+    blocks
+}
+
+pub fn text(all: &[Difference], notes: &[String]) -> Vec<String> {
+    let mut lines = Vec::new();
+    for difference in all {
+        lines.push(difference.title());
+        lines.extend(
+            difference.rows().iter().map(|[what, before, after]| format!("  {what}: {before} → {after}")),
+        );
+        let item =
+            |item: &Item| format!("  {}: {}", format!("{} {}", item.lead, item.code).trim_end(), item.text);
+        lines.extend(difference.items().iter().map(item));
+        lines.extend(
+            Some(difference.load_remarks()).filter(|text| !text.is_empty()).map(|text| format!("  {text}")),
+        );
+    }
+    lines.extend_from_slice(notes);
+    lines.push(format!("{}.", headline(all)));
+    lines
+}
+
+pub fn json(all: &[Difference], notes: &[String]) -> Value {
+    let setting = |difference: &Difference| {
+        let changes = difference
+            .changes
+            .iter()
+            .map(|change| json!({ "field": change.what, "from": change.before, "to": change.after }));
+        let [before, after] = difference.runs.each_ref().map(|run| {
+            run.as_ref().map(|run| {
+                let mut summary = json!(run.summary);
+                summary["scenarios"] = run
+                    .scenarios
+                    .iter()
+                    .map(|(name, summary)| json!({ "name": name, "summary": summary }))
+                    .collect();
+                summary
+            })
+        });
+        let findings = |all: &[Located]| all.iter().map(Located::json).collect::<Value>();
+        json!({
+            "name": difference.name, "status": difference.status, "path": difference.path, "environment": difference.environment,
+            "changes": changes.collect::<Value>(), "before": before, "after": after,
+            "new_findings": findings(&difference.new_findings), "fixed_findings": findings(&difference.fixed_findings),
+            "broken_expectations": difference.broken, "remarks": difference.remarks,
+        })
+    };
+    json!({ "settings": all.iter().map(setting).collect::<Value>(), "remarks": notes })
+}

@@ -1,0 +1,70 @@
+// A folder of Terraform goes in, and a patch that git takes comes out.
+import { execFileSync } from "node:child_process";
+import { cpSync, readFileSync, readdirSync } from "node:fs";
+import { join, relative } from "node:path";
+import { download, expect, field, fill, fixture, group, openFiles, press, retype, tab, test } from "./page.js";
+
+const cpuOut = (page) => field(group(page, "Scale out on CPU"), "Threshold");
+
+/** Drops it as a file manager would, through the browser's own handling of drags. */
+async function dropFolder(page, folder) {
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files: [folder], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"]) await session.send("Input.dispatchDragEvent", { type, x: 700, y: 300, data });
+}
+
+const filesIn = (folder) =>
+  Object.fromEntries(
+    readdirSync(folder, { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map((entry) => join(entry.parentPath, entry.name))
+      .filter((path) => !path.includes("/.git/"))
+      .map((path) => [relative(folder, path), readFileSync(path, "utf8")]),
+  );
+
+test("a dropped folder with two environments gives a patch that git applies", async ({ page }, info) => {
+  const folder = info.outputPath("infra");
+  cpSync(fixture("sources/terraform-environments"), folder, { recursive: true });
+  const before = filesIn(folder);
+  await dropFolder(page, folder);
+  await page.getByRole("button", { name: /orders-prod.*modules\/autoscale\/main.tf/ }).click();
+  await retype(cpuOut(page), "65");
+  await expect(page.locator(".help")).toContainText("prod.tfvars:3");
+
+  await field(page, "Environment and setting").selectOption("0");
+  await expect(cpuOut(page)).toHaveValue("75");
+  await field(page, "Environment and setting").selectOption("1");
+  await expect(cpuOut(page)).toHaveValue("65");
+
+  await expect(page.locator(".status")).toHaveText("Saved in this browser");
+  await page.reload();
+  await tab(page, "Export");
+  await expect(group(page, "Exported text").locator(".added")).toHaveText(/cpu_high += 65/);
+  execFileSync("git", ["init", "--quiet"], { cwd: folder });
+  execFileSync("git", ["apply"], { cwd: folder, input: (await download(page)).bytes });
+  expect(filesIn(folder)).toEqual({ ...before, "prod.tfvars": before["prod.tfvars"].replace("70", "65") });
+});
+
+test("a module that is opened alone asks for what it lacks", async ({ page }) => {
+  await openFiles(page, fixture("sources/bicep-environments/main.bicep"), fixture("sources/bicep-environments/prod.bicepparam"));
+  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("modules/autoscale.bicep");
+  await press(page, "Close");
+  await openFiles(page, fixture("sources/terraform-environments/modules/autoscale/main.tf"));
+  await retype(field(group(page, "maximum"), "Parameter value"), "8", "Enter");
+  await expect(page.getByText("Applying maximum")).toBeHidden();
+  await retype(field(group(page, "rules"), "Parameter value"), '[{ direction = "Increase", threshold = 61 }]', "Enter");
+  await expect(cpuOut(page)).toHaveValue("61");
+});
+
+test("a second file is the baseline, after a reload and in the review document too", async ({ page }) => {
+  await openFiles(page, fixture("sources/terraform-plain/main.tf"));
+  await fill(group(page, "Scale out on CPU"), { Threshold: "55" });
+  await tab(page, "Compare and tune");
+  await page.getByLabel("Open as baseline").setInputFiles(fixture("sources/bicep-plain/main.bicep"));
+  await expect(group(page, "Changed fields")).toContainText(/threshold\s*above 70%\s*above 55%/);
+  await expect(page.locator(".status")).toHaveText("Saved in this browser");
+  await page.reload();
+  await tab(page, "Export");
+  await press(group(page, "Format"), "Review document");
+  expect((await download(page)).bytes.toString()).toContain("<td>above 70%</td><td>above 55%</td>");
+});

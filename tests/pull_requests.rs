@@ -1,0 +1,315 @@
+//! `check` on a repository, `diff`, and the script of the action.
+
+mod common;
+
+use std::process::Command;
+
+use common::repository::Repository;
+use common::*;
+use serde_json::{Value, json};
+
+/// With `old/` and `new/`, each a copy of the fixture.
+fn two_checkouts(fixture: &str) -> Repository {
+    let repository = Repository::empty(fixture);
+    ["old", "new"].iter().for_each(|side| repository.copy(fixture, side));
+    repository
+}
+
+fn settings(repository: &Repository, arguments: &str) -> (i32, Vec<Value>) {
+    let done = repository.run(&format!("diff {arguments} --format json"));
+    assert!(!done.out.is_empty(), "{}", done.err);
+    (done.status, json(&done.out)["settings"].as_array().unwrap().clone())
+}
+
+fn codes(findings: &Value) -> Vec<&str> {
+    findings.as_array().unwrap().iter().map(|finding| finding["code"].as_str().unwrap()).collect()
+}
+
+fn line_of(repository: &Repository, path: &str, text: &str) -> usize {
+    repository.read(path).lines().position(|line| line.contains(text)).unwrap() + 1
+}
+
+#[test]
+fn a_pull_request_on_forty_settings_gets_its_comment_and_annotations() {
+    let repository = Repository::empty("forty");
+    let template = scalewright(&["export", "-", "--to", "arm"], example("service-bus")).out;
+    for number in 1..=13 {
+        repository.copy("terraform-plain", &format!("terraform-{number}"));
+        repository.copy("bicep-plain", &format!("bicep-{number}"));
+    }
+    (1..=14).for_each(|number| repository.write(&format!("arm/{number}.json"), &template));
+    repository.write("package.json", "{ not JSON, and none of ours");
+    repository.git(&["add", "."]);
+    repository.git(&["commit", "-m", "Before"]);
+    assert_eq!(json(&repository.run("check . --format json").out)["checked"], 40);
+    repository.replace("terraform-1/main.tf", "= 70", "= 80");
+    repository.replace("bicep-1/main.bicep", "minimum: '1'", "minimum: '9'");
+    repository.replace("terraform-2/main.tf", "maximum = 6", "maximum = = 6");
+    repository.write("arm/1.json", &json(&template).to_string());
+    repository.git(&["commit", "-am", "After"]);
+
+    let mut script = Command::new(in_project("scripts/review-pull-request"));
+    script
+        .current_dir(&repository.0)
+        .env("SCALEWRIGHT", env!("CARGO_BIN_EXE_scalewright"))
+        .env("GITHUB_STEP_SUMMARY", ".git/summary.md");
+    let done = Done::from(script.arg("HEAD~1").output().unwrap());
+    assert_eq!(done.status, 1, "{}", done.err);
+    let errors: Vec<&str> =
+        done.out.lines().filter_map(|line| line.strip_prefix("::error ")?.split("::").next()).collect();
+    let broken = format!(
+        "file=terraform-2/main.tf,line={},title=unreadable-file",
+        line_of(&repository, "terraform-2/main.tf", "= = 6")
+    );
+    let disordered = format!(
+        "file=bicep-1/main.bicep,line={},title=capacity-order",
+        line_of(&repository, "bicep-1/main.bicep", "minimum")
+    );
+    assert_eq!(errors, [broken, disordered]);
+    let comment = repository.read(".git/summary.md");
+    let headings: Vec<&str> = comment.lines().filter(|line| line.starts_with('#')).collect();
+    assert_eq!(
+        headings,
+        [
+            "## 3 autoscale settings differ, 2 with a new error or a broken expectation",
+            "### Changed: web (bicep-1/main.bicep)",
+            "### Changed: web (terraform-2/main.tf, from terraform-2)",
+            "### Changed: web (terraform-1/main.tf, from terraform-1)"
+        ]
+    );
+    assert!(
+        comment.contains("threshold | above 70% | above 80% |")
+            && comment.contains("a sample sized to the old policy"),
+        "{comment}"
+    );
+    assert_eq!(repository.git(&["status", "--porcelain"]), "");
+}
+
+#[test]
+fn formatting_and_the_order_of_rules_make_no_difference() {
+    let repository = two_checkouts("terraform-plain");
+    repository.apply(
+        &repository
+            .patch("new", |setting| setting["profiles"][0]["rules"].as_array_mut().unwrap().swap(0, 1)),
+    );
+    repository.write(
+        "new/main.tf",
+        &repository.read("new/main.tf").replace("  ", " ").replace("PT10M", "PT600S").replace('\n', "\r\n"),
+    );
+    assert_eq!(settings(&repository, "old new"), (0, Vec::new()));
+}
+
+#[test]
+fn both_sides_meet_one_load() {
+    let repository = two_checkouts("terraform-plain");
+    // Held at 2 and then at 5, a month of 730 hours at 0.1 costs 146 and 365.
+    for (side, size) in [("old", 2), ("new", 5)] {
+        for field in ["minimum = 1", "default = 2", "maximum = 6"] {
+            repository.replace(&format!("{side}/main.tf"), field, &format!("{}{size}", &field[..10]));
+        }
+    }
+    let (_, found) = settings(&repository, "old/main.tf new/main.tf");
+    assert_eq!(
+        (&found[0]["before"]["monthly_cost"], &found[0]["after"]["monthly_cost"]),
+        (&json!(146.0), &json!(365.0))
+    );
+    // The same demand leaves three more units idle, for 168 hours.
+    let idle = |side: &str| found[0][side]["idle_unit_hours"].as_f64().unwrap();
+    assert!((idle("after") - idle("before") - 3.0 * 168.0).abs() < 0.01);
+    assert_eq!(found[0]["changes"][0], json!({"field": "Default: minimum", "from": "2", "to": "5"}));
+}
+
+#[test]
+fn a_design_beside_the_setting_gives_the_load_and_the_expectations() {
+    let repository = two_checkouts("terraform-plain");
+    let mut design = json(&repository.run("export old --to design").out);
+    (design["load"]["shape"], design["load"]["base"], design["load"]["peak"]) =
+        (json!("steady"), json!(1.5), json!(1.5));
+    design["expectations"] = json!([{"overload": {"most_minutes": 0}}]);
+    ["old", "new"]
+        .iter()
+        .for_each(|side| repository.write(&format!("{side}/web.scalewright.json"), &design.to_string()));
+    repository.replace("new/main.tf", "default = 2", "default = 1");
+    repository.replace("new/main.tf", "maximum = 6", "maximum = 1");
+    for arguments in ["old new", "old/main.tf new/main.tf"] {
+        let (status, found) = settings(&repository, arguments);
+        assert_eq!((status, found.len()), (1, 1), "{found:?}");
+        assert_eq!(
+            (&found[0]["before"]["overloaded_minutes"], &found[0]["after"]["overloaded_minutes"]),
+            (&json!(0), &json!(7 * 1440))
+        );
+        assert_eq!(found[0]["broken_expectations"][0]["promise"], "At most 0 overloaded minutes");
+    }
+}
+
+#[test]
+fn only_the_environment_that_changed_is_listed_and_its_link_holds_the_old_policy() {
+    let repository = two_checkouts("terraform-environments");
+    repository.replace("new/prod.tfvars", "= 70", "= 45");
+    let (status, found) = settings(&repository, "old new");
+    assert_eq!((status, found.len(), &found[0]["name"]), (0, 1, &json!("orders-prod-autoscale")));
+    assert!(
+        codes(&found[0]["new_findings"])
+            .iter()
+            .any(|code| ["flapping", "narrow-threshold-gap"].contains(code)),
+        "{found:?}"
+    );
+    let comment = repository.run("diff old new --format markdown --base https://example.com/page/").out;
+    let link = comment.split("](").nth(1).unwrap().split(')').next().unwrap();
+    assert!(link.starts_with("https://example.com/page/#v2."));
+    let design = json(&scalewright(&["export", link, "--to", "design"], "").out);
+    let threshold = |policy: &Value| policy["azure"]["profiles"][0]["rules"][0]["threshold"].clone();
+    assert_eq!(
+        (threshold(&design["baseline"]["policy"]), threshold(&design["policy"])),
+        (json!(70.0), json!(45.0))
+    );
+}
+
+#[test]
+fn settings_come_and_go_and_an_old_error_fails_nothing() {
+    let repository = two_checkouts("terraform-plain");
+    ["old", "new"]
+        .iter()
+        .for_each(|side| repository.replace(&format!("{side}/main.tf"), "default = 2", "default = 9"));
+    repository.replace("new/main.tf", "= 70", "= 75");
+    repository.copy("bicep-plain", "old/gone");
+    repository.copy("alicloud", "new/come");
+    let (status, found) = settings(&repository, "old new");
+    let statuses: Vec<String> = found
+        .iter()
+        .map(|setting| format!("{} {}", setting["status"], setting["path"]).replace('"', ""))
+        .collect();
+    assert_eq!(
+        (status, statuses),
+        (0, ["changed main.tf", "added come/main.tf", "removed gone/main.bicep"].map(str::to_owned).to_vec())
+    );
+}
+
+#[test]
+fn check_minds_gitignore_and_goes_on_past_what_it_cannot_read() {
+    let repository = Repository::of("terraform-environments");
+    repository.copy("terraform-plain", "build");
+    repository.write(".gitignore", "build/\n");
+    repository.replace("prod.tfvars", "= 16", "= 1");
+    let done = repository.run("check absent.json . --format json");
+    let report = json(&done.out);
+    assert_eq!((done.status, &report["checked"]), (2, &json!(2)), "{}", done.err);
+    let found = codes(&report["findings"]);
+    assert!(found.contains(&"capacity-order") && !found.contains(&"missing-parameter"), "{found:?}");
+}
+
+#[test]
+fn a_comment_dismisses_a_finding_on_the_next_block_only() {
+    let repository = Repository::of("terraform-plain");
+    repository.write("main.tf", &repository.read("main.tf").replace("= 30", "= 60"));
+    let found = || {
+        codes(&json(&repository.run("check . --format json").out)["findings"])
+            .iter()
+            .map(|code| code.to_string())
+            .collect::<Vec<_>>()
+    };
+    let code = found()
+        .into_iter()
+        .find(|code| ["flapping", "narrow-threshold-gap"].contains(&code.as_str()))
+        .unwrap();
+    let text = repository.run("check .").out;
+    assert!(
+        text.contains(&format!("{} | threshold          = 60", line_of(&repository, "main.tf", "= 60")))
+            && !text.contains('\u{1b}'),
+        "{text}"
+    );
+    repository.replace("main.tf", "# Out quickly.", &format!("# scalewright: allow {code}"));
+    assert!(found().contains(&code));
+    repository.replace("main.tf", "# In slowly.", &format!("# scalewright: allow {code}"));
+    assert!(!found().contains(&code));
+}
+
+#[test]
+fn names_from_files_start_no_command_and_the_sarif_is_valid() {
+    let repository = two_checkouts("terraform-plain");
+    let name = r"x\n::error::owned ##[error] ##vso[task.complete] <img src=x> [a](b) | c";
+    repository.replace("new/main.tf", "name = \"Default\"", &format!("name = \"{name}\""));
+    repository.replace("new/main.tf", "minimum = 1", "minimum = 9");
+    std::fs::rename(repository.0.join("new/main.tf"), repository.0.join("new/a,b: c%.tf")).unwrap();
+    for arguments in ["check new", "diff old new", "diff old new --format markdown"] {
+        let done = repository.run(arguments);
+        let printed = done.out + &done.err;
+        assert!(
+            printed.contains("owned")
+                && !printed.contains("##[")
+                && !printed.contains("##vso[")
+                && printed.lines().all(|line| !line.trim_start().starts_with("::")),
+            "{printed}"
+        );
+    }
+    assert!(!repository.run("diff old new --format markdown").out.replace("\\<", "").contains('<'));
+    let annotations = repository.run("check new --format github").out;
+    assert!(
+        annotations.lines().count() > 0
+            && annotations.lines().all(|line| line.contains(" file=new/a%2Cb%3A c%25.tf,line=")),
+        "{annotations}"
+    );
+
+    let sarif = repository.run("check new --format sarif").out;
+    assert_eq!(
+        json(&sarif)["runs"][0]["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
+        "new/a%2Cb%3A%20c%25.tf"
+    );
+    let (Some(python), Some(shared)) = (needs("SCALEWRIGHT_PYTHON"), needs("SCALEWRIGHT_SHARED")) else {
+        return;
+    };
+    let schema = shared.join("reference/schemas/sarif/sarif-schema-2.1.0.json");
+    succeeds(
+        Command::new(python)
+            .arg(in_project("tests/validators/sarif_schema.py"))
+            .arg(schema)
+            .arg(scratch("check.sarif", sarif)),
+    );
+}
+
+#[test]
+fn the_review_document_has_its_parts_in_order_and_no_webhook() {
+    let mut design = json(&example("service-bus-weekends"));
+    design["name"] = json!("<script>alert(1)</script>");
+    design["policy"]["azure"]["webhooks"] =
+        json!([{"uri": "http://hooks.example.com/token-123", "properties": []}]);
+    let baseline = scratch("review-baseline.json", design.to_string().replace("token-123", "token-456"));
+    let write = |format| {
+        scalewright(
+            &["simulate", "-", "--format", format, "--zone", "Asia/Tokyo", "--baseline", &baseline],
+            design.to_string(),
+        )
+        .out
+    };
+    let parts = [
+        "Cost for a month",
+        "Overloaded",
+        "Expectations",
+        "The policy",
+        "Climbs above",
+        "Tokyo",
+        "The run",
+        "Scenarios",
+        "Against the baseline",
+        "insecure-webhook",
+        "Assumptions",
+        "Open this design",
+    ];
+    let (html, markdown) = (write("html"), write("markdown"));
+    for text in [&html, &markdown] {
+        parts.iter().fold(0, |from, part| {
+            from + text[from..].find(part).unwrap_or_else(|| panic!("no {part} in its place"))
+        });
+        assert!(!text.contains("hooks.example") && !text.contains("token-") && !text.contains("<script>"));
+    }
+    assert!(html.contains("<svg") && !markdown.contains("<svg") && !html.contains(" src="));
+    let link = html.split("href=\"").nth(1).unwrap().split('"').next().unwrap();
+    assert!(!scalewright(&["export", link, "--to", "design"], "").out.contains("token-"));
+}
+
+#[test]
+fn completions_name_the_commands() {
+    let script = scalewright(&["completions", "bash"], "").out;
+    assert!(script.contains("diff") && script.contains("--parameters"));
+    succeeds(Command::new("bash").arg("-n").arg(scratch("completions.bash", script)));
+}
