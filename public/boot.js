@@ -13,10 +13,12 @@ document.getElementById("crash-escape")?.addEventListener("click", () => {
   location.reload();
 });
 
-init().catch((/** @type {unknown} */ error) => crashed(String(error)));
-
-// Absent outside HTTPS and localhost. The page then works, only not offline.
-navigator.serviceWorker?.register("service-worker.js").catch(() => {});
+// The service worker fetches the whole release, and would take the line from the first chart.
+// It is absent outside HTTPS and localhost. The page then works, only not offline.
+init()
+  .catch((/** @type {unknown} */ error) => crashed(String(error)))
+  .then(() => navigator.serviceWorker?.register("service-worker.js"))
+  .catch(() => {});
 
 // Held for as long as the page is open. The service worker keeps the cache of that name until then.
 const cache = `scalewright ${new URL("./", import.meta.url)} @RELEASE@`;

@@ -81,6 +81,37 @@ export function reveal(selectors, frames = 30) {
   });
 }
 
+/**
+ * Once the page has caught up, brings an element to the top of what scrolls, and marks it.
+ * @param {string} selector
+ */
+export function scrollTo(selector) {
+  requestAnimationFrame(() => {
+    const target = document.querySelector(selector);
+    target?.scrollIntoView({ block: "start" });
+    target?.classList.add("sought");
+  });
+}
+
+const WELCOMED = "scalewright-welcomed";
+
+// A browser that forbids storage throws. The line then shows on each visit.
+export function isWelcomed() {
+  try {
+    return localStorage.getItem(WELCOMED) !== null;
+  } catch {
+    return false;
+  }
+}
+
+export function endWelcome() {
+  try {
+    localStorage.setItem(WELCOMED, "");
+  } catch {
+    // It is gone for this visit all the same.
+  }
+}
+
 // Asking is slow enough to show in the time of an edit.
 const VIEWER_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
 

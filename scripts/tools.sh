@@ -37,8 +37,10 @@ need_site_tools() {
   local wanted
   wanted=$(grep -A1 '^name = "wasm-bindgen"$' Cargo.lock | sed -n 's/^version = "\(.*\)"/\1/p')
   if [ "$(wasm-bindgen --version 2>/dev/null)" != "wasm-bindgen $wanted" ]; then
-    say "Building wasm-bindgen $wanted into $tools, which takes some minutes"
-    cargo install wasm-bindgen-cli --version "$wanted" --bin wasm-bindgen --root "$tools" --force
+    say "Building wasm-bindgen $wanted into $tools, which takes a minute or two"
+    # Optimising it would take far longer than it ever runs.
+    CARGO_PROFILE_DEV_DEBUG=false CARGO_PROFILE_DEV_DEBUG_ASSERTIONS=false CARGO_INCREMENTAL=0 \
+      cargo install wasm-bindgen-cli --debug --version "$wanted" --bin wasm-bindgen --root "$tools" --force
   fi
 }
 
@@ -56,6 +58,15 @@ need_browser() {
     exit 1
   fi
   export CHROMIUM
+}
+
+# A browser that cannot be had is skipped, and the test says so.
+need_other_browsers() {
+  has firefox-esr || has firefox || from_apt firefox-esr || from_conda firefox || true
+  has WebKitWebDriver || from_apt webkit2gtk-driver xvfb xauth || true
+  FIREFOX=${FIREFOX:-$(command -v firefox-esr firefox | head -n 1 || true)}
+  has xvfb-run && WEBKIT_DRIVER=${WEBKIT_DRIVER:-$(command -v WebKitWebDriver || true)}
+  export FIREFOX WEBKIT_DRIVER
 }
 
 # The vendors' own tools, which judge the exports. Tests that lack one are skipped and say so.

@@ -22,10 +22,13 @@ const ROUNDS: usize = 25;
 
 /// `clock` gives milliseconds. The cases take turns, so that a busy moment costs each the same,
 /// and every time is the fastest of its rounds.
-pub fn run(clock: &dyn Fn() -> f64) -> Result<Value, String> {
+/// `memory` gives the bytes that the program holds, where that can be told.
+pub fn run(clock: &dyn Fn() -> f64, memory: &dyn Fn() -> Option<f64>) -> Result<Value, String> {
     let (azure, load) = prepared(Example::ArticleCpu, YEAR)?;
     let (alibaba, alibaba_load) = prepared(Example::Steps, YEAR)?;
     let (tenth, tenth_load) = prepared(Example::ArticleCpu, YEAR / 10)?;
+    let tenfold_memory = memory_of_runs([(&tenth, &tenth_load, 100), (&azure, &load, 10)], memory);
+    let hard = hard_cases(&azure, &load)?;
     let windowed: Vec<Design> = Aggregation::ALL
         .iter()
         .flat_map(|it| [600, 12 * 3600].map(|window| with_window(&azure, *it, window)))
@@ -40,6 +43,9 @@ pub fn run(clock: &dyn Fn() -> f64) -> Result<Value, String> {
         Box::new(|| trace(&alibaba, &alibaba_load)),
         Box::new(|| (0..10).for_each(|_| trace(&tenth, &tenth_load))),
     ];
+    cases.extend(
+        hard.iter().map(|(design, load)| Box::new(|| drop(black_box(design.run_on(load)))) as Box<dyn Fn()>),
+    );
     cases.extend(windowed.iter().map(|design| Box::new(|| trace(design, &load)) as Box<dyn Fn()>));
     let mut times = vec![f64::INFINITY; cases.len()];
     for index in (0..ROUNDS).flat_map(|_| 0..cases.len()) {
@@ -47,17 +53,13 @@ pub fn run(clock: &dyn Fn() -> f64) -> Result<Value, String> {
         cases[index]();
         times[index] = times[index].min(clock() - start);
     }
-    let [bare, year, with_totals, alibaba_year, ten_tenths, ref windows @ ..] = times[..] else {
+    let [bare, year, with_totals, alibaba_year, ten_tenths, gaps, flaps, three_metrics, ref windows @ ..] =
+        times[..]
+    else {
         return Err("A case is missing.".to_owned());
     };
     let long_against_short =
         Aggregation::ALL.iter().zip(windows.chunks(2)).map(|(it, pair)| (it.wire(), pair[1] / pair[0]));
-    let bytes = |design: &Design, load| {
-        let trace = design.policy().play(load, &design.assumptions, None)?.0;
-        Ok::<_, String>(
-            (trace.sizes.len() * (4 + 8 * trace.values.len()) + size_of_val(&trace.events[..])) as f64,
-        )
-    };
     let (week, _) = prepared(Example::ArticleCpu, WEEK)?;
     let start = clock();
     let runs = tune::tune_in_turn(&week, tune::Request::usual(NOW))?.tried;
@@ -71,16 +73,56 @@ pub fn run(clock: &dyn Fn() -> f64) -> Result<Value, String> {
         "azure_year_ms": year,
         "azure_year_with_totals_ms": with_totals,
         "azure_against_bare": year / bare,
+        "with_totals_against_bare": with_totals / bare,
+        "gaps_with_totals_ms": gaps,
+        "flapping_with_totals_ms": flaps,
+        "three_metrics_with_totals_ms": three_metrics,
         "alibaba_year_ms": alibaba_year,
         "alibaba_against_bare": alibaba_year / bare,
         "long_against_short_window": long_against_short.collect::<Value>(),
         "tenfold_time": year / (ten_tenths / 10.0),
-        "tenfold_memory": bytes(&azure, &load)? / bytes(&tenth, &tenth_load)?,
+        "tenfold_memory": tenfold_memory,
         "tune_runs": runs,
         "tune_ms": tuning,
         "fit_actions": fitted_actions,
         "fit_30_days_ms": fitting,
     }))
+}
+
+/// The memory that a run of the second kind keeps, against one of the first. Each comes with how many are made.
+fn memory_of_runs(
+    kinds: [(&Design, &Arc<Workload>, usize); 2],
+    memory: &dyn Fn() -> Option<f64>,
+) -> Option<f64> {
+    // All are kept, so that none can take the room of another.
+    let mut kept = Vec::new();
+    let [short, long] = kinds.map(|(design, load, count)| {
+        kept.extend((0..count).map(|_| design.run_on(load)));
+        let before = memory()?;
+        kept.extend((0..count).map(|_| design.run_on(load)));
+        Some((memory()? - before) / count as f64)
+    });
+    Some(long? / short?)
+}
+
+/// Years in which a scaler can hardly sleep: with gaps, with a scale-in that would flap, and with three restless metrics.
+fn hard_cases(design: &Design, load: &Workload) -> Result<[(Design, Arc<Workload>); 3], String> {
+    let mut gaps = load.clone();
+    gaps.tracks[0]
+        .work
+        .chunks_mut(40)
+        .for_each(|minutes| minutes.iter_mut().take(15).for_each(|work| *work = f64::NAN));
+    let profile = &design.policy().azure().expect("the example is on Azure").profiles[0];
+    let raised = [profile.setting_rule(&profile.rules[1], azure::Value::Threshold(70.0)).into()];
+    let flapping = design.edited(&raised, NOW)?;
+
+    let mut three = Example::Recommended.design(NOW);
+    let rule = azure::Rule { metric: "ActiveMessages".to_owned(), ..profile.rules[0].clone() };
+    let rule = azure::Rule { aggregation: Aggregation::Maximum, ..rule };
+    three.apply([azure::Edit::AddRule { condition: profile.id, rule }], NOW)?;
+    (three.load.minutes, three.load.noise) = (YEAR, 40.0);
+    let restless = three.workload()?;
+    Ok([(design.clone(), Arc::new(gaps)), (flapping, Arc::new(load.clone())), (three, restless)])
 }
 
 /// The opening example with its own run as a recording. A capacity column leaves the most assumptions to search.

@@ -24,6 +24,8 @@ mod finding;
 mod history;
 mod limits;
 mod load;
+#[cfg(feature = "worker")]
+mod manual;
 mod money;
 mod names;
 mod numbers;

@@ -313,3 +313,87 @@ fn completions_name_the_commands() {
     assert!(script.contains("diff") && script.contains("--parameters"));
     succeeds(Command::new("bash").arg("-n").arg(scratch("completions.bash", script)));
 }
+
+fn fields(setting: &Value) -> Vec<String> {
+    setting["changes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|change| format!("{}: {} → {}", change["field"], change["from"], change["to"]).replace('"', ""))
+        .collect()
+}
+
+#[test]
+fn each_side_reads_its_own_copy_of_a_values_file() {
+    let repository = two_checkouts("terraform-environments");
+    repository.replace("new/prod.tfvars", "= 16", "= 8");
+    for sides in ["old new", "old/main.tf new/main.tf"] {
+        for values in ["new/prod.tfvars", "old/prod.tfvars", "prod.tfvars"] {
+            assert_eq!(
+                fields(&settings(&repository, &format!("{sides} --parameters {values}")).1[0]),
+                ["Default: maximum: 16 → 8"]
+            );
+        }
+    }
+}
+
+#[test]
+fn a_change_to_how_a_policy_is_judged_is_listed() {
+    let repository = two_checkouts("terraform-plain");
+    let mut design = json(&repository.run("export old --to design").out);
+    design["expectations"] = json!([{"overload": {"most_minutes": 9999}}]);
+    repository.write("old/web.scalewright.json", &design.to_string());
+    (design["expectations"], design["load"]["peak"]) = (json!([{"cost": {"most": 1}}]), json!(1));
+    repository.write("new/web.scalewright.json", &design.to_string());
+    let (status, found) = settings(&repository, "old new");
+    let listed = fields(&found[0]);
+    assert!(
+        status == 1
+            && listed[0].starts_with("Design file: expectations: At most 9,999")
+            && listed[1].starts_with("Design file: load"),
+        "{listed:?}"
+    );
+    // Without its setting, the design file does not pass for a new one.
+    std::fs::remove_file(repository.0.join("new/main.tf")).unwrap();
+    assert_eq!(
+        json!(
+            settings(&repository, "old new").1.iter().map(|setting| &setting["status"]).collect::<Vec<_>>()
+        ),
+        json!(["removed"])
+    );
+}
+
+#[test]
+fn a_moved_setting_is_compared_with_what_it_was() {
+    let repository = two_checkouts("terraform-plain");
+    std::fs::rename(repository.0.join("new/main.tf"), repository.0.join("new/other.tf")).unwrap();
+    assert_eq!(settings(&repository, "old new").1.len(), 0);
+    repository
+        .write("new/moved/main.tf", &repository.read("new/other.tf").replace("maximum = 6", "maximum = 2"));
+    std::fs::remove_file(repository.0.join("new/other.tf")).unwrap();
+    let (_, found) = settings(&repository, "old new");
+    assert_eq!((&found[0]["status"], &found[1]["status"]), (&json!("added"), &json!("removed")));
+    assert!(
+        fields(&found[0]) == ["Default: maximum: 6 → 2"]
+            && found[0]["after"]["overloaded_minutes"].as_i64() > Some(0)
+    );
+}
+
+#[test]
+fn no_change_hides_behind_rounding_or_a_stand_in() {
+    let cases = [
+        ("= 70", "= 70.004", "threshold: above 70% → above 70.004%"),
+        ("maximum = 6", "maximum = data.a.b.size", "maximum: 6 → unknown (data.a.b.size)"),
+        (
+            "metric_name        =",
+            "metric_namespace = \"custom\"\nmetric_name =",
+            "namespace: the usual one → custom",
+        ),
+    ];
+    for (old, new, expected) in cases {
+        let repository = two_checkouts("terraform-plain");
+        repository.replace("new/main.tf", old, new);
+        let listed = fields(&settings(&repository, "old new").1[0]);
+        assert!(listed.len() == 1 && listed[0].ends_with(expected), "{listed:?}");
+    }
+}

@@ -251,3 +251,68 @@ fn an_arm_template_comes_back_as_a_patch_too() {
     repository.apply(&patch);
     assert_eq!(policy(&repository, "infra/main.json")["profiles"][0]["rules"][0]["threshold"], 61.0);
 }
+
+#[test]
+fn a_patch_names_what_else_reads_a_list_or_a_default() {
+    let repository = Repository::of("terraform-environments");
+    repository.replace("main.tf", "rules = [", "rules = local.rules\n}\n\nresource \"azurerm_monitor_metric_alert\" \"each\" {\n  count = length(local.rules)\n}\n\nlocals {\n  rules = [");
+    let patch = repository.patch(". --parameters prod.tfvars", |setting| {
+        drop(setting["profiles"][0]["rules"].as_array_mut().unwrap().pop())
+    });
+    assert!(patch.err.contains("also reaches “azurerm_monitor_metric_alert.each”"), "{}", patch.err);
+
+    let bicep = Repository::of("bicep-environments");
+    let shared = bicep.patch(". --parameters prod.bicepparam", threshold(1, 20));
+    assert!(shared.err.contains("dev.parameters.json"), "{}", shared.err);
+    // The default is left alone, since the farm follows it.
+    bicep.replace("main.bicep", "var name", "param workers int = cpuHigh\nresource farm 'Microsoft.Web/serverfarms@2022-09-01' = {\n  name: 'a'\n  sku: { capacity: workers }\n}\nvar name");
+    let patch = bicep.patch("main.bicep --parameters dev.parameters.json", threshold(0, 60));
+    assert!(patch.err.contains("also reaches “farm”"), "{}{}", patch.out, patch.err);
+}
+
+#[test]
+fn a_patch_keeps_to_the_types_and_limits_that_the_files_declare() {
+    let repository = Repository::of("bicep-environments");
+    repository.replace("main.bicep", "maximum: maximum", "maximum: maximum / 2");
+    let resize = |size: i64| move |setting: &mut Value| setting["profiles"][0]["maximum"] = json!(size);
+    assert!(changed(&repository.patch("prod.bicepparam", resize(4))).contains(&"+ maximum: 4".to_owned()));
+    for declaration in ["param maximum 4 | 16", "param maximum size\n@minValue(4)\ntype size = int"] {
+        let repository = Repository::of("bicep-environments");
+        repository.replace("main.bicep", "param maximum int", declaration);
+        let refused = repository.patch("prod.bicepparam", resize(2));
+        assert!(
+            refused.out.is_empty() && refused.err.contains("The files do not allow maximum = 2"),
+            "{}",
+            refused.err
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_file_is_patched_where_it_really_is() {
+    let repository = Repository::empty("linked");
+    repository.copy("terraform-plain", "shared");
+    repository.write("prod/empty.tf", "");
+    std::os::unix::fs::symlink("../shared/main.tf", repository.0.join("prod/main.tf")).unwrap();
+    let patch = repository.patch("prod", threshold(0, 65));
+    assert!(patch.err.contains("The patch changes shared/main.tf"), "{}", patch.err);
+    repository.apply(&patch);
+}
+
+#[test]
+fn an_edit_of_a_field_that_is_still_listed_as_unknown_is_not_lost() {
+    let repository = Repository::of("terraform-plain");
+    repository.replace("main.tf", "= 70", "= data.a.b.threshold");
+    let patch = repository.patch(".", threshold(0, 65));
+    assert!(patch.status == 2 && patch.err.contains("still listed under `unresolved`"), "{}", patch.err);
+}
+
+#[test]
+fn another_values_file_makes_the_first_one_another_environment() {
+    let repository = Repository::of("terraform-environments");
+    repository.write("prod.json", &repository.run("export . --parameters prod.tfvars --to design").out);
+    let patch = repository
+        .patch("prod.json --parameters dev.tfvars", |setting| setting["profiles"][0]["default"] = json!(4));
+    assert!(patch.err.contains("main.tf: “prod.tfvars”."), "{}", patch.err);
+}

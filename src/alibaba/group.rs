@@ -317,7 +317,7 @@ impl Alarm {
     pub fn trigger(&self) -> String {
         let one = |it: &Condition| {
             let metric = self.watched(it);
-            format!("{} {} {}", metric.label, it.comparison.words(), metric.amount(it.threshold))
+            format!("{} {} {}", metric.label, it.comparison.words(), metric.exactly(it.threshold))
         };
         self.conditions.iter().map(one).collect::<Vec<_>>().join(&format!(" {} ", self.join.words()))
     }

@@ -18,11 +18,21 @@ impl Group {
             ("cooldown", words::duration(self.cooldown)),
             ("active", self.active.to_string()),
             ("name", self.name.clone()),
+            ("region", self.region.clone()),
             ("other parameters", pairs(&self.kept)),
             (
                 "notifications",
                 listed(self.notifications.iter().map(|own| {
-                    format!("{} on {}", own.arn, listed(own.events.iter().map(|event| event.words())))
+                    format!(
+                        "{} on {}",
+                        own.arn,
+                        listed(
+                            super::NotificationType::ALL
+                                .iter()
+                                .filter(|event| own.events.contains(event))
+                                .map(|event| event.words())
+                        )
+                    )
                 })),
             ),
         ];
@@ -99,12 +109,19 @@ fn rule_fields(rule: &Rule) -> Fields {
             ]
         }
         RuleKind::Tracking(tracking) => vec![
-            ("target", format!("{} at {}", tracking.metric, words::number(tracking.target))),
+            ("target", format!("{} at {}", tracking.metric, tracking.target)),
             ("warm-up", words::duration(tracking.warm_up)),
             ("period", words::duration(tracking.period)),
             ("dimensions", pairs(tracking.dimensions.iter().cloned())),
             ("periods to scale out", tracking.out_count.to_string()),
-            ("periods to scale in", optional((!tracking.disable_scale_in).then_some(tracking.in_count))),
+            (
+                "periods to scale in",
+                if tracking.disable_scale_in {
+                    "it never does".to_owned()
+                } else {
+                    tracking.in_count.to_string()
+                },
+            ),
         ],
         RuleKind::Kept(parameters) => vec![("parameters", pairs(parameters))],
     }

@@ -39,7 +39,7 @@ impl Group {
 
     /// With no scheduled task, and each event-triggered one effective all the time.
     pub fn without_schedules(&self) -> Self {
-        let mut group = Self { tasks: Vec::new(), desired: None, active: true, ..self.clone() };
+        let mut group = Self { tasks: Vec::new(), desired: None, ..self.clone() };
         group.unresolved.retain(|entry| self.task(entry.place.item).is_none());
         group.alarms.iter_mut().for_each(|alarm| alarm.effective = Default::default());
         group

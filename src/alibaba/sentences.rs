@@ -31,7 +31,11 @@ impl Group {
     fn alarm_sentence(&self, alarm: &Alarm) -> String {
         let effect = |rule: &Rule| match &rule.kind {
             RuleKind::Simple(simple) => {
-                format!("change the size by {}", simple.adjustment.label(simple.value)).replace("by =", "to ")
+                let cooldown = simple
+                    .cooldown
+                    .map_or(String::new(), |own| format!(" (cooldown {})", words::duration(own)));
+                format!("change the size by {}{cooldown}", simple.adjustment.label(simple.value))
+                    .replace("by =", "to ")
             }
             _ => format!("follow the steps of {}", quoted(&rule.name)),
         };
@@ -39,13 +43,13 @@ impl Group {
             .filter(|text| !text.is_empty())
             .unwrap_or("do nothing".to_owned());
         let mark = if self.direction_of(alarm) == Direction::In { "▼" } else { "▲" };
-        let period = alarm
-            .effective
-            .parse()
-            .ok()
-            .filter(|cron| !cron.is_always())
-            .map_or(String::new(), |cron| format!(" Effective: {}.", cron.sentence()));
-        let statistics = words::all(alarm.conditions.iter().map(|condition| condition.statistic.words()));
+        let period =
+            alarm.effective.parse().ok().filter(|cron| !cron.is_always()).map_or(String::new(), |cron| {
+                format!(" Effective: {}.", cron.sentence().trim_end_matches('.'))
+            });
+        let dimensions = alarm.dimensions.iter().map(|(key, value)| format!(", {key}={value}"));
+        let statistics = words::all(alarm.conditions.iter().map(|condition| condition.statistic.words()))
+            + &dimensions.collect::<String>();
         let lasting = format!("{} × {}", alarm.count, words::duration(alarm.period()));
         format!(
             "{mark} {}{}: with {} ({statistics}) for {lasting}, {effects}.{period}",

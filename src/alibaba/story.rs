@@ -3,7 +3,7 @@
 use super::scaler::{Journal, Reason};
 use super::{Field, Group};
 use crate::finding::{Ids, Place};
-use crate::sim::overlay::{Clock, Explanation, Guide, Lane};
+use crate::sim::overlay::{Clock, Explanation, Lane};
 use crate::sim::{Cause, Played, Story};
 
 pub struct AlibabaStory<'a> {
@@ -31,10 +31,6 @@ impl Story for AlibabaStory<'_> {
             Reason::NoStep { .. } | Reason::NoChange | Reason::NoRule => Some(Cause::Step),
             _ => None,
         }
-    }
-
-    fn guides(&self, run: Played) -> Vec<Guide> {
-        self.group.guides(run.assumptions)
     }
 
     fn lanes(&self, run: Played) -> Vec<Lane> {

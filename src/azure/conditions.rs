@@ -69,7 +69,8 @@ impl Setting {
         let unresolved = self.unresolved.iter().filter(|entry| entry.place.item == id).cloned().collect();
         Some(Self {
             profiles: vec![profile],
-            enabled: Some(true),
+            enabled: self.enabled,
+            manual: self.manual,
             target: self.target.clone(),
             unresolved,
             ..Self::default()

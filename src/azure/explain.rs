@@ -172,8 +172,16 @@ impl Setting {
                 };
                 let amount = format!("{}{per_minute}", metric.amount(rule.threshold));
                 let test = (rule.operator, metric.threshold);
+                let factor = if rule.is_plain() { 1.0 } else { rule.threshold / metric.threshold };
                 Guide {
                     divided: rule.divided,
+                    grip: factor.is_finite().then(|| overlay::Grip {
+                        factor,
+                        ..overlay::Grip::of(
+                            profile.rule_place(rule, super::Field::Threshold),
+                            metric.threshold,
+                        )
+                    }),
                     ..Guide::threshold(rule.key(), (profile.id, rule.id), rule.direction, test, &amount)
                 }
             };

@@ -14,16 +14,19 @@ impl Setting {
         ];
         let administrators = administrators.into_iter().filter(|(is_told, _)| *is_told).map(|(_, who)| who);
         let predictive = self.predictive.map(|own| {
-            format!("{}, ahead by {}", own.mode.words(), optional(own.look_ahead.map(words::duration)))
+            own.mode.words().to_owned()
+                + &own
+                    .look_ahead
+                    .map_or(String::new(), |time| format!(", ahead by {}", words::duration(time)))
         });
         let fields = vec![
             ("autoscale on", self.is_on().to_string()),
             ("manual size", optional(self.manual)),
             ("partitions", self.target.partitions.to_string()),
             ("name", symbolic::readable(&self.name)),
-            ("target", symbolic::readable(&self.target.id)),
+            ("target", symbolic::readable(&self.target.id).to_lowercase()),
             ("target's tier", optional(Some(&self.target.sku).filter(|sku| !sku.is_empty()))),
-            ("location", symbolic::readable(&self.location)),
+            ("location", listed(Some(symbolic::readable(&self.location)).filter(|name| !name.is_empty()))),
             ("tags", symbolic::readable(&pairs(self.tags.iter().cloned()))),
             (
                 "e-mails",
@@ -45,6 +48,7 @@ impl Setting {
                 ("default", profile.default.to_string()),
                 ("name", name.clone()),
                 ("schedule", optional(schedule)),
+                ("outranks", listed(self.outranked_by(profile))),
             ];
             sections.push(Section { ids: (profile.id, 0), title: name, fields });
             sections.extend(profile.rules.iter().map(|rule| self.rule_section(profile, rule)));
@@ -52,20 +56,46 @@ impl Setting {
         sections
     }
 
+    /// Of dated conditions that overlap, the first in the file wins.
+    fn outranked_by(&self, profile: &Profile) -> Vec<String> {
+        let overlaps = |other: &&Profile| {
+            profile
+                .dates()
+                .zip(other.dates())
+                .is_some_and(|(own, other)| own.span().overlap(other.span()).is_some())
+        };
+        self.profiles
+            .iter()
+            .skip_while(|other| other.id != profile.id)
+            .skip(1)
+            .filter(overlaps)
+            .map(Profile::title)
+            .collect()
+    }
+
     fn rule_section(&self, profile: &Profile, rule: &Rule) -> Section {
-        let metric = self.watched_by(rule);
+        let mut ordered = rule.clone();
+        ordered.dimensions.sort_by(|one, other| one.name.cmp(&other.name));
+        ordered.dimensions.iter_mut().for_each(|dimension| dimension.values.sort());
+        let metric = self.watched_by(&ordered);
+        let is_usual = rule.namespace.is_empty()
+            || rule.namespace.eq_ignore_ascii_case(self.target.kind.resource_type());
+        let resource =
+            Some(symbolic::readable(&metric.key.resource).to_lowercase()).filter(|id| !id.is_empty());
         let measured = format!("{} {} {}", rule.aggregation.words(), metric.label, metric.filter);
         let divided = if rule.divided { ", divided" } else { "" };
         let fields = vec![
             ("metric", measured.trim_end().to_owned()),
             ("samples", format!("{} per {}{divided}", rule.statistic.words(), words::duration(rule.grain))),
             ("window", words::duration(rule.window)),
-            ("threshold", format!("{} {}", rule.operator.words(), metric.amount(rule.threshold))),
+            ("threshold", format!("{} {}", rule.operator.words(), metric.exactly(rule.threshold))),
             ("action", rule.effect()),
             ("cooldown", words::duration(rule.cooldown)),
+            ("direction", rule.direction.words().to_owned()),
+            ("metric's resource", resource.unwrap_or("the target".to_owned())),
             (
-                "metric's resource",
-                optional(Some(symbolic::readable(&metric.key.resource)).filter(|id| !id.is_empty())),
+                "metric's namespace",
+                if is_usual { "the usual one".to_owned() } else { rule.namespace.to_lowercase() },
             ),
         ];
         let title =

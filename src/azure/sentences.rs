@@ -59,7 +59,7 @@ impl Setting {
     fn sentence(&self, opening: &str, rule: &Rule) -> String {
         let metric = self.watched_by(rule);
         let filter = if metric.filter.is_empty() { String::new() } else { format!(" ({})", metric.filter) };
-        let test = format!("{} {}", rule.operator.words(), metric.amount(rule.threshold));
+        let test = format!("{} {}", rule.operator.words(), metric.exactly(rule.threshold));
         format!(
             "{opening} {}{filter} is {test}, go {}. Cooldown {}.",
             self.measure(rule),

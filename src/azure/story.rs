@@ -3,7 +3,7 @@
 use super::scaler::Reason;
 use super::{Field, Setting, schedule};
 use crate::finding::{Ids, Place};
-use crate::sim::overlay::{Clock, Explanation, Guide, Lane};
+use crate::sim::overlay::{Clock, Explanation, Lane};
 use crate::sim::{Cause, Played, Story};
 
 pub struct AzureStory<'a> {
@@ -31,10 +31,6 @@ impl Story for AzureStory<'_> {
             Reason::NoChange | Reason::OffLadder { .. } => Some(Cause::Step),
             _ => None,
         }
-    }
-
-    fn guides(&self, _: Played) -> Vec<Guide> {
-        self.setting.guides()
     }
 
     fn lanes(&self, run: Played) -> Vec<Lane> {

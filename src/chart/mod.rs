@@ -1,6 +1,9 @@
 //! Stacked charts on one time axis, as a list of marks that any plotters backend can paint.
 //! Lengths are in CSS pixels.
 
+mod curves;
+mod guides;
+mod overview;
 mod paint;
 mod panels;
 pub mod scale;
@@ -9,6 +12,7 @@ pub mod svg;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use guides::Handle;
 pub use paint::{Ink, Mark, Palette, Text, paint};
 use scale::{Axis, Scale};
 
@@ -74,6 +78,8 @@ pub struct Stack {
     pub panels: Vec<Panel>,
     /// Thresholds and activities, for lighting up and for hit tests.
     pub spots: Vec<Spot>,
+    pub handles: Vec<Handle>,
+    pub overview: Option<overview::Overview>,
 }
 
 pub struct Panel {
@@ -208,7 +214,16 @@ impl Stack {
             right: (view.width - RIGHT).max(LEFT + 1.0),
             ratio: view.ratio,
         };
-        let mut stack = Self { marks: Vec::new(), height: 0.0, axis, panels: Vec::new(), spots: Vec::new() };
+        let mut stack = Self {
+            marks: Vec::new(),
+            height: 0.0,
+            axis,
+            panels: Vec::new(),
+            spots: Vec::new(),
+            handles: Vec::new(),
+            overview: None,
+        };
+        stack.overview(plot, &view.zone);
         plot.lanes.iter().for_each(|lane| stack.lane(lane));
         let curves = plot.metrics.len() + plot.raw.len();
         let shares = curves as f64 + 1.5;
@@ -239,3 +254,6 @@ impl Stack {
             .map(|spot| spot.by)
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::curves::Spread;
 use super::scale::{Scale, round_step, short};
 use super::{Ink, LANE, Mark, Panel, Plot, Spot, Stack, Subject, TIME_LABELS, TITLE, Text};
 use crate::load::Watched;
@@ -11,28 +12,24 @@ use crate::sim::overlay::{Guide, Lane, Tone};
 use crate::time::{Minute, Zone};
 use crate::words;
 
-type Points = Vec<(f64, f64)>;
-/// The minutes behind a column of pixels, and their lowest and highest value unless all are missing.
-type Column = (Range<usize>, Option<(f64, f64)>);
-
 /// More than this many markers would only make a smear.
 const MOST_MARKERS: usize = 200;
 
-fn ink_of(direction: Direction) -> Ink {
+pub(super) fn ink_of(direction: Direction) -> Ink {
     if direction == Direction::In { Ink::In } else { Ink::Out }
 }
 
 /// Near enough for deciding whether a label fits.
-fn width_of(text: &str) -> f64 {
+pub(super) fn width_of(text: &str) -> f64 {
     text.chars().count() as f64 * 6.3
 }
 
 impl Stack {
-    fn text(&mut self, at: (f64, f64), text: &str, ink: Ink, style: Text) {
+    pub(super) fn text(&mut self, at: (f64, f64), text: &str, ink: Ink, style: Text) {
         self.marks.push(Mark::Text { at, text: text.to_owned(), ink, style });
     }
 
-    fn band(&mut self, minutes: Range<usize>, (top, bottom): (f64, f64), ink: Ink, alpha: f64) {
+    pub(super) fn band(&mut self, minutes: Range<usize>, (top, bottom): (f64, f64), ink: Ink, alpha: f64) {
         let left = self.axis.x(minutes.start);
         self.marks.push(Mark::Box {
             from: (left, top),
@@ -43,7 +40,7 @@ impl Stack {
     }
 
     /// Spans in view, with those that fall within a pixel of each other joined.
-    fn visible(&self, spans: impl Iterator<Item = Range<usize>>) -> Vec<Range<usize>> {
+    pub(super) fn visible(&self, spans: impl Iterator<Item = Range<usize>>) -> Vec<Range<usize>> {
         let (view, mut joined) = (&self.axis.minutes, Vec::<Range<usize>>::new());
         let pixel = (view.len() as f64 / (self.axis.right - self.axis.left)) as usize;
         for span in spans.filter(|span| span.start < view.end && span.end > view.start && !span.is_empty()) {
@@ -61,6 +58,9 @@ impl Stack {
             let mut x = self.axis.right;
             for (name, tone) in lane.legend.iter().rev() {
                 x -= width_of(name) + 24.0;
+                if x < self.axis.left + width_of(&lane.title) {
+                    break;
+                }
                 self.text((x + 18.0, self.height + 7.0), name, Ink::Muted, Text::Left);
                 self.marks.push(Mark::Box {
                     from: (x + 6.0, self.height + 3.0),
@@ -108,9 +108,13 @@ impl Stack {
     fn frame(&mut self, title: (&str, &str), subject: Subject, scale: Scale, ticks: &[f64]) {
         self.text((self.axis.left, scale.top - 12.0), title.0, Ink::Text, Text::Bold);
         let aside = self.axis.left + width_of(title.0) * 1.12 + 8.0;
-        if aside + width_of(title.1) * 0.9 < self.axis.right - 140.0 {
-            self.text((aside, scale.top - 12.0), title.1, Ink::Muted, Text::Left);
+        // The reading under the cursor stands on the right. Of a key, the parts that fit are shown.
+        let room = self.axis.right - aside - if subject == Subject::Capacity { 170.0 } else { 70.0 };
+        let mut parts: Vec<&str> = title.1.split(" · ").collect();
+        while !parts.is_empty() && width_of(&parts.join(" · ")) * 0.9 > room {
+            parts.pop();
         }
+        self.text((aside, scale.top - 12.0), &parts.join(" · "), Ink::Muted, Text::Left);
         for tick in ticks {
             self.marks.push(Mark::Line {
                 points: vec![(self.axis.left, scale.y(*tick)), (self.axis.right, scale.y(*tick))],
@@ -136,41 +140,6 @@ impl Stack {
         (scale, (first as i64..=last as i64).map(|count| count as f64 * step).collect())
     }
 
-    /// A stepped line through each column's extremes, broken where data is missing.
-    fn strokes(&self, columns: &[Column], scale: &Scale) -> Vec<Points> {
-        let stroke = |run: &[Column]| {
-            let mut points = Points::new();
-            for (minutes, (low, high)) in run.iter().filter_map(|(minutes, range)| Some((minutes, (*range)?)))
-            {
-                let (left, right, low, high) =
-                    (self.axis.x(minutes.start), self.axis.x(minutes.end), scale.y(low), scale.y(high));
-                let from_low = points.last().is_none_or(|(_, y)| (y - low).abs() <= (y - high).abs());
-                let (first, second) = if from_low { (low, high) } else { (high, low) };
-                match &mut points[..] {
-                    [.., before, last] if before.1 == last.1 && last.1 == low && low == high => {
-                        last.0 = right
-                    }
-                    // A column of several minutes is one pixel wide, so it needs no level stretch.
-                    _ if minutes.len() > 1 && low != high => points.extend([(left, first), (left, second)]),
-                    _ => points.extend([(left, first), (left, second), (right, second)]),
-                }
-            }
-            points
-        };
-        columns.split(|(_, range)| range.is_none()).filter(|run| !run.is_empty()).map(stroke).collect()
-    }
-
-    fn columns_of<T: Copy + Into<f64>>(&self, values: &[T]) -> Vec<Column> {
-        self.axis.columns().map(|minutes| (minutes.clone(), extremes(&values[minutes]))).collect()
-    }
-
-    fn fill_under(&mut self, strokes: Vec<Points>, scale: &Scale, ink: Ink, alpha: f64) {
-        for mut points in strokes {
-            points.extend([(points[points.len() - 1].0, scale.bottom), (points[0].0, scale.bottom)]);
-            self.marks.push(Mark::Area { points, ink, alpha });
-        }
-    }
-
     pub(super) fn metric(&mut self, plot: &Plot, metric: &Watched, track: usize, height: f64) {
         let trace = &plot.outcome.trace;
         let guides: Vec<&Guide> = plot
@@ -178,13 +147,14 @@ impl Stack {
             .iter()
             .filter(|guide| guide.key.same(&metric.key) && guide.divided == metric.divided)
             .collect();
-        let each = |t: usize| trace.values[track][t] / f64::from(trace.sizes[t].max(1));
         let columns = match metric.divided {
-            true => self
-                .axis
-                .columns()
-                .map(|minutes| (minutes.clone(), extremes(&minutes.map(each).collect::<Vec<_>>())))
-                .collect(),
+            true => self.columns_by(|minutes| {
+                Spread::of(
+                    &minutes
+                        .map(|t| trace.values[track][t] / f64::from(trace.sizes[t].max(1)))
+                        .collect::<Vec<_>>(),
+                )
+            }),
             false => self.columns_of(&trace.values[track]),
         };
         let marked = guides
@@ -194,8 +164,8 @@ impl Stack {
             .map(|edge| edge * 1.15);
         let shown: Vec<f64> = columns
             .iter()
-            .filter_map(|(_, range)| *range)
-            .flat_map(|(low, high)| [low, high])
+            .filter_map(|(_, spread)| *spread)
+            .flat_map(|spread| [spread.low, spread.high])
             .chain(marked)
             .chain([0.0])
             .collect();
@@ -211,23 +181,16 @@ impl Stack {
             if metric.divided { format!("per {}", plot.outcome.policy.unit()) } else { String::new() };
         let aside = [metric.unit, &per_unit, &metric.filter].join(" ");
         self.frame((&words::capitalised(&metric.label), aside.trim()), Subject::Metric(track), scale, &ticks);
-        let mut drawn: Vec<&Guide> = Vec::new();
-        for guide in guides {
-            self.spots.extend(guide.line.map(|line| Spot { by: guide.by, x: None, y: scale.y(line) }));
-            if !drawn.iter().any(|other| (other.band, other.line) == (guide.band, guide.line)) {
-                self.guide(guide, &scale);
-                drawn.push(guide);
-            }
-        }
+        self.guide_marks(&guides, &scale);
         self.curve(&columns, &scale);
-        self.guide_labels(&drawn, &scale);
+        self.guide_labels(&guides, metric, &scale);
     }
 
     pub(super) fn raw(&mut self, plot: &Plot, index: usize, height: f64) {
         let columns = self.columns_of(&plot.raw[index].values);
-        let ranges = columns.iter().filter_map(|(_, range)| *range);
+        let ranges = columns.iter().filter_map(|(_, spread)| *spread);
         let (low, high) =
-            ranges.fold((0.0, 0.0), |all: (f64, f64), own| (all.0.min(own.0), all.1.max(own.1)));
+            ranges.fold((0.0, 0.0), |all: (f64, f64), own| (all.0.min(own.low), all.1.max(own.high)));
         let (scale, ticks) = self.linear(height, if low < high { (low, high) } else { (0.0, 1.0) }, 0.0);
         let title = format!("Recorded: {}", words::quoted(&plot.raw[index].name));
         self.frame((&title, ""), Subject::Raw(index), scale, &ticks);
@@ -259,107 +222,6 @@ impl Stack {
         }
     }
 
-    /// A little above its place, so that a line which agrees with it stays in sight.
-    fn dotted(&mut self, points: &[(f64, f64)]) {
-        const SPACING: f64 = 5.0;
-        let mut to_next_dot = 0.0;
-        for pair in points.windows(2) {
-            let (across, down) = (pair[1].0 - pair[0].0, pair[1].1 - pair[0].1);
-            let length = across.abs() + down.abs();
-            while to_next_dot < length {
-                let (x, y) = (
-                    pair[0].0 + across * to_next_dot / length,
-                    pair[0].1 + down * to_next_dot / length - 3.0,
-                );
-                self.marks.push(Mark::Box {
-                    from: (x - 1.0, y - 1.0),
-                    to: (x + 1.0, y + 1.0),
-                    ink: Ink::Text,
-                    alpha: 1.0,
-                });
-                to_next_dot += SPACING;
-            }
-            to_next_dot -= length;
-        }
-    }
-
-    /// With its gaps shaded.
-    fn curve(&mut self, columns: &[Column], scale: &Scale) {
-        for points in self.strokes(columns, scale) {
-            self.marks.push(Mark::Line { points, ink: Ink::Curve, width: 1.0 });
-        }
-        for gap in self
-            .visible(columns.iter().filter(|(_, range)| range.is_none()).map(|(minutes, _)| minutes.clone()))
-        {
-            self.band(gap.clone(), (scale.top, scale.bottom), Ink::Muted, 0.12);
-            if self.axis.x(gap.end) - self.axis.x(gap.start) > 50.0 {
-                self.text(
-                    (self.axis.x(gap.start).midpoint(self.axis.x(gap.end)), scale.top.midpoint(scale.bottom)),
-                    "no data",
-                    Ink::Muted,
-                    Text::Centre,
-                );
-            }
-        }
-    }
-
-    fn guide(&mut self, guide: &Guide, scale: &Scale) {
-        let ink = ink_of(guide.direction);
-        if guide.band.0 < guide.band.1 {
-            self.band(
-                self.axis.minutes.clone(),
-                (scale.y(guide.band.1), scale.y(guide.band.0)),
-                ink,
-                0.07 + 0.25 * guide.strength,
-            );
-        }
-        if let Some(y) = guide.line.map(|line| scale.y(line)) {
-            let starts = (self.axis.left as usize..self.axis.right as usize - 4).step_by(7).map(|x| x as f64);
-            self.marks.extend(starts.map(|x| Mark::Box {
-                from: (x, y - 0.5),
-                to: (x + 4.0, y + 0.5),
-                ink,
-                alpha: 1.0,
-            }));
-        }
-    }
-
-    /// Thresholds are labelled on the right and bands on the left. One that would cover another moves inwards.
-    fn guide_labels(&mut self, guides: &[&Guide], scale: &Scale) {
-        let mut taken: Vec<(bool, f64, f64)> = Vec::new();
-        for guide in guides {
-            let beside = |line| {
-                (scale.y(line) + if guide.direction == Direction::In { 9.0 } else { -8.0 })
-                    .clamp(scale.top + 6.0, scale.bottom - 6.0)
-            };
-            let (on_right, y) = (
-                guide.line.is_some(),
-                guide.line.map_or(scale.y(guide.band.0).midpoint(scale.y(guide.band.1)), beside),
-            );
-            let inset = taken
-                .iter()
-                .filter(|it| it.0 == on_right && (it.1 - y).abs() < 11.0)
-                .map(|it| it.2)
-                .fold(4.0, f64::max);
-            let (x, style) = if on_right {
-                (self.axis.right - inset, Text::Right)
-            } else {
-                (self.axis.left + inset, Text::Left)
-            };
-            if on_right {
-                // The curve often runs just here.
-                self.marks.push(Mark::Box {
-                    from: (x - width_of(&guide.label) - 2.0, y - 6.0),
-                    to: (x + 2.0, y + 6.0),
-                    ink: Ink::Paper,
-                    alpha: 0.8,
-                });
-            }
-            self.text((x, y), &guide.label, ink_of(guide.direction), style);
-            taken.push((on_right, y, inset + width_of(&guide.label) + 8.0));
-        }
-    }
-
     pub(super) fn capacity(&mut self, plot: &Plot, height: f64) {
         let outcome = &plot.outcome;
         let sizes = self.columns_of(&outcome.trace.sizes);
@@ -367,23 +229,27 @@ impl Stack {
         let actual = if plot.actual.is_empty() { Vec::new() } else { self.columns_of(&plot.actual) };
         let mut demand =
             outcome.workload.demand.as_ref().map(|demand| self.columns_of(demand)).unwrap_or_default();
-        demand.iter_mut().filter_map(|(_, range)| range.as_mut()).for_each(|range| range.0 = range.1);
+        demand.iter_mut().filter_map(|(_, range)| range.as_mut()).for_each(|spread| spread.low = spread.high);
         let highest = sizes
             .iter()
             .chain(&baseline)
             .chain(&actual)
             .chain(&demand)
             .filter_map(|(_, range)| *range)
-            .fold(1.0, |most, (_, high)| high.max(most));
+            .fold(1.0, |most, spread| spread.high.max(most));
         let (mut scale, mut ticks) = self.linear(height, (0.0, (highest * 1.1).min(1e9)), 1.0);
         if let Some(rungs) = outcome.usage().sizes.rungs().map(|rungs| rungs.map(|rung| rung as f64)) {
             (scale.first_rung, scale.high, ticks) =
                 (Some(rungs[0]), highest.clamp(rungs[4], rungs[4] * 8.0) * 1.4, rungs.into());
         }
         let [own, other] = plot.names.clone().unwrap_or(["running", "baseline"].map(str::to_owned));
-        let (own, other) = (format!("blue line: {own}"), format!("thin line: {other}"));
+        let (own, other) = (
+            format!("blue line: {own}{}", if self.is_dense() { ", as a mean" } else { "" }),
+            format!("thin line: {other}"),
+        );
         let key = [
             (own.as_str(), true),
+            ("shaded: its range", self.is_dense()),
             (other.as_str(), !baseline.is_empty()),
             ("dotted: what happened", !actual.is_empty()),
             ("grey: needed", !demand.is_empty()),
@@ -393,23 +259,21 @@ impl Stack {
         let key: Vec<&str> = key.iter().filter(|(_, shown)| *shown).map(|(words, _)| *words).collect();
         self.frame((plot.capacity_title(), &key.join(" · ")), Subject::Capacity, scale, &ticks);
 
-        let running = self.strokes(&sizes, &scale);
-        self.fill_under(running.clone(), &scale, Ink::Accent, 0.08);
+        if !self.is_dense() {
+            self.fill_under(self.strokes(&sizes, &scale), &scale, Ink::Accent, 0.08);
+        }
         self.fill_under(self.strokes(&demand, &scale), &scale, Ink::Muted, 0.25);
         for span in self.visible(plot.overloads.iter().cloned()) {
-            self.band(span.clone(), (scale.top, scale.bottom), Ink::Bad, 0.3);
+            // A stripe for each of hundreds would hide the curves.
+            if !self.is_dense() {
+                self.band(span.clone(), (scale.top, scale.bottom), Ink::Bad, 0.3);
+            }
             self.band(span, (scale.bottom - 4.0, scale.bottom), Ink::Bad, 1.0);
         }
         self.hatch(&plot.pinned, &scale);
-        self.marks.extend(running.into_iter().map(|points| Mark::Line {
-            points,
-            ink: Ink::Accent,
-            width: 2.0,
-        }));
-        let before = self.strokes(&baseline, &scale);
-        self.marks.extend(before.into_iter().map(|points| Mark::Line { points, ink: Ink::Text, width: 1.0 }));
-
-        for points in self.strokes(&actual, &scale) {
+        self.line(&sizes, &scale, Ink::Accent, 2.0);
+        self.line(&baseline, &scale, Ink::Text, 1.0);
+        for points in self.strokes(&self.means_if_dense(&actual), &scale) {
             self.dotted(&points);
         }
 

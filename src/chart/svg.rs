@@ -6,7 +6,7 @@ use super::paint::{FONT_SIZE, Ink, Mark, Palette, Text};
 pub fn escaped(text: &str) -> String {
     let escape = |c: char| match c {
         '&' | '<' | '>' | '"' | '\'' => format!("&#{};", u32::from(c)),
-        _ if c.is_control() => " ".to_owned(),
+        _ if c.is_control() && !c.is_whitespace() => " ".to_owned(),
         _ => c.to_string(),
     };
     text.chars().map(escape).collect()

@@ -54,7 +54,7 @@ pub enum Command {
     Benchmark,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Common {
     /// Give a parameter or a variable a value. It wins over the files
     #[arg(long = "param", value_name = "NAME=VALUE", value_parser = pair, global = true)]

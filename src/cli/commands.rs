@@ -215,7 +215,15 @@ pub fn example(example: Example, common: &Common) -> Output {
 
 pub fn benchmark() -> Result<Output, String> {
     let start = std::time::Instant::now();
-    Ok(Output::text(pretty(&crate::benchmark::run(&|| start.elapsed().as_secs_f64() * 1000.0)?), false))
+    let resident = || {
+        let status = std::fs::read_to_string("/proc/self/status").ok()?;
+        let kilobytes = status.split_once("VmRSS:")?.1.split_whitespace().next()?;
+        Some(kilobytes.parse::<f64>().ok()? * 1024.0)
+    };
+    Ok(Output::text(
+        pretty(&crate::benchmark::run(&|| start.elapsed().as_secs_f64() * 1000.0, &resident)?),
+        false,
+    ))
 }
 
 pub fn completions(shell: clap_complete::Shell) -> Output {

@@ -1,6 +1,6 @@
 //! `diff`, of two files or two checkouts.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
@@ -8,31 +8,27 @@ use super::Output;
 use super::arguments::{Common, Diff, DiffStyle, Style};
 use super::commands::output;
 use super::disk::Disk;
-use crate::design::search::{Given, Search};
-use crate::design::{self, Opened};
+use crate::design;
+use crate::design::search::Search;
 use crate::report::difference::{self, Checkout, Difference, Footing, Pair};
 use crate::report::markup;
 use crate::source::files::{Files, Store, folder_of};
 
 pub fn diff(options: &Diff, common: &Common) -> Result<Output, String> {
     let are_folders = [&options.old, &options.new].map(|path| Path::new(path).is_dir());
-    let read =
-        |path: &String| if are_folders == [true; 2] { checkout(path, common) } else { file(path, common) };
-    let (old, new) = rayon::join(|| read(&options.old), || read(&options.new));
+    let read = |own: &String, other: &String| {
+        let common = for_side(common, own.as_ref(), other.as_ref());
+        if are_folders == [true; 2] { checkout(own, &common) } else { file(own, &common) }
+    };
+    let (old, new) = rayon::join(|| read(&options.old, &options.new), || read(&options.new, &options.old));
     let (old, new) = (old?, new?);
     let (load, now) = (&options.load, common.now());
     let compare = |pair: &Pair| {
-        let beside = |side: &'_ Checkout, setting: Option<&Opened>| {
-            setting
-                .and_then(|setting| side.design_for(setting))
-                .map(|(path, design)| (path.to_owned(), design.clone()))
-        };
-        let companion = beside(&new, pair.new).or_else(|| beside(&old, pair.old));
+        let designs = [(&old, pair.old), (&new, pair.new)].map(|(side, setting)| side.design_for(setting?));
         let is_load_given = load.metrics.is_some() || load.load.is_some() || load.with.is_some();
-        let design = companion.as_ref().map(|(path, design)| (path.as_str(), design));
         Difference::of(
             pair,
-            &Footing { design, prepare: &|design| load.applied_to(design, now), is_load_given, now },
+            &Footing { designs, prepare: &|design| load.applied_to(design, now), is_load_given, now },
         )
         .map_err(|cause| format!("{}: {cause}", pair.new.or(pair.old).map_or("", |setting| &setting.name)))
     };
@@ -62,18 +58,31 @@ pub fn diff(options: &Diff, common: &Common) -> Result<Output, String> {
     Ok(output(style, difference::json(&all, &notes), difference::text(&all, &notes), failed))
 }
 
+/// Each side reads its own copy of a values file, whether that is named on either side or from the top of both.
+fn for_side(common: &Common, own: &Path, other: &Path) -> Common {
+    let top = |side: &Path| {
+        side.canonicalize()
+            .ok()
+            .and_then(|side| if side.is_dir() { Some(side) } else { side.parent().map(Path::to_owned) })
+    };
+    let (Some(own), Some(other)) = (top(own), top(other)) else { return common.clone() };
+    let copy = |given: &PathBuf| {
+        let Ok(real) = given.canonicalize() else { return own.join(given) };
+        // Where one side lies inside the other, the file belongs to the inner one.
+        let inside = [&own, &other]
+            .into_iter()
+            .filter_map(|side| real.strip_prefix(side).ok())
+            .min_by_key(|rest| rest.as_os_str().len());
+        inside.map(|rest| own.join(rest)).filter(|copy| copy.is_file()).unwrap_or(given.clone())
+    };
+    Common { parameters: common.parameters.iter().map(copy).collect(), ..common.clone() }
+}
+
 fn checkout(folder: &str, common: &Common) -> Result<Checkout, String> {
     let disk = Disk::at(folder.as_ref())?;
-    // Each side has its own copy of a values file that is named from the top of a checkout.
-    let own = |path: &std::path::PathBuf| {
-        Some(Path::new(folder).join(path)).filter(|own| own.is_file()).unwrap_or(path.clone())
-    };
-    let given = Given {
-        values_files: common.parameters.iter().map(|path| disk.path_of(&own(path))).collect(),
-        typed: common.values.clone(),
-    };
-    let mut search = Search::of(&Files::new(disk.clone()), &disk.walk("")?, &given, common.now())
-        .map_err(|cause| format!("{folder}: {cause}"))?;
+    let mut search =
+        Search::of(&Files::new(disk.clone()), &disk.walk("")?, &common.given(&disk), common.now())
+            .map_err(|cause| format!("{folder}: {cause}"))?;
     if let Some(wanted) = &common.setting {
         search.opened.retain(|opened| {
             opened.document.design.policy().name().eq_ignore_ascii_case(wanted) || opened.address == *wanted

@@ -75,7 +75,9 @@ impl Store for Disk {
         if !on_disk.is_file() {
             return Err(format!("{path} is not among the files."));
         }
-        Ok(File::read(path, &read(&on_disk)?))
+        // Git patches the file that a link leads to.
+        let real = on_disk.canonicalize().map_or(path.to_owned(), |real| self.relative(&real));
+        Ok(File::read(&real, &read(&on_disk)?))
     }
 
     fn list(&self, folder: &str) -> Vec<String> {

@@ -8,6 +8,8 @@ use crate::time::{DAY, Span};
 use crate::words;
 
 const LONGEST: i64 = 2 * DAY;
+/// The page works it out at every key.
+const MOST_ITEMS: usize = 40;
 /// Beyond any threshold that is no percentage.
 const OVERWHELMING: f64 = 1e13;
 
@@ -15,10 +17,7 @@ impl Policy {
     /// The least time from its minimum to its maximum, as a sentence. `item` is an Azure condition.
     /// `None` if there is no way to go, or the policy cannot run.
     pub fn climb(&self, item: Id, assumptions: &Assumptions) -> Option<String> {
-        let alone = match self {
-            Self::Azure(setting) => Self::Azure(setting.with_only(item)?),
-            Self::Alibaba(group) => Self::Alibaba(group.without_schedules()),
-        };
+        let alone = self.alone(item).filter(|alone| alone.demands().items <= MOST_ITEMS)?;
         let (lowest, highest) = Some(alone.extent()).filter(|(lowest, highest)| lowest < highest)?;
         let mut reached = lowest;
         // A metric of what is spare, such as free memory, asks for more when it is low.
@@ -38,6 +37,14 @@ impl Policy {
         Some(format!(
             "However high the load, in two days its rules take it from {lowest} no further than {reached}."
         ))
+    }
+
+    /// One Azure condition, or a group, with no schedule. `None` while autoscale is off.
+    pub fn alone(&self, item: Id) -> Option<Self> {
+        Some(match self {
+            Self::Azure(setting) => Self::Azure(setting.with_only(item).filter(|alone| alone.is_on())?),
+            Self::Alibaba(group) => Self::Alibaba(group.active.then(|| group.without_schedules())?),
+        })
     }
 
     fn saturated(&self, is_high: bool) -> Workload {

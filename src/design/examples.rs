@@ -51,6 +51,12 @@ impl Example {
         self.wire().starts_with("alibaba")
     }
 
+    /// Why it opens with warnings, if it does.
+    pub fn lesson(self) -> Option<&'static str> {
+        matches!(self, Self::ArticleCpu | Self::Weekends)
+            .then_some("This is the policy of Microsoft's article on Service Bus autoscale, as it stands there. Its warnings are the lesson: try their fixes.")
+    }
+
     pub fn design(self, now: Minute) -> Design {
         let policy = match self {
             Self::Recommended => Policy::Azure(recommended()),
@@ -78,7 +84,18 @@ impl Example {
         };
         let mut design = Design::new(self.words(), policy, now);
         match self {
-            Self::Weekends | Self::BusinessHours | Self::ArticleCpu => {}
+            Self::Weekends | Self::ArticleCpu => {}
+            Self::BusinessHours => {
+                design.load.use_week(office_week(), 1.0);
+                design.load.noise = 3.0;
+            }
+            // Only a sharp rise reaches the higher bands.
+            Self::Steps => {
+                let load = &mut design.load;
+                (load.shape, load.base, load.peak, load.minutes, load.noise) =
+                    (Shape::NightlyBatch, 1.2, 7.0, 2 * DAY, 3.0);
+            }
+            Self::ScaleSet | Self::AppService => (design.load.base, design.load.peak) = (0.5, 5.0),
             Self::Campaign => (design.load.shape, design.load.minutes) = (Shape::Spike, 55 * 60),
             Self::Recommended => {
                 (design.load.base, design.load.peak, design.load.minutes) = (0.4, 4.8, 2 * DAY);
@@ -97,6 +114,21 @@ impl Example {
 
         design
     }
+}
+
+/// In units, for each hour from Monday's midnight.
+fn office_week() -> Vec<f64> {
+    const FROM_SIX: [f64; 15] =
+        [2.0, 5.0, 9.0, 12.0, 13.0, 13.0, 11.0, 12.0, 13.0, 12.0, 10.0, 8.0, 5.0, 3.0, 2.0];
+    let units = |hour: usize| {
+        (hour % 24)
+            .checked_sub(6)
+            .and_then(|index| FROM_SIX.get(index))
+            .filter(|_| hour < 5 * 24)
+            .copied()
+            .unwrap_or(0.5)
+    };
+    (0..7 * 24).map(units).collect()
 }
 
 fn between(days: Days, from: i64, to: i64) -> Weekly {
@@ -203,4 +235,40 @@ fn campaign(now: Minute) -> Group {
         group.push_task(Task::once(name, group.setting_minimum(minimum), launch, ZONE));
     }
     group
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::finding::Severity;
+    use crate::review::Review;
+
+    #[test]
+    fn each_example_beats_a_fixed_size_and_warns_only_as_its_lesson() {
+        let now = time::at(crate::testing::NOW);
+        for example in Example::ALL {
+            let design = example.design(now);
+            let outcome = design.run().unwrap();
+            let warnings = Review::of(&design, Some(&outcome), now).count(Severity::Warning);
+            assert_eq!(warnings > 0, example.lesson().is_some(), "{example:?}");
+            let fixed = crate::sim::Bounds::of(&outcome.workload, design.usage()).unwrap().fixed_cost;
+            assert!(
+                outcome.summary.cost < fixed || example.lesson().is_some(),
+                "{example:?}: {} against {fixed}",
+                outcome.summary.cost
+            );
+            assert!(
+                outcome.summary.overloaded_minutes <= Some(10) || example.lesson().is_some(),
+                "{example:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn the_step_example_reaches_its_higher_bands() {
+        let outcome = Example::Steps.design(time::at(crate::testing::NOW)).run().unwrap();
+        assert!(
+            [3, 5].iter().all(|step| outcome.trace.activities().any(|event| event.to - event.from == *step))
+        );
+    }
 }

@@ -143,7 +143,7 @@ impl Document {
         .filter(|_| is_template)
     }
 
-    fn file_name(&self, format: Format) -> String {
+    pub fn file_name(&self, format: Format) -> String {
         format!("{}.{}", self.design.file_stem(), format.extension())
     }
 

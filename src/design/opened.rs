@@ -1,8 +1,10 @@
 //! One of the policies in the input, with where each of its fields stands.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::{Design, Dismissal, Document, Policy};
+use crate::azure::formats::arm::NOT_DEPLOYED;
+use crate::finding::unresolved::{Cause, Unresolved};
 use crate::finding::{Place, Severity};
 use crate::source::files::Files;
 use crate::source::json::{Location, Node, Origins};
@@ -100,8 +102,11 @@ impl Opened {
         self.allowed.iter().any(|(allowed, covered)| allowed == code && outwards(place).contains(covered))
     }
 
-    pub fn allowances(&self) -> std::collections::HashSet<&(String, Place)> {
-        self.allowed.iter().collect()
+    /// The codes that comments allow somewhere in it, each with how many fields that covers.
+    pub fn allowances(&self) -> BTreeMap<&str, usize> {
+        let mut counts = BTreeMap::new();
+        self.allowed.iter().for_each(|(code, _)| *counts.entry(code.as_str()).or_default() += 1);
+        counts
     }
 
     /// Its document, in which the findings that comments allow are dismissed.
@@ -122,7 +127,11 @@ impl Opened {
 
     /// Whether the values of its environment keep it from being deployed.
     pub fn is_switched_off(&self) -> bool {
-        self.document.configuration.as_ref().is_some_and(|configuration| configuration.is_switched_off)
+        let says_so =
+            |entry: &Unresolved| matches!(&entry.cause, Cause::Part { what } if what == NOT_DEPLOYED);
+        let configuration = self.document.configuration.as_ref();
+        configuration.is_some_and(|configuration| configuration.is_switched_off)
+            || self.document.design.policy().unresolved().iter().any(says_so)
     }
 
     /// Its name and its range of sizes, to choose it by.

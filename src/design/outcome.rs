@@ -103,7 +103,7 @@ impl Outcome {
     }
 
     pub fn guides(&self) -> Vec<Guide> {
-        self.story().guides(self.played())
+        self.policy.guides(&self.assumptions)
     }
 
     pub fn lanes(&self) -> Vec<Lane> {

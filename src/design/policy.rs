@@ -13,7 +13,7 @@ use crate::edit::{Applied, Refusal};
 use crate::finding::unresolved::{self, Unresolved};
 use crate::finding::{Context, Finding, Id, Ids, Place};
 use crate::load::{Metric, Watched, Workload};
-use crate::sim::overlay::{Scheduled, Timetable, Tone};
+use crate::sim::overlay::{Grip, Guide, Scheduled, Timetable, Tone};
 use crate::sim::shadow::{Production, Shadow};
 use crate::sim::{Assumption, Assumptions, Demands, Story, Trace, Usage};
 use crate::time::{Minute, Span, Weekly, Zone};
@@ -189,11 +189,28 @@ impl Policy {
     }
 
     pub fn outline(&self) -> Vec<Section> {
-        either!(self, cloud => cloud.outline())
+        let sections = either!(self, cloud => cloud.outline());
+        sections.into_iter().map(|section| section.without_stand_ins(self.unresolved())).collect()
     }
 
     pub fn changes_to(&self, after: &Self) -> Vec<Change> {
         outline::changes(&self.outline(), &after.outline())
+    }
+
+    pub fn guides(&self, assumptions: &Assumptions) -> Vec<Guide> {
+        match self {
+            Self::Azure(setting) => setting.as_assumed(assumptions).guides(),
+            Self::Alibaba(group) => group.guides(assumptions),
+        }
+    }
+
+    /// The edit that moves a line of the charts to `to`. `step` is the least that it moves by.
+    pub fn dragging(&self, grip: &Grip, to: f64, step: f64) -> Edit {
+        let value = crate::numbers::tidy(to * grip.factor);
+        match self {
+            Self::Azure(_) => azure::Edit::Set(grip.place.ids(), azure::Value::Threshold(value)).into(),
+            Self::Alibaba(_) => alibaba::Edit::dragging(grip, value, step).into(),
+        }
     }
 
     pub fn passages(&self) -> Vec<Passage> {

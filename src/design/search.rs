@@ -72,7 +72,12 @@ impl Search {
             .filter(|reading| reading.declarations.is_empty())
             .flat_map(Reading::explanations)
             .collect();
-        search.opened = configuration::opened(files, &readings, &[], now);
+        // Given files take the place of those that were found, whose environments an edit may reach all the same.
+        let mut peers = Vec::new();
+        if !given.values_files.is_empty() {
+            peers = Self::default().read_all(files, environments(files, paths, false), &Given::default());
+        }
+        search.opened = configuration::opened(files, &readings, &peers, now);
         if search.add_json(files, paths, given, now) == 0 && !readings.is_empty() {
             require_declared(&readings, given)?;
         }

@@ -60,11 +60,11 @@ impl Document {
 
     /// Indented, unless a recording would put each of its numbers on a line of its own.
     pub fn to_file(&self) -> String {
-        if self.design.load.recording.is_some() {
-            self.to_json() + "\n"
-        } else {
-            crate::source::json::pretty(&json!(self.file()))
-        }
+        if self.design.load.recording.is_some() { self.to_json() + "\n" } else { self.to_indented_file() }
+    }
+
+    pub fn to_indented_file(&self) -> String {
+        crate::source::json::pretty(&json!(self.file()))
     }
 
     pub fn parts(&self) -> Parts {

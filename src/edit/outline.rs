@@ -1,12 +1,66 @@
 //! A policy as a list of named values, to show what an edit changed.
 
 use crate::finding::Ids;
+use crate::finding::unresolved::{Cause, Unresolved};
 
 /// A condition, rule or task, with its fields in words.
 pub struct Section {
     pub ids: Ids,
     pub title: String,
     pub fields: Vec<(&'static str, String)>,
+}
+
+impl Section {
+    /// Its title, with what tells it from others of that title.
+    fn gist(&self) -> String {
+        const TELLING: [&str; 9] = [
+            "threshold",
+            "condition",
+            "target",
+            "change",
+            "action",
+            "time",
+            "minimum",
+            "maximum",
+            "schedule",
+        ];
+        let told = self.fields.iter().filter(|(name, value)| TELLING.contains(name) && value != "none");
+        let values: Vec<String> = told
+            .map(
+                |(name, value)| {
+                    if name.ends_with("imum") { format!("{name} {value}") } else { value.clone() }
+                },
+            )
+            .collect();
+        if values.is_empty() { self.title.clone() } else { format!("{} ({})", self.title, values.join(", ")) }
+    }
+
+    /// Puts what its unknown fields depend on in place of their stand-ins.
+    pub fn without_stand_ins(mut self, unresolved: &[Unresolved]) -> Self {
+        let mut others = Vec::new();
+        let is_own = |entry: &&Unresolved| {
+            entry.blocks()
+                && (entry.place.ids() == self.ids
+                    || (self.ids.1 == 0
+                        && entry.place.item == self.ids.0
+                        && self.fields.iter().any(|field| ["condition", "change"].contains(&field.0))))
+        };
+        for entry in unresolved.iter().filter(is_own).collect::<Vec<_>>() {
+            let source = match &entry.cause {
+                Cause::Parameter { name: source }
+                | Cause::Deployment { expression: source }
+                | Cause::Invalid { found: source, .. } => source,
+                _ => "missing",
+            };
+            let name = if entry.place.part != self.ids.1 { "condition" } else { entry.place.field.as_str() };
+            match self.fields.iter_mut().find(|field| field.0 == name) {
+                Some(field) => field.1 = format!("unknown ({source})"),
+                None => others.push(format!("{} ({source})", entry.key)),
+            }
+        }
+        self.fields.push(("unknown values", listed(others)));
+        self
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -56,11 +110,10 @@ pub fn changes(before: &[Section], after: &[Section]) -> Vec<Change> {
     };
     let pairs = paired(before, after);
     let removed = before.iter().enumerate().filter(|(index, _)| !pairs.contains(&Some(*index)));
-    let mut changes: Vec<Change> =
-        removed.map(|(_, old)| change(old.title.clone(), "present", "removed")).collect();
+    let mut changes: Vec<Change> = removed.map(|(_, old)| change(old.gist(), "present", "removed")).collect();
     for (new, pair) in after.iter().zip(&pairs) {
         let Some(old) = pair.map(|index| &before[index]) else {
-            changes.push(change(new.title.clone(), "absent", "added"));
+            changes.push(change(new.gist(), "absent", "added"));
             continue;
         };
         for (name, value) in &new.fields {

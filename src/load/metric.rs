@@ -147,6 +147,12 @@ impl Watched {
         self.with_unit(&words::number(value))
     }
 
+    /// Like [`Self::amount`], but never rounded.
+    pub fn exactly(&self, value: f64) -> String {
+        let is_exact = words::number(value).replace(',', "").parse() == Ok(value);
+        if is_exact { self.amount(value) } else { self.with_unit(&value.to_string()) }
+    }
+
     pub fn with_unit(&self, digits: &str) -> String {
         match self.unit {
             "" | "%" => format!("{digits}{}", self.unit),

@@ -63,6 +63,23 @@ impl Track {
         }
     }
 
+    /// The values from minute `first` on, all at one size. Not for a backlog.
+    pub fn fill(&self, values: &mut [f64], first: usize, size: f64) {
+        let (work, ceiling) = (&self.work[first..first + values.len()], self.ceiling);
+        match self.answer {
+            Answer::Shared { .. } if size == 0.0 => values.fill(f64::NAN),
+            Answer::Shared { idle } => {
+                let mut t = 0;
+                while t < values.len() {
+                    let value = idle + work[t] / size;
+                    values[t] = if value > ceiling { ceiling } else { value };
+                    t += 1;
+                }
+            }
+            Answer::Fixed | Answer::Backlog { .. } => values.copy_from_slice(work),
+        }
+    }
+
     fn measure(&mut self) {
         let sizes = self.work.iter().filter(|work| !work.is_nan()).map(|work| work.abs());
         self.bound = match self.answer {

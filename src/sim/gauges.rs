@@ -1,11 +1,15 @@
 //! Every window of a run, and the readings for which a sleeping scaler need not be woken.
 
+use std::ops::Range;
+
 use super::{Reading, Trace, Window, WindowSpec};
-use crate::load::Workload;
+use crate::load::{Answer, Workload};
 
 pub struct Gauges {
     gauges: Box<[Gauge]>,
     readings: Box<[Reading]>,
+    /// Whether every window is a plain average, and no metric depends on the minute before.
+    is_simple: bool,
 }
 
 struct Gauge {
@@ -19,8 +23,11 @@ impl Gauges {
     pub(super) fn new(specs: &[WindowSpec], workload: &Workload) -> Self {
         let gauge =
             |spec: &WindowSpec| Gauge { window: Window::new(*spec, workload, 0), above: 0.0, below: 0.0 };
+        let gauges: Box<[Gauge]> = specs.iter().map(gauge).collect();
+        let has_backlog = workload.tracks.iter().any(|track| matches!(track.answer, Answer::Backlog { .. }));
         Self {
-            gauges: specs.iter().map(gauge).collect(),
+            is_simple: !has_backlog && gauges.iter().all(|gauge| gauge.window.is_plain_average()),
+            gauges,
             readings: vec![Reading::Waiting; specs.len()].into(),
         }
     }
@@ -42,6 +49,24 @@ impl Gauges {
             index += 1;
         }
         calm
+    }
+
+    #[inline(always)]
+    pub(super) fn can_skip(&self) -> bool {
+        self.is_simple && self.gauges.iter().all(|gauge| gauge.window.is_full())
+    }
+
+    /// Moves every window over as many of `minutes` as are certain to be calm, and returns the minute reached.
+    /// The readings are out of date until the next [`Self::advance`].
+    pub(super) fn skip(&mut self, minutes: Range<usize>, past: &Trace) -> usize {
+        let mut calm = minutes;
+        for gauge in &*self.gauges {
+            calm.end = gauge.window.last_between(gauge.above, gauge.below, calm.clone(), past);
+        }
+        for gauge in &mut *self.gauges {
+            gauge.window.skip(calm.clone(), past);
+        }
+        calm.end
     }
 
     pub(super) fn forget_thresholds(&mut self) {

@@ -197,6 +197,10 @@ pub fn run<S: Scaler>(
     Run { trace, reasons: log.reasons }
 }
 
+/// In minutes. Most sleeps are short, and the rest of a stretch is work lost.
+const FIRST_STRETCH: usize = 32;
+const LONGEST_STRETCH: usize = 256;
+
 /// Serves `minutes` at one size, or fewer if a gauge wakes the scaler. Returns the first minute not served.
 // On its own, so that the loop shares its registers with nothing else.
 #[inline(never)]
@@ -208,7 +212,7 @@ fn serve(
     trace: &mut Trace,
     gauges: &mut Gauges,
 ) -> usize {
-    let (mut t, units) = (minutes.start, size as f64);
+    let (mut t, units, mut stretch) = (minutes.start, size as f64, FIRST_STRETCH);
     loop {
         trace.sizes.as_mut_slice()[t] = size as i32;
         let mut index = 0;
@@ -220,6 +224,16 @@ fn serve(
         t += 1;
         if !gauges.advance(t, trace) || t == minutes.end {
             return t;
+        }
+        if gauges.can_skip() {
+            // A stretch is served in one go. What lies past the first minute that may wake the scaler is served again.
+            let ahead = t..(t + stretch).min(minutes.end - 1);
+            trace.sizes[ahead.clone()].fill(size as i32);
+            for (track, values) in tracks.iter().zip(&mut trace.values) {
+                track.fill(&mut values[ahead.clone()], t, units);
+            }
+            t = gauges.skip(ahead, trace);
+            stretch = (2 * stretch).min(LONGEST_STRETCH);
         }
     }
 }

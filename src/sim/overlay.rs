@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Direction, Reading};
 use crate::choice::Choice;
-use crate::finding::Id;
+use crate::finding::{Id, Place};
 use crate::load::{SeriesKey, Watched};
 use crate::sim::comparison::Operator;
 use crate::time::{Minute, Span, Zone};
@@ -25,6 +25,25 @@ pub struct Guide {
     pub label: String,
     /// Whether the threshold applies to the value divided by the capacity.
     pub divided: bool,
+    pub grip: Option<Grip>,
+}
+
+/// What dragging a threshold, or the inner edge of a band, changes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Grip {
+    pub place: Place,
+    /// Where it is drawn, in the metric's values.
+    pub at: f64,
+    /// The field's value for each 1 that is drawn. A threshold on a sum is drawn per minute.
+    pub factor: f64,
+    /// For a band's edge, the task whose threshold it is counted from.
+    pub task: Option<Id>,
+}
+
+impl Grip {
+    pub fn of(place: Place, at: f64) -> Self {
+        Self { place, at, factor: 1.0, task: None }
+    }
 }
 
 impl Guide {
@@ -43,7 +62,17 @@ impl Guide {
         };
         let way = if direction == Direction::In { "▼ in" } else { "▲ out" };
         let label = format!("{way} {} {amount}", operator.words());
-        Self { key, by, direction, line: Some(threshold), band, strength: 0.0, label, divided: false }
+        Self {
+            key,
+            by,
+            direction,
+            line: Some(threshold),
+            band,
+            strength: 0.0,
+            label,
+            divided: false,
+            grip: None,
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! How a cloud tells of a run, once it is over.
 
-use super::overlay::{Clock, Explanation, Guide, Lane};
+use super::overlay::{Clock, Explanation, Lane};
 use super::{Assumptions, Trace};
 use crate::choice::choice;
 use crate::finding::{Ids, Place};
@@ -39,8 +39,6 @@ pub trait Story: Send + Sync {
 
     /// What kept the scaler from growing during the event at `index`, if anything did.
     fn hindrance(&self, index: usize) -> Option<Cause>;
-
-    fn guides(&self, run: Played) -> Vec<Guide>;
 
     fn lanes(&self, run: Played) -> Vec<Lane>;
 

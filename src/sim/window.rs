@@ -2,6 +2,8 @@
 //!
 //! Values are summed as whole ticks, so that adding and removing them leaves no residue: a constant 75 stays 75.
 
+use std::ops::Range;
+
 use super::Trace;
 use crate::choice::choice;
 use crate::load::{Statistic, Workload};
@@ -132,6 +134,50 @@ impl Window {
                 self.ring[self.oldest & mask].1 as f64 / self.unit()
             }
         })
+    }
+
+    pub(super) fn is_plain_average(&self) -> bool {
+        self.plain && self.spec.aggregation == Aggregation::Average && self.spec.length > 0
+    }
+
+    /// Whether it has a sample for each of its minutes.
+    #[inline(always)]
+    pub(super) fn is_full(&self) -> bool {
+        self.next - self.oldest == self.spec.length
+    }
+
+    /// For a full plain average that stands at the start of `minutes`: the last minute, up to their end, until which
+    /// it certainly stays full and between two values. It changes nothing, and its sum need not be exact.
+    pub(super) fn last_between(&self, low: f64, high: f64, minutes: Range<usize>, past: &Trace) -> usize {
+        let WindowSpec { track, length, lag, .. } = self.spec;
+        let (first, count) = (minutes.start - lag, minutes.len());
+        let (coming, going) =
+            (&past.values[track][first..][..count], &past.values[track][first - length..][..count]);
+        // Rounding to ticks moves an average by less than one tick, and these few additions by less than another.
+        let slack = 2.0 / self.ticks_per_unit;
+        let (low, high) = ((low + slack) * length as f64, (high - slack) * length as f64);
+        let (mut sum, mut passed) = (self.sum as f64 / self.ticks_per_unit, 0);
+        while passed < count {
+            sum += coming[passed] - going[passed];
+            if !(low < sum && sum < high) {
+                break;
+            }
+            passed += 1;
+        }
+        minutes.start + passed
+    }
+
+    /// Moves a full plain average from the start of `minutes` to their end. No sample in them may be missing.
+    pub(super) fn skip(&mut self, minutes: Range<usize>, past: &Trace) {
+        let (values, last, mask) =
+            (&past.values[self.spec.track][..], minutes.end - self.spec.lag, self.ring.len() - 1);
+        let mut end = last - minutes.len().min(self.spec.length);
+        while end < last {
+            self.sum = self.sum.wrapping_sub(self.ring[self.oldest & mask].1);
+            self.oldest += 1;
+            self.push(end + 1, round_even(values[end] * self.ticks_per_unit) as i64);
+            end += 1;
+        }
     }
 
     #[inline(always)]

@@ -57,6 +57,8 @@ pub struct Evaluation {
     pub absences: Vec<String>,
     /// What is wrong with each file or declaration that may hold a policy and cannot be parsed.
     pub unreadable: Vec<String>,
+    /// What someone who changes the files should know.
+    pub cautions: Vec<String>,
     pub region: Option<String>,
 }
 
@@ -72,11 +74,12 @@ impl Environment {
 
     /// `infra with prod.tfvars`.
     pub fn label(&self) -> String {
-        let entry = if self.entry.is_empty() { "." } else { &self.entry };
+        let entry = if self.entry.is_empty() { "the top folder" } else { &self.entry };
         let short =
             |path: &String| path.strip_prefix(&format!("{}/", self.folder())).unwrap_or(path).to_owned();
         match &self.values_files[..] {
             [] => entry.to_owned(),
+            paths if self.entry.is_empty() => crate::words::all(paths),
             paths => format!("{entry} with {}", crate::words::all(paths.iter().map(short))),
         }
     }
@@ -146,6 +149,10 @@ impl Ledger {
 
     pub fn unreadable(&self, why: String) {
         push_new(&mut self.found.borrow_mut().unreadable, why);
+    }
+
+    pub fn caution(&self, text: String) {
+        push_new(&mut self.found.borrow_mut().cautions, text);
     }
 
     pub fn absence(&self, text: String) {

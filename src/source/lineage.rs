@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::json::{Location, Node};
+use super::json::{Kind, Location, Node};
 
 /// Of the expressions that lead to one value, and of the values that it is made from.
 const MOST_KEPT: usize = 32;
 
 #[derive(Clone, Debug, Default)]
 pub struct Lineage {
-    /// The single values that it was computed from.
+    /// The values that it was computed from.
     pub inputs: Vec<Node>,
     pub opening: Option<Opening>,
     pub round: Option<Round>,
@@ -100,15 +100,28 @@ impl Node {
         let mut open: Vec<&Self> = inputs.iter().rev().collect();
         while let Some(input) = open.pop().filter(|_| leaves.len() < MOST_KEPT) {
             open.extend(input.inputs().iter().chain(input.children().take(MOST_KEPT)));
-            if input.children().next().is_none() && input.written().is_some() {
-                // Without inputs of their own, so that no chain grows long.
-                let lineage = input
-                    .opening()
-                    .map(|opening| Lineage { opening: Some(opening.clone()), ..Lineage::default() });
-                leaves.push(Self { lineage: lineage.map(Rc::new), ..input.clone() });
-            }
+            leaves.extend(input.as_input());
         }
         self.with(|lineage| lineage.inputs = leaves)
+    }
+
+    /// Without what it holds or is made from, so that no chain grows long. `None` if it is written nowhere.
+    fn as_input(&self) -> Option<Self> {
+        let lineage =
+            self.opening().map(|opening| Lineage { opening: Some(opening.clone()), ..Lineage::default() });
+        let bare = if self.children().next().is_some() { self.holding(Kind::Null) } else { self.clone() };
+        (self.written().is_some() || lineage.is_some())
+            .then(|| Self { lineage: lineage.map(Rc::new), ..bare })
+    }
+
+    /// As the value of a variable that could be given at `opening`. It still follows the one that it defaults to.
+    pub fn with_opening(self, opening: Option<Opening>) -> Self {
+        let Some(opening) = opening else { return self };
+        let earlier = self.opening().and_then(|_| self.as_input());
+        self.with(|lineage| {
+            lineage.inputs.extend(earlier);
+            lineage.opening = Some(opening);
+        })
     }
 
     /// Of itself and of all that it holds.

@@ -3,6 +3,7 @@
 mod allowance;
 pub mod bicep;
 mod budget;
+pub mod colours;
 mod evaluation;
 mod file;
 pub mod files;

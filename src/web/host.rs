@@ -13,6 +13,12 @@ extern "C" {
     #[wasm_bindgen(catch)]
     pub async fn copy(text: &str) -> Result<(), JsValue>;
     pub fn reveal(selectors: Vec<String>);
+    #[wasm_bindgen(js_name = scrollTo)]
+    pub fn scroll_to(selector: &str);
+    #[wasm_bindgen(js_name = isWelcomed)]
+    pub fn is_welcomed() -> bool;
+    #[wasm_bindgen(js_name = endWelcome)]
+    pub fn end_welcome();
     #[wasm_bindgen(js_name = viewerZone)]
     pub fn viewer_zone() -> String;
     #[wasm_bindgen(js_name = watchView)]

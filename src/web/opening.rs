@@ -71,6 +71,8 @@ fn open_beside(app: App, files: Vec<Upload>, choice: Option<usize>, complain: Co
                 if !app.take_changed(&sent, changed, &remarks) {
                     return open(app, files, choice, complain);
                 }
+                // It is no longer the environment that was chosen.
+                app.choices.set(None);
             }
             Found::Several(labels) => return app.dialog.set(Some(Dialog::Choose(files, labels))),
         }

@@ -27,6 +27,7 @@ pub fn page(app: App) -> AnyView {
     view! {
         <div class="app" class:stale=move || app.results.is_stale.get()>
             {top_bar(app)}
+            {welcome(app)}
             <div role="status">{live(move || notice(app))}{storage_banner(app)}{dialogs::errands(app)}</div>
             <main class="columns">
                 <section class="editor" aria-label="Policy">{when(generation, |_| editor::editor())}</section>
@@ -71,7 +72,10 @@ fn top_bar(app: App) -> AnyView {
     let examples = |alibaba: bool| {
         let offered = Example::ALL.iter().filter(move |example| example.is_alibaba() == alibaba);
         list(offered.map(|example| {
-            button("", example.words(), move || app.switch_to(example.design(app.now).into(), None))
+            button("", example.words(), move || {
+                app.switch_to(example.design(app.now).into(), None);
+                example.lesson().into_iter().for_each(|lesson| app.tell(lesson));
+            })
         }))
     };
     let blanks =
@@ -102,12 +106,26 @@ fn top_bar(app: App) -> AnyView {
                 {menu("button", "Examples", row![span("menu-title", "Azure"), examples(false), span("menu-title", "Alibaba Cloud"), examples(true)])}
                 {open("Designs", Dialog::Designs)}
                 {open("Open", Dialog::Open)}
+                {open("Help", Dialog::Help("guide.md".to_owned()))}
                 {open("Share", Dialog::Share)}
                 {button("button primary", "Export", export)}
             </nav>
         </header>
     }
     .into_any()
+}
+
+fn welcome(app: App) -> AnyView {
+    const WORDS: &str = "Scalewright shows what an autoscale policy will do before you deploy it. Drag a dashed line, or drop your own template or Terraform folder here. ";
+    let is_wanted = RwSignal::new(!host::is_welcomed());
+    let dismiss = move || {
+        host::end_welcome();
+        is_wanted.set(false);
+    };
+    let guide = move || app.dialog.set(Some(Dialog::Help("guide.md".to_owned())));
+    shown_if(Memo::new(move |_| is_wanted.get()), move || {
+        view! { <aside class="welcome" aria-label="Welcome"><span>{WORDS}{button("link", "Read the guide", guide)}</span>{button("link", "Got it", dismiss)}</aside> }.into_any()
+    })
 }
 
 fn notice(app: App) -> AnyView {
@@ -227,6 +245,10 @@ async fn follow_history(app: App) {
 fn shortcut(app: App, event: &web_sys::KeyboardEvent) {
     if event.key() == "Escape" {
         close_menus(None);
+    }
+    if event.key() == "F1" && app.dialog.with_untracked(Option::is_none) {
+        event.prevent_default();
+        return app.dialog.set(Some(Dialog::Help("keys.md".to_owned())));
     }
     if !(event.ctrl_key() || event.meta_key())
         || event.alt_key()

@@ -61,6 +61,8 @@ jobs! {
     /// The part of a link from its `#`.
     Link { document: Document, with_secrets: bool } -> String;
     Tune { document: Document, request: Request, step: Step } -> Json<Done>;
+    /// Each page's file and title, and this page as HTML.
+    ReadManual { page: String } -> (Vec<(String, String)>, String);
     /// The figures as JSON.
     Benchmark {} -> String;
 }

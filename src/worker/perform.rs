@@ -12,7 +12,7 @@ use crate::load::reader;
 use crate::report::review::{Readers, ReviewDocument};
 use crate::source;
 use crate::time::Zone;
-use crate::{benchmark, history, review, tune};
+use crate::{benchmark, history, manual, review, tune};
 
 const MOST_INCIDENTS: usize = 100;
 
@@ -89,7 +89,12 @@ pub fn work(name: &str, bytes: Vec<u8>) {
         Tune::NAME => {
             answer(bytes, |job: Tune| job.step.perform(&job.document.design, job.request).map(Json))
         }
-        Benchmark::NAME => answer(bytes, |_: Benchmark| Ok(benchmark::run(&milliseconds)?.to_string())),
+        ReadManual::NAME => {
+            answer(bytes, |job: ReadManual| Ok((manual::contents(), manual::page(&job.page)?)))
+        }
+        Benchmark::NAME => {
+            answer(bytes, |_: Benchmark| Ok(benchmark::run(&milliseconds, &memory)?.to_string()))
+        }
         _ => tell_page("failed", b"The worker does not know this job. Reload the page."),
     }
 }
@@ -101,6 +106,13 @@ fn answer<J: Job>(bytes: Vec<u8>, perform: impl FnOnce(J) -> Result<J::Answer, S
         Ok(answer) => tell_page("answer", &encode(&answer)),
         Err(cause) => tell_page("failed", cause.as_bytes()),
     }
+}
+
+fn memory() -> Option<f64> {
+    #[cfg(target_arch = "wasm32")]
+    return Some(core::arch::wasm32::memory_size(0) as f64 * 65_536.0);
+    #[cfg(not(target_arch = "wasm32"))]
+    None
 }
 
 /// Passes on the share that is done, whenever that has grown by a hundredth.

@@ -70,7 +70,7 @@ test("a finding marks and focuses its field, and its fix can be undone", async (
 
 test("partitions multiply the ladder, and manual scale holds a size", async ({ page }) => {
   await fill(page, { Partitions: "4 partitions" });
-  await expect(group(page, "Ladder of sizes")).toHaveText("48163264");
+  await expect(group(page, "Ladder of sizes").getByRole("button")).toHaveText(["4", "8", "16", "32", "64"]);
   await fill(page, { "How it is scaled": "manual scale", Size: "16" });
   const [namespace, setting] = JSON.parse(await exported(page, "ARM template")).resources;
   expect([namespace.sku.capacity, setting.properties.enabled]).toEqual([16, false]);

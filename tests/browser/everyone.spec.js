@@ -31,7 +31,7 @@ for (const colorScheme of ["light", "dark"]) {
   test(`no WCAG 2.2 AA violation in any dialog, ${colorScheme}`, async ({ page }) => {
     await page.emulateMedia({ colorScheme });
     await menu(page, "+ Add notification", "Webhook");
-    for (const name of ["Open", "Share", "Designs", "Use my metrics"]) {
+    for (const name of ["Open", "Help", "Share", "Designs", "Use my metrics"]) {
       await press(page, name);
       if (name === "Use my metrics") {
         await field(page, "Or paste cells from a spreadsheet").fill("time\tcpu\n03/02/2027 09:00\t50\n03/02/2027 09:05\t60");

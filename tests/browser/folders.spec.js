@@ -28,6 +28,7 @@ test("a dropped folder with two environments gives a patch that git applies", as
   const before = filesIn(folder);
   await dropFolder(page, folder);
   await page.getByRole("button", { name: /orders-prod.*modules\/autoscale\/main.tf/ }).click();
+  await expect(group(page, "Files")).toContainText("Read from prod.tfvars");
   await retype(cpuOut(page), "65");
   await expect(page.locator(".help")).toContainText("prod.tfvars:3");
 

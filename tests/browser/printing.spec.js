@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { download, expect, group, press, tab, test } from "./page.js";
 
-for (const example of [/business hours/i, /steps/i]) {
+for (const example of [/business hours/i, /step bands/i]) {
   test(`the review of ${example.source} fits two pages`, async ({ page, context }, info) => {
     await page.getByText("Examples", { exact: true }).click();
     await page.locator(".menu[open] button", { hasText: example }).first().click();

@@ -294,3 +294,16 @@ impl Group {
         if self.unresolved.iter().any(is_open) { Err(Refusal::Unresolved) } else { Ok(()) }
     }
 }
+
+impl Edit {
+    /// Moves a line of the charts to `to`, leaving a band at least `narrowest` wide.
+    pub fn dragging(grip: &crate::sim::overlay::Grip, to: f64, narrowest: f64) -> Self {
+        match grip.task {
+            Some(alarm) => Self::MoveEdge { alarm, step: grip.place.ids(), to, narrowest },
+            None if grip.place.field == super::Field::Target => {
+                Self::Set(grip.place.ids(), Value::Target(to))
+            }
+            None => Self::Set(grip.place.ids(), Value::Threshold(to)),
+        }
+    }
+}

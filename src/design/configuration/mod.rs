@@ -32,6 +32,9 @@ pub struct Configuration {
     files: BTreeMap<String, Kept>,
     #[serde(default)]
     sharers: Vec<KeptSharer>,
+    /// Whether values were given since the sharers were found, so that there may be more.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    has_new_values: bool,
     #[serde(default)]
     origins: Vec<(Place, String)>,
     /// What reading had to say of the files.
@@ -43,6 +46,9 @@ pub struct Configuration {
 struct Kept {
     text: Arc<str>,
     encoding: Encoding,
+    /// Where it really is, if it was reached through a symbolic link.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    real_path: Option<String>,
 }
 
 /// Another environment or resource that reads some of the same text. Its own files are not kept.
@@ -55,12 +61,14 @@ struct KeptSharer {
 }
 
 impl Kept {
-    fn of(file: &File) -> Self {
+    fn of(path: &str, file: &File) -> Self {
         let encoding = file.saved.as_ref().map_or(Encoding::Utf8, |saved| saved.encoding);
-        Self { text: file.text.clone(), encoding }
+        let real_path = file.saved.as_ref().map(Saved::path).filter(|real| real != path);
+        Self { text: file.text.clone(), encoding, real_path }
     }
 
     fn at(&self, path: &str) -> File {
+        let path = self.real_path.as_deref().unwrap_or(path);
         let (name, folder) = (files::name_of(path).to_owned(), files::folder_of(path).to_owned());
         File { text: self.text.clone(), saved: Some(Saved { name, encoding: self.encoding, folder }) }
     }

@@ -42,11 +42,12 @@ pub fn opened(files: &Files, readings: &[Reading], peers: &[Reading], now: Minut
                     .files
                     .iter()
                     .map(|id| files.get(*id))
-                    .map(|loaded| (loaded.path.clone(), Kept::of(&loaded.file)))
+                    .map(|loaded| (loaded.path.clone(), Kept::of(&loaded.path, &loaded.file)))
                     .collect(),
                 sharers: others.filter_map(|other| kept_sharer(other, &own.marks, files)).collect(),
                 origins: origins(declaration, files),
                 remarks: Vec::new(),
+                has_new_values: false,
             };
             all.push(one(reading, declaration, configuration, files, now));
         }
@@ -105,7 +106,7 @@ fn one(
     opened
 }
 
-fn as_sharer(reading: &Reading) -> Sharer {
+pub(super) fn as_sharer(reading: &Reading) -> Sharer {
     let policies = reading.declarations.iter().map(|declaration| &declaration.node);
     let nodes = policies.chain(reading.evaluation.others.iter().map(|(_, node)| node));
     Sharer {
@@ -115,7 +116,7 @@ fn as_sharer(reading: &Reading) -> Sharer {
     }
 }
 
-fn kept_sharer(other: &Sharer, own: &HashSet<Mark>, files: &Files) -> Option<KeptSharer> {
+pub(super) fn kept_sharer(other: &Sharer, own: &HashSet<Mark>, files: &Files) -> Option<KeptSharer> {
     let shared = own
         .intersection(&other.marks)
         .map(|(file, offset, key)| (files.get(*file).path.clone(), *offset, key.clone()));

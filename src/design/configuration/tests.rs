@@ -23,7 +23,7 @@ fn a_folder_gives_each_environment_and_no_module_on_its_own() {
             .map(|opened| opened.environment)
             .collect::<Vec<_>>()
     };
-    assert_eq!(environments("terraform-environments"), [". with dev.tfvars", ". with prod.tfvars"]);
+    assert_eq!(environments("terraform-environments"), ["dev.tfvars", "prod.tfvars"]);
     assert_eq!(
         environments("bicep-environments"),
         ["main.bicep with dev.parameters.json", "main.bicep with prod.bicepparam"]

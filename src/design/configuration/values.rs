@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::opening::origins;
+use super::opening::{as_sharer, kept_sharer, origins};
 use super::{Configuration, Kept};
 use crate::azure::formats::bicep;
 use crate::design::{Document, Policy};
@@ -43,7 +43,7 @@ impl Configuration {
             self.files.remove(&old);
         }
         for (path, file) in given {
-            self.files.insert(path.clone(), Kept::of(file));
+            self.files.insert(path.clone(), Kept { real_path: None, ..Kept::of(path, file) });
             self.environment.values_files.push(path.clone());
         }
     }
@@ -85,8 +85,15 @@ impl Document {
     ) -> Result<Vec<String>, String> {
         let mut configuration =
             Configuration::clone(self.configuration.as_ref().ok_or("The design has no files.")?);
-        let (before, old_index) = configuration.read(&configuration.opened_files()?)?;
+        let old_files = configuration.opened_files()?;
+        let (before, old_index) = configuration.read(&old_files)?;
         change(&mut configuration)?;
+        configuration.has_new_values = true;
+        if configuration.environment.values_files != before.environment.values_files {
+            let (left, label) = (as_sharer(&before), configuration.environment.label());
+            configuration.sharers.extend(kept_sharer(&left, &left.marks, &old_files));
+            configuration.sharers.retain(|sharer| sharer.name != label);
+        }
         let files = configuration.opened_files()?;
         // The new values may switch the setting on, or off.
         let read_as =
@@ -94,6 +101,9 @@ impl Document {
         let (after, index) = read_as(false).or_else(|cause| read_as(true).or(Err(cause)))?;
         let declaration = &after.declarations[index];
         let remarks = self.follow(&before.declarations[old_index].policy, &declaration.policy, now)?;
+        if self.design.name == before.declarations[old_index].name {
+            self.design.name.clone_from(&declaration.name);
+        }
         configuration.is_switched_off = after.is_switched_off;
         configuration.address.clone_from(&declaration.address);
         configuration.remarks.retain(|remark| after.explanations().contains(remark));

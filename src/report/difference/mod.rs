@@ -1,5 +1,6 @@
 //! What differs between the policies of two files or two checkouts.
 
+mod around;
 mod pairing;
 mod written;
 
@@ -42,10 +43,12 @@ pub struct Run {
     pub scenarios: Vec<(String, Summary)>,
 }
 
+type DesignFile<'a> = (&'a str, &'a Design);
+
 /// What both sides are played against.
 pub struct Footing<'a> {
-    /// A design file beside the setting, with its path.
-    pub design: Option<(&'a str, &'a Design)>,
+    /// The design file beside the old setting and beside the new one, each with its path.
+    pub designs: [Option<DesignFile<'a>>; 2],
     /// Gives a design the load that the user has asked for.
     pub prepare: &'a (dyn Fn(&Design) -> Result<Design, String> + Sync),
     pub is_load_given: bool,
@@ -66,15 +69,25 @@ impl Difference {
     pub fn of(pair: &Pair, footing: &Footing) -> Result<Option<Self>, String> {
         let mut difference = pair.heading();
         let [old, new] = [pair.old, pair.new].map(|side| side.map(|opened| &opened.document.design));
+        let files = [(pair.old, footing.designs[0]), (pair.new, footing.designs[1])]
+            .map(|(side, beside)| design_file(side, beside));
         if let Some((old, new)) = old.zip(new) {
             difference.changes = old.policy().changes_to(new.policy());
+            difference
+                .changes
+                .extend(around::changes(pair, files.map(|file| file.map(|(_, design)| design))));
             let has_same_marks = old.dismissed == new.dismissed
                 && pair.old.map(Opened::allowances) == pair.new.map(Opened::allowances);
-            if old.policy() == new.policy() && has_same_marks && old.expectations == new.expectations {
+            if old.policy() == new.policy()
+                && has_same_marks
+                && difference.changes.is_empty()
+                && !pair.is_successor
+            {
                 return Ok(None);
             }
         }
-        let (designs, has_real_load) = on_one_load(pair, footing, &mut difference.remarks)?;
+        let (designs, has_real_load) =
+            on_one_load(pair, files[1].or(files[0]), footing, &mut difference.remarks)?;
         let mut judged = |opened: Option<&Opened>, design: &Option<Design>, which: &str| {
             let Some((opened, design)) = opened.zip(design.as_ref()) else { return Side::default() };
             let outcome = design
@@ -85,10 +98,20 @@ impl Difference {
         let (before, after) = (judged(pair.old, &designs[0], "old"), judged(pair.new, &designs[1], "new"));
         difference.new_findings.extend(after.findings_not_in(&before));
         // What cannot be read is not mended.
-        if pair.new_fault.is_none() {
+        if pair.new_fault.is_none()
+            && new.is_none_or(|new| !new.policy().unresolved().iter().any(|entry| entry.blocks()))
+        {
             difference.fixed_findings.extend(before.findings_not_in(&after));
         }
-        let passed = |side: &Side, index: usize| side.verdicts.get(index).map(|verdict| verdict.passed);
+        // An expectation that the change brings has never passed, and must do so now.
+        let is_new = |index: usize| {
+            let own = designs[1].as_ref().and_then(|design| design.expectations.get(index));
+            files[1].is_some()
+                && own.is_some_and(|own| files[0].is_none_or(|(_, old)| !old.expectations.contains(own)))
+        };
+        let passed = |side: &Side, index: usize| {
+            side.verdicts.get(index).filter(|_| !is_new(index)).map(|verdict| verdict.passed)
+        };
         for (index, verdict) in after.verdicts.iter().enumerate() {
             match (passed(&before, index), verdict.passed) {
                 (Some(true) | None, false) => difference.broken.push(verdict.clone()),
@@ -122,19 +145,21 @@ impl Difference {
     }
 }
 
+/// The setting itself if it is a design file, and otherwise the one beside it.
+fn design_file<'a>(side: Option<&'a Opened>, beside: Option<DesignFile<'a>>) -> Option<DesignFile<'a>> {
+    side.filter(|opened| opened.has_own_load)
+        .map(|opened| ("the design file", &opened.document.design))
+        .or(beside)
+}
+
 /// The old design and the new one, and whether their load is the user's own.
 fn on_one_load(
     pair: &Pair,
+    from_file: Option<DesignFile>,
     footing: &Footing,
     remarks: &mut Vec<String>,
 ) -> Result<([Option<Design>; 2], bool), String> {
     let Some(first) = pair.old.or(pair.new) else { return Ok(([None, None], false)) };
-    let own = [pair.new, pair.old]
-        .into_iter()
-        .flatten()
-        .find(|opened| opened.has_own_load)
-        .map(|opened| ("the design file", &opened.document.design));
-    let from_file = own.or(footing.design);
     let base = from_file.map_or(&first.document.design, |(_, design)| design);
     let prepared = |side: Option<&Opened>| {
         side.map(|opened| (footing.prepare)(&opened.document.design.with_setting_of(base)?)).transpose()

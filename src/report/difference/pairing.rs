@@ -21,6 +21,8 @@ pub struct Pair<'a> {
     pub new: Option<&'a Opened>,
     pub old_fault: Option<&'a Unreadable>,
     pub new_fault: Option<&'a Unreadable>,
+    /// The new one is added, and seems to take the place of the old one, which is also listed as removed.
+    pub is_successor: bool,
 }
 
 fn gives_load_for(design: &Opened, setting: &Opened) -> bool {
@@ -60,7 +62,9 @@ type Likeness<'a> = &'a dyn Fn(&Opened, &Opened) -> bool;
 pub fn pairs<'a>(old: &'a Checkout, new: &'a Checkout, are_files: bool) -> Vec<Pair<'a>> {
     let is_alone = are_files && old.settings.len() == 1 && new.settings.len() == 1;
     let has_same_place = |one: &Opened, other: &Opened| {
-        are_files || (&one.path, &one.environment) == (&other.path, &other.environment)
+        // Which file of a Terraform module holds a resource means nothing.
+        let is_of_module = one.path.ends_with(".tf") && one.address == other.address;
+        are_files || (one.environment == other.environment && (one.path == other.path || is_of_module))
     };
     let tests: [Likeness; 4] = [
         &|one, other| has_same_place(one, other) && one.name == other.name && one.address == other.address,
@@ -76,9 +80,13 @@ pub fn pairs<'a>(old: &'a Checkout, new: &'a Checkout, are_files: bool) -> Vec<P
                 && !new.unreadable.iter().any(|fault| fault.may_hide(one))
         },
     ];
-    let mut left: Vec<&Opened> = old.settings.iter().collect();
+    // A design file that gives a load on one side is no policy of its own on the other.
+    let is_policy = |setting: &&Opened| {
+        are_files || !old.companions.iter().chain(&new.companions).any(|design| design.path == setting.path)
+    };
+    let mut left: Vec<&Opened> = old.settings.iter().filter(is_policy).collect();
     let mut all: Vec<Pair> =
-        new.settings.iter().map(|new| Pair { new: Some(new), ..Pair::default() }).collect();
+        new.settings.iter().filter(is_policy).map(|new| Pair { new: Some(new), ..Pair::default() }).collect();
     for fits in tests {
         for pair in all.iter_mut().filter(|pair| pair.old.is_none()) {
             let is_it = |old: &&Opened| {
@@ -89,6 +97,14 @@ pub fn pairs<'a>(old: &'a Checkout, new: &'a Checkout, are_files: bool) -> Vec<P
             };
             pair.old = left.iter().position(is_it).map(|index| left.remove(index));
         }
+    }
+    for pair in all.iter_mut().filter(|pair| pair.old.is_none()) {
+        let mut alike = left.iter().filter(|old| {
+            pair.new.is_some_and(|own| may_succeed(old, own))
+                && !new.unreadable.iter().any(|fault| fault.may_hide(old))
+        });
+        pair.old = alike.next().filter(|_| alike.next().is_none()).copied();
+        pair.is_successor = pair.old.is_some();
     }
     all.extend(left.into_iter().map(|old| Pair { old: Some(old), ..Pair::default() }));
     for pair in &mut all {
@@ -110,6 +126,15 @@ pub fn pairs<'a>(old: &'a Checkout, new: &'a Checkout, are_files: bool) -> Vec<P
     all
 }
 
+/// Whether it looks moved or renamed.
+fn may_succeed(old: &Opened, new: &Opened) -> bool {
+    let (before, after) = (old.document.design.policy(), new.document.design.policy());
+    let target =
+        |policy: &crate::design::Policy| policy.azure().map(|setting| setting.target.id.to_lowercase());
+    before.is_of_same_cloud(after)
+        && (old.name == new.name || (old.path == new.path && target(before) == target(after)))
+}
+
 impl Pair<'_> {
     /// All that can be said without playing it.
     pub(super) fn heading(&self) -> Difference {
@@ -117,6 +142,7 @@ impl Pair<'_> {
             self.old.is_some() || self.old_fault.is_some(),
             self.new.is_some() || self.new_fault.is_some(),
         ) {
+            _ if self.is_successor => "added",
             (false, _) => "added",
             (_, false) => "removed",
             _ => "changed",
@@ -132,6 +158,13 @@ impl Pair<'_> {
             path,
             environment,
             status,
+            remarks: Vec::from_iter(self.old.filter(|_| self.is_successor).map(|old| {
+                format!(
+                    "It is compared with {} of {}, whose place it seems to take.",
+                    crate::words::quoted(&old.name),
+                    old.path
+                )
+            })),
             new_findings: findings(self.new_fault),
             fixed_findings: findings(self.old_fault),
             ..Difference::default()

@@ -165,7 +165,7 @@ pub fn text(all: &[Difference], notes: &[String]) -> Vec<String> {
     }
     lines.extend_from_slice(notes);
     lines.push(format!("{}.", headline(all)));
-    lines
+    lines.iter().map(|line| line.replace('\n', " ")).collect()
 }
 
 pub fn json(all: &[Difference], notes: &[String]) -> Value {

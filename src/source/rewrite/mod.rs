@@ -102,7 +102,8 @@ impl Work<'_> {
                 let sharers = self.sharers_of(way);
                 (sharers.iter().filter(|sharer| sharer.is_environment).count(), sharers.len())
             });
-            if !ways.iter().any(|way| self.try_out(way, &mut pending)) {
+            let mut outcomes = ways.iter().map(|way| self.try_out(way, &mut pending));
+            if outcomes.find(|outcome| *outcome != Ok(false)).transpose()?.is_none() {
                 by_hand.push(pending.remove(0).by_hand(&self.snapshot.node, &self.files));
             }
         }
@@ -130,10 +131,16 @@ impl Work<'_> {
     }
 
     /// Keeps the way if it takes the first of the steps. It may take others with it, and must change nothing else.
-    fn try_out(&mut self, way: &Way, pending: &mut Vec<Step>) -> bool {
+    /// A value that the files themselves forbid is an error, since any later way would only get round their rule.
+    fn try_out(&mut self, way: &Way, pending: &mut Vec<Step>) -> Result<bool, String> {
         self.tries += 1;
         let files = self.files.with_text(way.at.file, &way.text);
-        let Some(Ok(snapshot)) = (self.tries < MOST_TRIES).then(|| (self.read)(&files)) else { return false };
+        let Some(Ok(snapshot)) = (self.tries < MOST_TRIES).then(|| (self.read)(&files)) else {
+            return Ok(false);
+        };
+        if let Some(refusal) = pending[0].forbidden_in(&snapshot.node) {
+            return Err(refusal);
+        }
         let (old, new) = (plain(&self.snapshot.node), plain(&snapshot.node));
         let is_taken: Vec<bool> = pending.iter().map(|step| step.is_taken(&old, &new)).collect();
         let rest_of = |mut value: Value| {
@@ -145,14 +152,14 @@ impl Work<'_> {
             value
         };
         if !is_taken[0] || rest_of(old) != rest_of(new) {
-            return false;
+            return Ok(false);
         }
         let mut is_taken = is_taken.into_iter();
         pending.retain(|_| is_taken.next() == Some(false));
         self.note(way);
         self.move_marks(way);
         (self.files, self.snapshot) = (files, snapshot);
-        true
+        Ok(true)
     }
 
     fn note(&mut self, way: &Way) {

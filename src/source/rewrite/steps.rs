@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::ID_KEY;
+use crate::finding::unresolved::Cause;
 use crate::source::files::Files;
 use crate::source::json::{Kind, Node, same_key};
 use crate::source::symbol;
@@ -215,6 +216,20 @@ impl Step {
                     && items.iter().enumerate().all(is_in_place)
                     && (new != old || items.iter().all(|item| matches!(item, Item::Kept(_))))
             }
+        }
+    }
+
+    /// Why the files refuse the value that the step has put there, if they do.
+    pub fn forbidden_in(&self, root: &Node) -> Option<String> {
+        let Change::Set(wanted) = &self.change else { return None };
+        let mut enclosing = (0..=self.path.len()).filter_map(|length| follow(root, &self.path[..length]));
+        match enclosing.find_map(Node::cause)? {
+            Cause::Invalid { found, expected }
+                if !expected.starts_with("an expression") && found.contains(&as_text(wanted)) =>
+            {
+                Some(format!("The files do not allow {found}. It must be {expected}."))
+            }
+            _ => None,
         }
     }
 

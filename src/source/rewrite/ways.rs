@@ -174,20 +174,24 @@ impl Finder<'_> {
             ways.extend(parts.iter().flat_map(|part| at_source(input, part)));
         }
         for at in node.via.iter().rev() {
-            let shared = if node.literal.as_ref().is_some_and(|literal| literal != at) {
-                ", which other fields share,"
-            } else {
-                ""
-            };
             let note = format!(
-                "The expression {} at {}{shared} is replaced by the new value.",
+                "The expression {} at {} is replaced by the new value, so that as little else changes as can be.",
                 quoted(&self.files.text_at(at)),
                 self.files.position(at)
             );
-            // Further in than its use, it may have to be of a declared type.
-            let value =
-                if Some(at) == node.written() { value.clone() } else { retyped(value, node.str().is_some()) };
-            ways.push(self.replaced(at, &value).map(|way| Way { note: Some(note), ..way }));
+            // Further in than its use, it may have to be of a declared type, which reading the files again tells.
+            let is_text = node.str().is_some();
+            let mut values = if Some(at) == node.written() {
+                vec![value.clone()]
+            } else {
+                vec![retyped(value, is_text), retyped(value, !is_text)]
+            };
+            values.dedup();
+            ways.extend(
+                values
+                    .iter()
+                    .map(|value| self.replaced(at, value).map(|way| Way { note: Some(note.clone()), ..way })),
+            );
         }
         ways
     }

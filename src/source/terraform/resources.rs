@@ -258,6 +258,15 @@ impl Evaluator<'_> {
             for instance in instances {
                 let doubt = instance.doubt.as_ref().or(doubt);
                 if block.kind == "resource" {
+                    for ignored in block
+                        .blocks_of("lifecycle")
+                        .filter_map(|lifecycle| lifecycle.attribute("ignore_changes"))
+                    {
+                        let position = self.files.position(&ignored.at);
+                        self.ledger.caution(format!(
+                            "Terraform will not apply changes to what ignore_changes names at {position}."
+                        ));
+                    }
                     let node = self
                         .body(block, &instance.context)
                         .with(|lineage| lineage.round = instance.round.clone());
@@ -391,7 +400,9 @@ impl Evaluator<'_> {
                 let block = &scope.module.blocks[name];
                 if ["resource", "module"].contains(&block.kind.as_str()) && !self.is_on_the_way(block, scope)
                 {
-                    let how_many = self.argument(block, "count", &scope.context());
+                    let how_many = ["count", "for_each"]
+                        .into_iter()
+                        .filter_map(|name| self.argument(block, name, &scope.context()));
                     let bodies = self
                         .instances_of(name, scope)
                         .into_iter()

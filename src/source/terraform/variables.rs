@@ -35,6 +35,7 @@ impl Evaluator<'_> {
         match (root, module.blocks.get(&own), module.locals.get(name)) {
             ("path", ..) => Node::text(if name == "module" { self.path_of(scope) } else { ".".to_owned() }),
             ("terraform" | "tofu", ..) => {
+                self.ledger.caution("The files choose values by workspace. Other workspaces that read the changed text change too.".to_owned());
                 self.typed(WORKSPACE).map_or_else(|| missing(WORKSPACE), Node::text)
             }
             ("local", _, Some(local)) => remembered(&|| self.attribute(local, &scope.context())),
@@ -132,7 +133,7 @@ impl Evaluator<'_> {
         };
         let value =
             converted.and_then(|value| self.validated(value, declaration, scope)).unwrap_or_else(refused);
-        if opening.is_some() { value.with(|lineage| lineage.opening = opening) } else { value }
+        value.with_opening(opening)
     }
 
     fn given(&self, name: &str, declaration: Option<&Body>, root: &Rc<Scope>) -> Option<Node> {

@@ -1,6 +1,7 @@
 //! Dialogs. One is open at a time.
 
 mod designs;
+mod help;
 mod metrics;
 mod share;
 
@@ -35,6 +36,7 @@ pub fn host(app: App) -> AnyView {
                 "Choose the baseline",
                 choose(labels, Rc::new(move |index| opening::open_baseline(app, files.clone(), Some(index)))),
             ),
+            Dialog::Help(page) => ("Help", help::help(page)),
             Dialog::Share => ("Share this design", share::share(app)),
             Dialog::Designs => ("Designs saved in this browser", designs::designs(app)),
             Dialog::Metrics(file, logs) => ("Use my metrics", metrics::metrics(app, file, logs)),
@@ -136,7 +138,9 @@ fn choose(labels: Vec<Label>, take: Rc<dyn Fn(usize)>) -> AnyView {
         view! { <button type="button" class="button choice" on:click=open>{format!("{}. {}", index + 1, label.title)}{whereabouts}</button> }.into_any()
     };
     row![
-        paragraph("The input holds more than one. What you export keeps the others as they are."),
+        paragraph(
+            "The input holds more than one. An export of your files leaves the others alone, or says which of them it changes too."
+        ),
         div("stack", list(labels.into_iter().enumerate().map(option)))
     ]
 }

@@ -57,6 +57,19 @@ fn lit(class: &'static str, label: Signal<String>, ids: Ids, content: AnyView) -
     .into_any()
 }
 
+/// How long an Azure condition, or the group, takes from its minimum to its maximum. Empty if that cannot be told.
+fn climb(item: Id) -> Memo<String> {
+    let app = App::get();
+    // Only what bears on it, so that an edit elsewhere does not run it again.
+    let alone =
+        Memo::new(move |_| app.read(|design| Some((design.policy().alone(item)?, design.assumptions))));
+    Memo::new(move |_| {
+        alone
+            .with(|alone| alone.as_ref().and_then(|(policy, assumptions)| policy.climb(item, assumptions)))
+            .unwrap_or_default()
+    })
+}
+
 fn card(label: Signal<String>, content: AnyView) -> AnyView {
     view! { <div class="card" role="group" aria-label=label>{content}</div> }.into_any()
 }

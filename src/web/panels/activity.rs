@@ -1,11 +1,17 @@
 //! The Activity tab: every action and refusal, like the portal's run history.
 
+use std::collections::HashMap;
+
 use leptos::prelude::*;
 
 use super::load::axis_zone;
 use super::obstacle;
+use crate::choice::Choice;
 use crate::design::Outcome;
-use crate::time::Zone;
+use crate::edit::outline::Section;
+use crate::finding::Ids;
+use crate::sim::{Direction, Event};
+use crate::time::{self, DAY, Zone};
 use crate::web::controls::{Control, div, link, live, nothing, row, span, table, titles};
 use crate::web::editor::arrow;
 use crate::web::state::{App, Tab};
@@ -13,51 +19,177 @@ use crate::words;
 
 const PAGE: usize = 150;
 
+#[derive(Clone, Default, PartialEq)]
+struct Filter {
+    words: String,
+    /// Days as they were typed. Both are included.
+    first: String,
+    last: String,
+    direction: String,
+    /// The ids of a rule or task.
+    author: String,
+    hides_refusals: bool,
+}
+
+fn author_key((item, part): Ids) -> String {
+    format!("{item}.{part}")
+}
+
+/// The wall-clock minute at which a typed day starts. `None` for no text.
+fn day_start(text: &str, outcome: &Outcome, zone: &Zone) -> Result<Option<i64>, String> {
+    let from = time::digits_of(zone.wall(outcome.time(0))).date();
+    match time::parse_day(text, from) {
+        None if !text.trim().is_empty() => Err("It must be a date such as 26 Nov or 2027-11-26.".to_owned()),
+        day => Ok(day.map(time::minute_of)),
+    }
+}
+
+/// An Azure rule, or else the condition or the task as a whole.
+fn author_of(outcome: &Outcome, event: &Event, sections: &[Section]) -> Ids {
+    let own = outcome.author(event.by);
+    if sections.iter().any(|section| section.ids == own) { own } else { (own.0, 0) }
+}
+
+impl Filter {
+    /// The indexes of the events that pass.
+    fn of(&self, outcome: &Outcome, zone: &Zone) -> Vec<usize> {
+        let day = |text| day_start(text, outcome, zone).ok().flatten();
+        let start = day(&self.first).map_or(i64::MIN, |wall| zone.instant(wall));
+        let end = day(&self.last)
+            .map_or(i64::MAX, |wall| zone.instant(if wall % DAY == 0 { wall + DAY } else { wall + 1 }));
+        let (words, sections) = (self.words.to_lowercase(), outcome.policy.outline());
+        let says = |index: usize, event: &Event| {
+            let text = format!(
+                "{} {} → {} {}",
+                zone.moment(outcome.time(event.at)),
+                event.from,
+                event.to,
+                outcome.describe(index, zone).0
+            )
+            .to_lowercase();
+            words.split_whitespace().all(|word| text.contains(word))
+        };
+        let passes = |(index, event): &(usize, &Event)| {
+            (event.is_activity() || !self.hides_refusals)
+                && (start..end).contains(&outcome.time(event.at))
+                && (self.direction.is_empty() || self.direction == event.direction.wire())
+                && (self.author.is_empty() || self.author == author_key(author_of(outcome, event, &sections)))
+                && (words.is_empty() || says(*index, event))
+        };
+        outcome.trace.events.iter().enumerate().filter(passes).map(|(index, _)| index).collect()
+    }
+}
+
 pub fn panel(app: App) -> AnyView {
-    let (refusals, shown) = (RwSignal::new(true), RwSignal::new(PAGE));
-    let filter = Control::loose(
-        ("Show refusals", "Times when a rule or task asked for a change and did not get it."),
-        move || refusals.get().to_string(),
+    let (filter, shown) = (
+        app.remembered.signal("activity filter", Filter::default()),
+        app.remembered.signal("activities shown", PAGE),
     );
     let history = live(move || {
         let Some(outcome) = app.outcome.get() else { return nothing() };
-        let (zone, with_refusals, summary) = (app.zone(), refusals.get(), &outcome.summary);
-        let listed: Vec<usize> = (0..outcome.trace.events.len())
-            .filter(|index| with_refusals || outcome.trace.events[*index].is_activity())
-            .collect();
+        let (zone, summary, all) = (app.zone(), &outcome.summary, outcome.trace.events.len());
+        let listed = filter.with(|filter| filter.of(&outcome, &zone));
         let rows = listed.iter().take(shown.get()).map(|index| line(app, &outcome, *index, &zone)).collect();
-        let refused = outcome.trace.events.len() - summary.activities;
+        let totals = format!(
+            "{} and {}, of which {} held back a scale-in.",
+            words::count(summary.activities, "action"),
+            words::count(all - summary.activities, "refusal"),
+            summary.refused_scale_ins
+        );
+        let is_filtered = filter.with(|filter| *filter != Filter::default());
+        let clear = is_filtered.then(|| {
+            row![
+                format!(" The filters leave {}. ", listed.len()),
+                link("Clear filters", move || filter.set(Filter::default()))
+            ]
+        });
+        let left = listed.len().saturating_sub(shown.get());
         row![
-            div(
-                "hint",
-                row![format!(
-                    "{} and {}, of which {} held back a scale-in.",
-                    words::count(summary.activities, "action"),
-                    words::count(refused, "refusal"),
-                    summary.refused_scale_ins
-                )]
-            ),
+            div("hint", row![totals, clear]),
             table("Run history", titles(&["Time", "Size", "Reason", "Would notify"]), rows),
-            if listed.len() > shown.get() {
-                link(format!("Show more ({} left)", listed.len() - shown.get()), move || {
-                    shown.update(|it| *it += PAGE)
-                })
-            } else {
-                nothing()
-            },
+            (left > 0).then(
+                || link(format!("Show more ({left} left)"), move || shown.update(|shown| *shown += PAGE))
+            ),
         ]
     });
-    row![
-        div(
-            "bar",
-            row![
-                div("sentence", row!["Times in ", axis_zone(app)]),
-                filter.checkbox(Box::new(move |on| refusals.set(on)))
-            ]
+    row![filters(app, filter), obstacle(app), div("history", history)]
+}
+
+fn filters(app: App, filter: RwSignal<Filter>) -> AnyView {
+    type Part = fn(&mut Filter) -> &mut String;
+    let control = move |about, part: Part| Control::loose(about, move || part(&mut filter.get()).clone());
+    let set = move |part: Part, text: &str| filter.update(|filter| text.clone_into(part(filter)));
+    let date = move |label, part: Part| {
+        control((label, "Such as 26 Nov or 2027-11-26, on the clock that is shown."), part).input(
+            Vec::new(),
+            move |text| {
+                app.outcome.get().map_or(Ok(None), |outcome| day_start(text, &outcome, &app.zone()))?;
+                set(part, text);
+                Ok(())
+            },
+        )
+    };
+    let choice = move |about, part: Part, options| {
+        control(about, part).select(options, Box::new(move |value| set(part, value)))
+    };
+    let option = |value: &str, words: &str| (value.to_owned(), words.to_owned());
+    let directions = vec![
+        option("", "out and in"),
+        option(Direction::Out.wire(), "out only"),
+        option(Direction::In.wire(), "in only"),
+    ];
+    let authors = Signal::derive(move || {
+        let mut options = vec![option("", "any rule")];
+        if let Some(outcome) = app.outcome.get() {
+            let sections = outcome.policy.outline();
+            let distinct: HashMap<Ids, &Event> =
+                outcome.trace.events.iter().map(|event| (event.by, event)).collect();
+            let acting: Vec<Ids> =
+                distinct.values().map(|event| author_of(&outcome, event, &sections)).collect();
+            let listed = sections.iter().filter(|section| {
+                acting.contains(&section.ids)
+                    || filter.with(|filter| filter.author == author_key(section.ids))
+            });
+            options.extend(listed.map(|section| (author_key(section.ids), section.title.clone())));
+        }
+        options
+    });
+    let search = control(("Search", "Words of the reason or the time, such as cooldown or Tue."), |filter| {
+        &mut filter.words
+    })
+    .input(Vec::new(), move |text| {
+        set(|filter| &mut filter.words, text);
+        Ok(())
+    });
+    let refusals = Control::loose(
+        ("Show refusals", "Times when a rule or task asked for a change and did not get it."),
+        move || (!filter.get().hides_refusals).to_string(),
+    );
+    let sentence = row![
+        "Scaling ",
+        choice(
+            ("Direction shown", "A refusal counts the way that it wanted to go."),
+            |filter| &mut filter.direction,
+            Signal::stored(directions)
         ),
-        obstacle(app),
-        div("history", history)
-    ]
+        " by ",
+        choice(("Rule shown", "The rule or task that asked."), |filter| &mut filter.author, authors),
+        ", first day ",
+        date("First day shown", |filter| &mut filter.first),
+        ", last day ",
+        date("Last day shown", |filter| &mut filter.last),
+        ", words ",
+        search,
+        ". Times in ",
+        axis_zone(app)
+    ];
+    div(
+        "bar",
+        row![
+            div("sentence", sentence),
+            refusals.checkbox(Box::new(move |on| filter.update(|filter| filter.hides_refusals = !on)))
+        ],
+    )
 }
 
 fn line(app: App, outcome: &Outcome, index: usize, zone: &Zone) -> Vec<AnyView> {

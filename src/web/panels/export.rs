@@ -3,10 +3,12 @@
 use leptos::prelude::*;
 
 use super::findings;
+use crate::chart::svg::escaped;
 use crate::choice::Choice;
 use crate::design::deploy::Commands;
 use crate::design::{Export, Format};
 use crate::finding::{Id, Severity};
+use crate::source::colours::{Piece, pieces};
 use crate::source::files::name_of;
 use crate::web::controls::{
     Control, Options, button, div, fold, list, live, nothing, row, shown_if, span, when,
@@ -19,11 +21,13 @@ use crate::worker::jobs::{WriteExport, Writing};
 
 /// Longer text is cut on screen only.
 const MOST_SHOWN: usize = 200_000;
+const MOST_COLOURED: usize = 20_000;
 const MOST_DIFF_LINES: usize = 2000;
 
 pub fn panel(app: App) -> AnyView {
     let formats = Memo::new(move |_| app.document.with(|it| it.formats()));
-    let (chosen, chosen_item) = (RwSignal::new(None), RwSignal::new(None::<Id>));
+    let (chosen, chosen_item) =
+        (app.remembered.signal("format", None), app.remembered.signal("exported item", None::<Id>));
     // A task that has been deleted is no longer a choice.
     let only = Memo::new(move |_| {
         let is_there = |id: &Id| {
@@ -35,7 +39,7 @@ pub fn panel(app: App) -> AnyView {
     });
     let format =
         Memo::new(move |_| formats.with(|all| chosen.get().filter(|it| all.contains(it)).unwrap_or(all[0])));
-    let is_review = RwSignal::new(false);
+    let is_review = app.remembered.signal("is review", false);
     let choice = move |own: Format| {
         let choose = move |_| {
             is_review.set(false);
@@ -187,14 +191,22 @@ fn shown(
         if format == Format::Patch {
             coloured_diff(&head, "Exported text")
         } else {
-            plain_text(head, "Exported text")
+            coloured_text(head, "Exported text")
         },
         list(files.iter().map(|file| changed_file(app, file, is_ready))),
     ]
 }
 
-fn plain_text(text: String, label: &str) -> AnyView {
-    view! { <pre class="code" tabindex="0" role="group" aria-label=label.to_owned()>{text}</pre> }.into_any()
+/// Only its start has colours, since each piece costs the browser a box.
+fn coloured_text(text: String, label: &str) -> AnyView {
+    let (start, rest) = text.split_at(text.floor_char_boundary(MOST_COLOURED));
+    let marked = |(piece, text): (Piece, &str)| match piece {
+        Piece::Plain => escaped(text),
+        _ => format!("<span class=\"{piece:?}\">{}</span>", escaped(text)),
+    };
+    let html = pieces(start).into_iter().map(marked).collect::<String>() + &escaped(rest);
+    view! { <pre class="code" tabindex="0" role="group" aria-label=label.to_owned() inner_html=html></pre> }
+        .into_any()
 }
 
 fn coloured_diff(diff: &str, label: &'static str) -> AnyView {
@@ -219,5 +231,5 @@ fn changed_file(app: App, file: &Export, is_ready: Memo<bool>) -> AnyView {
         </div>
     };
     let head = file.text[..file.text.floor_char_boundary(MOST_SHOWN)].to_owned();
-    fold(format!("{} as it will be", file.file_name), row![actions, plain_text(head, &file.file_name)])
+    fold(format!("{} as it will be", file.file_name), row![actions, coloured_text(head, &file.file_name)])
 }

@@ -7,7 +7,7 @@ use crate::design::Edit;
 use crate::finding::{Finding, Severity};
 use crate::review;
 use crate::web::controls::{button, div, fold, heading, link, list, live, live_text, nothing, row};
-use crate::web::state::{App, reveal};
+use crate::web::state::{App, Dialog, reveal};
 use crate::words;
 
 /// More would bury the page, and a design with so many has larger troubles.
@@ -81,13 +81,15 @@ pub fn line(app: App, finding: &Finding<Edit>) -> AnyView {
         link("Dismiss for this design", move || app.edit(|design| design.dismissed.push(dismissal.clone())))
     };
     let explanation = review::code(finding.code).map_or("", |code| code.explanation).replace('`', "");
+    let page = format!("checks.md#{}", finding.code);
+    let manual = link("Explain", move || app.dialog.set(Some(Dialog::Help(page.clone()))));
     let mark = ["✕", "!", "i"][finding.severity as usize];
     view! {
         <div class=format!("line finding {}", finding.severity.wire()) data-code=finding.code>
             <span class="mark" role="img" aria-label=finding.severity.words()>{mark}</span>
             <div>
                 {button("headline", finding.headline.clone(), move || reveal(&place))}" "{finding.detail.clone()}
-                <div class="actions">{list(fixes)}{fold(finding.code, div("muted", row![explanation, " ", dismiss]))}</div>
+                <div class="actions">{list(fixes)}{manual}{fold(finding.code, div("muted", row![explanation, " ", dismiss]))}</div>
             </div>
         </div>
     }

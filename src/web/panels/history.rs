@@ -45,7 +45,7 @@ pub fn notice(app: App) -> AnyView {
 }
 
 pub fn cards(app: App) -> AnyView {
-    let chosen = RwSignal::new(0);
+    let chosen = app.remembered.signal("miss", 0);
     let remove = move || link("Remove the history", move || app.edit(|design| design.history = None));
     live(move || match app.calibration.fresh() {
         None => nothing(),

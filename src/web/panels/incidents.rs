@@ -16,7 +16,7 @@ use crate::worker::jobs::Explain;
 const PAUSE_MILLISECONDS: u32 = 300;
 
 pub fn card(app: App) -> AnyView {
-    let chosen = RwSignal::new(0);
+    let chosen = app.remembered.signal("incident", 0);
     let job = move || {
         app.results.run.outcome().filter(|outcome| outcome.summary.overloaded_minutes > Some(0))?;
         let mut design = app.results.simulated.get()?;

@@ -8,7 +8,7 @@ use super::chart::{self, Cursor};
 use super::{baseline_beside, findings, history, incidents, load, obstacle, totals};
 use crate::chart::{Plot, Raw};
 use crate::web::controls::{
-    Control, div, heading, list, live, live_text, nothing, repeating_link, row, shown_if,
+    Control, div, heading, link, list, live, live_text, nothing, repeating_link, row, shown_if,
 };
 use crate::web::editor::arrow;
 use crate::web::memo::{Memo, derived};
@@ -16,7 +16,7 @@ use crate::web::state::App;
 use crate::words;
 
 pub fn panel(app: App) -> AnyView {
-    let shows_recording = RwSignal::new(false);
+    let shows_recording = app.remembered.signal("shows recording", false);
     let recording = Memo::new(move |_| app.read(|design| design.load.recording.clone()));
     let used = Memo::new(move |_| app.read(|design| design.load.recorded_columns()));
     let raw = derived(move |_| {
@@ -40,6 +40,12 @@ pub fn panel(app: App) -> AnyView {
             .checkbox(Box::new(move |on| shows_recording.set(on)))
     });
     let (cursor, drawing) = (Cursor::new(app, app.results.simulated, app.outcome), RwSignal::new(false));
+    let can_draw = Memo::new(move |_| recording.with(Option::is_none) && !drawing.get());
+    let draw = move || {
+        app.edit(|design| design.load.use_sample(crate::load::Shape::Drawn));
+        drawing.set(true);
+    };
+    let options = row![options, shown_if(can_draw, move || link("Draw the load", draw))];
     row![
         load::bar(app, drawing),
         obstacle(app),
@@ -94,7 +100,20 @@ fn why(app: App, cursor: Cursor) -> AnyView {
             words::minutes(outcome.assumptions.metric_lag),
             next.unwrap_or_default()
         );
+        let delay = outcome.assumptions.delay();
+        let under_way = outcome
+            .trace
+            .activities()
+            .find(|event| event.at == t || (event.at..event.at + delay).contains(&t));
+        let serving = under_way.map(|event| {
+            let (size, when) = (
+                words::count(event.to, outcome.policy.unit()),
+                app.zone().clock(outcome.time(event.at + delay)),
+            );
+            format!("The new size of {size} serves from {when}. Until then it is {}.", event.from)
+        });
         row![
+            serving.map(|text| div("line", row![text])),
             (!repeats_a_line).then(|| div("line outcome", row![why.outcome])),
             list(lines),
             div("line muted", row![context])

@@ -25,8 +25,9 @@ pub fn panel(app: App) -> AnyView {
             .inspect(|it| app.chosen_zone.set(Some(it.zone.name().to_owned())));
     }
     // Monday's midnight, on the clock that is shown.
-    let monday =
-        RwSignal::new(time::week_start(app.zone().wall(app.read(|it| it.load.span().start).max(app.now))));
+    let monday = app
+        .remembered
+        .signal("week", time::week_start(app.zone().wall(app.read(|it| it.load.span().start).max(app.now))));
     let week = Memo::new(move |_| {
         Span::new(app.zone().instant(monday.get()), app.zone().instant(monday.get() + WEEK))
     });

@@ -48,7 +48,10 @@ impl App {
         ));
         let recording = document.design.load.recording.as_ref();
         if recording.is_none_or(|recording| recording.steps.len() * recording.columns.len() <= FEW_VALUES) {
-            return host::save_file(&document.design_file());
+            return host::download(
+                &document.file_name(crate::design::Format::Design),
+                document.to_indented_file().as_bytes(),
+            );
         }
         let job = WriteExport { document, format: crate::design::Format::Design, only: None };
         self.errands.run("Writing the design file", &job, move |result| match result {

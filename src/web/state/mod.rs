@@ -2,6 +2,7 @@
 
 mod editing;
 mod errands;
+mod remembered;
 mod results;
 mod runner;
 mod saving;
@@ -46,6 +47,8 @@ pub enum Dialog {
     Choose(Vec<Upload>, Vec<Label>),
     ChooseBaseline(Vec<Upload>, Vec<Label>),
     Share,
+    /// With a page of the manual, such as `checks.md#flapping`.
+    Help(String),
     Designs,
     /// With the metrics and the logs of actions that were dropped, if any were.
     Metrics(Option<Upload>, Vec<Upload>),
@@ -93,6 +96,7 @@ pub struct App {
     /// How the model agrees with the run history, if there is one.
     pub calibration: Remote<Arc<Calibration>>,
     pub choices: RwSignal<Option<Choices>>,
+    pub remembered: remembered::Remembered,
     pub tab: RwSignal<Tab>,
     pub dialog: RwSignal<Option<Dialog>>,
     pub notice: RwSignal<Option<Notice>>,
@@ -136,6 +140,7 @@ impl App {
             zones: Memo::new(move |_| schedules.with(|schedules| zones_of(schedules, added_zones.get()))),
             calibration: Remote::new(0, calibrate, |_, calibration| Arc::new(calibration.0)),
             choices: RwSignal::default(),
+            remembered: remembered::Remembered::default(),
             tab: RwSignal::default(),
             dialog: RwSignal::default(),
             notice,
@@ -193,6 +198,7 @@ impl App {
         self.saving.flush();
         self.saving.open(id);
         self.tuning.reset();
+        self.remembered.forget();
         self.errands.cancel_all();
         self.results.allowed_seconds.set(SECONDS_UNASKED);
         self.generation.update(|generation| *generation += 1);

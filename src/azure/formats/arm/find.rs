@@ -87,10 +87,10 @@ pub fn settings(file: &Node, given: Option<Node>) -> Result<Found, String> {
     let neighbours: Rc<[Resource]> = others.clone().into();
     let declared = settings.iter().map(|it| {
         let copied = "The setting stands in a copy loop. This is its first copy, and edits reach every copy.";
-        let skipped = "With these parameters the setting's condition is false, so it is not deployed.";
         let deployed = it.get(&["condition"]).and_then(|condition| condition.boolean()) != Some(false);
-        let remarks =
-            [(it.placement.looped, copied), (!deployed, skipped)].into_iter().filter(|(applies, _)| *applies);
+        let remarks = [(it.placement.looped, copied), (!deployed, super::NOT_DEPLOYED)]
+            .into_iter()
+            .filter(|(applies, _)| *applies);
         let remarks = remarks.map(|(_, remark)| remark.to_owned()).collect();
         Candidate {
             node: it.whole(),

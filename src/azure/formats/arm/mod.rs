@@ -29,6 +29,9 @@ use crate::azure::Setting;
 use crate::source::json::{self, Location, Origins};
 use crate::source::{File, Saved};
 
+pub const NOT_DEPLOYED: &str =
+    "With these parameters the setting's condition is false, so it is not deployed.";
+
 /// The file indexes in a [`Location`].
 const POLICY_FILE: usize = 0;
 const PARAMETERS_FILE: usize = 1;

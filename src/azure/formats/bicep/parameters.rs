@@ -73,20 +73,30 @@ impl Evaluator<'_> {
     fn rules_of(&self, parameter: &Declaration, scope: &Rc<Scope>) -> Node {
         let What::Parameter { kind, .. } = &parameter.what else { return Node::new(Kind::Null) };
         let (mut kind, mut origin, mut is_nullable) = (kind.clone(), scope.clone(), false);
+        let mut decorators = self.decorators(parameter, scope);
         for _ in 0..MOST_HOPS {
             is_nullable |= kind.ends_with('?');
             kind = kind.trim_end_matches('?').trim_matches(['(', ')', '|']).to_owned();
             let Some((declared_in, declaration)) = self.definition(&kind, &origin) else { break };
             let What::Type(text) = &declaration.what else { break };
+            decorators.splice(..0, self.decorators(&declaration, &declared_in));
             (kind, origin) = (text.clone(), declared_in);
         }
-        let options: Option<Vec<Node>> = kind
-            .split('|')
-            .map(|option| Some(Node::text(option.strip_prefix('\'')?.strip_suffix('\'')?)))
-            .collect();
+        if kind.contains("@m") || (kind.contains('{') && kind.contains('|')) {
+            self.ledger.caution(format!(
+                "The limits inside the type of {} are not checked here. Run `bicep build` after patching.",
+                parameter.name
+            ));
+        }
+        let option = |option: &str| match option.trim().parse::<i32>() {
+            Ok(number) => Some(Node::new(Kind::Number(number.into()))),
+            Err(_) => Some(Node::text(option.trim().strip_prefix('\'')?.strip_suffix('\'')?)),
+        };
+        let options: Option<Vec<Node>> = kind.split('|').map(option).collect();
         let base = match kind.as_str() {
             "string" | "int" | "bool" => &kind,
-            _ if options.is_some() => "string",
+            _ if options.iter().flatten().any(|option| option.str().is_some()) => "string",
+            _ if options.is_some() => "int",
             _ => "object",
         };
         let mut rules = vec![
@@ -94,20 +104,23 @@ impl Evaluator<'_> {
             ("nullable".to_owned(), Node::new(Kind::Bool(is_nullable))),
         ];
         rules.extend(options.map(|options| ("allowedValues".to_owned(), Node::list(options))));
-        for (name, argument) in parameter
+        Node::object(rules.into_iter().chain(decorators))
+    }
+
+    /// Each by the name that a template has for it.
+    fn decorators(&self, declaration: &Declaration, scope: &Rc<Scope>) -> Vec<(String, Node)> {
+        let mut all = Vec::new();
+        for (name, argument) in declaration
             .decorators
             .iter()
             .filter(|(name, _)| !["description", "metadata"].contains(&name.as_str()))
         {
-            let name = if name == "allowed" { "allowedValues" } else { name };
-            rules.push((
-                name.to_owned(),
-                argument.as_ref().map_or(Node::new(Kind::Bool(true)), |argument| {
-                    self.evaluate(argument, &scope.context())
-                }),
-            ));
+            let value = argument
+                .as_ref()
+                .map_or(Node::new(Kind::Bool(true)), |argument| self.evaluate(argument, &scope.context()));
+            all.push((if name == "allowed" { "allowedValues" } else { name }.to_owned(), value));
         }
-        Node::object(rules)
+        all
     }
 
     pub(super) fn parameter(&self, parameter: &Declaration, scope: &Rc<Scope>) -> Node {
@@ -138,7 +151,13 @@ impl Evaluator<'_> {
                 &format!("the module {} is not given it", scope.prefix.trim_end_matches('.')),
             ),
         };
+        // Unlike a deployment, the compiler takes no string for a number, or the other way round.
+        let is_compiled =
+            value.literal.as_ref().is_some_and(|at| !self.files.get(at.file).path.ends_with(".json"));
+        let is_mistyped =
+            matches!((base, &*value.kind), ("int", Kind::Text(_)) | ("string", Kind::Number(_)));
         let value = match breach(&value, &rules) {
+            _ if is_compiled && is_mistyped => symbol::invalid(name, &format!("it is declared as {base}")),
             None => value,
             Some(expected) => {
                 let shown = if rules.get("secure").is_some() {
@@ -150,7 +169,7 @@ impl Evaluator<'_> {
                 Node { via: value.decided().into_iter().cloned().collect(), ..symbol::unknown(name, cause) }
             }
         };
-        if opening.is_some() { value.with(|lineage| lineage.opening = opening) } else { value }
+        value.with_opening(opening)
     }
 
     /// The most specific place for a value, unless `given` is there already, and whether that is a values file.

@@ -31,6 +31,7 @@ pub fn editor(group: Part<Group>) -> AnyView {
         adding("Target tracking (start with this)", New::Tracking),
         adding("Scale out in steps", New::Alarm { direction: Direction::Out, with_steps: true }),
         adding("Scale out by a simple rule", New::Alarm { direction: Direction::Out, with_steps: false }),
+        adding("Scale in by steps", New::Alarm { direction: Direction::In, with_steps: true }),
         adding("Scale in by a simple rule", New::Alarm { direction: Direction::In, with_steps: false }),
     ];
     let rules_where = move |test: fn(&Group, &Rule) -> bool| {
@@ -87,6 +88,7 @@ fn own_fields(group: Part<Group>) -> AnyView {
         "Default cooldown",
         "After an activity ends, event-triggered tasks wait this long. Scheduled tasks do not.",
     );
+    let climb = super::climb(0);
     let words = row![
         "Group ",
         editable!(group.name, Value::Name).text(("Group name", NAME_HELP)),
@@ -96,6 +98,7 @@ fn own_fields(group: Part<Group>) -> AnyView {
         editable!(group.maximum, Value::Maximum).integer(("Maximum", "No rule takes the group above this.")),
         " instances. Cooldown ",
         editable!(group.cooldown, Value::Cooldown).duration(cooldown),
+        div("conversion", crate::web::controls::live_text(move || climb.get())),
     ];
     let desired = ("Desired size", "Optional. With one, a scheduled task that sets bounds must set it too.");
     let regions = catalogue::REGIONS.map(str::to_owned).into();

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::rule;
+use super::{ladder, rule};
 use crate::azure::{Edit, Field, Profile, ScheduleKind, Setting, Value, symbolic};
 use crate::finding::Id;
 use crate::sim::Direction;
@@ -83,7 +83,7 @@ fn sizes(setting: Part<Setting>, profile: Part<Profile>, holds: bool) -> AnyView
             " of ",
             size(setting, editable!(profile.minimum, Value::Size), about),
             units,
-            ladder(setting, profile, holds)
+            ladder::ladder(setting, profile, holds)
         ];
     }
     let minimum = ("Minimum", "Capacity never stays below this while the condition is in force.");
@@ -97,32 +97,8 @@ fn sizes(setting: Part<Setting>, profile: Part<Profile>, holds: bool) -> AnyView
         units,
         ", default ",
         size(setting, editable!(profile.default, Value::DefaultSize), default),
-        ladder(setting, profile, holds),
+        ladder::ladder(setting, profile, holds),
     ]
-}
-
-/// The sizes as steps. A click moves the nearer bound there.
-fn ladder(setting: Part<Setting>, profile: Part<Profile>, holds: bool) -> AnyView {
-    let choose = move |size: i64| {
-        let current = profile.get();
-        profile.app.apply(if holds {
-            vec![current.setting(Value::Size(size))]
-        } else {
-            current.reaching(size)
-        });
-    };
-    let rung = move |size: i64| {
-        let is_within =
-            move || profile.with(|profile| (profile.minimum..=profile.maximum).contains(&size)).to_string();
-        view! { <button type="button" aria-pressed=is_within title="Move the nearer bound to this size" on:click=move |_| choose(size)>{size}</button> }
-    };
-    when(setting.memo(|setting| setting.target.sizes().rungs()), move |rungs| match rungs {
-        Some(rungs) => {
-            view! { <div class="ladder" role="group" aria-label="Ladder of sizes">{rungs.map(rung)}</div> }
-                .into_any()
-        }
-        None => nothing(),
-    })
 }
 
 fn schedule(profile: Part<Profile>) -> AnyView {

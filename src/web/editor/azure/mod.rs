@@ -1,6 +1,7 @@
 //! The editor for an Azure autoscale setting.
 
 mod condition;
+mod ladder;
 mod parameters;
 mod resource;
 mod rule;

@@ -20,7 +20,7 @@ use crate::web::memo::{Memo, derived};
 use crate::web::state::{App, Attempt, Runner};
 
 pub fn panel(app: App) -> AnyView {
-    let selected = RwSignal::new(None::<Id>);
+    let selected = app.remembered.signal("scenario", None::<Id>);
     row![
         obstacle(app),
         tune::controls(app),

@@ -22,7 +22,7 @@ enum Sheet {
 
 pub fn bar(app: App, drawing: RwSignal<bool>) -> AnyView {
     let design = Lens::design();
-    let (load, open) = (field!(design.load), RwSignal::new(None));
+    let (load, open) = (field!(design.load), app.remembered.signal("sheet", None));
     let toggle = |label: &'static str, sheet: Sheet| {
         let is_open = move || open.get() == Some(sheet);
         let flip = move |_| open.set(Some(sheet).filter(|_| !is_open()));

@@ -44,7 +44,10 @@ pub fn sentence(load: Lens<Load>, drawing: RwSignal<bool>) -> AnyView {
     });
     let detail = when(load.memo(|load| load.shape), move |shape| {
         drawing.set(shape == Shape::Drawn);
-        let about = ("Draw", "Drag on the capacity chart to draw the units needed. Switch it off to zoom.");
+        let about = (
+            "Draw",
+            "Drag on the lowest chart to draw the units needed. The other charts still pin and zoom.",
+        );
         match shape {
             Shape::Drawn => row![
                 " ",

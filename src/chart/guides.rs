@@ -1,0 +1,195 @@
+//! Thresholds and bands on a metric's panel, with their labels and the handles that move them.
+
+use super::panels::{ink_of, width_of};
+use super::scale::{Scale, round_step};
+use super::{Ink, Mark, Spot, Stack, Text};
+use crate::load::Watched;
+use crate::numbers::tidy;
+use crate::sim::Direction;
+use crate::sim::overlay::{Grip, Guide};
+
+/// The side of a handle, which is the least that a finger can hit.
+const KNOB: f64 = 24.0;
+const LABEL_HEIGHT: f64 = 12.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Handle {
+    /// Conditions that have the same threshold share one line, and move together.
+    pub grips: Vec<Grip>,
+    pub name: String,
+    /// Its value with its unit.
+    pub text: String,
+    pub direction: Direction,
+    /// Its middle.
+    pub at: (f64, f64),
+    pub scale: Scale,
+    pub is_percent: bool,
+}
+
+impl Handle {
+    /// The least that it moves by.
+    pub fn step(&self) -> f64 {
+        if self.is_percent { 1.0 } else { round_step((self.scale.high - self.scale.low) / 200.0) }
+    }
+
+    /// To a whole step, and within what the metric can be.
+    pub fn snapped(&self, value: f64) -> f64 {
+        let snapped = tidy((value / self.step()).round() * self.step()).max(self.scale.low.min(0.0));
+        if self.is_percent { snapped.min(100.0) } else { snapped }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Frame {
+    left: f64,
+    right: f64,
+    middle: f64,
+    height: f64,
+}
+
+impl Frame {
+    fn meets(&self, other: &Self) -> bool {
+        self.left < other.right
+            && other.left < self.right
+            && (self.middle - other.middle).abs() < (self.height + other.height) / 2.0
+    }
+}
+
+fn is_drawn_alike(one: &Guide, other: &Guide) -> bool {
+    (one.band, one.line, one.direction) == (other.band, other.line, other.direction)
+}
+
+fn distinct<'a>(guides: &[&'a Guide]) -> Vec<&'a Guide> {
+    let firsts = guides
+        .iter()
+        .enumerate()
+        .filter(|(index, guide)| !guides[..*index].iter().any(|other| is_drawn_alike(guide, other)));
+    firsts.map(|(_, guide)| *guide).collect()
+}
+
+impl Stack {
+    pub(super) fn guide_marks(&mut self, guides: &[&Guide], scale: &Scale) {
+        self.spots.extend(
+            guides.iter().filter_map(|guide| Some(Spot { by: guide.by, x: None, y: scale.y(guide.line?) })),
+        );
+        for guide in distinct(guides) {
+            let ink = ink_of(guide.direction);
+            if guide.band.0 < guide.band.1 {
+                self.band(
+                    self.axis.minutes.clone(),
+                    (scale.y(guide.band.1), scale.y(guide.band.0)),
+                    ink,
+                    0.07 + 0.25 * guide.strength,
+                );
+            }
+            if let Some(y) = guide.line.map(|line| scale.y(line)) {
+                let starts =
+                    (self.axis.left as usize..self.axis.right as usize - 4).step_by(7).map(|x| x as f64);
+                self.marks.extend(starts.map(|x| Mark::Box {
+                    from: (x, y - 0.5),
+                    to: (x + 4.0, y + 0.5),
+                    ink,
+                    alpha: 1.0,
+                }));
+            }
+        }
+    }
+
+    /// Handles and thresholds' labels stand on the right, and bands' labels on the left. One that would cover
+    /// another moves inwards, and is left out if there is no room.
+    pub(super) fn guide_labels(&mut self, guides: &[&Guide], metric: &Watched, scale: &Scale) {
+        let mut taken = Vec::new();
+        for guide in distinct(guides) {
+            let grips: Vec<Grip> = guides
+                .iter()
+                .filter(|other| is_drawn_alike(guide, other))
+                .filter_map(|other| other.grip.clone())
+                .collect();
+            self.handles.extend(self.handle(guide, grips, metric, scale, &mut taken));
+        }
+        for guide in distinct(guides) {
+            let beside = |line| scale.y(line) + if guide.direction == Direction::In { 9.0 } else { -8.0 };
+            let y = guide
+                .line
+                .map_or(scale.y(guide.band.0).midpoint(scale.y(guide.band.1)), beside)
+                .clamp(scale.top + 6.0, scale.bottom - 6.0);
+            let Some(frame) = self.free_frame(
+                &mut taken,
+                (width_of(&guide.label) + 6.0, LABEL_HEIGHT),
+                y,
+                guide.line.is_some(),
+            ) else {
+                continue;
+            };
+            if guide.line.is_some() {
+                // The curve often runs just here.
+                self.marks.push(Mark::Box {
+                    from: (frame.left, y - 6.0),
+                    to: (frame.right, y + 6.0),
+                    ink: Ink::Paper,
+                    alpha: 0.8,
+                });
+            }
+            self.text((frame.left + 3.0, y), &guide.label, ink_of(guide.direction), Text::Left);
+        }
+    }
+
+    fn handle(
+        &self,
+        guide: &Guide,
+        grips: Vec<Grip>,
+        metric: &Watched,
+        scale: &Scale,
+        taken: &mut Vec<Frame>,
+    ) -> Option<Handle> {
+        let value = grips.first()?.at;
+        let frame = self.free_frame(taken, (KNOB, KNOB), scale.y(value), true)?;
+        let way = if guide.direction == Direction::In { "in" } else { "out" };
+        let what = if guide.line.is_some() {
+            format!("Scale-{way} line")
+        } else {
+            format!("Edge of the band {}", guide.label)
+        };
+        let sharers = if grips.len() > 1 { format!(", of {} rules", grips.len()) } else { String::new() };
+        Some(Handle {
+            grips,
+            name: format!("{what} on {}{sharers}", metric.label),
+            text: metric.amount(value),
+            direction: guide.direction,
+            at: (frame.left + KNOB / 2.0, frame.middle),
+            scale: *scale,
+            is_percent: metric.unit == "%",
+        })
+    }
+
+    /// Takes the free place at this height that is nearest to one side.
+    fn free_frame(
+        &self,
+        taken: &mut Vec<Frame>,
+        (width, height): (f64, f64),
+        middle: f64,
+        on_right: bool,
+    ) -> Option<Frame> {
+        let mut left = if on_right { self.axis.right - width } else { self.axis.left };
+        while left >= self.axis.left && left + width <= self.axis.right + 0.5 {
+            let frame = Frame { left, right: left + width, middle, height };
+            match taken.iter().find(|other| other.meets(&frame)) {
+                Some(other) => left = if on_right { other.left - width - 1.0 } else { other.right + 1.0 },
+                None => {
+                    taken.push(frame);
+                    return Some(frame);
+                }
+            }
+        }
+        None
+    }
+
+    /// The one whose line passes under the pointer.
+    pub fn handle_at(&self, y: f64) -> Option<&Handle> {
+        let distance = |handle: &Handle| (handle.at.1 - y).abs();
+        self.handles
+            .iter()
+            .filter(|handle| distance(handle) <= 4.0)
+            .min_by(|one, other| distance(one).total_cmp(&distance(other)))
+    }
+}
