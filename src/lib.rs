@@ -11,6 +11,7 @@ mod azure;
 #[cfg(feature = "metric-files")]
 mod benchmark;
 mod chart;
+mod checksum;
 mod choice;
 #[cfg(feature = "cli")]
 pub mod cli;

@@ -1,7 +1,7 @@
 //! The exported script, run against a stand-in `aliyun` that keeps state. No test calls a cloud.
 #![cfg(unix)]
 
-mod common;
+pub mod common;
 
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;

@@ -1,6 +1,6 @@
 //! The command line as a pipeline uses it, and the stored formats that must open for good.
 
-mod common;
+pub mod common;
 
 use common::*;
 use serde_json::{Value, json};

@@ -1,6 +1,6 @@
 //! The exports, judged by the vendors' own tools. `scripts/test` installs those. No test calls a cloud.
 
-mod common;
+pub mod common;
 #[path = "common/random_designs.rs"]
 mod random_designs;
 

@@ -1,6 +1,6 @@
 //! `check` on a repository, `diff`, and the script of the action.
 
-mod common;
+pub mod common;
 
 use std::process::Command;
 
@@ -393,6 +393,7 @@ fn no_change_hides_behind_rounding_or_a_stand_in() {
     for (old, new, expected) in cases {
         let repository = two_checkouts("terraform-plain");
         repository.replace("new/main.tf", old, new);
+        repository.write("new/data.tf", "data \"a\" \"b\" {}\n");
         let listed = fields(&settings(&repository, "old new").1[0]);
         assert!(listed.len() == 1 && listed[0].ends_with(expected), "{listed:?}");
     }

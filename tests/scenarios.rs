@@ -98,7 +98,18 @@ fn the_pick_is_what_is_recommended_on_any_number_of_cores() {
     let design = scratch("scale-set.json", example("scale-set"));
     let tune = |threads: &str| {
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_scalewright"));
-        command.args(["tune", &design, "--pick", "cheapest", "--format", "json", "--now", "2027-01-01"]);
+        command.args([
+            "tune",
+            &design,
+            "--days",
+            "2",
+            "--pick",
+            "cheapest",
+            "--format",
+            "json",
+            "--now",
+            "2027-01-01",
+        ]);
         Done::from(command.env("RAYON_NUM_THREADS", threads).output().unwrap())
     };
     let (alone, together) = (tune("1"), tune("5"));

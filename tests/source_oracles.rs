@@ -1,6 +1,6 @@
 //! OpenTofu and Bicep work out each fixture, and we must read the same policy, before and after a patch.
 
-mod common;
+pub mod common;
 
 use std::path::Path;
 use std::process::Command;

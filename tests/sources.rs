@@ -1,6 +1,6 @@
 //! Terraform and Bicep on the command line: what opens, what is asked for, and what a patch changes.
 
-mod common;
+pub mod common;
 
 use common::repository::Repository;
 use common::*;

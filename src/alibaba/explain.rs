@@ -228,33 +228,42 @@ impl Group {
                     test,
                     &metric.amount(test.1),
                 );
-                let stepping = self.rules_of(alarm).find_map(|rule| Some((rule.id, rule.steps()?)));
-                if let Some((rule, steps)) = stepping.filter(|_| index == 0) {
-                    let grip = |band: &super::Band| {
-                        let edge = if condition.comparison.is_upward() { band.low } else { band.high };
-                        let grip = Grip {
-                            task: Some(alarm.id),
-                            ..Grip::of(Place::whole((rule, band.step as Id + 1)), edge)
-                        };
-                        (edge.is_finite() && edge != condition.threshold).then_some(grip)
-                    };
-                    let largest = steps.steps.iter().map(|step| step.value.abs()).max().unwrap_or(1).max(1);
-                    guides.extend(steps.bands(condition.threshold).iter().map(|band| Guide {
-                        line: None,
-                        band: (band.low.max(line.band.0), band.high.min(line.band.1)),
-                        strength: band.value.abs() as f64 / largest as f64,
-                        label: steps.adjustment.label(band.value),
-                        grip: grip(band),
-                        ..line.clone()
-                    }));
-                    line.band = (test.1, test.1);
-                }
                 // The service works out where target tracking scales in, so only its target can be moved.
                 line.grip = match self.rule(alarm.id) {
                     Some(_) => condition.comparison.is_upward().then(|| Place::item(alarm.id, Field::Target)),
                     None => Some(alarm.condition_place(index, Field::Threshold)),
                 }
                 .map(|place| Grip::of(place, condition.threshold));
+                let stepping = self.rules_of(alarm).find_map(|rule| Some((rule.id, rule.steps()?)));
+                if let Some((rule, steps)) = stepping.filter(|_| index == 0) {
+                    let grip = |band: &super::Band| {
+                        let edge = if condition.comparison.is_upward() { band.low } else { band.high };
+                        Grip {
+                            task: Some(alarm.id),
+                            ..Grip::of(Place::whole((rule, band.step as Id + 1)), edge)
+                        }
+                    };
+                    // As a band's edge, the threshold stops at the next one, and does not push it along.
+                    line.grip = steps
+                        .bands(condition.threshold)
+                        .iter()
+                        .map(grip)
+                        .find(|grip| grip.at == condition.threshold)
+                        .or(line.grip);
+                    let largest = steps.steps.iter().map(|step| step.value.abs()).max().unwrap_or(1).max(1);
+                    guides.extend(steps.bands(condition.threshold).iter().map(|band| {
+                        Guide {
+                            line: None,
+                            band: (band.low.max(line.band.0), band.high.min(line.band.1)),
+                            strength: band.value.abs() as f64 / largest as f64,
+                            label: steps.adjustment.label(band.value),
+                            grip: Some(grip(band))
+                                .filter(|grip| grip.at.is_finite() && grip.at != condition.threshold),
+                            ..line.clone()
+                        }
+                    }));
+                    line.band = (test.1, test.1);
+                }
                 guides.push(line);
             }
         }

@@ -175,6 +175,7 @@ impl Setting {
                 let factor = if rule.is_plain() { 1.0 } else { rule.threshold / metric.threshold };
                 Guide {
                     divided: rule.divided,
+                    owner: super::symbolic::readable(&profile.name),
                     grip: factor.is_finite().then(|| overlay::Grip {
                         factor,
                         ..overlay::Grip::of(

@@ -5,6 +5,7 @@ use super::{Profile, Rule, Setting};
 use crate::load::Nature;
 use crate::numbers::tidy;
 use crate::sim::{Direction, Rounding};
+use crate::words;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ladder {
@@ -12,6 +13,8 @@ pub struct Ladder {
     pub rungs: Vec<Rung>,
     /// What the rungs' loads are counted in. Empty if no rule tells.
     pub measure: String,
+    /// What the loads leave out, as a sentence. Empty if nothing.
+    pub proviso: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,7 +23,36 @@ pub struct Rung {
     pub is_within: bool,
     pub climbs_at: Option<f64>,
     pub steps_down_at: Option<f64>,
-    pub troubles: Vec<String>,
+    troubles: Vec<Trouble>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Trouble {
+    NeverUp,
+    NeverDown,
+    /// With what it waits for.
+    Flaps(String),
+}
+
+impl Ladder {
+    /// One sentence for all the rungs that have the same trouble.
+    pub fn troubles(&self) -> Vec<String> {
+        let mut kinds: Vec<&Trouble> = Vec::new();
+        for trouble in self.rungs.iter().flat_map(|rung| &rung.troubles) {
+            kinds.extend((!kinds.contains(&trouble)).then_some(trouble));
+        }
+        let sentence = |trouble: &Trouble| {
+            let sizes = words::all(
+                self.rungs.iter().filter(|rung| rung.troubles.contains(trouble)).map(|rung| rung.size),
+            );
+            match trouble {
+                Trouble::NeverUp => format!("No rule takes it up from {sizes}."),
+                Trouble::NeverDown => format!("No rule takes it down from {sizes}."),
+                Trouble::Flaps(until) => format!("It would flap on {sizes}, so it stays until {until}."),
+            }
+        };
+        kinds.into_iter().map(sentence).collect()
+    }
 }
 
 impl Setting {
@@ -34,10 +66,9 @@ impl Setting {
         let lead = rising().find(|rule| is_busy(rule)).or(rising().next());
         let measure = lead.map_or(String::new(), |lead| match self.watched_by(lead) {
             metric if is_busy(lead) => format!("Load, in units at 100% {}", metric.label),
-            metric if lead.divided => format!("{} over all units", crate::words::capitalised(&metric.label)),
-            metric => {
-                format!("{} {}", crate::words::capitalised(&metric.label), metric.unit).trim_end().to_owned()
-            }
+            _ if !lead.is_plain() => words::capitalised(&self.measure(lead)),
+            metric if lead.divided => format!("{} over all units", words::capitalised(&metric.label)),
+            metric => format!("{} {}", words::capitalised(&metric.label), metric.unit).trim_end().to_owned(),
         });
         let rung = |size: i64| {
             let load_per_reading = match lead {
@@ -51,7 +82,17 @@ impl Setting {
             }
             rung
         };
-        Some(Ladder { rungs: sizes.map(rung).into(), measure })
+        let others = profile.rules.iter().filter(|rule| lead.is_some_and(|lead| !rule.measures_like(lead)));
+        let mut labels: Vec<String> = Vec::new();
+        for label in others.map(|rule| self.watched_by(rule).label) {
+            labels.extend((!labels.contains(&label)).then_some(label));
+        }
+        let proviso = if labels.is_empty() {
+            String::new()
+        } else {
+            format!("Other rules, on {}, can raise it sooner or hold it.", words::all(labels))
+        };
+        Some(Ladder { rungs: sizes.map(rung).into(), measure, proviso })
     }
 }
 
@@ -74,7 +115,7 @@ impl At<'_> {
                 |rule: &&Rule| self.can_be_true(rule) && self.result(rule, 1).is_some_and(|to| to > size);
             let climbing: Vec<&Rule> = profile.rules_going(Direction::Out).filter(moves).collect();
             rung.climbs_at = self.lowest_of_lead(climbing.iter().copied(), Direction::Out);
-            rung.troubles.extend(climbing.is_empty().then(|| format!("No rule takes it up from {size}.")));
+            rung.troubles.extend(climbing.is_empty().then_some(Trouble::NeverUp));
         }
         if is_within && size > profile.minimum {
             self.descend(&mut rung);
@@ -89,7 +130,7 @@ impl At<'_> {
         let winner = falling.iter().max_by_key(|rule| self.asked(rule, -1));
         let to = winner.and_then(|rule| self.result(rule, -1));
         if to.is_none_or(|to| to >= size) || !falling.iter().all(|rule| self.can_be_true(rule)) {
-            return rung.troubles.push(format!("No rule takes it down from {size}."));
+            return rung.troubles.push(Trouble::NeverDown);
         }
         let share = setting.target.sizes().below(size) as f64 / size as f64;
         rung.steps_down_at = self.lowest_of_lead(falling.iter().copied(), Direction::In);
@@ -101,14 +142,14 @@ impl At<'_> {
                 .filter(|rule| rule.operator.side() == Direction::In && rule.measures_like(out));
             if alike.map(|rule| rule.threshold).reduce(f64::min).is_some_and(|written| limit < written) {
                 let metric = setting.watched_by(out);
-                rung.troubles.push(format!(
-                    "It would flap on {size}, so it stays until {} is below {}.",
+                rung.troubles.push(Trouble::Flaps(format!(
+                    "{} is below {}",
                     metric.label,
                     metric.amount(limit)
-                ));
+                )));
             }
             if self.lead.is_some_and(|lead| lead.measures_like(out)) {
-                rung.steps_down_at = Some(rung.steps_down_at.map_or(limit, |written| written.min(limit)));
+                rung.steps_down_at = rung.steps_down_at.map(|written| written.min(limit));
             }
         }
     }
@@ -170,13 +211,7 @@ mod tests {
     }
 
     fn troubles(setting: &Setting) -> Vec<String> {
-        setting
-            .ladder(&setting.profiles[0])
-            .unwrap()
-            .rungs
-            .into_iter()
-            .flat_map(|rung| rung.troubles)
-            .collect()
+        setting.ladder(&setting.profiles[0]).unwrap().troubles()
     }
 
     #[test]
@@ -201,7 +236,19 @@ mod tests {
             .filter(|rule| rule.direction == Direction::In)
             .for_each(|rule| rule.threshold = 50.0);
         assert_eq!(loads(&setting)[2], (Some(1.5), Some(3.0)));
-        assert_eq!(troubles(&setting)[1], "It would flap on 4, so it stays until CPU is below 37.5%.");
+        assert_eq!(
+            troubles(&setting)[0],
+            "It would flap on 2, 4 and 8, so it stays until CPU is below 37.5%."
+        );
+    }
+
+    #[test]
+    fn a_total_is_not_set_against_an_average() {
+        let mut setting = article();
+        let out = &mut setting.profiles[0].rules[0];
+        (out.aggregation, out.threshold) = (crate::sim::Aggregation::Total, 750.0);
+        assert_eq!(loads(&setting)[1], (None, Some(750.0)));
+        assert_eq!(setting.ladder(&setting.profiles[0]).unwrap().measure, "Total CPU over 10 min");
     }
 
     #[test]
@@ -211,8 +258,7 @@ mod tests {
             .rules
             .iter_mut()
             .for_each(|rule| (rule.action, rule.value) = (Action::ChangeCount, 1));
-        let expected = ["up from 2", "up from 4", "down from 4", "down from 8"]
-            .map(|way| format!("No rule takes it {way}."));
+        let expected = ["up from 2 and 4", "down from 4 and 8"].map(|way| format!("No rule takes it {way}."));
         assert_eq!(troubles(&setting), expected);
     }
 }

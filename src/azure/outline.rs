@@ -119,5 +119,5 @@ impl Setting {
 /// Shows that a webhook has changed, without its address, which often holds a secret.
 fn fingerprint(webhook: &super::Webhook) -> String {
     let whole = format!("{} {}", webhook.uri, pairs(webhook.properties.iter().cloned()));
-    format!("one with the checksum {:04x}", crc32fast::hash(whole.as_bytes()) >> 16)
+    format!("one with the checksum {:04x}", crate::checksum::of(whole.as_bytes()) >> 16)
 }

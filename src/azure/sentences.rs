@@ -53,6 +53,8 @@ impl Setting {
                 self.sentence(if index == 0 { "▼ When" } else { "▼ And only when" }, rule)
             }),
         );
+        let ladder = self.ladder(profile);
+        sentences.extend(ladder.iter().flat_map(|ladder| ladder.troubles()));
         sentences
     }
 
@@ -71,13 +73,14 @@ impl Setting {
     fn ladder_rows(&self, profile: &Profile) -> Option<Vec<Vec<String>>> {
         let mut ladder =
             self.ladder(profile).filter(|ladder| !ladder.measure.is_empty() && !profile.holds_a_size())?;
+        let alone = if ladder.proviso.is_empty() { "" } else { ", other rules aside" };
         ladder.rungs.retain(|rung| rung.is_within);
         let row = |name: &str, cell: &dyn Fn(&super::ladder::Rung) -> String| {
             [name.to_owned()].into_iter().chain(ladder.rungs.iter().map(cell)).collect()
         };
         let load = |load: Option<f64>| load.map_or("–".to_owned(), words::number);
         Some(vec![
-            row(&ladder.measure, &|rung| words::count(rung.size, "unit")),
+            row(&format!("{}{alone}", ladder.measure), &|rung| words::count(rung.size, "unit")),
             row("Climbs above", &|rung| load(rung.climbs_at)),
             row("Steps down below", &|rung| load(rung.steps_down_at)),
         ])

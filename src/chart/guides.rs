@@ -32,10 +32,14 @@ impl Handle {
         if self.is_percent { 1.0 } else { round_step((self.scale.high - self.scale.low) / 200.0) }
     }
 
-    /// To a whole step, and within what the metric can be.
     pub fn snapped(&self, value: f64) -> f64 {
-        let snapped = tidy((value / self.step()).round() * self.step()).max(self.scale.low.min(0.0));
-        if self.is_percent { snapped.min(100.0) } else { snapped }
+        (value / self.step()).round() * self.step()
+    }
+
+    /// Within what the metric can be.
+    pub fn bounded(&self, value: f64) -> f64 {
+        let value = tidy(value).max(self.scale.low.min(0.0));
+        if self.is_percent { value.min(100.0) } else { value }
     }
 }
 
@@ -65,6 +69,17 @@ fn distinct<'a>(guides: &[&'a Guide]) -> Vec<&'a Guide> {
         .enumerate()
         .filter(|(index, guide)| !guides[..*index].iter().any(|other| is_drawn_alike(guide, other)));
     firsts.map(|(_, guide)| *guide).collect()
+}
+
+/// The conditions that a line is for, in brackets. Nothing if it is for all that have a line on the panel.
+fn owners(own: &[&Guide], all: &[&Guide]) -> String {
+    let mut names: Vec<&str> = own.iter().map(|guide| guide.owner.as_str()).collect();
+    names.dedup();
+    match names[..] {
+        _ if all.iter().all(|guide| names.contains(&guide.owner.as_str())) => String::new(),
+        [only] => format!(" ({only})"),
+        _ => format!(" ({} conditions)", names.len()),
+    }
 }
 
 impl Stack {
@@ -98,68 +113,63 @@ impl Stack {
     /// Handles and thresholds' labels stand on the right, and bands' labels on the left. One that would cover
     /// another moves inwards, and is left out if there is no room.
     pub(super) fn guide_labels(&mut self, guides: &[&Guide], metric: &Watched, scale: &Scale) {
-        let mut taken = Vec::new();
+        let (mut taken, mut labels) = (Vec::new(), Vec::new());
         for guide in distinct(guides) {
-            let grips: Vec<Grip> = guides
-                .iter()
-                .filter(|other| is_drawn_alike(guide, other))
-                .filter_map(|other| other.grip.clone())
-                .collect();
-            self.handles.extend(self.handle(guide, grips, metric, scale, &mut taken));
-        }
-        for guide in distinct(guides) {
-            let beside = |line| scale.y(line) + if guide.direction == Direction::In { 9.0 } else { -8.0 };
-            let y = guide
-                .line
-                .map_or(scale.y(guide.band.0).midpoint(scale.y(guide.band.1)), beside)
-                .clamp(scale.top + 6.0, scale.bottom - 6.0);
-            let Some(frame) = self.free_frame(
-                &mut taken,
-                (width_of(&guide.label) + 6.0, LABEL_HEIGHT),
-                y,
-                guide.line.is_some(),
-            ) else {
+            let alike: Vec<&Guide> =
+                guides.iter().copied().filter(|other| is_drawn_alike(guide, other)).collect();
+            let owners = owners(&alike, guides);
+            let label = format!("{}{owners}", guide.label);
+            let grips: Vec<Grip> = alike.iter().filter_map(|other| other.grip.clone()).collect();
+            let Some(value) = grips.first().map(|grip| grip.at).or(guide.line) else {
+                labels.push((guide, label));
                 continue;
             };
-            if guide.line.is_some() {
+            // A threshold's label stands right beside its handle, so that it is not taken for another's.
+            let (y, width) = (scale.y(value), width_of(&label) + 6.0);
+            let with_label =
+                guide.line.and_then(|_| self.free_frame(&mut taken, (width + KNOB, KNOB + 4.0), y, true));
+            if let Some(frame) = with_label {
+                let middle = (y + if guide.direction == Direction::In { 9.0 } else { -8.0 })
+                    .clamp(scale.top + 6.0, scale.bottom - 6.0);
                 // The curve often runs just here.
                 self.marks.push(Mark::Box {
-                    from: (frame.left, y - 6.0),
-                    to: (frame.right, y + 6.0),
+                    from: (frame.left, middle - 6.0),
+                    to: (frame.left + width, middle + 6.0),
                     ink: Ink::Paper,
                     alpha: 0.8,
                 });
+                self.text((frame.left + 3.0, middle), &label, ink_of(guide.direction), Text::Left);
             }
-            self.text((frame.left + 3.0, y), &guide.label, ink_of(guide.direction), Text::Left);
+            let way = if guide.direction == Direction::In { "in" } else { "out" };
+            let what = if guide.line.is_some() {
+                format!("Scale-{way} line")
+            } else {
+                format!("Edge of the band {label}")
+            };
+            let frame = with_label
+                .or_else(|| self.free_frame(&mut taken, (KNOB, KNOB), y, true))
+                .filter(|_| !grips.is_empty());
+            self.handles.extend(frame.map(|frame| Handle {
+                grips,
+                name: format!("{what} on {}{owners}", metric.label),
+                text: metric.amount(value),
+                direction: guide.direction,
+                at: (frame.right - KNOB / 2.0, y),
+                scale: *scale,
+                is_percent: metric.unit == "%",
+            }));
+            labels.extend(guide.line.is_none().then_some((guide, label)));
         }
-    }
-
-    fn handle(
-        &self,
-        guide: &Guide,
-        grips: Vec<Grip>,
-        metric: &Watched,
-        scale: &Scale,
-        taken: &mut Vec<Frame>,
-    ) -> Option<Handle> {
-        let value = grips.first()?.at;
-        let frame = self.free_frame(taken, (KNOB, KNOB), scale.y(value), true)?;
-        let way = if guide.direction == Direction::In { "in" } else { "out" };
-        let what = if guide.line.is_some() {
-            format!("Scale-{way} line")
-        } else {
-            format!("Edge of the band {}", guide.label)
-        };
-        let sharers = if grips.len() > 1 { format!(", of {} rules", grips.len()) } else { String::new() };
-        Some(Handle {
-            grips,
-            name: format!("{what} on {}{sharers}", metric.label),
-            text: metric.amount(value),
-            direction: guide.direction,
-            at: (frame.left + KNOB / 2.0, frame.middle),
-            scale: *scale,
-            is_percent: metric.unit == "%",
-        })
+        for (band, label) in labels {
+            let y = scale
+                .y(band.band.0)
+                .midpoint(scale.y(band.band.1))
+                .clamp(scale.top + 6.0, scale.bottom - 6.0);
+            if let Some(frame) = self.free_frame(&mut taken, (width_of(&label) + 6.0, LABEL_HEIGHT), y, false)
+            {
+                self.text((frame.left + 3.0, y), &label, ink_of(band.direction), Text::Left);
+            }
+        }
     }
 
     /// Takes the free place at this height that is nearest to one side.

@@ -107,7 +107,8 @@ const LEFT: f64 = 44.0;
 const RIGHT: f64 = 8.0;
 const LANE: f64 = 20.0;
 const TITLE: f64 = 28.0;
-const TIME_LABELS: f64 = 26.0;
+/// The axis's labels, and below them the time at the cursor.
+pub const TIME_LABELS: f64 = 42.0;
 
 impl Plot {
     pub fn new(outcome: Arc<Outcome>, baseline: Option<Arc<Outcome>>) -> Self {
@@ -156,8 +157,9 @@ impl Plot {
             }
             Subject::Capacity => {
                 let needed = workload.demand.as_ref().and_then(|demand| known(demand[t].into()));
+                let purpose = if workload.demand_binds { "needed" } else { "to keep up" };
                 let bound = if workload.pinned.get(t) == Some(&true) { "at least " } else { "" };
-                let needed = needed.map(|units| format!(", {bound}{} needed", words::number(units)));
+                let needed = needed.map(|units| format!(", {bound}{} {purpose}", words::number(units)));
                 let actual = self
                     .actual
                     .get(t)

@@ -43,7 +43,7 @@ fn each_handle_moves_its_own_line_to_where_it_is_put() {
     for example in Example::ALL {
         let design = example.design(0);
         for handle in stack(&design, 940.0, "UTC").handles {
-            let to = handle.snapped(handle.grips[0].at + 2.0 * handle.step());
+            let to = handle.bounded(handle.grips[0].at + 2.0 * handle.step());
             let edits: Vec<_> =
                 handle.grips.iter().map(|grip| design.policy().dragging(grip, to, handle.step())).collect();
             let moved = stack(&design.edited(&edits, 0).unwrap(), 940.0, "UTC").handles;
@@ -51,6 +51,14 @@ fn each_handle_moves_its_own_line_to_where_it_is_put() {
             assert_eq!(own.grips[0].at, to, "{example:?}: {}", handle.name);
         }
     }
+    let steps = Example::Steps.design(0);
+    let line =
+        stack(&steps, 940.0, "UTC").handles.into_iter().find(|handle| handle.grips[0].at == 60.0).unwrap();
+    let pushed = steps.edited(&[steps.policy().dragging(&line.grips[0], 87.0, 1.0)], 0).unwrap();
+    let mut edges: Vec<i64> =
+        stack(&pushed, 940.0, "UTC").handles.iter().map(|handle| handle.grips[0].at as i64).collect();
+    edges.sort_unstable();
+    assert_eq!(edges, [25, 69, 70, 80]);
     // Two thresholds, and the two edges between three bands.
     assert_eq!(stack(&Example::Steps.design(0), 940.0, "UTC").handles.len(), 4);
 }

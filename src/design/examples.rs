@@ -119,7 +119,7 @@ impl Example {
 /// In units, for each hour from Monday's midnight.
 fn office_week() -> Vec<f64> {
     const FROM_SIX: [f64; 15] =
-        [2.0, 5.0, 9.0, 12.0, 13.0, 13.0, 11.0, 12.0, 13.0, 12.0, 10.0, 8.0, 5.0, 3.0, 2.0];
+        [0.8, 5.0, 9.0, 12.0, 13.0, 13.0, 11.0, 12.0, 13.0, 12.0, 10.0, 8.0, 5.0, 3.0, 2.0];
     let units = |hour: usize| {
         (hour % 24)
             .checked_sub(6)

@@ -69,7 +69,7 @@ impl Design {
             if with_secrets { Self { history: None, ..self.clone() } } else { self.without_secrets() };
         let mut packed =
             miniz_oxide::deflate::compress_to_vec(Document::from(design).to_json().as_bytes(), 9);
-        packed.extend(crc32fast::hash(&packed).to_be_bytes());
+        packed.extend(crate::checksum::of(&packed).to_be_bytes());
         format!("#v{VERSION}.{}", BASE64_URL_SAFE_NO_PAD.encode(packed))
     }
 }
@@ -118,7 +118,7 @@ fn unpack(data: &str, has_checksum: bool) -> Result<Unpacked, String> {
     let bytes = BASE64_URL_SAFE_NO_PAD.decode(data).map_err(|_| DAMAGED)?;
     let packed = match bytes.split_last_chunk() {
         _ if !has_checksum => &bytes[..],
-        Some((packed, checksum)) if crc32fast::hash(packed).to_be_bytes() == *checksum => packed,
+        Some((packed, checksum)) if crate::checksum::of(packed).to_be_bytes() == *checksum => packed,
         _ => return Err(DAMAGED.to_owned()),
     };
     let json =

@@ -83,7 +83,7 @@ fn cells<const N: usize>(cells: [&str; N]) -> Vec<String> {
 }
 
 fn verdict(design: &Design, outcome: &Outcome, review: &Review) -> Block {
-    let price = format!("{} {}", words::number(design.assumptions.price), design.assumptions.currency.wire());
+    let price = format!("{} {}", design.assumptions.price, design.assumptions.currency.wire());
     let failing = review.verdicts.iter().filter(|verdict| !verdict.passed).count();
     let expectations = match review.verdicts.len() {
         0 => "none are stated".to_owned(),

@@ -26,6 +26,8 @@ pub struct Guide {
     /// Whether the threshold applies to the value divided by the capacity.
     pub divided: bool,
     pub grip: Option<Grip>,
+    /// The name of its Azure condition.
+    pub owner: String,
 }
 
 /// What dragging a threshold, or the inner edge of a band, changes.
@@ -72,6 +74,7 @@ impl Guide {
             label,
             divided: false,
             grip: None,
+            owner: String::new(),
         }
     }
 }

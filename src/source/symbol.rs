@@ -11,7 +11,7 @@ const LONGEST_NAME: usize = 120;
 pub fn marked(name: &str) -> String {
     let mut plain = name.replace(['\'', '⟦', '⟧', '‹', '›'], "");
     if plain.len() > LONGEST_NAME {
-        let digest = crc32fast::hash(plain.as_bytes());
+        let digest = crate::checksum::of(plain.as_bytes());
         plain = format!("{}…{digest:08x}", &plain[..plain.floor_char_boundary(LONGEST_NAME / 2)]);
     }
     format!("{OPEN}{plain}{CLOSE}")

@@ -179,6 +179,7 @@ fn if_nothing_cheaper_is_as_safe_balanced_says_so() {
     let mut design = Example::ScaleSet.design(at(NOW));
     // It never leaves its minimum of 2.
     (design.load.shape, design.load.peak, design.load.noise) = (Shape::Steady, 0.3, 0.0);
+    design.load.minutes = 48 * 60;
     let report = tune_in_turn(&design, request()).unwrap();
     assert!(
         report.pick(Pick::Balanced).edits.is_empty()

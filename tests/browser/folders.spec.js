@@ -46,6 +46,12 @@ test("a dropped folder with two environments gives a patch that git applies", as
   expect(filesIn(folder)).toEqual({ ...before, "prod.tfvars": before["prod.tfvars"].replace("70", "65") });
 });
 
+test("a picked folder offers each environment", async ({ page }) => {
+  await press(page, "Open");
+  await page.getByLabel("Choose a folder").setInputFiles(fixture("sources/bicep-environments"));
+  await expect(page.locator(".choice")).toHaveText([/orders-dev.*dev.parameters.json/, /orders-prod.*prod.bicepparam/]);
+});
+
 test("a module that is opened alone asks for what it lacks", async ({ page }) => {
   await openFiles(page, fixture("sources/bicep-environments/main.bicep"), fixture("sources/bicep-environments/prod.bicepparam"));
   await expect(page.getByRole("dialog").getByRole("alert")).toContainText("modules/autoscale.bicep");

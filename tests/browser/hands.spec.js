@@ -45,7 +45,7 @@ test("the ladder shows its loads, its time, and where it would flap", async ({ p
   await expect(page.locator(".rung").nth(2)).toHaveText("1 ▼4▲ 2.8");
   await expect(page.locator(".editor")).toContainText("From 1 to 16 takes at least 48 min");
   await fill(group(page, "Scale in on CPU"), { Threshold: "50" });
-  await expect(page.locator(".trouble").first()).toHaveText("It would flap on 2, so it stays until CPU is below 35%.");
+  await expect(page.locator(".trouble").first()).toHaveText("It would flap on 2, 4, 8 and 16, so it stays until CPU is below 35%.");
 });
 
 test("a year is entered by a day or a date, and views survive a change of tab", async ({ page }) => {
@@ -92,4 +92,17 @@ test("help works offline, and a finding leads to its explanation", async ({ page
   await expect.poll(() => page.locator(".manual img").first().evaluate((image) => image.naturalWidth)).toBeGreaterThan(0);
   await expect(page.getByRole("dialog")).toContainText(/Scalewright \d+\.\d+/);
   expect([new URL(page.url()).hash, await page.locator(".welcome").count()]).toEqual(["", 0]);
+});
+
+test("the filters of Activity hide no row that belongs", async ({ page }) => {
+  await tab(page, "Activity");
+  const rows = group(page, "Run history").locator("tbody tr");
+  const all = await rows.allInnerTexts();
+  for (const words of ["held at", "1 → 2"]) {
+    await fill(page, { Search: words });
+    await expect(rows).toHaveCount(all.filter((row) => row.includes(words)).length);
+  }
+  await fill(page, { Search: "", "Rule shown": "Default, scale in on memory" });
+  await field(page, "Show refusals").uncheck();
+  await expect(rows).toHaveCount(all.filter((row) => row.includes("▼")).length);
 });

@@ -63,7 +63,7 @@ async function mainJob(browser) {
   const text = (selector) => until(selector, () => browser.run((selector) => document.querySelector(selector)?.textContent, selector));
   const shows = (selector, words) => until(words, async () => (await text(selector)).includes(words));
   const click = (label) => {
-    const button = [...document.querySelectorAll("button:enabled")].find((button) => button.textContent.startsWith(label));
+    const button = [...document.querySelectorAll("button:enabled")].find((button) => button.offsetParent && button.textContent.startsWith(label));
     button?.click();
     return Boolean(button);
   };
@@ -71,11 +71,14 @@ async function mainJob(browser) {
 
   await browser.visit();
   await press("Open");
-  await text("dialog textarea, dialog h2");
+  await text("dialog h2");
   await browser.upload("dialog input[type=file]", join(process.cwd(), TEMPLATE));
   await shows(".editor", "Read from");
   const before = await text(".totals");
-  await browser.run((selector) => [document.querySelector(selector).focus(), document.querySelector(selector).select()] && null, THRESHOLD);
+  await browser.run((selector) => {
+    document.querySelector(selector).focus();
+    document.querySelector(selector).select();
+  }, THRESHOLD);
   await browser.type(THRESHOLD, "65");
   await until("the run", async () => (await text(".totals")) !== before);
   await shows(".status", "Saved in this browser");

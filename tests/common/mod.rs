@@ -1,8 +1,5 @@
 //! Runs the built command.
 
-// Each test program uses only some of these.
-#![allow(dead_code)]
-
 pub mod repository;
 
 use std::io::Write;

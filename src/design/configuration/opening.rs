@@ -131,7 +131,7 @@ pub(super) fn kept_sharer(other: &Sharer, own: &HashSet<Mark>, files: &Files) ->
 pub(super) fn origins(declaration: &Declaration, files: &Files) -> Vec<(Place, String)> {
     let origin = |node: &Node| {
         let position = files.position(node.decided()?);
-        let Some(used) = node.via.first() else { return Some(position) };
+        let Some(used) = node.via.last() else { return Some(position) };
         let expression = files.text_at(used).split_whitespace().collect::<Vec<_>>().join(" ");
         let cut = if expression.len() > LONGEST_EXPRESSION { "…" } else { "" };
         Some(format!(

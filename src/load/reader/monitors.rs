@@ -135,7 +135,8 @@ impl Collected {
             let all_series: Vec<Object> = metric.list("timeseries").into_iter().map(Object::of).collect();
             // As a digest, since a thousand series would each hold the tags of all.
             let tags = format!("{:?}", all_series.iter().map(tags_of).collect::<Vec<_>>());
-            let request = format!("{resource} {:?} {}", self.label.filter, crc32fast::hash(tags.as_bytes()));
+            let request =
+                format!("{resource} {:?} {}", self.label.filter, crate::checksum::of(tags.as_bytes()));
             for series in &all_series {
                 let points = self.points(&name, &request, tags_of(series));
                 (points.interval, points.resource) = (interval, resource.to_owned());

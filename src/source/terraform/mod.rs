@@ -12,6 +12,7 @@ mod resources;
 mod types;
 mod values;
 mod variables;
+mod walk;
 
 use std::cell::RefCell;
 use std::collections::HashMap;

@@ -1,38 +1,24 @@
-//! Resources and module calls: their instances, their attributes, and the walk that finds the policies among them.
+//! Resources and module calls: their instances and their attributes.
 
 use std::rc::Rc;
 
-use super::module::{called_folders, folder_called_by, is_code, source_of};
+use super::module::folder_called_by;
 use super::values::{self, not_iterable, number};
-use super::variables::asked_for;
 use super::{Context, Evaluator, Scope};
 use crate::finding::unresolved::Cause;
 use crate::source::hcl::Body;
-use crate::source::json::{Entry, Kind, Node};
+use crate::source::json::{Kind, Node};
 use crate::source::lineage::Round;
-use crate::source::{Declared, MOST_COPIES, files, symbol};
+use crate::source::{MOST_COPIES, symbol};
 use crate::words::quoted;
 
-/// What Terraform reads itself, and hands to no provider.
-const META: [&str; 9] = [
-    "count",
-    "for_each",
-    "provider",
-    "providers",
-    "depends_on",
-    "lifecycle",
-    "timeouts",
-    "provisioner",
-    "connection",
-];
-
 pub struct Instance {
-    address: String,
-    block: Rc<Body>,
-    context: Context,
-    round: Option<Round>,
+    pub(super) address: String,
+    pub(super) block: Rc<Body>,
+    pub(super) context: Context,
+    pub(super) round: Option<Round>,
     /// Set if it stands for an unknown number of instances.
-    doubt: Option<Cause>,
+    pub(super) doubt: Option<Cause>,
 }
 
 impl Evaluator<'_> {
@@ -154,7 +140,7 @@ impl Evaluator<'_> {
     }
 
     /// `None` for a module that is remote or missing.
-    fn called_by(&self, call: &Instance) -> Option<Rc<Scope>> {
+    pub(super) fn called_by(&self, call: &Instance) -> Option<Rc<Scope>> {
         if let Some(scope) = self.called.borrow().get(&call.address) {
             return Some(scope.clone());
         }
@@ -181,236 +167,5 @@ impl Evaluator<'_> {
         });
         self.called.borrow_mut().insert(call.address.clone(), scope.clone());
         Some(scope)
-    }
-
-    /// Told from the text, so that a module which holds nothing of interest is never worked out.
-    fn leads_to_policy(&self, folder: &str) -> bool {
-        let (mut open, mut seen) = (vec![folder.to_owned()], std::collections::HashSet::new());
-        while let Some(next) = open.pop() {
-            let known = self.leads_to_policy.borrow().get(&next).copied();
-            if known == Some(false) || !seen.insert(next.clone()) {
-                continue;
-            }
-            let paths: Vec<String> = self
-                .files
-                .list(&next)
-                .into_iter()
-                .filter(|path| is_code(path.trim_end_matches(".json")))
-                .collect();
-            if known == Some(true) || paths.iter().any(|path| self.names_a_kind(path)) {
-                self.leads_to_policy.borrow_mut().insert(folder.to_owned(), true);
-                return true;
-            }
-            open.extend(paths.iter().flat_map(|path| called_folders(self.files, path)));
-        }
-        self.leads_to_policy.borrow_mut().extend(seen.into_iter().map(|folder| (folder, false)));
-        false
-    }
-
-    fn names_a_kind(&self, path: &str) -> bool {
-        self.files
-            .open(path)
-            .is_ok_and(|loaded| self.interest.kinds.iter().any(|kind| loaded.file.text.contains(kind)))
-    }
-
-    fn instances_of(&self, name: &str, scope: &Rc<Scope>) -> Vec<Rc<Instance>> {
-        let (root, rest) = name.split_once('.').unwrap_or_default();
-        let all = self.reference(root, rest, scope);
-        [&all].into_iter().chain(all.children()).filter_map(|value| self.instance_in(value)).collect()
-    }
-
-    fn is_on_the_way(&self, block: &Body, scope: &Scope) -> bool {
-        match block.kind.as_str() {
-            "resource" => self.interest.kinds.contains(&block.label(0)),
-            "module" => folder_called_by(block, &scope.module.folder)
-                .is_some_and(|folder| self.leads_to_policy(&folder)),
-            _ => false,
-        }
-    }
-
-    /// Finds the resources of interest in a module, and in those that it calls. `visited` gets each of them.
-    pub(super) fn collect(&self, scope: &Rc<Scope>, doubt: Option<&Cause>, visited: &mut Vec<Rc<Scope>>) {
-        visited.push(scope.clone());
-        for (path, why) in &scope.module.broken {
-            if self.names_a_kind(path) {
-                self.ledger.unreadable(why.clone())
-            } else {
-                self.ledger.remark(format!("A file was passed over. {why}"))
-            }
-        }
-        for name in &scope.module.order {
-            let block = &scope.module.blocks[name];
-            if self.ledger.failure().is_err() {
-                return;
-            }
-            if !self.is_on_the_way(block, scope) {
-                self.note_unread_module(name, block, scope);
-                continue;
-            }
-            let instances = self.instances_of(name, scope);
-            if instances.is_empty() {
-                self.ledger.absence(format!(
-                    "With these values {}{name}, at {}, has no instance.",
-                    scope.prefix,
-                    self.files.position(&block.at)
-                ));
-            }
-            for instance in instances {
-                let doubt = instance.doubt.as_ref().or(doubt);
-                if block.kind == "resource" {
-                    for ignored in block
-                        .blocks_of("lifecycle")
-                        .filter_map(|lifecycle| lifecycle.attribute("ignore_changes"))
-                    {
-                        let position = self.files.position(&ignored.at);
-                        self.ledger.caution(format!(
-                            "Terraform will not apply changes to what ignore_changes names at {position}."
-                        ));
-                    }
-                    let node = self
-                        .body(block, &instance.context)
-                        .with(|lineage| lineage.round = instance.round.clone());
-                    let declared = Declared {
-                        address: instance.address.clone(),
-                        kind: block.label(0).to_owned(),
-                        node,
-                        doubt: doubt.cloned(),
-                    };
-                    self.ledger.found.borrow_mut().resources.push(declared);
-                } else if let Some(inner) = self.called_by(&instance) {
-                    self.collect(&inner, doubt, visited);
-                }
-            }
-        }
-    }
-
-    fn note_unread_module(&self, name: &str, block: &Body, scope: &Scope) {
-        if block.kind != "module" {
-            return;
-        }
-        let (address, source) = (format!("{}{name}", scope.prefix), source_of(block));
-        match folder_called_by(block, &scope.module.folder) {
-            // An address may hold a token.
-            None => {
-                let source = source
-                    .split('?')
-                    .next()
-                    .and_then(|address| address.rsplit('@').next())
-                    .unwrap_or_default();
-                self.ledger.remark(format!(
-                    "{address} comes from {}, which is not fetched, and may hold a setting.",
-                    quoted(source)
-                ));
-            }
-            Some(folder) if !self.files.list(&folder).iter().any(|path| is_code(files::name_of(path))) => {
-                self.ledger.remark(format!(
-                    "{address} calls {}, which is not among the files, and may hold a setting.",
-                    quoted(source)
-                ));
-            }
-            Some(_) => {}
-        }
-    }
-
-    fn body(&self, block: &Body, context: &Context) -> Node {
-        self.ledger.metered(|| {
-            let attributes =
-                block.attributes.iter().filter(|attribute| !META.contains(&attribute.name.as_str()));
-            let entry = |attribute: &Rc<crate::source::hcl::Attribute>| Entry {
-                key: attribute.name.clone(),
-                key_start: attribute.at.range.start,
-                value: asked_for(self.attribute(attribute, context)),
-            };
-            let mut entries: Vec<Entry> = attributes.map(entry).collect();
-            let mut kinds: Vec<&str> = Vec::new();
-            for kind in block.blocks.iter().map(|child| child.makes()).filter(|kind| !META.contains(kind)) {
-                if kinds.contains(&kind) {
-                    continue;
-                }
-                kinds.push(kind);
-                let made = block
-                    .blocks
-                    .iter()
-                    .filter(|child| child.makes() == kind)
-                    .map(|child| self.made_by(child, context));
-                let value = made
-                    .collect::<Result<Vec<_>, _>>()
-                    .map_or_else(asked_for, |made| Node::list(made.concat()));
-                if value.cause().is_some() || !value.items().is_empty() {
-                    entries.push(Entry { key: kind.to_owned(), key_start: 0, value });
-                }
-            }
-            Node { literal: Some(block.at.clone()), ..Node::new(Kind::Object(entries)) }
-        })
-    }
-
-    /// The error stands for an unknown number of blocks.
-    fn made_by(&self, block: &Body, context: &Context) -> Result<Vec<Node>, Node> {
-        if block.kind != "dynamic" {
-            return Ok(vec![self.body(block, context)]);
-        }
-        let (Some(collection), Some(content)) =
-            (self.argument(block, "for_each", context), block.blocks_of("content").next())
-        else {
-            return Err(symbol::invalid(block.label(0), "a dynamic block needs for_each and content"));
-        };
-        let pairs = values::pairs(&collection)
-            .ok_or_else(|| not_iterable(&collection).reached_by(Some(block.at.clone())))?;
-        let iterator = block
-            .attribute("iterator")
-            .and_then(|name| name.expression.as_variable())
-            .map_or(block.label(0), |name| name.as_str());
-        let made = pairs.into_iter().map(|(index, key, value)| {
-            let round = Round { collection: collection.clone(), index, block: block.at.clone() };
-            let inner = context.binding(iterator, Node::object([("key", key), ("value", value)]));
-            self.body(content, &inner).with(|lineage| lineage.round = Some(round))
-        });
-        Ok(made.collect())
-    }
-
-    pub(super) fn describe_targets(&self) {
-        for instance in self.identified.take() {
-            let Instance { block, context, .. } = &*instance;
-            let argument = |name: &&str| {
-                let blocks =
-                    || block.blocks_of(name).next().map(|child| Node::list([self.body(child, context)]));
-                Some((name.to_string(), self.argument(block, name, context).or_else(blocks)?))
-            };
-            let ignored =
-                block.blocks_of("lifecycle").filter_map(|lifecycle| lifecycle.attribute("ignore_changes"));
-            let ignored =
-                ignored.map(|names| ("ignore_changes".to_owned(), Node::text(names.expression.to_string())));
-            let node =
-                Node::object(self.interest.target_arguments.iter().filter_map(argument).chain(ignored));
-            let declared = Declared {
-                address: instance.address.clone(),
-                kind: block.label(0).to_owned(),
-                node,
-                doubt: None,
-            };
-            self.ledger.found.borrow_mut().targets.push(declared);
-        }
-    }
-
-    /// The other resources of these modules, and the arguments of the other modules that they call.
-    pub(super) fn others(&self, scopes: &[Rc<Scope>]) -> Vec<(String, Node)> {
-        let mut others = Vec::new();
-        for scope in scopes {
-            for name in &scope.module.order {
-                let block = &scope.module.blocks[name];
-                if ["resource", "module"].contains(&block.kind.as_str()) && !self.is_on_the_way(block, scope)
-                {
-                    let how_many = ["count", "for_each"]
-                        .into_iter()
-                        .filter_map(|name| self.argument(block, name, &scope.context()));
-                    let bodies = self
-                        .instances_of(name, scope)
-                        .into_iter()
-                        .map(|instance| self.body(block, &instance.context));
-                    others.push((format!("{}{name}", scope.prefix), Node::list(bodies.chain(how_many))));
-                }
-            }
-        }
-        others
     }
 }

@@ -1,7 +1,5 @@
 //! The Activity tab: every action and refusal, like the portal's run history.
 
-use std::collections::HashMap;
-
 use leptos::prelude::*;
 
 use super::load::axis_zone;
@@ -58,22 +56,43 @@ impl Filter {
         let end = day(&self.last)
             .map_or(i64::MAX, |wall| zone.instant(if wall % DAY == 0 { wall + DAY } else { wall + 1 }));
         let (words, sections) = (self.words.to_lowercase(), outcome.policy.outline());
+        let words = words.replace("->", "→");
         let says = |index: usize, event: &Event| {
+            let (reason, notified) = outcome.describe(index, zone);
             let text = format!(
-                "{} {} → {} {}",
+                " {} {} {} {reason} {} ",
                 zone.moment(outcome.time(event.at)),
-                event.from,
-                event.to,
-                outcome.describe(index, zone).0
+                size_in_words(event),
+                event.direction.words(),
+                notified.join(" ")
             )
             .to_lowercase();
-            words.split_whitespace().all(|word| text.contains(word))
+            // A change of size is sought whole, since each of its numbers stands in most rows.
+            if words.contains('→') {
+                text.contains(&format!(" {} ", words.trim()))
+            } else {
+                words.split_whitespace().all(|word| text.contains(word))
+            }
+        };
+        // Azure scales in only when all of a condition's scale-in rules agree, so each has a part in it.
+        let chosen = sections.iter().find(|section| author_key(section.ids) == self.author);
+        let scales_in = chosen
+            .is_some_and(|section| section.fields.contains(&("direction", Direction::In.words().to_owned())));
+        let is_by_chosen = |event: &Event| {
+            let (own, is_scale_in) = (
+                author_of(outcome, event, &sections),
+                event.is_activity() && event.direction == Direction::In,
+            );
+            chosen.is_some_and(|section| {
+                section.ids == own || (scales_in && is_scale_in && own.1 != 0 && own.0 == section.ids.0)
+            })
         };
         let passes = |(index, event): &(usize, &Event)| {
             (event.is_activity() || !self.hides_refusals)
-                && (start..end).contains(&outcome.time(event.at))
+                && start < outcome.time(event.until)
+                && outcome.time(event.at) < end
                 && (self.direction.is_empty() || self.direction == event.direction.wire())
-                && (self.author.is_empty() || self.author == author_key(author_of(outcome, event, &sections)))
+                && (self.author.is_empty() || is_by_chosen(event))
                 && (words.is_empty() || says(*index, event))
         };
         outcome.trace.events.iter().enumerate().filter(passes).map(|(index, _)| index).collect()
@@ -142,14 +161,7 @@ fn filters(app: App, filter: RwSignal<Filter>) -> AnyView {
         let mut options = vec![option("", "any rule")];
         if let Some(outcome) = app.outcome.get() {
             let sections = outcome.policy.outline();
-            let distinct: HashMap<Ids, &Event> =
-                outcome.trace.events.iter().map(|event| (event.by, event)).collect();
-            let acting: Vec<Ids> =
-                distinct.values().map(|event| author_of(&outcome, event, &sections)).collect();
-            let listed = sections.iter().filter(|section| {
-                acting.contains(&section.ids)
-                    || filter.with(|filter| filter.author == author_key(section.ids))
-            });
+            let listed = sections.iter().filter(|section| section.ids != crate::finding::TOP);
             options.extend(listed.map(|section| (author_key(section.ids), section.title.clone())));
         }
         options
@@ -198,12 +210,10 @@ fn line(app: App, outcome: &Outcome, index: usize, zone: &Zone) -> Vec<AnyView> 
         app.pinned.set(Some(event.at));
         app.tab.set(Tab::Preview);
     };
-    let size = match event.is_activity() {
-        true => row![arrow(event.direction), view! { <b>{format!(" {} → {}", event.from, event.to)}</b> }],
-        false => span(
-            "muted",
-            format!("held at {} for {}", event.from, words::minutes((event.until - event.at) as i64)),
-        ),
+    let size = if event.is_activity() {
+        row![arrow(event.direction), view! { <b>" "{size_in_words(&event)}</b> }]
+    } else {
+        span("muted", size_in_words(&event))
     };
     vec![
         link(zone.moment(outcome.time(event.at)), show),
@@ -211,4 +221,12 @@ fn line(app: App, outcome: &Outcome, index: usize, zone: &Zone) -> Vec<AnyView> 
         reason.into_any(),
         span("muted", notified.join(", ")),
     ]
+}
+
+fn size_in_words(event: &Event) -> String {
+    if event.is_activity() {
+        format!("{} → {}", event.from, event.to)
+    } else {
+        format!("held at {} for {}", event.from, words::minutes((event.until - event.at) as i64))
+    }
 }

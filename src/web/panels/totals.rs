@@ -132,6 +132,7 @@ fn overload(app: App, outcome: &Outcome) -> AnyView {
     let longest = overloads.iter().max_by_key(|span| span.len());
     let note = match (longest, summary.overloaded_minutes, summary.pinned_minutes) {
         (Some(span), ..) => format!("longest on {}", app.zone().moment(outcome.time(span.start))),
+        (None, Some(_), 0) if !outcome.workload.demand_binds => "the queue never grew too long".to_owned(),
         (None, Some(_), 0) => "capacity always met demand".to_owned(),
         (None, Some(_), _) => format!("demand is unknown for {pinned}"),
         (None, None, 0) => "a replay does not show demand".to_owned(),

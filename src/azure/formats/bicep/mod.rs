@@ -3,6 +3,7 @@
 mod expressions;
 mod parameters;
 mod resources;
+mod walk;
 mod write;
 
 use std::cell::RefCell;

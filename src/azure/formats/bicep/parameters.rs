@@ -156,7 +156,12 @@ impl Evaluator<'_> {
             value.literal.as_ref().is_some_and(|at| !self.files.get(at.file).path.ends_with(".json"));
         let is_mistyped =
             matches!((base, &*value.kind), ("int", Kind::Text(_)) | ("string", Kind::Number(_)));
-        let value = match breach(&value, &rules) {
+        // A parameter and its type may each have a rule of one name, and both hold.
+        let broken = rules
+            .entries()
+            .iter()
+            .find_map(|rule| breach(&value, &Node::object([(&rule.key, rule.value.clone())])));
+        let value = match broken {
             _ if is_compiled && is_mistyped => symbol::invalid(name, &format!("it is declared as {base}")),
             None => value,
             Some(expected) => {

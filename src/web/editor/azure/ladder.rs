@@ -39,13 +39,14 @@ pub fn ladder(setting: Part<Setting>, profile: Part<Profile>, holds: bool) -> An
             .into_any()
     };
     let troubles = Memo::new(move |_| match ladder.get() {
-        Some((ladder, true)) if !holds => ladder.rungs.into_iter().flat_map(|rung| rung.troubles).collect(),
+        Some((ladder, true)) if !holds => ladder.troubles(),
         _ => Vec::new(),
     });
     let time = climb(id);
     let caption = move || {
-        let measure = ladder.get().map(|(ladder, _)| ladder.measure).filter(|measure| !measure.is_empty());
-        measure.map_or(String::new(), |measure| format!("{measure}. ")) + &time.get()
+        let ladder = ladder.get().map(|(ladder, _)| ladder).filter(|ladder| !ladder.measure.is_empty());
+        ladder.map_or(String::new(), |ladder| format!("{}. {} ", ladder.measure, ladder.proviso))
+            + &time.get()
     };
     row![
         shown_if(Memo::new(move |_| ladder.with(Option::is_some)), steps),

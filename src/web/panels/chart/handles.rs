@@ -82,7 +82,7 @@ fn present_grips(design: &Design, handle: &Handle) -> Vec<Grip> {
 
 pub fn move_to(app: App, handle: &Handle, value: f64) {
     let edits = |design: &Design| {
-        let edit = |grip: &Grip| design.policy().dragging(grip, handle.snapped(value), handle.step());
+        let edit = |grip: &Grip| design.policy().dragging(grip, handle.bounded(value), handle.step());
         present_grips(design, handle).iter().map(edit).collect::<Vec<_>>()
     };
     app.apply(app.read(edits));

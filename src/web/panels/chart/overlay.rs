@@ -34,7 +34,9 @@ pub fn overlay(app: App, cursor: Cursor, stack: &Stack, plot: &Plot) -> AnyView 
         Some(patch("window", (axis.x(minutes.start), axis.x(minutes.end)), (scale.top, scale.bottom)))
     });
     let top = if stack.overview.is_some() { 40.0 } else { 0.0 };
-    let line = |class, t: usize| patch(class, (axis.x(t), axis.x(t) + 1.0), (top, stack.height - 22.0));
+    let line = |class, t: usize| {
+        patch(class, (axis.x(t), axis.x(t) + 1.0), (top, stack.height - chart::TIME_LABELS + 5.0))
+    };
     let pointed = cursor.hover.get().or(cursor.explained.get()).filter(|t| axis.minutes.contains(t));
     let readouts = pointed.map_or_else(nothing, |t| {
         let readout = |panel: &chart::Panel| {
@@ -45,7 +47,7 @@ pub fn overlay(app: App, cursor: Cursor, stack: &Stack, plot: &Plot) -> AnyView 
         row![
             list(values),
             line("cursor", t),
-            tag("when", x, stack.height - 22.0, app.zone().moment(outcome.time(t)))
+            tag("when", x, stack.height - 19.0, app.zone().moment(outcome.time(t)))
         ]
     });
     let pinned = app

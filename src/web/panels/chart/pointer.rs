@@ -143,9 +143,9 @@ impl Pointer {
             Drag::Moving { handle, offset } if (y - *offset - handle.at.1).abs() < 1.0 => {
                 app.in_gesture(self.gesture, || ())
             }
-            Drag::Moving { handle, offset } => {
-                app.in_gesture(self.gesture, || move_to(app, handle, handle.scale.value_at(y - *offset)))
-            }
+            Drag::Moving { handle, offset } => app.in_gesture(self.gesture, || {
+                move_to(app, handle, handle.snapped(handle.scale.value_at(y - *offset)))
+            }),
             Drag::Drawing { scale, points } => {
                 let minutes = self.cursor.shown.get_untracked().map_or(1, |outcome| outcome.minutes());
                 points.push((stack.axis.minute_at(x) as f64 / minutes as f64, scale.value_at(y)));
