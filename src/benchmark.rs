@@ -31,7 +31,7 @@ pub fn run(clock: &dyn Fn() -> f64, memory: &dyn Fn() -> Option<f64>) -> Result<
     let hard = hard_cases(&azure, &load)?;
     let windowed: Vec<Design> = Aggregation::ALL
         .iter()
-        .flat_map(|it| [600, 12 * 3600].map(|window| with_window(&azure, *it, window)))
+        .flat_map(|aggregation| [600, 12 * 3600].map(|window| with_window(&azure, *aggregation, window)))
         .collect();
     let trace = |design: &Design, load: &Workload| {
         drop(black_box(design.policy().play(load, &design.assumptions, None)))
@@ -58,8 +58,10 @@ pub fn run(clock: &dyn Fn() -> f64, memory: &dyn Fn() -> Option<f64>) -> Result<
     else {
         return Err("A case is missing.".to_owned());
     };
-    let long_against_short =
-        Aggregation::ALL.iter().zip(windows.chunks(2)).map(|(it, pair)| (it.wire(), pair[1] / pair[0]));
+    let long_against_short = Aggregation::ALL
+        .iter()
+        .zip(windows.chunks(2))
+        .map(|(aggregation, pair)| (aggregation.wire(), pair[1] / pair[0]));
     let (week, _) = prepared(Example::ArticleCpu, WEEK)?;
     let start = clock();
     let runs = tune::tune_in_turn(&week, tune::Request::usual(NOW))?.tried;

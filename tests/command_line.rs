@@ -77,7 +77,7 @@ fn recorded_metrics_are_replayed_or_answer_capacity() {
             .as_array()
             .unwrap()
             .iter()
-            .map(|it| json!([it["time"], it["to"]]))
+            .map(|activity| json!([activity["time"], activity["to"]]))
             .collect::<Value>();
         (sizes, result["summary"]["overloaded_minutes"].clone())
     };

@@ -50,7 +50,7 @@ impl Group {
                 let changes = rule.map(|rule| rule.adjustments()).unwrap_or_default();
                 let target = rule
                     .and_then(|rule| rule.tracking())
-                    .map(|it| format!("target {}", words::number(it.target)));
+                    .map(|tracking| format!("target {}", words::number(tracking.target)));
                 let what = target
                     .or(changes.get(step.unwrap_or(0)).map(|(kind, value)| kind.label(*value)))
                     .unwrap_or_default();
@@ -73,8 +73,8 @@ impl Group {
             Reason::AtBound { bound } => {
                 let which = [(Direction::Out, "maximum"), (Direction::In, "minimum")]
                     .iter()
-                    .find(|it| it.0 == event.direction)
-                    .map_or("limit", |it| it.1);
+                    .find(|(direction, _)| *direction == event.direction)
+                    .map_or("limit", |(_, name)| name);
                 format!("{asked}, but {bound} is the group's {which}.")
             }
             Reason::WarmingUp { warming } => format!(
@@ -128,10 +128,9 @@ impl Group {
             ) => &[NotificationType::Rejected],
             _ => &[],
         };
-        let sent = self
-            .notifications
-            .iter()
-            .flat_map(|to| notices.iter().filter(|it| to.events.contains(it)).map(move |it| (to, it)));
+        let sent = self.notifications.iter().flat_map(|to| {
+            notices.iter().filter(|notice| to.events.contains(notice)).map(move |notice| (to, notice))
+        });
         sent.map(|(to, notice)| {
             format!("“{}” to {}", notice.words(), to.arn.rsplit(':').next().unwrap_or_default())
         })
@@ -187,7 +186,10 @@ impl Group {
         }
         let (_, minimum, maximum) = journal.bounds[journal.bounds.partition_point(|(at, ..)| *at <= t) - 1];
         let lasting = |spans: &[Range<usize>], what| {
-            spans.iter().rfind(|it| it.contains(&t)).map(|it| format!(" {what} until {}.", clock.at(it.end)))
+            spans
+                .iter()
+                .rfind(|span| span.contains(&t))
+                .map(|span| format!(" {what} until {}.", clock.at(span.end)))
         };
         let waits: String = [lasting(&journal.cooldowns, "Cooldown"), lasting(&journal.warm_ups, "Warm-up")]
             .into_iter()

@@ -315,9 +315,14 @@ impl Alarm {
 
     /// "CPU at least 60%".
     pub fn trigger(&self) -> String {
-        let one = |it: &Condition| {
-            let metric = self.watched(it);
-            format!("{} {} {}", metric.label, it.comparison.words(), metric.exactly(it.threshold))
+        let one = |condition: &Condition| {
+            let metric = self.watched(condition);
+            format!(
+                "{} {} {}",
+                metric.label,
+                condition.comparison.words(),
+                metric.exactly(condition.threshold)
+            )
         };
         self.conditions.iter().map(one).collect::<Vec<_>>().join(&format!(" {} ", self.join.words()))
     }
@@ -347,8 +352,10 @@ impl Group {
     }
 
     pub fn ids(&self) -> impl Iterator<Item = Id> {
-        let named = self.rules.iter().map(|it| it.id).chain(self.alarms.iter().map(|it| it.id));
-        named.chain(self.tasks.iter().map(|it| it.id)).chain(self.notifications.iter().map(|it| it.id))
+        let named = self.rules.iter().map(|rule| rule.id).chain(self.alarms.iter().map(|alarm| alarm.id));
+        named
+            .chain(self.tasks.iter().map(|task| task.id))
+            .chain(self.notifications.iter().map(|notification| notification.id))
     }
 
     pub fn next_id(&self) -> Id {
@@ -360,9 +367,9 @@ impl Group {
     }
 
     pub fn name_of(&self, id: Id) -> &str {
-        let rule = self.rule(id).map(|it| &it.name);
+        let rule = self.rule(id).map(|rule| &rule.name);
         let task = self.task(id).map(|task| &task.name);
-        rule.or(self.alarm(id).map(|it| &it.name)).or(task).map_or("", String::as_str)
+        rule.or(self.alarm(id).map(|alarm| &alarm.name)).or(task).map_or("", String::as_str)
     }
 
     pub fn rule(&self, id: Id) -> Option<&Rule> {
@@ -410,14 +417,17 @@ impl Group {
             .rules_of(alarm)
             .flat_map(Rule::adjustments)
             .filter(|(kind, value)| *kind != Adjustment::Total && *value != 0);
-        let by_side = alarm.conditions.first().map_or(Direction::None, |it| it.comparison.operator().side());
+        let by_side = alarm
+            .conditions
+            .first()
+            .map_or(Direction::None, |condition| condition.comparison.operator().side());
         changes.map(|(_, value)| value).max().map_or(by_side, Direction::of_change)
     }
 
     pub fn watched(&self) -> Vec<Watched> {
         let alarms = self.all_alarms(0.0);
         let all = Watched::merged(
-            alarms.iter().flat_map(|alarm| alarm.conditions.iter().map(|it| alarm.watched(it))),
+            alarms.iter().flat_map(|alarm| alarm.conditions.iter().map(|condition| alarm.watched(condition))),
         );
         if all.is_empty() {
             vec![Watched::new(SeriesKey::of(catalogue::CPU), catalogue::find(catalogue::CPU))]

@@ -127,7 +127,7 @@ impl Group {
             let coming = || Pattern::Times(task.upcoming(now, 2));
             let pattern = task
                 .weekly()
-                .map(|it| Pattern::Weekly(vec![it], Zone::utc()))
+                .map(|window| Pattern::Weekly(vec![window], Zone::utc()))
                 .or(by_cron)
                 .unwrap_or_else(coming);
             let life = task.enabled.then(|| task.life());

@@ -54,6 +54,11 @@ impl Step {
         self.lower.unwrap_or(f64::NEG_INFINITY)
     }
 
+    /// The edge that faces the threshold.
+    pub fn inner_edge(&self, is_upward: bool) -> f64 {
+        if is_upward { self.low() } else { self.high() }
+    }
+
     pub fn high(&self) -> f64 {
         self.upper.unwrap_or(f64::INFINITY)
     }
@@ -63,11 +68,11 @@ impl Steps {
     /// The step for a value this far from the threshold. Each includes its end nearer the threshold.
     pub fn step_for(&self, offset: f64, upward: bool) -> Option<usize> {
         let offset = tidy(offset);
-        let holds = |it: &Step| {
+        let holds = |step: &Step| {
             if upward {
-                it.low() <= offset && offset < it.high()
+                step.low() <= offset && offset < step.high()
             } else {
-                it.low() < offset && offset <= it.high()
+                step.low() < offset && offset <= step.high()
             }
         };
         self.steps.iter().position(holds)
@@ -75,11 +80,11 @@ impl Steps {
 
     /// From the lowest values to the highest.
     pub fn bands(&self, threshold: f64) -> Vec<Band> {
-        let band = |(step, it): (usize, &Step)| Band {
-            step,
-            low: tidy(threshold + it.low()),
-            high: tidy(threshold + it.high()),
-            value: it.value,
+        let band = |(index, step): (usize, &Step)| Band {
+            step: index,
+            low: tidy(threshold + step.low()),
+            high: tidy(threshold + step.high()),
+            value: step.value,
         };
         let mut bands: Vec<Band> = self.steps.iter().enumerate().map(band).collect();
         bands.sort_by(|a, b| a.low.total_cmp(&b.low));
@@ -105,7 +110,7 @@ impl Steps {
     pub fn move_edge(&mut self, from: f64, to: f64) {
         let bounds = self.steps.iter_mut().flat_map(|step| [&mut step.lower, &mut step.upper]);
         bounds
-            .filter(|bound| bound.is_some_and(|it| tidy(it) == tidy(from)))
+            .filter(|bound| bound.is_some_and(|offset| tidy(offset) == tidy(from)))
             .for_each(|bound| *bound = Some(tidy(to)));
     }
 
@@ -138,8 +143,8 @@ impl Steps {
             return;
         }
         let gone = self.steps.remove(index);
-        let below = self.steps.iter().position(|it| it.upper.is_some() && it.upper == gone.lower);
-        let above = self.steps.iter().position(|it| it.lower.is_some() && it.lower == gone.upper);
+        let below = self.steps.iter().position(|step| step.upper.is_some() && step.upper == gone.lower);
+        let above = self.steps.iter().position(|step| step.lower.is_some() && step.lower == gone.upper);
         match (below, above) {
             (Some(below), above) if upward || above.is_none() => self.steps[below].upper = gone.upper,
             (_, Some(above)) => self.steps[above].lower = gone.lower,

@@ -191,7 +191,7 @@ impl Task {
             }
             Repeat::LastOfMonth => on(&|at| time::digits_of(at + DAY).day() == 1),
             Repeat::Cron(text) => Cron::task(text).map_or(Vec::new(), |cron| {
-                cron.hourly_at_most().spans(range).iter().map(|it| it.start).collect()
+                cron.hourly_at_most().spans(range).iter().map(|span| span.start).collect()
             }),
         }
     }

@@ -79,7 +79,8 @@ impl Setting {
 
     /// The profiles without their faithful copies, the default first.
     pub fn conditions(&self) -> Vec<&Profile> {
-        let mut shown: Vec<_> = self.profiles.iter().filter(|it| self.shown_as(it).id == it.id).collect();
+        let mut shown: Vec<_> =
+            self.profiles.iter().filter(|profile| self.shown_as(profile).id == profile.id).collect();
         shown.sort_by_key(|profile| !self.is_default(profile));
         shown
     }
@@ -132,8 +133,12 @@ impl Setting {
 
     /// Swaps a condition with the one `by` places further on. Order decides between overlapping fixed dates.
     pub fn move_condition(&mut self, id: Id, by: isize) {
-        let order: Vec<Id> =
-            self.conditions().iter().filter(|it| !self.is_default(it)).map(|it| it.id).collect();
+        let order: Vec<Id> = self
+            .conditions()
+            .iter()
+            .filter(|profile| !self.is_default(profile))
+            .map(|profile| profile.id)
+            .collect();
         let neighbour =
             order.iter().position(|other| *other == id).and_then(|at| order.get(at.checked_add_signed(by)?));
         let index = |id: Id| self.profiles.iter().position(|profile| profile.id == id);
@@ -161,17 +166,21 @@ impl Setting {
                 Some(of) => Role::Resumption { of, after: ended },
                 None => Role::Companion { ends: ended, stray_name: None },
             };
-            let same =
-                |it: &Profile| it.follows(ended) && self.condition_of(it).id == resumes.unwrap_or(default.id);
+            let same = |profile: &Profile| {
+                profile.follows(ended) && self.condition_of(profile).id == resumes.unwrap_or(default.id)
+            };
             let index = self.profiles.iter().position(same).unwrap_or_else(|| {
                 // As in the portal, the plain default becomes the first companion: Azure would never choose it.
-                let plain =
-                    self.profiles.iter().position(|it| it.id == default.id && it.schedule == Schedule::None);
+                let plain = self
+                    .profiles
+                    .iter()
+                    .position(|profile| profile.id == default.id && profile.schedule == Schedule::None);
                 if let Some(index) = plain.filter(|_| resumes.is_none() && !had_companions) {
                     self.profiles[index].role = role;
                     return index;
                 }
-                let index = self.profiles.iter().position(|it| it.id == ended).map_or(0, |index| index + 1);
+                let index =
+                    self.profiles.iter().position(|profile| profile.id == ended).map_or(0, |index| index + 1);
                 let source = resumes.and_then(|of| self.profile(of)).unwrap_or(&default).clone();
                 self.insert_copy(index, &source, |helper| helper.role = role);
                 index
@@ -189,30 +198,43 @@ impl Setting {
 
     /// For each: the condition that ends, the one that resumes (or the default), and when.
     fn needed_helpers(&self) -> Vec<(Id, Option<Id>, Recurrence)> {
-        let zones: Vec<_> =
-            self.profiles.iter().filter_map(|it| Some(Zone::or_utc(&it.recurrence()?.zone))).collect();
+        let zones: Vec<_> = self
+            .profiles
+            .iter()
+            .filter_map(|profile| Some(Zone::or_utc(&profile.recurrence()?.zone)))
+            .collect();
         let one_clock = zones.iter().all(|zone| *zone == zones[0]);
         let range = Span::lasting(REFERENCE_MONDAY + WEEK, if one_clock { WEEK } else { YEAR });
         let windows = Windows::of(self, range);
         let mut ends: Vec<(Id, i64, Option<Id>)> = Vec::new();
-        for it in windows.all().iter().filter(|it| it.has_end && range.contains(it.span.end)) {
-            let in_force = windows.meant_at(it.span.end - 1).is_some_and(|last| std::ptr::eq(last, it));
-            let next = windows.meant_at(it.span.end);
-            let decided = ends.iter().any(|(id, weekday, _)| (*id, *weekday) == (it.condition, it.weekday));
+        for ending in windows
+            .all()
+            .iter()
+            .filter(|occurrence| occurrence.has_end && range.contains(occurrence.span.end))
+        {
+            let in_force =
+                windows.meant_at(ending.span.end - 1).is_some_and(|last| std::ptr::eq(last, ending));
+            let next = windows.meant_at(ending.span.end);
+            let decided =
+                ends.iter().any(|(id, weekday, _)| (*id, *weekday) == (ending.condition, ending.weekday));
             // A window that starts just then needs no help, and a second start would tie with it.
-            if in_force && !decided && next.is_none_or(|next| next.span.start != it.span.end) {
-                ends.push((it.condition, it.weekday, next.map(|next| next.condition)));
+            if in_force && !decided && next.is_none_or(|next| next.span.start != ending.span.end) {
+                ends.push((ending.condition, ending.weekday, next.map(|next| next.condition)));
             }
         }
         let mut helpers: Vec<(Id, Option<Id>, Recurrence)> = Vec::new();
         for profile in &self.profiles {
-            let Some((own, (time, later))) = profile.recurrence().and_then(|it| Some((it, it.window.end()?)))
+            let Some((own, (time, later))) =
+                profile.recurrence().and_then(|recurrence| Some((recurrence, recurrence.window.end()?)))
             else {
                 continue;
             };
             for &(ended, _, resumes) in ends.iter().filter(|(ended, ..)| *ended == profile.id) {
-                let days = ends.iter().filter(|it| (it.0, it.2) == (ended, resumes)).map(|it| it.1 + later);
-                if !helpers.iter().any(|it| (it.0, it.1) == (ended, resumes)) {
+                let days = ends
+                    .iter()
+                    .filter(|(id, _, next)| (*id, *next) == (ended, resumes))
+                    .map(|(_, weekday, _)| weekday + later);
+                if !helpers.iter().any(|(id, next, _)| (*id, *next) == (ended, resumes)) {
                     let window = Weekly::starting(days.collect(), time);
                     helpers.push((
                         ended,
@@ -229,7 +251,7 @@ impl Setting {
     pub(super) fn infer_ends(&mut self) {
         for index in 0..self.profiles.len() {
             let id = self.profiles[index].id;
-            let helpers: Vec<_> = self.profiles.iter().filter(|it| it.follows(id)).collect();
+            let helpers: Vec<_> = self.profiles.iter().filter(|other| other.follows(id)).collect();
             let ends: Vec<&Recurrence> = helpers.iter().filter_map(|helper| helper.recurrence()).collect();
             let own =
                 self.profiles[index].recurrence().filter(|_| self.profiles[index].role == Role::Condition);
@@ -251,7 +273,7 @@ impl Setting {
                 self.open_end_with_helpers(id);
             }
             let (ended, lone) = (self.profiles[index].name.clone(), length.is_none());
-            for helper in self.profiles.iter_mut().filter(|it| lone && it.follows(id)) {
+            for helper in self.profiles.iter_mut().filter(|other| lone && other.follows(id)) {
                 helper.role = match std::mem::take(&mut helper.role) {
                     Role::Companion { stray_name, .. } => {
                         Role::Companion { ends: 0, stray_name: stray_name.or(Some(ended.clone())) }

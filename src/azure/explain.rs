@@ -33,7 +33,7 @@ impl Setting {
         let profile = self.profile(event.by.0);
         let title = profile.map(Profile::title).unwrap_or_default();
         let with_rule = |id: Id, words: &dyn Fn(&Rule) -> String| {
-            profile.and_then(|it| it.rule(id)).map(words).unwrap_or_default()
+            profile.and_then(|profile| profile.rule(id)).map(words).unwrap_or_default()
         };
         let fired = |value| {
             words::capitalised(&with_rule(event.by.1, &|rule| self.seen(rule, Reading::Value(value))))
@@ -115,8 +115,9 @@ impl Setting {
     ) -> Explanation {
         let Ok(plan) = Plan::new(self, workload, assumptions) else { return Explanation::default() };
 
-        let now =
-            trace.events[trace.events.partition_point(|it| it.at < t)..].first().filter(|it| it.at == t);
+        let now = trace.events[trace.events.partition_point(|event| event.at < t)..]
+            .first()
+            .filter(|event| event.at == t);
         let size = now.map_or(i64::from(trace.sizes[t]), |event| event.from);
         let mut event =
             Event { at: t, until: t + 1, from: size, to: size, direction: Direction::None, by: (0, 0) };
@@ -129,11 +130,11 @@ impl Setting {
         let (profile, planned) = (&self.profiles[index], &plan.profiles[index]);
         let readings: Vec<Reading> =
             plan.windows.iter().map(|spec| Window::recall(*spec, workload, trace, t)).collect();
-        let previous = trace.activities().rfind(|it| it.at < t);
-        let last = previous.map(|it| {
-            (it.at, plan.index_at(it.at).and_then(|index| plan.profiles[index].cooldown_of(it.by.1)))
+        let previous = trace.activities().rfind(|event| event.at < t);
+        let last = previous.map(|event| {
+            (event.at, plan.index_at(event.at).and_then(|index| plan.profiles[index].cooldown_of(event.by.1)))
         });
-        let busy = previous.is_some_and(|it| t < it.at + assumptions.delay());
+        let busy = previous.is_some_and(|event| t < event.at + assumptions.delay());
         let decision = plan.decide(planned, &Moment { t, size, busy, readings: &readings }, last);
         (event.to, event.direction, event.by) =
             (decision.to, decision.direction, (profile.id, decision.rule));

@@ -21,7 +21,7 @@ pub fn setting(kind: Kind, sizes: [i64; 3], rules: &[&str]) -> Setting {
         let words: Vec<&str> = text.split(' ').collect();
         let direction = if words[3].starts_with('+') { Direction::Out } else { Direction::In };
         let minutes = |mark, default: i64| {
-            words[4..].iter().find_map(|it| it.strip_prefix(mark)?.parse().ok()).unwrap_or(default) * 60
+            words[4..].iter().find_map(|word| word.strip_prefix(mark)?.parse().ok()).unwrap_or(default) * 60
         };
         let rule = Rule {
             metric: metric_name(kind, words[0]).to_owned(),

@@ -22,12 +22,14 @@ pub fn resolve(setting: &Setting, range: Span) -> Spans {
         .profiles
         .iter()
         .enumerate()
-        .filter_map(|(index, it)| Some((it.dates()?.span(), index)))
+        .filter_map(|(index, profile)| Some((profile.dates()?.span(), index)))
         .collect();
     let default = setting.profiles.iter().position(|profile| profile.schedule == Schedule::None);
 
-    let edges =
-        starts.iter().map(|(start, _)| *start).chain(dated.iter().flat_map(|(it, _)| [it.start, it.end]));
+    let edges = starts
+        .iter()
+        .map(|(start, _)| *start)
+        .chain(dated.iter().flat_map(|(span, _)| [span.start, span.end]));
     cut(range, edges, |at| {
         let recurring = starts[..starts.partition_point(|(start, _)| *start <= at)].last();
         let dated = dated.iter().find(|(span, _)| span.contains(at));
@@ -49,7 +51,7 @@ impl Windows {
     pub fn of(setting: &Setting, range: Span) -> Self {
         let mut all = Vec::new();
         for profile in setting.profiles.iter().rev().filter(|profile| !profile.is_helper()) {
-            let has_end = profile.recurrence().is_some_and(|it| it.window.length.is_some());
+            let has_end = profile.recurrence().is_some_and(|recurrence| recurrence.window.length.is_some());
             let found = occurrences(profile, range).into_iter();
             all.extend(found.map(|(span, weekday)| Occurrence {
                 span,
@@ -73,17 +75,21 @@ impl Windows {
 
     /// Of the windows that are open, the one that started last.
     pub fn meant_at(&self, at: Minute) -> Option<&Occurrence> {
-        let started = &self.0[..self.0.partition_point(|it| it.span.start <= at)];
+        let started = &self.0[..self.0.partition_point(|occurrence| occurrence.span.start <= at)];
         let longest = i64::from(u16::MAX);
-        started.iter().rev().take_while(|it| it.span.start > at - longest).find(|it| it.span.contains(at))
+        started
+            .iter()
+            .rev()
+            .take_while(|occurrence| occurrence.span.start > at - longest)
+            .find(|occurrence| occurrence.span.contains(at))
     }
 }
 
 /// The recurring condition that the user means to be in force. `None` is the default.
 pub fn meant(setting: &Setting, range: Span) -> Vec<(Span, Option<Id>)> {
     let windows = Windows::of(setting, range);
-    let edges = windows.0.iter().flat_map(|it| [it.span.start, it.span.end]);
-    cut(range, edges, |at| windows.meant_at(at).map(|it| it.condition))
+    let edges = windows.0.iter().flat_map(|occurrence| [occurrence.span.start, occurrence.span.end]);
+    cut(range, edges, |at| windows.meant_at(at).map(|occurrence| occurrence.condition))
 }
 
 /// The first stretch in which the profiles do not bring about the windows: the condition meant, and the one in force.
@@ -123,7 +129,9 @@ fn cut<T: PartialEq>(
 }
 
 pub(super) fn occurrences(profile: &Profile, range: Span) -> Vec<(Span, i64)> {
-    profile.recurrence().map_or_else(Vec::new, |it| it.window.occurrences(&Zone::or_utc(&it.zone), range))
+    profile.recurrence().map_or_else(Vec::new, |recurrence| {
+        recurrence.window.occurrences(&Zone::or_utc(&recurrence.zone), range)
+    })
 }
 
 impl Dates {
@@ -143,7 +151,7 @@ impl Setting {
             if let Some(zone) = profile.zone_name().filter(|name| Zone::find(name).is_none()) {
                 return Err(format!("The time zone {} is unknown.", words::quoted(zone)));
             }
-            if profile.recurrence().is_some_and(|it| it.listed.is_some()) {
+            if profile.recurrence().is_some_and(|recurrence| recurrence.listed.is_some()) {
                 return Err(format!(
                     "{} lists several hours or minutes, which Azure refuses.",
                     profile.title()
@@ -201,7 +209,8 @@ impl Setting {
     pub fn schedules(&self) -> Vec<Scheduled> {
         let scheduled = self.profiles.iter().filter(|profile| !profile.is_helper()).filter_map(|profile| {
             let zone = Zone::find(profile.zone_name()?)?;
-            let weekly = profile.recurrence().map(|it| Pattern::Weekly(vec![it.window], zone.clone()));
+            let weekly =
+                profile.recurrence().map(|recurrence| Pattern::Weekly(vec![recurrence.window], zone.clone()));
             let pattern = weekly.or(profile.dates().map(|dates| Pattern::Dates(dates.span())))?;
             let life = profile.dates().map_or(Span::ALWAYS, |dates| Span::new(Minute::MIN, dates.span().end));
             Some(Scheduled {

@@ -267,7 +267,7 @@ impl Setting {
             id: 0,
             metric: catalogue::metrics(self.target.kind)
                 .first()
-                .map_or("CpuPercentage", |it| it.name)
+                .map_or("CpuPercentage", |metric| metric.name)
                 .to_owned(),
             namespace: self.target.resource_type().to_lowercase(),
             resource: String::new(),
@@ -347,7 +347,9 @@ impl Profile {
     }
 
     pub fn zone_name(&self) -> Option<&str> {
-        self.recurrence().map(|it| it.zone.as_str()).or(self.dates().map(|it| it.zone.as_str()))
+        self.recurrence()
+            .map(|recurrence| recurrence.zone.as_str())
+            .or(self.dates().map(|dates| dates.zone.as_str()))
     }
 
     pub fn is_fixed(&self) -> bool {

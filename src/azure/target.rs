@@ -178,8 +178,9 @@ impl Target {
             self.id = Self::new(self.kind, self.name()).id;
         }
         let mut segments = segments(&self.id);
-        let after =
-            |label: &str| segments.iter().position(|it| it.eq_ignore_ascii_case(label)).map(|at| at + 1);
+        let after = |label: &str| {
+            segments.iter().position(|segment| segment.eq_ignore_ascii_case(label)).map(|at| at + 1)
+        };
         let index = label.map_or(Some(segments.len() - 1), after);
         if let Some(segment) = index.and_then(|index| segments.get_mut(index)) {
             *segment = value;

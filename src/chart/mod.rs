@@ -3,6 +3,7 @@
 
 mod curves;
 mod guides;
+pub mod labels;
 mod overview;
 mod paint;
 mod panels;
@@ -115,7 +116,7 @@ impl Plot {
         let with_track =
             |metric: Watched| outcome.workload.track_of(&metric.key).map(|track| (metric, track));
         let metrics = outcome.policy.watched().into_iter().filter_map(with_track).collect();
-        let baseline = baseline.filter(|it| it.minutes() == outcome.minutes());
+        let baseline = baseline.filter(|baseline| baseline.minutes() == outcome.minutes());
         Self {
             metrics,
             guides: outcome.guides(),
@@ -246,7 +247,7 @@ impl Stack {
     pub fn spot_at(&self, x: f64, y: f64) -> Option<(Id, Id)> {
         let distance = |spot: &Spot| {
             spot.x
-                .map_or(3.0, |it| (it - x).abs())
+                .map_or(3.0, |own| (own - x).abs())
                 .max((spot.y - y).abs() * if spot.x.is_some() { 1.0 } else { 2.0 })
         };
         self.spots

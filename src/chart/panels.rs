@@ -74,9 +74,12 @@ impl Stack {
         let (top, thickness) = (self.height, if lane.title.is_empty() { LANE - 2.0 } else { 8.0 });
         self.band(self.axis.minutes.clone(), (top, top + thickness), Ink::Grid, 0.5);
         for (kind, (name, tone)) in lane.legend.iter().enumerate() {
-            for span in
-                self.visible(lane.segments.iter().filter(|it| it.kind == kind).map(|it| it.minutes.clone()))
-            {
+            for span in self.visible(
+                lane.segments
+                    .iter()
+                    .filter(|segment| segment.kind == kind)
+                    .map(|segment| segment.minutes.clone()),
+            ) {
                 let (left, room) = (self.axis.x(span.start), self.axis.x(span.end) - self.axis.x(span.start));
                 // Warm-up lies over cooldown, so it takes the lower half. Missing data is a thin line.
                 let inset = match tone {
@@ -225,7 +228,8 @@ impl Stack {
     pub(super) fn capacity(&mut self, plot: &Plot, height: f64) {
         let outcome = &plot.outcome;
         let sizes = self.columns_of(&outcome.trace.sizes);
-        let baseline = plot.baseline.as_ref().map(|it| self.columns_of(&it.trace.sizes)).unwrap_or_default();
+        let baseline =
+            plot.baseline.as_ref().map(|baseline| self.columns_of(&baseline.trace.sizes)).unwrap_or_default();
         let actual = if plot.actual.is_empty() { Vec::new() } else { self.columns_of(&plot.actual) };
         let mut demand =
             outcome.workload.demand.as_ref().map(|demand| self.columns_of(demand)).unwrap_or_default();

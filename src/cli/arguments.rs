@@ -266,7 +266,7 @@ pub struct Calibrate {
 pub struct Export {
     pub policy: String,
     /// arm is the opened template if there is one, and otherwise a new one
-    #[arg(long, value_parser = PossibleValuesParser::new(["arm"].into_iter().chain(crate::design::Format::ALL.iter().map(|it| it.wire()))))]
+    #[arg(long, value_parser = PossibleValuesParser::new(["arm"].into_iter().chain(crate::design::Format::ALL.iter().map(|format| format.wire()))))]
     pub to: String,
 }
 
@@ -325,7 +325,7 @@ fn zone(text: &str) -> Result<Zone, String> {
 fn days(text: &str) -> Result<i64, String> {
     let minutes = text.parse::<f64>().ok().map(|days| (days * 1440.0).round() as i64);
     minutes
-        .filter(|it| (1..=crate::limits::RUN_DAYS * 1440).contains(it))
+        .filter(|minutes| (1..=crate::limits::RUN_DAYS * 1440).contains(minutes))
         .ok_or(format!("the limit for a run is {} days, and it must be more than 0", crate::limits::RUN_DAYS))
 }
 

@@ -34,15 +34,24 @@ pub fn schedule(options: &arguments::Schedule, common: &Common) -> Result<Output
         .timetable(Span::lasting(options.from, options.days))?;
     let clock = |at| options.zone.format(at, "%a %Y-%m-%d %H:%M");
     let mut lines = vec![format!("Times are in {}.", options.zone.name())];
-    lines.extend(timetable.spans.iter().map(|it| {
-        format!("{}  to  {}  {} ({})", clock(it.when.start), clock(it.when.end), it.name, it.effect)
+    lines.extend(timetable.spans.iter().map(|entry| {
+        format!(
+            "{}  to  {}  {} ({})",
+            clock(entry.when.start),
+            clock(entry.when.end),
+            entry.name,
+            entry.effect
+        )
     }));
     lines.extend(
-        timetable.firings.iter().map(|it| format!("{}  {} runs ({})", clock(it.when), it.name, it.effect)),
+        timetable
+            .firings
+            .iter()
+            .map(|entry| format!("{}  {} runs ({})", clock(entry.when), entry.name, entry.effect)),
     );
     let json = json!({
-        "spans": timetable.spans.iter().map(|it| json!({ "start": rfc3339(it.when.start), "end": rfc3339(it.when.end), "name": it.name })).collect::<Value>(),
-        "firings": timetable.firings.iter().map(|it| json!({ "time": rfc3339(it.when), "name": it.name })).collect::<Value>(),
+        "spans": timetable.spans.iter().map(|entry| json!({ "start": rfc3339(entry.when.start), "end": rfc3339(entry.when.end), "name": entry.name })).collect::<Value>(),
+        "firings": timetable.firings.iter().map(|entry| json!({ "time": rfc3339(entry.when), "name": entry.name })).collect::<Value>(),
     });
     Ok(output(options.format, json, lines, false))
 }
@@ -70,15 +79,14 @@ pub fn simulate(options: &arguments::Simulate, common: &Common) -> Result<Output
     let outcome = design.run()?;
     let review = Review::of(&design, Some(&outcome), common.now());
     let failed = review.verdicts.iter().any(|verdict| !verdict.passed);
-    let explains_the_run = |it: &&Finding<Edit>| {
-        it.severity == Severity::Error
-            || ["metric-without-data", "load-saturated", "event-outside-run", "disabled"].contains(&it.code)
+    let explains_the_run = |finding: &&Finding<Edit>| {
+        finding.severity == Severity::Error
+            || ["metric-without-data", "load-saturated", "event-outside-run", "disabled"]
+                .contains(&finding.code)
     };
-    review
-        .findings
-        .iter()
-        .filter(explains_the_run)
-        .for_each(|it| remark(&format!("{}[{}]: {}", it.severity.wire(), it.code, it.message())));
+    review.findings.iter().filter(explains_the_run).for_each(|finding| {
+        remark(&format!("{}[{}]: {}", finding.severity.wire(), finding.code, finding.message()))
+    });
     let style = match options.format {
         RunStyle::Csv => return Ok(Output::text(outcome.csv(), failed)),
         RunStyle::Markdown | RunStyle::Html => {
@@ -132,16 +140,15 @@ pub fn simulate(options: &arguments::Simulate, common: &Common) -> Result<Output
     for (scenario, summary) in design.scenarios().iter().zip(&scenarios) {
         lines.push(format!("  {}: {}", scenario.title(), summary_line(&design, summary)));
     }
-    lines.extend(
-        review
-            .verdicts
-            .iter()
-            .map(|it| format!("{}  {}: {}", if it.passed { "pass" } else { "FAIL" }, it.promise, it.found)),
-    );
+    lines.extend(review.verdicts.iter().map(|verdict| {
+        format!("{}  {}: {}", if verdict.passed { "pass" } else { "FAIL" }, verdict.promise, verdict.found)
+    }));
     let expectations: Value = review
         .verdicts
         .iter()
-        .map(|it| json!({ "promise": it.promise, "passed": it.passed, "found": it.found }))
+        .map(
+            |verdict| json!({ "promise": verdict.promise, "passed": verdict.passed, "found": verdict.found }),
+        )
         .collect();
     Ok(output(
         style,
@@ -164,7 +171,7 @@ pub fn export(options: &arguments::Export, common: &Common) -> Result<Output, St
         for error in Review::of(&opened.document.design, None, common.now())
             .findings
             .iter()
-            .filter(|it| it.severity == Severity::Error)
+            .filter(|finding| finding.severity == Severity::Error)
         {
             writeln!(
                 anstream::stderr(),

@@ -69,8 +69,10 @@ impl Load {
         let load = &mut design.load;
         if let Some(from) = self.from {
             load.start = time::digits_of(Zone::or_utc(&load.zone).wall(from));
-            load.shift_weeks =
-                load.recording.as_ref().map_or(0, |it| (from - it.span().start + WEEK - 1).div_euclid(WEEK));
+            load.shift_weeks = load
+                .recording
+                .as_ref()
+                .map_or(0, |recording| (from - recording.span().start + WEEK - 1).div_euclid(WEEK));
         }
         if let Some(minutes) = self.days {
             load.minutes = minutes;

@@ -126,7 +126,10 @@ impl Design {
     pub fn new(name: &str, mut policy: Policy, now: Minute) -> Self {
         policy.forget_the_gone();
         let (base, peak) = sample_demand(&policy);
-        let zone = policy.schedules(now).first().map_or("UTC".to_owned(), |it| it.zone.name().to_owned());
+        let zone = policy
+            .schedules(now)
+            .first()
+            .map_or("UTC".to_owned(), |scheduled| scheduled.zone.name().to_owned());
         let (load, assumptions) = (Load::sample(base, peak, &zone, now), policy.default_assumptions());
         let mut design = Self {
             name: name.to_owned(),

@@ -208,7 +208,7 @@ impl Load {
     pub fn fit(&mut self, watched: &[Watched]) {
         self.series.retain(|series| {
             matches!(series.curve, Curve::Recorded { .. })
-                || watched.iter().any(|it| it.key.same(&series.key))
+                || watched.iter().any(|metric| metric.key.same(&series.key))
         });
         for metric in watched {
             if !self.series.iter().any(|series| series.key.same(&metric.key)) {
@@ -260,7 +260,7 @@ impl Load {
     pub fn draw(&mut self, from: (f64, f64), to: (f64, f64)) {
         self.use_sample(Shape::Drawn);
         let mut units: Vec<f64> =
-            self.drawn.iter().map(|it| self.base + it * (self.peak - self.base)).collect();
+            self.drawn.iter().map(|share| self.base + share * (self.peak - self.base)).collect();
         let (left, right) = if from.0 <= to.0 { (from, to) } else { (to, from) };
         let index = |share: f64| (share.clamp(0.0, 1.0) * (self.drawn.len() - 1) as f64).round() as usize;
         let (first, last) = (index(left.0), index(right.0));

@@ -46,7 +46,7 @@ pub fn judge(promise: &Promise, outcome: &Outcome) -> Verdict {
                     format!("{bound}{}", words::count(minutes, "minute"))
                 });
             verdict(
-                minutes.is_some_and(|it| it <= most_minutes),
+                minutes.is_some_and(|minutes| minutes <= most_minutes),
                 format!("At most {}", words::count(most_minutes, "overloaded minute")),
                 found,
             )

@@ -87,7 +87,7 @@ pub fn all(design: &Design, outcome: &Outcome) -> Vec<Finding<Edit>> {
             .demand
             .iter()
             .flat_map(|demand| &demand[span.clone()])
-            .fold(0.0, |most: f32, it| most.max(*it));
+            .fold(0.0, |most: f32, units| most.max(*units));
         (most.ceil() as i64).min(crate::limits::SIZE)
     };
     let (mut capped, mut late) = (Vec::new(), Vec::new());
@@ -101,7 +101,7 @@ pub fn all(design: &Design, outcome: &Outcome) -> Vec<Finding<Edit>> {
         }
     }
     let stuck = capped.iter().max_by_key(|(_, needed, ..)| *needed).map(|&(_, needed, maximum, place)| {
-        let minutes = capped.iter().filter(|it| it.3 == place).map(|it| it.0).sum();
+        let minutes = capped.iter().filter(|(.., other)| *other == place).map(|(minutes, ..)| minutes).sum();
         stuck_at_maximum(outcome, place, minutes, needed, maximum)
     });
     [stuck, oscillates(outcome), predictable_peak(design, outcome, &late), saturated(design, outcome)]

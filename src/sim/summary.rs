@@ -159,7 +159,7 @@ impl Summary {
             idle_unit_hours: known.then_some(tidy(idle_minutes / HOUR as f64)),
             activities: counted().filter(|event| event.is_activity()).count(),
             refused_scale_ins: counted()
-                .filter(|it| !it.is_activity() && it.direction == super::Direction::In)
+                .filter(|event| !event.is_activity() && event.direction == super::Direction::In)
                 .count(),
         }
     }

@@ -51,7 +51,8 @@ impl Span {
     }
 
     pub fn overlap(self, other: Self) -> Option<Self> {
-        Some(Self::new(self.start.max(other.start), self.end.min(other.end))).filter(|it| it.start < it.end)
+        Some(Self::new(self.start.max(other.start), self.end.min(other.end)))
+            .filter(|common| common.start < common.end)
     }
 }
 

@@ -170,7 +170,7 @@ fn element_of(event: &web_sys::Event) -> Option<web_sys::Element> {
 
 /// Closes every menu but the one whose own button was pressed.
 fn close_menus(pressed: Option<web_sys::Element>) {
-    let own = pressed.and_then(|it| it.closest("summary").ok()??.parent_element());
+    let own = pressed.and_then(|element| element.closest("summary").ok()??.parent_element());
     let Ok(open) = document().query_selector_all("details.menu[open]") else { return };
     let menus = (0..open.length()).filter_map(|index| open.get(index)?.dyn_into::<web_sys::Element>().ok());
     for menu in menus.filter(|menu| Some(menu) != own.as_ref()) {
@@ -194,11 +194,12 @@ fn listen(app: App) {
         }
     });
     window_event_listener(ev::paste, move |event| {
-        let into_field = element_of(&event).is_some_and(|it| it.matches("input, textarea").unwrap_or(false));
+        let into_field =
+            element_of(&event).is_some_and(|element| element.matches("input, textarea").unwrap_or(false));
         let text = event
             .unchecked_ref::<web_sys::ClipboardEvent>()
             .clipboard_data()
-            .and_then(|it| it.get_data("text").ok());
+            .and_then(|clipboard| clipboard.get_data("text").ok());
         text.filter(|text| !into_field && !text.trim().is_empty())
             .inspect(|text| take(Ok(vec![Upload::pasted(text)])));
     });

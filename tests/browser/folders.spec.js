@@ -65,6 +65,7 @@ test("a module that is opened alone asks for what it lacks", async ({ page }) =>
 
 test("a second file is the baseline, after a reload and in the review document too", async ({ page }) => {
   await openFiles(page, fixture("sources/terraform-plain/main.tf"));
+  await expect(page.getByRole("dialog")).toBeHidden();
   await fill(group(page, "Scale out on CPU"), { Threshold: "55" });
   await tab(page, "Compare and tune");
   await page.getByLabel("Open as baseline").setInputFiles(fixture("sources/bicep-plain/main.bicep"));

@@ -40,6 +40,28 @@ test("thresholds and band edges move by keyboard", async ({ page }) => {
   expect([steps[1].MetricIntervalUpperBound, steps[2].MetricIntervalLowerBound]).toEqual([25, 25]);
 });
 
+test("in the editor a band's handle obeys Escape, its keys are one undo step, and its values stay apart", async ({ page }) => {
+  await menu(page, "Examples", "Step bands on CPU");
+  const [strip, handle] = [page.locator(".strip").first(), slider(page, "Start of step 2").first()];
+  const start = await handle.getAttribute("aria-valuenow");
+  await handle.hover();
+  await page.mouse.down();
+  const box = await handle.boundingBox();
+  await page.mouse.move(box.x + 30, box.y + 12, { steps: 3 });
+  await expect(handle).not.toHaveAttribute("aria-valuenow", start);
+  await page.keyboard.press("Escape");
+  await page.mouse.move(box.x + 35, box.y + 12);
+  await page.mouse.up();
+  await expect(handle).toHaveAttribute("aria-valuenow", start);
+
+  const threshold = Number(await slider(page, "Start of step 1").first().getAttribute("aria-valuenow"));
+  for (let key = 0; key < 4; key++) await handle.press("PageDown");
+  await expect(handle).toHaveAttribute("aria-valuenow", String(threshold + 1));
+  await expect(strip.locator(".value")).toHaveText([threshold, threshold + 20, 0, 100].map(String));
+  await press(page, "Undo");
+  await expect(handle).toHaveAttribute("aria-valuenow", start);
+});
+
 test("the ladder shows its loads, its time, and where it would flap", async ({ page }) => {
   // 70% and 25% of 4 units. Four doublings take three cooldowns of 15 minutes, and a resize of 3.
   await expect(page.locator(".rung").nth(2)).toHaveText("1 ▼4▲ 2.8");

@@ -68,7 +68,6 @@ test("2: design Service Bus from nothing", async ({ page }) => {
   await field(page, "Or paste cells from a spreadsheet").fill(["time,NamespaceCpuUsage,NamespaceMemoryUsage", ...Array.from({ length: 120 }, (_, minute) => sample(minute))].join("\n"));
   await fill(page, { "What is known about the capacity": "nothing: replay it as it was" });
   await press(page, "Use these metrics");
-  await press(page, "Curves");
   await fill(page, { "Size at the start": "4" });
   // Four of the window's five samples must be high: 09:49 and the lag. The scale-in's own cooldown lasts until 10:20.
   expect(await history(page)).toMatch(/09:35\s+▼ 4 → 2[^]*09:54\s+▲ 2 → 4/);

@@ -1,5 +1,5 @@
 // Work that would hold the page up goes to the worker. How long it takes is for the benchmark.
-import { azure, expect, exported, field, fill, openFiles, press, tab, test, totals, visit } from "./page.js";
+import { azure, expect, exported, field, fill, group, openFiles, press, tab, test, totals, visit } from "./page.js";
 
 const file = (name, content) => ({ name, mimeType: "application/json", buffer: Buffer.from(JSON.stringify(content)) });
 
@@ -82,6 +82,8 @@ test("a parameter of a large template is applied when its field is left", async 
   await value.press("Tab");
   await expect(page.getByText("“8O” was not taken for high")).toBeVisible();
   await value.fill("80");
+  await tab(page, "Export");
+  await expect(group(page, "Format")).toContainText("Its parameters");
   expect((await azure(page)).profiles[0].rules[0].metricTrigger.threshold).toBe(80);
 });
 

@@ -28,8 +28,8 @@ fn run(group: &Group, _: &Context, found: &mut Findings) {
         }
     });
     // Another task may have moved the bounds by then, so the loosest that any sets is allowed for.
-    let lowest = sets.clone().filter_map(|it| it.1).fold(minimum, i64::min);
-    let highest = sets.clone().filter_map(|it| it.2).fold(maximum, i64::max);
+    let lowest = sets.clone().filter_map(|(_, minimum, ..)| minimum).fold(minimum, i64::min);
+    let highest = sets.clone().filter_map(|(_, _, maximum, _)| maximum).fold(maximum, i64::max);
     for (task, low, high, desired) in sets {
         let (low, high) = (low.unwrap_or(lowest), high.unwrap_or(highest));
         if minimum <= maximum && (low > high || desired.is_some_and(|size| size < low || size > high)) {

@@ -16,7 +16,7 @@ fn run(group: &Group, _: &Context, found: &mut Findings) {
     for alarm in group
         .all_alarms(0.0)
         .iter()
-        .filter(|it| group.alarm(it.id).is_some() || it.conditions[0].comparison.is_upward())
+        .filter(|alarm| group.alarm(alarm.id).is_some() || alarm.conditions[0].comparison.is_upward())
     {
         let lacks = |field, what: &str| {
             CHECK.code.at(
@@ -31,7 +31,7 @@ fn run(group: &Group, _: &Context, found: &mut Findings) {
             .conditions
             .iter()
             .filter(|_| !custom)
-            .filter_map(|it| catalogue::required_dimension(&it.metric));
+            .filter_map(|condition| catalogue::required_dimension(&condition.metric));
         let absent = required
             .filter(|(key, _)| (*key == "rulePool") != own)
             .find(|(key, _)| !alarm.dimensions.iter().any(|(other, _)| other == key));
@@ -39,7 +39,7 @@ fn run(group: &Group, _: &Context, found: &mut Findings) {
             _ if custom && own && alarm.application_group.is_none() => {
                 Some(lacks(Field::ApplicationGroup, "the id of its CloudMonitor application group"))
             }
-            _ if custom && alarm.conditions.iter().any(|it| it.metric.trim().is_empty()) => {
+            _ if custom && alarm.conditions.iter().any(|condition| condition.metric.trim().is_empty()) => {
                 Some(lacks(Field::MetricType, "the name of its metric"))
             }
             _ if alarm.dimensions.iter().any(|(key, value)| key.is_empty() || value.is_empty()) => {

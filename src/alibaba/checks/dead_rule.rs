@@ -20,7 +20,7 @@ fn run(group: &Group, context: &Context, found: &mut Findings) {
                 .conditions
                 .iter()
                 .filter(together)
-                .map(|it| (it.comparison.operator(), it.threshold))
+                .map(|condition| (condition.comparison.operator(), condition.threshold))
                 .collect();
             common_value(&tests, if metric.unit == "%" { 100.0 } else { f64::INFINITY }).is_some()
         };

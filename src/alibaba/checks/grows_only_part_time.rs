@@ -35,7 +35,7 @@ fn run(group: &Group, context: &Context, found: &mut Findings) {
         .map(|(shrinks, grows)| *shrinks && !grows)
         .collect();
     let (Some(out), Some(into)) = (
-        going(group, Direction::Out).find(|it| it.effective.parse().is_ok()),
+        going(group, Direction::Out).find(|alarm| alarm.effective.parse().is_ok()),
         going(group, Direction::In).next(),
     ) else {
         return;

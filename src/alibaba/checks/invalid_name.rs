@@ -13,15 +13,15 @@ fn is_allowed(c: char) -> bool {
 fn run(group: &Group, _: &Context, found: &mut Findings) {
     let lists: [Vec<(Id, &str)>; 4] = [
         vec![(0, &group.name)],
-        group.rules.iter().map(|it| (it.id, it.name.as_str())).collect(),
+        group.rules.iter().map(|rule| (rule.id, rule.name.as_str())).collect(),
         // The service gives its own generated tasks longer names than it takes.
         group
             .alarms
             .iter()
-            .filter(|it| !it.name.starts_with("TargetTracking-"))
-            .map(|it| (it.id, it.name.as_str()))
+            .filter(|alarm| !alarm.name.starts_with("TargetTracking-"))
+            .map(|alarm| (alarm.id, alarm.name.as_str()))
             .collect(),
-        group.tasks.iter().map(|it| (it.id, it.name.as_str())).collect(),
+        group.tasks.iter().map(|task| (task.id, task.name.as_str())).collect(),
     ];
     for names in &lists {
         for (index, &(id, name)) in

@@ -102,7 +102,7 @@ fn step_rules(group: &Group) -> impl Iterator<Item = (&Rule, &Steps)> {
 fn absolute(group: &Group, rule: &Rule, offset: f64) -> String {
     group.runner(rule.id).map_or_else(
         || format!("offset {}", words::number(offset)),
-        |(alarm, it)| alarm.watched(it).amount(it.threshold + offset),
+        |(alarm, condition)| alarm.watched(condition).amount(condition.threshold + offset),
     )
 }
 
@@ -131,8 +131,8 @@ fn scheduled_move(group: &Group, direction: Direction) -> bool {
         TaskAction::Set { minimum, maximum, desired } => {
             desired.or(if direction == Direction::Out { *minimum } else { *maximum }).is_some()
         }
-        TaskAction::Run(rule) => group.resolve(rule).and_then(Rule::simple).is_some_and(|it| {
-            it.adjustment == super::Adjustment::Total || Direction::of_change(it.value) == direction
+        TaskAction::Run(rule) => group.resolve(rule).and_then(Rule::simple).is_some_and(|simple| {
+            simple.adjustment == super::Adjustment::Total || Direction::of_change(simple.value) == direction
         }),
     })
 }

@@ -14,7 +14,10 @@ pub const CHECK: Check = Check {
 
 fn run(group: &Group, _: &Context, found: &mut Findings) {
     if !group.rules.is_empty()
-        && !group.notifications.iter().any(|it| it.events.contains(&NotificationType::OutFailed))
+        && !group
+            .notifications
+            .iter()
+            .any(|notification| notification.events.contains(&NotificationType::OutFailed))
     {
         let finding =
             CHECK.code.at(Place::top(Field::Notifications), "Nobody is told when a scale-out fails.", "");

@@ -11,7 +11,9 @@ const PERIOD_COUNT: Limit = Limit::number("number of periods", 1..=i32::MAX as i
 const A_DAY: std::ops::RangeInclusive<i64> = 0..=86_400;
 
 fn run(group: &Group, context: &Context, found: &mut Findings) {
-    let quota = |size: i64| move |it: Finding<Edit>| if size > 0 { it.graded(Severity::Warning) } else { it };
+    let quota = |size: i64| {
+        move |finding: Finding<Edit>| if size > 0 { finding.graded(Severity::Warning) } else { finding }
+    };
     let clamp_all = |_| group.resizing(group.minimum.clamp(0, 2000), group.maximum.clamp(0, 2000));
     found.extend([(Field::Minimum, group.minimum), (Field::Maximum, group.maximum)].into_iter().find_map(
         |(field, size)| {
@@ -34,7 +36,7 @@ fn run(group: &Group, context: &Context, found: &mut Findings) {
     group.rules.iter().for_each(|rule| of_rule(group, rule, found));
     group.alarms.iter().for_each(|alarm| of_alarm(group, alarm, found));
     group.tasks.iter().for_each(|task| of_task(group, task, context, found));
-    for notification in group.notifications.iter().filter(|it| it.events.is_empty()) {
+    for notification in group.notifications.iter().filter(|notification| notification.events.is_empty()) {
         found.push(CHECK.code.at(
             Place::item(notification.id, Field::Events),
             "A notification names no event.",
@@ -123,7 +125,7 @@ fn of_tracking(group: &Group, rule: &Rule, tracking: &Tracking, found: &mut Find
     if group
         .rules
         .iter()
-        .any(|other| other.id < id && other.tracking().is_some_and(|it| it.metric == tracking.metric))
+        .any(|other| other.id < id && other.tracking().is_some_and(|rival| rival.metric == tracking.metric))
     {
         found.push(CHECK.code.at(
             Place::item(id, Field::Metric),
@@ -168,8 +170,8 @@ fn of_alarm(group: &Group, alarm: &Alarm, found: &mut Findings) {
     let place = |field| Place::item(id, field);
     found.extend(within(PERIOD_COUNT, (id, 0), alarm.count, Value::Count));
     found.extend(description(id, &alarm.description, 255));
-    found.extend(alarm.conditions.iter().enumerate().filter_map(|(index, it)| {
-        period(alarm.condition_place(index, Field::Period), it.period, &it.metric)
+    found.extend(alarm.conditions.iter().enumerate().filter_map(|(index, condition)| {
+        period(alarm.condition_place(index, Field::Period), condition.period, &condition.metric)
     }));
     found.extend(
         alarm
@@ -207,9 +209,9 @@ fn of_task(group: &Group, task: &Task, context: &Context, found: &mut Findings) 
     };
     let retry = within(Limit::seconds("retry window", 0..=1800), (id, 0), task.retry, Value::Retry);
     // Older documents allow six hours.
-    found.extend(
-        retry.map(|it| if (0..=21_600).contains(&task.retry) { it.graded(Severity::Warning) } else { it }),
-    );
+    found.extend(retry.map(|finding| {
+        if (0..=21_600).contains(&task.retry) { finding.graded(Severity::Warning) } else { finding }
+    }));
     found.extend(description(id, &task.description, 200));
     found.extend((task.launch_minute() > context.now + 90 * DAY).then(|| {
         at(

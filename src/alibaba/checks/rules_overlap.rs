@@ -5,9 +5,10 @@ pub const CHECK: Check = Check { code: &codes::RULES_OVERLAP, yields_to: &["dead
 
 fn run(group: &Group, _: &Context, found: &mut Findings) {
     for (out, high, into, low) in opposed(group) {
-        let Some(value) =
-            common_value(&[high, low].map(|it| (it.comparison.operator(), it.threshold)), f64::INFINITY)
-        else {
+        let Some(value) = common_value(
+            &[high, low].map(|condition| (condition.comparison.operator(), condition.threshold)),
+            f64::INFINITY,
+        ) else {
             continue;
         };
         let headline = format!(

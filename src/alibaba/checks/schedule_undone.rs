@@ -26,8 +26,8 @@ fn run(group: &Group, context: &Context, found: &mut Findings) {
             TaskAction::Run(rule) => group
                 .resolve(rule)
                 .and_then(Rule::simple)
-                .filter(|it| it.adjustment != Adjustment::Percent)
-                .map(|it| it.adjustment.apply(it.value, None, group.minimum, true)),
+                .filter(|simple| simple.adjustment != Adjustment::Percent)
+                .map(|simple| simple.adjustment.apply(simple.value, None, group.minimum, true)),
         };
         let Some(size) = size.map(|size| size.min(group.maximum)).filter(|size| *size > group.minimum) else {
             continue;
@@ -36,8 +36,10 @@ fn run(group: &Group, context: &Context, found: &mut Findings) {
         let acts_soon = |alarm: &&Alarm| {
             alarm.effective.parse().is_ok_and(|cron| !cron.spans(Span::lasting(next, HOUR)).is_empty())
         };
-        let Some(into) =
-            alarms.iter().filter(|it| it.enabled && group.direction_of(it) == Direction::In).find(acts_soon)
+        let Some(into) = alarms
+            .iter()
+            .filter(|alarm| alarm.enabled && group.direction_of(alarm) == Direction::In)
+            .find(acts_soon)
         else {
             continue;
         };

@@ -14,10 +14,14 @@ pub const CHECK: Check = Check {
 fn run(group: &Group, _: &Context, found: &mut Findings) {
     for (rule, steps) in step_rules(group) {
         let bands = steps.bands(0.0);
-        let top =
-            bands.last().filter(|it| it.high > 0.0 && it.high.is_finite()).map(|it| (it.step, it.high, true));
-        let bottom =
-            bands.first().filter(|it| it.low < 0.0 && it.low.is_finite()).map(|it| (it.step, it.low, false));
+        let top = bands
+            .last()
+            .filter(|band| band.high > 0.0 && band.high.is_finite())
+            .map(|band| (band.step, band.high, true));
+        let bottom = bands
+            .first()
+            .filter(|band| band.low < 0.0 && band.low.is_finite())
+            .map(|band| (band.step, band.low, false));
         for (step, edge, upward) in top.into_iter().chain(bottom) {
             let headline = format!(
                 "No step of {} covers values {} {}.",

@@ -5,8 +5,11 @@ pub const CHECK: Check = Check { code: &codes::UNKNOWN_METRIC, yields_to: &[], r
 
 fn run(group: &Group, _: &Context, found: &mut Findings) {
     for alarm in group.alarms.iter().filter(|alarm| alarm.metric_type == MetricType::System) {
-        for (index, condition) in
-            alarm.conditions.iter().enumerate().filter(|(_, it)| catalogue::find(&it.metric).is_none())
+        for (index, condition) in alarm
+            .conditions
+            .iter()
+            .enumerate()
+            .filter(|(_, condition)| catalogue::find(&condition.metric).is_none())
         {
             let (finding, near) = unknown(
                 alarm.condition_place(index, Field::Metric),
@@ -26,7 +29,10 @@ fn run(group: &Group, _: &Context, found: &mut Findings) {
                 "metric that can be tracked",
                 catalogue::can_be_tracked,
             );
-            let free = !group.rules.iter().any(|other| other.tracking().is_some_and(|it| it.metric == near));
+            let free = !group
+                .rules
+                .iter()
+                .any(|other| other.tracking().is_some_and(|tracking| tracking.metric == near));
             found.push(finding.fix_if(
                 !near.is_empty() && free,
                 format!("Use {near}"),
@@ -42,8 +48,10 @@ fn unknown(
     what: &str,
     allowed: fn(&str) -> bool,
 ) -> (Finding<Edit>, &'static str) {
-    let near =
-        names::nearest(metric, catalogue::METRICS.iter().map(|it| it.name).filter(|name| allowed(name)));
+    let near = names::nearest(
+        metric,
+        catalogue::METRICS.iter().map(|known| known.name).filter(|name| allowed(name)),
+    );
     let detail = near.map_or("For a metric of your own, make it a custom one.".to_owned(), |near| {
         format!("Did you mean “{near}”?")
     });

@@ -131,7 +131,7 @@ impl Cron {
         let days = (range.start + self.offset).div_euclid(DAY)..=(range.end + self.offset).div_euclid(DAY);
         for midnight in days.map(|day| day * DAY).filter(|wall| self.on(time::digits_of(*wall).date())) {
             let moved =
-                of_day.iter().map(|it| Span::lasting(midnight - self.offset + it.start, it.minutes()));
+                of_day.iter().map(|part| Span::lasting(midnight - self.offset + part.start, part.minutes()));
             moved.filter_map(|span| span.overlap(range)).for_each(|span| push_merged(&mut spans, span, ()));
         }
         spans.into_iter().map(|(span, ())| span).collect()

@@ -51,7 +51,7 @@ impl Cron {
         let mut fields = split(text);
         let prefix = fields
             .first()
-            .is_some_and(|it| it.text.to_ascii_uppercase().starts_with("TZ="))
+            .is_some_and(|field| field.text.to_ascii_uppercase().starts_with("TZ="))
             .then(|| fields.remove(0));
         let (form, offset) = match (&prefix, fields.len()) {
             (Some(zone), 6) => {
@@ -69,7 +69,7 @@ impl Cron {
             }
         };
         name(&mut fields, &["second", "minute", "hour", "day", "month", "weekday"]);
-        if let Some(weekday) = fields.get(5).filter(|it| !it.is_open()) {
+        if let Some(weekday) = fields.get(5).filter(|field| !field.is_open()) {
             return Err(weekday.error("must be ?, since an effective period has no documented weekday field"));
         }
         let some_seconds = fields[0].set(Unit::Second)?.len() < 60;

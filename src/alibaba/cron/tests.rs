@@ -7,13 +7,17 @@ fn effective(text: &str, from: &str, days: i64) -> Vec<String> {
     let spans = Cron::effective(text).unwrap().spans(Span::lasting(at(from), days * DAY));
     spans
         .iter()
-        .map(|it| format!("{}-{}", Zone::utc().format(it.start, "%d %H:%M"), Zone::utc().clock(it.end)))
+        .map(|span| format!("{}-{}", Zone::utc().format(span.start, "%d %H:%M"), Zone::utc().clock(span.end)))
         .collect()
 }
 
 fn firings(text: &str, days: i64) -> Vec<String> {
     let spans = Cron::task(text).unwrap().spans(Span::lasting(at("2027-01-01"), days * DAY));
-    spans.iter().flat_map(|it| it.start..it.end).map(|at| Zone::utc().format(at, "%m-%d %H:%M")).collect()
+    spans
+        .iter()
+        .flat_map(|span| span.start..span.end)
+        .map(|at| Zone::utc().format(at, "%m-%d %H:%M"))
+        .collect()
 }
 
 #[test]
@@ -109,7 +113,7 @@ proptest! {
         let text = format!("{minute} {hour} {day} {month} {weekday}");
         let oracle: croner::Cron = text.replace('?', "*").parse().unwrap();
         let range = Span::lasting(first_day * DAY, 40 * DAY);
-        let minutes = |cron: Cron| cron.spans(range).into_iter().flat_map(|it| it.start..it.end).filter(|at| at % 7 == 0).collect::<Vec<_>>();
+        let minutes = |cron: Cron| cron.spans(range).into_iter().flat_map(|span| span.start..span.end).filter(|at| at % 7 == 0).collect::<Vec<_>>();
         let expected: Vec<Minute> = (range.start..range.end).filter(|at| at % 7 == 0 && oracle.is_time_matching(&time::digits_of(*at).and_utc()).unwrap()).collect();
         prop_assert_eq!(&minutes(Cron::task(&text).unwrap()), &expected, "{}", text);
         if weekday == "?" {

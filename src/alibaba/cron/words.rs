@@ -47,10 +47,10 @@ impl Cron {
             _ if spans.len() <= 4 => {
                 format!(
                     "From {}",
-                    words::all(spans.iter().map(|it| format!(
+                    words::all(spans.iter().map(|span| format!(
                         "{} until {}",
-                        TimeOfDay::from_minutes(it.start),
-                        end(it.end)
+                        TimeOfDay::from_minutes(span.start),
+                        end(span.end)
                     )))
                 )
             }

@@ -27,10 +27,10 @@ pub fn tree(group: &Group, only: Option<Id>) -> Value {
         alarms.iter().filter(|alarm| !alarm.enabled).map(|alarm| alarm.name.as_str()).collect();
     without_nulls(json!({
         "ScalingGroup": own_parameters(group),
-        "ScalingRules": rules.iter().map(|it| rule(group, it)).collect::<Value>(),
-        "Alarms": alarms.iter().map(|it| alarm(group, it)).collect::<Value>(),
-        "ScheduledTasks": tasks.iter().map(|it| task(group, it)).collect::<Value>(),
-        "NotificationConfigurations": notifications.iter().map(|it| notification(group, it)).collect::<Value>(),
+        "ScalingRules": rules.iter().map(|item| rule(group, item)).collect::<Value>(),
+        "Alarms": alarms.iter().map(|item| alarm(group, item)).collect::<Value>(),
+        "ScheduledTasks": tasks.iter().map(|item| task(group, item)).collect::<Value>(),
+        "NotificationConfigurations": notifications.iter().map(|item| notification(group, item)).collect::<Value>(),
         "DisabledAlarms": (!disabled.is_empty()).then_some(disabled),
         "InactiveGroup": (!group.active).then_some(true),
     }))
@@ -77,7 +77,7 @@ fn merged<const N: usize>(objects: [Value; N]) -> Value {
     without_nulls(
         objects
             .into_iter()
-            .filter_map(|it| if let Value::Object(members) = it { Some(members) } else { None })
+            .filter_map(|object| if let Value::Object(members) = object { Some(members) } else { None })
             .flatten()
             .collect(),
     )
@@ -142,13 +142,13 @@ pub(super) fn rule(group: &Group, rule: &Rule) -> Value {
 }
 
 pub(super) fn alarm(group: &Group, alarm: &Alarm) -> Value {
-    let condition = |it: &Condition| {
+    let condition = |condition: &Condition| {
         json!({
-            "MetricName": it.metric,
-            "Period": it.period,
-            "Statistics": it.statistic.wire(),
-            "ComparisonOperator": it.comparison.wire(),
-            "Threshold": number(it.threshold),
+            "MetricName": condition.metric,
+            "Period": condition.period,
+            "Statistics": condition.statistic.wire(),
+            "ComparisonOperator": condition.comparison.wire(),
+            "Threshold": number(condition.threshold),
         })
     };
     let conditions = match &alarm.conditions[..] {

@@ -90,9 +90,9 @@ impl<'a> Watcher<'a> {
         assumptions: &Assumptions,
         windows: &mut Vec<WindowSpec>,
     ) -> Result<Self, String> {
-        let test = |it: &Condition| {
-            let window = it.window(alarm, workload, assumptions)?.share(windows);
-            Some((window, it.comparison.operator(), it.threshold))
+        let test = |condition: &Condition| {
+            let window = condition.window(alarm, workload, assumptions)?.share(windows);
+            Some((window, condition.comparison.operator(), condition.threshold))
         };
         let tests = alarm
             .conditions

@@ -125,7 +125,9 @@ fn prepare<'a>(
     group.require_schedule()?;
     let sizes: Vec<i64> = group.desired.into_iter().chain(initial).collect();
     sim::require_sizes("the group", group.minimum, group.maximum, &sizes)?;
-    sim::require_windows(alarms.iter().flat_map(|alarm| &alarm.conditions).map(|it| minutes_of(it.period)))?;
+    sim::require_windows(
+        alarms.iter().flat_map(|alarm| &alarm.conditions).map(|condition| minutes_of(condition.period)),
+    )?;
     let mut windows = Vec::new();
     let watchers = alarms
         .iter()
@@ -285,7 +287,7 @@ impl<'a> Engine<'a> {
                         to,
                         (task.id, 0),
                         Reason::Scheduled,
-                        rule.map(|it| &it.kind),
+                        rule.map(|rule| &rule.kind),
                         log,
                     ));
                 }
@@ -315,7 +317,7 @@ impl<'a> Engine<'a> {
             (Some(_), None) => Err(Rejection::NeedsDesired),
             (None, Some(_)) => Err(Rejection::DesiredIsOff),
             _ if sim::require_sizes("", minimum, maximum, &[]).is_err()
-                || desired.is_some_and(|it| it < minimum || it > maximum) =>
+                || desired.is_some_and(|size| size < minimum || size > maximum) =>
             {
                 Err(Rejection::OutOfOrder)
             }
@@ -369,14 +371,17 @@ impl<'a> Engine<'a> {
             let other = |test: &dyn Fn(&Watcher) -> bool| {
                 (0..self.watchers.len()).find(|at| *at != index && test(&self.watchers[*at]))
             };
-            if let Some(other) =
-                other(&|it| it.direction == Direction::Out && it.state == State::Alarm && it.effective)
-            {
+            if let Some(other) = other(&|watcher| {
+                watcher.direction == Direction::Out && watcher.state == State::Alarm && watcher.effective
+            }) {
                 return Err(Reason::OutInAlarm { other });
             }
             let needs_all = self.assumptions.scale_in_quorum == Quorum::All;
-            if let Some(other) = other(&|it| {
-                needs_all && it.direction == Direction::In && it.state != State::Alarm && it.enabled
+            if let Some(other) = other(&|watcher| {
+                needs_all
+                    && watcher.direction == Direction::In
+                    && watcher.state != State::Alarm
+                    && watcher.enabled
             }) {
                 return Err(Reason::Quorum { other });
             }

@@ -292,7 +292,7 @@ proptest! {
 
     #[test]
     fn sleeping_changes_nothing(
-        runs in prop::collection::vec((1..60usize, prop_oneof![9 => (0..28).prop_map(|it| f64::from(it * 50)), 1 => Just(f64::NAN)]), 5..20),
+        runs in prop::collection::vec((1..60usize, prop_oneof![9 => (0..28).prop_map(|level| f64::from(level * 50)), 1 => Just(f64::NAN)]), 5..20),
         (kind, lag, delay, cooldown) in (0..4usize, 0..4i64, 0..5i64, 0..8i64),
         periods in prop::array::uniform3(prop::sample::select(vec![15, 60, 60, 120, 300])),
         (count, part_time, second_condition) in (1..6i64, any::<bool>(), any::<bool>()),

@@ -17,7 +17,7 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
         if original.scales_like(copy) {
             continue;
         }
-        let starts = copy.recurrence().map(|it| it.window.to_string()).unwrap_or_default();
+        let starts = copy.recurrence().map(|recurrence| recurrence.window.to_string()).unwrap_or_default();
         let headline = format!("The copy of {} that starts {starts} has drifted.", original.title());
         let detail = match (copy.range(), original.range()) {
             _ if copy.rules != original.rules => "Its rules differ.".to_owned(),

@@ -18,8 +18,8 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
         let (paired, quoted) = (*ends, words::quoted(name));
         let set_role = |role: Role| [profile.setting(Value::Role(role))];
         let nameless = format!("An end time points at {quoted}, and no condition has that name.");
-        let starts = profile.recurrence().map(|it| it.window.to_string()).unwrap_or_default();
-        found.push(match (setting.profile(paired), setting.profiles.iter().find(|it| it.name == *name && it.role == Role::Condition)) {
+        let starts = profile.recurrence().map(|recurrence| recurrence.window.to_string()).unwrap_or_default();
+        found.push(match (setting.profile(paired), setting.profiles.iter().find(|profile| profile.name == *name && profile.role == Role::Condition)) {
             (Some(ended), _) => CHECK.code.at(ended.place(Field::End), nameless, format!("It does end {}, but the portal will show it as a separate condition.", ended.title()))
                 .fix("Point it there", set_role(Role::Companion { ends: paired, stray_name: None })),
             (None, Some(named)) => {

@@ -6,7 +6,9 @@ use crate::sim::{Aggregation, Statistic};
 pub const CHECK: Check = Check { code: &codes::DEAD_RULE, yields_to: &[], run };
 
 fn run(setting: &Setting, _: &Context, found: &mut Findings) {
-    for profile in setting.conditions().into_iter().filter(|it| it.is_fixed() && !it.rules.is_empty()) {
+    for profile in
+        setting.conditions().into_iter().filter(|profile| profile.is_fixed() && !profile.rules.is_empty())
+    {
         let headline = format!("The rules of {} can change nothing.", profile.title());
         let finding = CHECK.code.at(
             profile.place(Field::Maximum),
@@ -122,8 +124,8 @@ fn of_rule(setting: &Setting, profile: &Profile, rule: &Rule) -> Option<Finding<
     };
     let mut earlier =
         profile.rules_going(Direction::In).filter(same).filter(|_| rule.direction == Direction::In);
-    let clash = earlier.find(|it| {
-        common_value(&[(it.operator, it.threshold), (rule.operator, rule.threshold)], ceiling).is_none()
+    let clash = earlier.find(|other| {
+        common_value(&[(other.operator, other.threshold), (rule.operator, rule.threshold)], ceiling).is_none()
     })?;
     let detail = format!("It needs every rule, and {} rules out {trigger}.", setting.trigger(clash));
     Some(at(Field::Threshold, "Scale-in can never happen.".to_owned(), detail))

@@ -17,15 +17,19 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
     let recurring: Vec<&Profile> = setting
         .profiles
         .iter()
-        .filter(|it| it.recurrence().is_some_and(|it| !it.window.days.is_empty()))
+        .filter(|profile| profile.recurrence().is_some_and(|recurrence| !recurrence.window.days.is_empty()))
         .collect();
     let plain = setting.profiles.iter().find(|profile| profile.schedule == Schedule::None);
     let Some(default) = plain.filter(|plain| {
-        !recurring.is_empty() && !recurring.iter().any(|it| it.is_companion() && it.scales_like(plain))
+        !recurring.is_empty()
+            && !recurring.iter().any(|profile| profile.is_companion() && profile.scales_like(plain))
     }) else {
         return;
     };
-    if recurring.iter().any(|it| it.recurrence().is_some_and(|it| it.listed.is_some())) {
+    if recurring
+        .iter()
+        .any(|profile| profile.recurrence().is_some_and(|recurrence| recurrence.listed.is_some()))
+    {
         return;
     }
     let headline = match default.rules.is_empty() {
@@ -40,15 +44,16 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
     let mut finding = CHECK.code.at(default.place(Field::Schedule), headline, detail);
 
     if let [only] = recurring[..]
-        && let Some(Weekly { start, length: None, .. }) = only.recurrence().map(|it| it.window)
+        && let Some(Weekly { start, length: None, .. }) =
+            only.recurrence().map(|recurrence| recurrence.window)
     {
         let end = TimeOfDay::new(if start.hour() < 12 { 18 } else { start.hour() + 8 }, 0);
         let give_end = [only.setting(Value::EndTime(Some(end)))];
         finding = finding.fix(format!("Return to it at {end}"), give_end);
     } else if let Some(widest) = recurring
         .iter()
-        .filter(|it| it.rules.is_empty() && !default.rules.is_empty())
-        .max_by_key(|it| it.maximum)
+        .filter(|profile| profile.rules.is_empty() && !default.rules.is_empty())
+        .max_by_key(|profile| profile.maximum)
     {
         let moving = [Edit::TakeRules { heir: widest.id, donor: default.id }, removing(default)];
         finding = finding.fix(format!("Move its rules into {}", widest.title()), moving);

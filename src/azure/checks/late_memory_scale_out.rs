@@ -15,7 +15,7 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
     for profile in on_ladder(setting) {
         for Pair { out, .. } in pairs(profile)
             .iter()
-            .filter(|it| is_memory(setting, it.out) && it.out.is_plain() && it.out.threshold > 60.0)
+            .filter(|pair| is_memory(setting, pair.out) && pair.out.is_plain() && pair.out.threshold > 60.0)
         {
             let headline = format!("Scale-out waits for {}.", setting.trigger(out));
             let finding = CHECK.code.at(

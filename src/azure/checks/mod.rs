@@ -161,7 +161,7 @@ fn pairs(profile: &Profile) -> Vec<Pair<'_>> {
     };
     let outs = profile
         .rules_going(Direction::Out)
-        .filter(|out| lowest(out, Direction::Out).is_some_and(|it| it.id == out.id));
+        .filter(|out| lowest(out, Direction::Out).is_some_and(|first| first.id == out.id));
     let pair = |out| {
         let into = lowest(out, Direction::In);
         Pair { out, into, place: profile.rule_place(into.unwrap_or(out), Field::Threshold) }
@@ -197,8 +197,8 @@ fn handovers<'a>(setting: &'a Setting, context: &Context) -> Vec<Handover<'a>> {
     let dated = setting
         .profiles
         .iter()
-        .filter_map(|it| it.dates().map(|dates| dates.span()))
-        .flat_map(|it| [it.start, it.end]);
+        .filter_map(|profile| profile.dates().map(|dates| dates.span()))
+        .flat_map(|span| [span.start, span.end]);
     let around = dated.filter(|at| *at > context.now).map(|at| Span::new(at - 60, at + 60));
     let mut all = Vec::new();
     for range in [Span::lasting(context.now, 2 * WEEK)].into_iter().chain(around) {
@@ -231,9 +231,12 @@ impl Handover<'_> {
 
 /// Where the windows and the profiles disagree: over a fortnight on one clock, or a year on several.
 fn mismatch(setting: &Setting, context: &Context) -> Option<(Span, u32, u32)> {
-    let mut zones: Vec<_> = setting.profiles.iter().filter_map(|it| Some(&it.recurrence()?.zone)).collect();
-    let has_ends =
-        setting.profiles.iter().any(|it| it.recurrence().is_some_and(|it| it.window.length.is_some()));
+    let mut zones: Vec<_> =
+        setting.profiles.iter().filter_map(|profile| Some(&profile.recurrence()?.zone)).collect();
+    let has_ends = setting
+        .profiles
+        .iter()
+        .any(|profile| profile.recurrence().is_some_and(|recurrence| recurrence.window.length.is_some()));
     zones.dedup();
     let range = Span::lasting(context.now, if zones.len() > 1 { time::YEAR } else { 2 * WEEK });
     // Far past Azure's 20 profiles there is an error already, and the comparison would be slow.

@@ -13,8 +13,8 @@ pub const CHECK: Check = Check {
 };
 
 fn run(setting: &Setting, _: &Context, found: &mut Findings) {
-    for profile in
-        on_ladder(setting).filter(|it| !it.rules_going(Direction::Out).any(|rule| is_memory(setting, rule)))
+    for profile in on_ladder(setting)
+        .filter(|profile| !profile.rules_going(Direction::Out).any(|rule| is_memory(setting, rule)))
     {
         let metric = catalogue::metrics(Kind::ServiceBus)[1].name.to_owned();
         let out = Rule { metric, threshold: 60.0, ..setting.new_rule(Direction::Out) };

@@ -44,7 +44,9 @@ fn whole_setting(setting: &Setting, found: &mut Findings) {
         let headline = format!("The namespace has {} partitions.", setting.target.partitions);
         found.push(CHECK.code.at(Place::top(Field::Partitions), headline, "It can have 1, 2 or 4."));
     }
-    let Some(predictive) = setting.predictive.filter(|it| it.mode != PredictiveMode::Disabled) else {
+    let Some(predictive) =
+        setting.predictive.filter(|predictive| predictive.mode != PredictiveMode::Disabled)
+    else {
         return;
     };
     let is_untold =
@@ -64,8 +66,8 @@ fn whole_setting(setting: &Setting, found: &mut Findings) {
         );
     }
     let set = |seconds| [Edit::Set(TOP, Value::LookAhead(Some(seconds)))];
-    found.extend(predictive.look_ahead.and_then(|it| {
-        Limit::seconds("look-ahead time", 60..=HOUR).check(Place::top(Field::LookAhead), it, set)
+    found.extend(predictive.look_ahead.and_then(|ahead| {
+        Limit::seconds("look-ahead time", 60..=HOUR).check(Place::top(Field::LookAhead), ahead, set)
     }));
 }
 
@@ -122,8 +124,9 @@ fn of_rule(profile: &Profile, rule: &Rule, found: &mut Findings) {
         limit.check(place, present, |nearest| [profile.setting_rule(rule, value(nearest))])
     };
     // Microsoft's own logs show windows of one and two minutes at work, and Terraform allows a value of 0.
-    let doubtful =
-        |lenient: bool| move |it: Finding<Edit>| if lenient { it.graded(Severity::Warning) } else { it };
+    let doubtful = |lenient: bool| {
+        move |finding: Finding<Edit>| if lenient { finding.graded(Severity::Warning) } else { finding }
+    };
     let grain = check(Limit::seconds("time grain", 60..=12 * HOUR), rule.grain, Value::Grain);
     let shortest = rule.grain.clamp(300, 12 * HOUR);
     let window = check(Limit::seconds("window", shortest..=12 * HOUR), rule.window, Value::Window);

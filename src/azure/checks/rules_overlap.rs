@@ -11,7 +11,11 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
                 profile.rules_going(Direction::In).filter(|other| other.measures_like(into)).collect();
             let both = |out: &Rule| {
                 common_value(
-                    &alike.iter().chain([&out]).map(|it| (it.operator, it.threshold)).collect::<Vec<_>>(),
+                    &alike
+                        .iter()
+                        .chain([&out])
+                        .map(|rule| (rule.operator, rule.threshold))
+                        .collect::<Vec<_>>(),
                     f64::INFINITY,
                 )
             };

@@ -15,10 +15,9 @@ const LONGEST: i64 = 5;
 
 fn run(setting: &Setting, context: &Context, found: &mut Findings) {
     let mut reported = Vec::new();
-    for sliver in handovers(setting, context)
-        .iter()
-        .filter(|it| it.minutes <= LONGEST && setting.is_default(setting.condition_of(it.to)))
-    {
+    for sliver in handovers(setting, context).iter().filter(|handover| {
+        handover.minutes <= LONGEST && setting.is_default(setting.condition_of(handover.to))
+    }) {
         let (before, minutes) = (setting.condition_of(sliver.from), sliver.minutes);
         if before.scales_like(sliver.to) || reported.contains(&before.id) {
             continue;

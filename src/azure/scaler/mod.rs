@@ -314,7 +314,7 @@ impl Plan {
 
 impl PlannedProfile {
     pub(super) fn cooldown_of(&self, rule: Id) -> Option<usize> {
-        self.outs.iter().chain(&self.ins).find(|it| it.id == rule).map(|rule| rule.cooldown)
+        self.outs.iter().chain(&self.ins).find(|own| own.id == rule).map(|rule| rule.cooldown)
     }
 }
 

@@ -18,7 +18,7 @@ fn read(rule: &Rule, values: &[f64], size: i64, t: usize, lag: usize) -> Option<
     let mut grains = Vec::new();
     for close in (end - length + 1..=end).filter(|close| close % grain == 0) {
         let samples: Vec<f64> =
-            values[close - grain..close].iter().copied().filter(|it| !it.is_nan()).collect();
+            values[close - grain..close].iter().copied().filter(|sample| !sample.is_nan()).collect();
         grains.extend((!samples.is_empty()).then(|| match rule.statistic {
             Statistic::Average => sum(&samples) / samples.len() as f64,
             Statistic::Min => least(&samples),
@@ -46,7 +46,8 @@ fn wanted(
     value: &dyn Fn(&Rule) -> Option<f64>,
     since: usize,
 ) -> i64 {
-    let holds = |rule: &Rule| value(rule).is_some_and(|it| rule.operator.holds(it, rule.threshold));
+    let holds =
+        |rule: &Rule| value(rule).is_some_and(|observed| rule.operator.holds(observed, rule.threshold));
     let cooled = |rule: &Rule| since >= rule.cooldown as usize / 60;
     let result = |rule: &Rule, sign: i64| match rule.action {
         Action::ChangeCount => size + sign * rule.value,
@@ -56,7 +57,7 @@ fn wanted(
         Action::NextSize => (size as f64 * 2f64.powi(sign as i32)) as i64,
     };
     let (outs, ins): (Vec<&Rule>, Vec<&Rule>) =
-        profile.rules.iter().partition(|it| it.direction == Direction::Out);
+        profile.rules.iter().partition(|rule| rule.direction == Direction::Out);
     let missing = profile.rules.iter().any(|rule| value(rule).is_some_and(f64::is_nan));
     if size < profile.minimum || size > profile.maximum {
         size.clamp(profile.minimum, profile.maximum)
@@ -64,16 +65,16 @@ fn wanted(
         profile.default
     } else if outs.iter().any(|rule| holds(rule)) {
         outs.iter()
-            .filter(|it| holds(it) && cooled(it))
-            .map(|it| result(it, 1))
+            .filter(|rule| holds(rule) && cooled(rule))
+            .map(|rule| result(rule, 1))
             .fold(size, i64::max)
             .min(profile.maximum)
     } else if !missing && !ins.is_empty() && ins.iter().all(|rule| holds(rule) && cooled(rule)) {
         let intended = ins.iter().map(|rule| result(rule, -1)).fold(profile.minimum, i64::max);
         let flaps = |to: i64| {
-            outs.iter().any(|it| {
-                value(it)
-                    .is_some_and(|value| it.operator.holds(value * size as f64 / to as f64, it.threshold))
+            outs.iter().any(|rule| {
+                value(rule)
+                    .is_some_and(|value| rule.operator.holds(value * size as f64 / to as f64, rule.threshold))
             })
         };
         (intended..size)

@@ -33,7 +33,7 @@ fn activities(
         .unwrap()
         .trace
         .activities()
-        .map(|it| (it.at, it.to))
+        .map(|event| (event.at, event.to))
         .collect()
 }
 
@@ -128,7 +128,7 @@ fn c1_c2_each_rule_waits_its_own_cooldown() {
             .events
             .iter()
             .zip(run.reasons)
-            .map(|(it, reason)| (it.at - 1, it.to, reason))
+            .map(|(event, reason)| (event.at - 1, event.to, reason))
             .collect::<Vec<_>>()
     };
     let (high, low) = (Fired { value: 90.0 }, Fired { value: 10.0 });
@@ -244,7 +244,10 @@ fn p8_a_schedule_jumps_the_whole_ladder_in_one_action() {
             .unwrap();
     let expected: Vec<_> =
         (0..5).flat_map(|day| [(day * 1440 + 360, 1, 16), (day * 1440 + 1260, 16, 1)]).collect();
-    assert_eq!(run.trace.events.iter().map(|it| (it.at, it.from, it.to)).collect::<Vec<_>>(), expected);
+    assert_eq!(
+        run.trace.events.iter().map(|event| (event.at, event.from, event.to)).collect::<Vec<_>>(),
+        expected
+    );
     assert_eq!(run.reasons, [ToBound; 10]);
 }
 
@@ -271,7 +274,7 @@ fn exact_counts_and_percentages_round_as_assumed() {
 fn lag_and_delay_shift_the_decision_and_its_effect() {
     let load = workload(vec![track("CpuPercentage", Answer::Fixed, &[(20, 90.0)])]);
     let run = simulate(&wide(&["cpu > 70 +1 c1"]), &load, &Assumptions::new(5, 0.0), Some(1)).unwrap();
-    assert_eq!(run.trace.activities().map(|it| it.at).collect::<Vec<_>>(), [15, 18]);
+    assert_eq!(run.trace.activities().map(|event| event.at).collect::<Vec<_>>(), [15, 18]);
     assert_eq!(run.trace.sizes[17..], [1, 2, 2]);
 }
 

@@ -14,7 +14,10 @@ fn base() -> Setting {
 /// Each change of condition in UTC, from a Monday.
 fn week(setting: &Setting, monday: &str) -> Vec<String> {
     let spans = setting.timetable(Span::lasting(at(monday), WEEK)).unwrap().spans;
-    spans.iter().map(|it| format!("{} {}", Zone::utc().format(it.when.start, "%a %H:%M"), it.name)).collect()
+    spans
+        .iter()
+        .map(|entry| format!("{} {}", Zone::utc().format(entry.when.start, "%a %H:%M"), entry.name))
+        .collect()
 }
 
 fn reopened(setting: &Setting) -> Setting {
@@ -92,8 +95,13 @@ fn an_edit_to_the_default_reaches_every_copy_and_removal_restores_it() {
         "UTC",
     );
     setting.edit(1, |default| default.maximum = 7);
-    assert_eq!(setting.profiles.iter().filter(|it| it.is_companion() && it.maximum == 7).count(), 2);
-    while let Some(id) = setting.profiles.iter().find(|it| it.maximum == 5).map(|it| it.id) {
+    assert_eq!(
+        setting.profiles.iter().filter(|profile| profile.is_companion() && profile.maximum == 7).count(),
+        2
+    );
+    while let Some(id) =
+        setting.profiles.iter().find(|profile| profile.maximum == 5).map(|profile| profile.id)
+    {
         setting.remove_condition(id);
     }
     assert!(matches!(
@@ -139,27 +147,27 @@ proptest! {
         let mut setting = base();
         for (index, (window, _)) in asked.iter().enumerate() {
             let id = setting.add_window(&format!("W{index}"), *window, ZONES[windows[index].3].0);
-            setting.edit(id, |it| it.maximum = 10 + index as i64);
+            setting.edit(id, |profile| profile.maximum = 10 + index as i64);
         }
         let starts = |window: Weekly, offset: i64, at: Minute| window.days.has(Days::day_at(at + offset)) && (at + offset) % DAY == window.start.minutes();
         let range = Span::lasting(at("2027-01-11"), WEEK);
-        let tie = (range.start..range.end).step_by(30).any(|at| asked.iter().filter(|(it, offset)| starts(*it, *offset, at)).count() > 1);
+        let tie = (range.start..range.end).step_by(30).any(|at| asked.iter().filter(|(window, offset)| starts(*window, *offset, at)).count() > 1);
         prop_assume!(!tie);
         let exported = reopened(&setting);
         let grid = setting.timetable(range).unwrap().spans;
         let reported = first_mismatch(&setting, range).is_some();
         let mut as_asked = true;
         for now in (range.start..range.end).step_by(30) {
-            let azure = latest(now, |at| exported.profiles.iter().find(|profile| profile.recurrence().is_some_and(|it| {
-                starts(it.window, ZONES.iter().find(|(name, _)| *name == it.zone).unwrap().1, at)
+            let azure = latest(now, |at| exported.profiles.iter().find(|profile| profile.recurrence().is_some_and(|recurrence| {
+                starts(recurrence.window, ZONES.iter().find(|(name, _)| *name == recurrence.zone).unwrap().1, at)
             }))).unwrap();
-            let shown = grid.iter().find(|it| it.when.contains(now)).unwrap();
+            let shown = grid.iter().find(|entry| entry.when.contains(now)).unwrap();
             prop_assert_eq!(&azure.name, &shown.name);
-            let open = |at| asked.iter().position(|(it, offset)| starts(*it, *offset, at) && now < at + i64::from(it.length.unwrap()));
+            let open = |at| asked.iter().position(|(window, offset)| starts(*window, *offset, at) && now < at + i64::from(window.length.unwrap()));
             as_asked &= azure.maximum == latest(now, open).map_or(3, |index| 10 + index as i64);
         }
         // Only a zone whose clocks move can make the week inexpressible, and then it must be reported.
         prop_assert_eq!(as_asked, !reported);
-        prop_assert!(as_asked || windows.iter().any(|it| it.3 == 2));
+        prop_assert!(as_asked || windows.iter().any(|window| window.3 == 2));
     }
 }

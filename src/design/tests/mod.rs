@@ -90,9 +90,12 @@ fn a_run_past_the_limits_is_refused_with_the_limit() {
         change(&mut design);
         design.run().err().unwrap()
     };
-    assert!(refusal(|it| it.load.minutes = 400 * DAY + 1).contains("400 days"));
-    assert!(refusal(|it| it.policy.azure_mut().profiles[0].rules[0].window = 8 * 86_400).contains("7 days"));
-    assert!(refusal(|it| it.policy.azure_mut().profiles[0].maximum = 1 << 40).contains("100000"));
+    assert!(refusal(|design| design.load.minutes = 400 * DAY + 1).contains("400 days"));
+    assert!(
+        refusal(|design| design.policy.azure_mut().profiles[0].rules[0].window = 8 * 86_400)
+            .contains("7 days")
+    );
+    assert!(refusal(|design| design.policy.azure_mut().profiles[0].maximum = 1 << 40).contains("100000"));
 }
 
 #[test]
@@ -141,7 +144,7 @@ fn the_articles_template_climbs_and_descends_with_its_cpu_condition_on_wednesday
     let wednesday = Span::lasting(design.load.span().start + 2 * DAY, DAY);
     let spans = design.policy.timetable(wednesday).unwrap().spans;
     assert_eq!(
-        spans.iter().map(|it| it.name.as_str()).collect::<Vec<_>>(),
+        spans.iter().map(|entry| entry.name.as_str()).collect::<Vec<_>>(),
         ["Scale Out at 75% CPU and Scale In at 25% CPU"]
     );
     let mut walked = sizes(&design)[2 * DAY as usize..3 * DAY as usize].to_vec();

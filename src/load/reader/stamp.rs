@@ -136,8 +136,10 @@ impl Stamp {
 
 /// The unit is told by size. Each covers 1973 to 5138.
 pub fn epoch_seconds(number: f64) -> Option<i64> {
-    let seconds =
-        [1.0, 1e3, 1e6, 1e9].map(|unit| number / unit).into_iter().find(|it| (1e8..1e11).contains(it))?;
+    let seconds = [1.0, 1e3, 1e6, 1e9]
+        .map(|unit| number / unit)
+        .into_iter()
+        .find(|seconds| (1e8..1e11).contains(seconds))?;
     Some(seconds as i64)
 }
 

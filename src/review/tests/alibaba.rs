@@ -60,8 +60,8 @@ fn monthly(repeat: Repeat) -> Group {
 pub fn cases() -> Vec<Case> {
     let up = |bands: &[_]| steps(60.0, Comparison::AtLeast, bands);
     let track = |metric: &str| {
-        with(|it| {
-            _ = it.add_rule(
+        with(|group| {
+            _ = group.add_rule(
                 "track",
                 RuleKind::Tracking(Tracking {
                     metric_type: MetricType::Custom,
@@ -76,8 +76,9 @@ pub fn cases() -> Vec<Case> {
         (ten_percent_of_two(), "dead-rule", &["at 2 instances", "Move at least 1"]),
         (up(&[(Some(0.0), Some(10.0), 0), (Some(10.0), None, 2)]), "dead-rule", &["Step 1", "adds 0"]),
         (
-            with(|it| {
-                _ = it.add_rule("track", RuleKind::Tracking(Tracking { target: 120.0, ..Default::default() }))
+            with(|group| {
+                _ = group
+                    .add_rule("track", RuleKind::Tracking(Tracking { target: 120.0, ..Default::default() }))
             }),
             "dead-rule",
             &["120%"],
@@ -121,7 +122,7 @@ pub fn cases() -> Vec<Case> {
         (scheduled("America/New_York", NOW), "cron-drifts-with-dst", &["from 14 March 2027"]),
         (effective("daily 09:00-18:00", "Asia/Shanghai"), "grows-only-part-time", &["From 18:00 to 09:00"]),
         (
-            with(|it| it.alarms[0].effective = Effective::typed("* * 1-9 * * ?")),
+            with(|group| group.alarms[0].effective = Effective::typed("* * 1-9 * * ?")),
             "cron-zone-implicit",
             &["Write TZ=+08 * * 1-9 * * ?"],
         ),
@@ -130,39 +131,47 @@ pub fn cases() -> Vec<Case> {
         (up(&[(Some(0.0), Some(10.0), 1), (Some(15.0), None, 3)]), "step-gap", &["70% to 75%"]),
         (up(&[(Some(0.0), Some(20.0), 1), (Some(15.0), None, 3)]), "step-overlap", &["from 75%"]),
         (up(&[(Some(0.0), Some(10.0), 1)]), "step-open-end", &["from 70%"]),
-        (with(|it| it.minimum = 30), "capacity-order", &[]),
-        (with(|it| it.cooldown = 90_000), "out-of-range", &["25 h"]),
-        (with(|it| it.alarms[0].effective = Effective::typed("* * 25 * *")), "out-of-range", &["hour field"]),
-        (with(|it| it.rules[0].name = "add steps!".into()), "invalid-name", &["Name it add-steps"]),
+        (with(|group| group.minimum = 30), "capacity-order", &[]),
+        (with(|group| group.cooldown = 90_000), "out-of-range", &["25 h"]),
         (
-            with(|it| it.alarms[0].conditions[0].metric = "CPUUtilisation".into()),
+            with(|group| group.alarms[0].effective = Effective::typed("* * 25 * *")),
+            "out-of-range",
+            &["hour field"],
+        ),
+        (with(|group| group.rules[0].name = "add steps!".into()), "invalid-name", &["Name it add-steps"]),
+        (
+            with(|group| group.alarms[0].conditions[0].metric = "CPUUtilisation".into()),
             "unknown-metric",
             &["“CpuUtilization”"],
         ),
-        (with(|it| it.alarms[0].rules = vec![RuleRef::Absent("gone".into())]), "missing-rule", &["“gone”"]),
         (
-            with(|it| it.alarms[0].metric_type = MetricType::Custom),
+            with(|group| group.alarms[0].rules = vec![RuleRef::Absent("gone".into())]),
+            "missing-rule",
+            &["“gone”"],
+        ),
+        (
+            with(|group| group.alarms[0].metric_type = MetricType::Custom),
             "custom-metric-incomplete",
             &["application group"],
         ),
         (
-            with(|it| it.alarms[0].conditions[0].metric = "TcpConnection".into()),
+            with(|group| group.alarms[0].conditions[0].metric = "TcpConnection".into()),
             "custom-metric-incomplete",
             &["Add state = TCP_TOTAL"],
         ),
-        (with(|it| it.alarms[1].enabled = false), "disabled", &["cpu-low"]),
-        (with(|it| it.alarms[0].conditions[0].threshold = 120.0), "dead-rule", &["at least 120%"]),
+        (with(|group| group.alarms[1].enabled = false), "disabled", &["cpu-low"]),
+        (with(|group| group.alarms[0].conditions[0].threshold = 120.0), "dead-rule", &["at least 120%"]),
         (simple((1, 3), Adjustment::Percent, 10), "dead-rule", &["Move at least 1"]),
         (simple((1, 5), Adjustment::Quantity, 1), "never-scales-in", &["4 instances"]),
         (simple((1, 5), Adjustment::Quantity, -1), "never-scales-out", &[]),
         (simple((1, 5), Adjustment::Quantity, 1), "noisy-trigger", &["1 min"]),
-        (with(|it| it.alarms[1].conditions[0].threshold = 70.0), "rules-overlap", &["At 65%"]),
-        (with(|it| it.alarms[1].conditions[0].threshold = 50.0), "flapping", &["5 to 4 below 48%"]),
+        (with(|group| group.alarms[1].conditions[0].threshold = 70.0), "rules-overlap", &["At 65%"]),
+        (with(|group| group.alarms[1].conditions[0].threshold = 50.0), "flapping", &["5 to 4 below 48%"]),
         (track("TotalRequests"), "poor-tracking-metric", &[]),
         (track("LatencyMs"), "poor-tracking-metric", &[]),
-        (with(|it| it.alarms[0].conditions[0].metric = "MemoryUtilization".into()), "needs-agent", &[]),
+        (with(|group| group.alarms[0].conditions[0].metric = "MemoryUtilization".into()), "needs-agent", &[]),
         (article(), "no-failure-notification", &[]),
-        (with(|it| _ = it.add_rule("guess", RuleKind::Kept(Default::default()))), "not-simulated", &[]),
+        (with(|group| _ = group.add_rule("guess", RuleKind::Kept(Default::default()))), "not-simulated", &[]),
     ];
     cases.into_iter().map(|(group, code, words)| (Policy::Alibaba(group), code, words)).collect()
 }
@@ -175,10 +184,13 @@ fn each_fault_is_found_and_its_fixes_work() {
 #[test]
 fn a_split_period_covers_exactly_what_was_asked() {
     let mut design = design(Policy::Alibaba(effective("daily 09:30-18:15", "Asia/Shanghai")));
-    let finding = findings(&design, false).into_iter().find(|it| it.code == "cron-approximate").unwrap();
+    let finding =
+        findings(&design, false).into_iter().find(|finding| finding.code == "cron-approximate").unwrap();
     design.apply(finding.fixes[0].edits.clone(), at(NOW)).unwrap();
     let spans = design.policy().timetable(crate::time::Span::lasting(at(NOW), DAY)).unwrap().spans;
-    let minutes =
-        spans.iter().filter(|it| it.name.starts_with("cpu-high")).flat_map(|it| it.when.start..it.when.end);
+    let minutes = spans
+        .iter()
+        .filter(|entry| entry.name.starts_with("cpu-high"))
+        .flat_map(|entry| entry.when.start..entry.when.end);
     assert!(minutes.eq(at("2027-01-01 01:30")..at("2027-01-01 10:15")));
 }

@@ -41,7 +41,7 @@ pub fn cases() -> Vec<Case> {
     let sound = || plan([2, 8, 2], &["cpu > 70 +1 c30", "cpu < 25 -1"]);
     let office = || sound().with_window("Office", [8; 3], "Mon-Fri 08:00-17:00", "UTC");
     let rule = |setting, change: fn(&mut crate::azure::Rule)| {
-        changed(setting, |it| change(&mut it.profiles[0].rules[0]))
+        changed(setting, |setting| change(&mut setting.profiles[0].rules[0]))
     };
     let nested = sound().with_window("Day", [5; 3], "Mon 08:00-18:00", "UTC").with_window(
         "Lunch",
@@ -64,14 +64,17 @@ pub fn cases() -> Vec<Case> {
         ),
         /* 3 */
         (
-            reread(&office(), |it| it["profiles"][0]["name"] = json!(r#"{"name":"Base","for":"Gone"}"#)),
+            reread(&office(), |properties| {
+                properties["profiles"][0]["name"] = json!(r#"{"name":"Base","for":"Gone"}"#)
+            }),
             "dangling-companion",
             &["“Gone”", "It does end “Office”"],
         ),
         /* 4 */
         (
-            reread(&problem_1(), |it| {
-                (start_of(it, 1)["hours"], start_of(it, 1)["minutes"]) = (json!([7, 19]), json!([0, 30]))
+            reread(&problem_1(), |properties| {
+                (start_of(properties, 1)["hours"], start_of(properties, 1)["minutes"]) =
+                    (json!([7, 19]), json!([0, 30]))
             }),
             "out-of-range",
             &["Run from 07:00 to 19:30"],
@@ -89,8 +92,8 @@ pub fn cases() -> Vec<Case> {
         ),
         /* 6 */
         (
-            changed(sound().with_dates("Once", [2, 6, 2], ["2020-01-01", "2020-01-02"], "UTC"), |it| {
-                drop(it.profiles.remove(0))
+            changed(sound().with_dates("Once", [2, 6, 2], ["2020-01-01", "2020-01-02"], "UTC"), |setting| {
+                drop(setting.profiles.remove(0))
             }),
             "expired-schedule",
             &["No profile applies now"],
@@ -104,7 +107,9 @@ pub fn cases() -> Vec<Case> {
         /* 7 */ (bus([1, 6, 1], &[]), "size-not-on-ladder", &["maximum", "1, 2, 4, 8 and 16"]),
         /* 9 */
         (
-            changed(bus([1, 8, 1], &[]), |it| (it.target.declared, it.target.capacity) = (true, Some(1))),
+            changed(bus([1, 8, 1], &[]), |setting| {
+                (setting.target.declared, setting.target.capacity) = (true, Some(1))
+            }),
             "redeploy-resets-capacity",
             &["from 8 to 1", "Export the setting alone"],
         ),
@@ -139,23 +144,24 @@ pub fn cases() -> Vec<Case> {
             "stale-window",
             &["cooldown is 5 min", "takes 27 min"],
         ),
-        /* 18 */ (changed(sound(), |it| it.enabled = None), "disabled", &["leaves out “enabled”"]),
+        /* 18 */
+        (changed(sound(), |setting| setting.enabled = None), "disabled", &["leaves out “enabled”"]),
         /* 19 */
         (
-            reread(&sound(), |it| it["enable"] = it["enabled"].take()),
+            reread(&sound(), |properties| properties["enable"] = properties["enabled"].take()),
             "unknown-key",
             &["Did you mean “enabled”?"],
         ),
         /* 20 */
         (
-            rule(plan([1, 8, 1], &["HttpQueueLength > 200 +=6"]), |it| it.direction = Direction::None),
+            rule(plan([1, 8, 1], &["HttpQueueLength > 200 +=6"]), |rule| rule.direction = Direction::None),
             "dead-rule",
             &["no direction", "Increase"],
         ),
         /* 22 */
         (
-            rule(plan([1, 8, 1], &["MessageCount < 20 -1 each"]), |it| {
-                it.resource =
+            rule(plan([1, 8, 1], &["MessageCount < 20 -1 each"]), |rule| {
+                rule.resource =
                     "/subscriptions/s/resourceGroups/g/providers/Microsoft.ServiceBus/namespaces/n/queues/q"
                         .into()
             }),
@@ -168,7 +174,7 @@ pub fn cases() -> Vec<Case> {
         (plan([4, 10, 2], &[]), "capacity-order", &["below its minimum", "Make the default 4"]),
         /* 26 */
         (
-            rule(sound(), |it| it.metric = "Percentage CPU".into()),
+            rule(sound(), |rule| rule.metric = "Percentage CPU".into()),
             "unknown-metric",
             &["Did you mean “CpuPercentage”?"],
         ),
@@ -201,25 +207,29 @@ pub fn cases() -> Vec<Case> {
         (plan([9, 3, 5], &[]), "capacity-order", &["Swap them"]),
         (plan([1, 8, 1], &["cpu > 70 +1 w900 c0"]), "out-of-range", &["window is 15 h", "5 min to 12 h"]),
         (
-            changed(sound(), |it| {
+            changed(sound(), |setting| {
                 (0..10).for_each(|hour| {
-                    _ = it.add_window("W", weekly(&format!("Mon {hour}:00-{hour}:30")), "UTC")
+                    _ = setting.add_window("W", weekly(&format!("Mon {hour}:00-{hour}:30")), "UTC")
                 })
             })
             .with_window("One more", [2; 3], "Tue 1:00-2:00", "UTC"),
             "out-of-range",
             &["needs 22 profiles"],
         ),
-        (changed(sound(), |it| it.emails.push("ops".into())), "invalid-name", &["not an e-mail address"]),
+        (
+            changed(sound(), |setting| setting.emails.push("ops".into())),
+            "invalid-name",
+            &["not an e-mail address"],
+        ),
         (
             sound().with_window("A", [8; 3], "Mon 08:00-09:00", "Europe/Berlin"),
             "unknown-time-zone",
             &["Use W. Europe Standard Time"],
         ),
-        (changed(sound(), |it| it.email_administrator = true), "retired-admin-email", &[]),
+        (changed(sound(), |setting| setting.email_administrator = true), "retired-admin-email", &[]),
         (
-            changed(sound(), |it| {
-                it.webhooks.push(Webhook { uri: "HTTP://example.com".into(), properties: Vec::new() })
+            changed(sound(), |setting| {
+                setting.webhooks.push(Webhook { uri: "HTTP://example.com".into(), properties: Vec::new() })
             }),
             "insecure-webhook",
             &[],
@@ -233,22 +243,24 @@ pub fn cases() -> Vec<Case> {
             &["all year"],
         ),
         (
-            changed(office().with_window("B", [8; 3], "Sat 08:00-09:00", "UTC"), |it| {
-                it.profiles[3].maximum = 4
+            changed(office().with_window("B", [8; 3], "Sat 08:00-09:00", "UTC"), |setting| {
+                setting.profiles[3].maximum = 4
             }),
             "companions-differ",
             &["2–4"],
         ),
         (
-            reread(&sound().with_window("Night", [8; 3], "Mon-Fri 22:00-06:00", "UTC"), |it| {
-                start_of(it, 0)["days"] = start_of(it, 1)["days"].clone()
+            reread(&sound().with_window("Night", [8; 3], "Mon-Fri 22:00-06:00", "UTC"), |properties| {
+                start_of(properties, 0)["days"] = start_of(properties, 1)["days"].clone()
             }),
             "dangling-companion",
             &["overnight"],
         ),
         (problem_1().with_window("Other", [2; 3], "Mon 07:00", "UTC"), "schedule-tie", &["Mon 07:00"]),
         (
-            reread(&nested, |it| it["profiles"][3]["name"] = json!(r#"{"name":"Default","for":"Lunch"}"#)),
+            reread(&nested, |properties| {
+                properties["profiles"][3]["name"] = json!(r#"{"name":"Default","for":"Lunch"}"#)
+            }),
             "window-cut-short",
             &["Mon 14:00"],
         ),
@@ -266,14 +278,16 @@ pub fn cases() -> Vec<Case> {
         (bus([1, 8, 1], &["mem > 75 +next"]), "late-memory-scale-out", &[]),
         (bus([1, 8, 1], &["cpu > 80 +next", "cpu < 40 -next"]), "narrow-threshold-gap", &["Scale in at 35%"]),
         (bus([1, 8, 1], &["mem > 60 +next", "cpu < 25 -next"]), "memory-blocks-scale-in", &["above 30%"]),
-        (changed(sound(), |it| it.target.assumed = true), "target-assumed", &[]),
+        (changed(sound(), |setting| setting.target.assumed = true), "target-assumed", &[]),
         (
-            reread(&sound(), |it| it["targetResourceUri"] = Value::Null),
+            reread(&sound(), |properties| properties["targetResourceUri"] = Value::Null),
             "missing-field",
             &["targetResourceUri", "That is right"],
         ),
         (
-            reread(&sound(), |it| it["profiles"][0]["rules"][0]["scaleAction"]["cooldown"] = json!("P1DT")),
+            reread(&sound(), |properties| {
+                properties["profiles"][0]["rules"][0]["scaleAction"]["cooldown"] = json!("P1DT")
+            }),
             "invalid-value",
             &["P1DT"],
         ),
@@ -308,9 +322,9 @@ pub fn cases() -> Vec<Case> {
             &["Deploy it as Premium"],
         ),
         (
-            changed(sound(), |it| {
-                it.target.rival =
-                    Some(Rival { name: "other".into(), target: it.target.id.clone(), is_deployed: true })
+            changed(sound(), |setting| {
+                setting.target.rival =
+                    Some(Rival { name: "other".into(), target: setting.target.id.clone(), is_deployed: true })
             }),
             "one-setting-per-target",
             &["other"],
@@ -320,11 +334,13 @@ pub fn cases() -> Vec<Case> {
 }
 
 fn first_rule(change: impl FnOnce(&mut Rule)) -> Setting {
-    changed(plan([1, 4, 1], &["cpu > 70 +1 c30", "cpu < 25 -1"]), |it| change(&mut it.profiles[0].rules[0]))
+    changed(plan([1, 4, 1], &["cpu > 70 +1 c30", "cpu < 25 -1"]), |setting| {
+        change(&mut setting.profiles[0].rules[0])
+    })
 }
 
 fn declared(setting: Setting, sku: &str) -> Setting {
-    changed(setting, |it| (it.target.declared, it.target.sku) = (true, sku.to_owned()))
+    changed(setting, |setting| (setting.target.declared, setting.target.sku) = (true, sku.to_owned()))
 }
 
 fn job_1() -> Setting {
@@ -339,7 +355,10 @@ fn each_fault_is_found_and_its_fixes_work() {
 #[test]
 fn one_cause_gives_one_finding() {
     let codes = |setting| {
-        findings(&design(Policy::Azure(setting)), false).into_iter().map(|it| it.code).collect::<Vec<_>>()
+        findings(&design(Policy::Azure(setting)), false)
+            .into_iter()
+            .map(|finding| finding.code)
+            .collect::<Vec<_>>()
     };
     assert_eq!(codes(plan([1, 4, 1], &["cpu > 50 +1 c30", "cpu < 60 -1"])), ["rules-overlap"]);
     assert_eq!(codes(plan([2, 2, 2], &["cpu > 50 +1", "cpu < 60 -1"])), ["dead-rule"]);
@@ -368,7 +387,13 @@ fn reported_problems_come_to_rest_where_their_answers_say() {
         ("10", plan([1, 5, 1], &["cpu > 65 +1", "cpu < 50 -1"]), 2, &[("cpu", 40.0)][..], 2),
         ("12", plan([1, 5, 1], &["mem > 75 +1", "cpu < 20 -1"]), 1, &[("mem", 80.0), ("cpu", 10.0)], 5),
         ("14", memory_rule, 6, &[("cpu", 5.0), ("mem", 56.0)], 3),
-        ("18", changed(plan([1, 5, 1], &["cpu > 65 +1"]), |it| it.enabled = None), 1, &[("cpu", 99.0)], 1),
+        (
+            "18",
+            changed(plan([1, 5, 1], &["cpu > 65 +1"]), |setting| setting.enabled = None),
+            1,
+            &[("cpu", 99.0)],
+            1,
+        ),
         ("21", guest(1), 2, &[("guest", f64::NAN)], 2),
         ("21", guest(4), 2, &[("guest", f64::NAN)], 4),
         ("22", plan([1, 8, 1], &["MessageCount < 20 -1 each"]), 5, &[("MessageCount", 400.0)], 5),
@@ -376,7 +401,7 @@ fn reported_problems_come_to_rest_where_their_answers_say() {
         ("job 1", job_1(), 10, &[("cpu", 8.0), ("mem", 58.0)], 3),
         (
             "job 1, tried",
-            changed(job_1(), |it| it.profiles[0].rules[1].threshold = 90.0),
+            changed(job_1(), |setting| setting.profiles[0].rules[1].threshold = 90.0),
             10,
             &[("cpu", 8.0), ("mem", 58.0)],
             2,
@@ -394,8 +419,8 @@ fn floor_hours(setting: &Setting) -> i64 {
 
 #[test]
 fn problem_1_a_recurrence_without_an_end_triples_the_floor() {
-    let ended = changed(problem_1(), |it| {
-        it.edit(2, |it| it.recurrence_mut().unwrap().window = weekly("Mon-Fri 07:00-12:00"))
+    let ended = changed(problem_1(), |setting| {
+        setting.edit(2, |profile| profile.recurrence_mut().unwrap().window = weekly("Mon-Fri 07:00-12:00"))
     });
     assert_eq!((floor_hours(&problem_1()), floor_hours(&ended)), (840, 268));
 }
@@ -417,7 +442,7 @@ fn job_2_idle_memory_holds_the_size_until_the_evening_limit() {
     let mut setting =
         bus([1, 4, 1], &["cpu > 70 +next", "mem > 60 +next", "cpu < 25 -next c45", "mem < 25 -next c45"]);
     let id = setting.add_window("Day", weekly("Mon-Fri 08:00-20:00"), "Europe/Istanbul");
-    setting.edit(id, |it| (it.minimum, it.maximum, it.default) = (4, 16, 4));
+    setting.edit(id, |profile| (profile.minimum, profile.maximum, profile.default) = (4, 16, 4));
     assert_eq!(floor_hours(&setting), 348);
     let mut design = design(Policy::Azure(setting));
     design.load.minutes = DAY;
@@ -428,8 +453,8 @@ fn job_2_idle_memory_holds_the_size_until_the_evening_limit() {
     let cuts: Vec<_> = outcome
         .trace
         .activities()
-        .filter(|it| it.direction == Direction::In)
-        .map(|it| (it.at, it.to))
+        .filter(|event| event.direction == Direction::In)
+        .map(|event| (event.at, event.to))
         .collect();
     assert_eq!(cuts, [(20 * 60, 4)]);
 }
@@ -449,5 +474,5 @@ fn the_articles_template_gets_the_findings_that_follow_from_its_faults() {
         "schedule-cuts-capacity",
         "redeploy-resets-capacity",
     ];
-    assert_eq!(findings(&design, false).iter().map(|it| it.code).collect::<Vec<_>>(), expected);
+    assert_eq!(findings(&design, false).iter().map(|finding| finding.code).collect::<Vec<_>>(), expected);
 }

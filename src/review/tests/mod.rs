@@ -46,7 +46,8 @@ fn assert_fixes_work(design: &Design, with_run: bool) {
     }
     let mut mended = design.clone();
     for _ in 0..40 {
-        let Some(fix) = findings(&mended, with_run).into_iter().find_map(|it| it.fixes.into_iter().next())
+        let Some(fix) =
+            findings(&mended, with_run).into_iter().find_map(|finding| finding.fixes.into_iter().next())
         else {
             return;
         };
@@ -66,15 +67,18 @@ fn assert_cases(cases: &[Case]) {
     for (policy, code, words) in cases {
         let design = design(policy.clone());
         let all = findings(&design, false);
-        let said = |it: &Finding<Edit>| {
+        let said = |finding: &Finding<Edit>| {
             format!(
                 "{}: {} {:?}",
-                it.code,
-                it.message(),
-                it.fixes.iter().map(|fix| &fix.label).collect::<Vec<_>>()
+                finding.code,
+                finding.message(),
+                finding.fixes.iter().map(|fix| &fix.label).collect::<Vec<_>>()
             )
         };
-        if !all.iter().any(|it| it.code == *code && words.iter().all(|word| said(it).contains(word))) {
+        if !all
+            .iter()
+            .any(|finding| finding.code == *code && words.iter().all(|word| said(finding).contains(word)))
+        {
             failures.push(format!(
                 "wanted {code} with {words:?}, got {:#?}",
                 all.iter().map(said).collect::<Vec<_>>()
@@ -91,8 +95,8 @@ fn every_check_on_a_policy_has_a_case() {
         azure::cases().iter().chain(&alibaba::cases()).map(|(_, code, _)| *code).collect();
     let checked = crate::azure::checks::ALL
         .iter()
-        .map(|it| it.code)
-        .chain(crate::alibaba::checks::ALL.iter().map(|it| it.code));
+        .map(|check| check.code)
+        .chain(crate::alibaba::checks::ALL.iter().map(|check| check.code));
     assert_eq!(
         checked.map(|code| code.name).filter(|name| !covered.contains(name)).collect::<Vec<_>>(),
         [""; 0]
@@ -102,10 +106,11 @@ fn every_check_on_a_policy_has_a_case() {
 #[test]
 fn the_recommended_examples_have_no_warning() {
     let as_in_the_article = [Example::ArticleCpu, Example::BusinessHours, Example::Weekends];
-    for example in Example::ALL.iter().filter(|it| !as_in_the_article.contains(it)) {
-        let serious =
-            findings(&example.design(at(NOW)), true).into_iter().filter(|it| it.severity != Severity::Note);
-        assert_eq!(serious.map(|it| it.message()).collect::<Vec<_>>(), [""; 0], "{example:?}");
+    for example in Example::ALL.iter().filter(|example| !as_in_the_article.contains(example)) {
+        let serious = findings(&example.design(at(NOW)), true)
+            .into_iter()
+            .filter(|finding| finding.severity != Severity::Note);
+        assert_eq!(serious.map(|finding| finding.message()).collect::<Vec<_>>(), [""; 0], "{example:?}");
     }
 }
 
@@ -117,7 +122,7 @@ fn a_run_shows_what_the_policy_alone_cannot() {
         assert_fixes_work(&design, true);
         findings(&design, true)
             .into_iter()
-            .find(|it| it.code == code)
+            .find(|finding| finding.code == code)
             .unwrap_or_else(|| panic!("{example:?} lacks {code}"))
             .message()
     };
@@ -139,7 +144,7 @@ fn a_disputed_assumption_is_reported_only_when_it_changes_the_run() {
         let design = example.design(at(NOW));
         disputed_assumptions(&design, &design.workload().unwrap(), &design.run().unwrap().summary)
             .into_iter()
-            .map(|it| it.place.field.to_string())
+            .map(|finding| finding.place.field.to_string())
             .collect::<Vec<_>>()
     };
     assert!(disputed(Example::Tracking).contains(&"scale-in-factor".to_owned()));
@@ -173,7 +178,7 @@ fn expectations_pass_and_fail_on_the_runs_own_numbers() {
     let outcome = design.run().unwrap();
     let review = Review::of(&design, Some(&outcome), at(NOW));
     assert_eq!(
-        review.verdicts.iter().map(|it| it.passed).collect::<Vec<_>>(),
+        review.verdicts.iter().map(|verdict| verdict.passed).collect::<Vec<_>>(),
         cases.map(|(_, passes)| passes)
     );
     let readers = crate::report::review::Readers { now: at(NOW), zones: Vec::new(), base: String::new() };
@@ -187,7 +192,7 @@ fn a_warning_can_be_dismissed_and_an_error_cannot() {
     design.dismissed = findings(&design, false).iter().map(Finding::dismissal).collect();
     let review = Review::of(&design, None, at(NOW));
     assert_eq!(
-        (review.findings.iter().map(|it| it.code).collect::<Vec<_>>(), review.dismissed),
+        (review.findings.iter().map(|finding| finding.code).collect::<Vec<_>>(), review.dismissed),
         (vec!["capacity-order"], 1)
     );
 }
@@ -226,5 +231,5 @@ fn the_fixes_work_on_every_public_file() {
         })
         .collect();
     assert!(opened.len() > 45);
-    opened.iter().for_each(|it| assert_fixes_work(&it.document.design, false));
+    opened.iter().for_each(|opened| assert_fixes_work(&opened.document.design, false));
 }

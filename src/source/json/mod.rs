@@ -201,7 +201,9 @@ impl Node {
             Kind::Number(value) => number(*value),
             Kind::Text(text) => text.as_str().into(),
             Kind::List(items) => items.iter().map(Self::to_value).collect(),
-            Kind::Object(entries) => entries.iter().map(|it| (it.key.clone(), it.value.to_value())).collect(),
+            Kind::Object(entries) => {
+                entries.iter().map(|entry| (entry.key.clone(), entry.value.to_value())).collect()
+            }
             Kind::Unknown { expression, .. } => format!("[{expression}]").into(),
         }
     }

@@ -38,7 +38,8 @@ impl Splice {
     pub fn rearrange(text: &str, container: &Node, members: &[Member]) -> Option<Self> {
         let at = container.literal.clone()?;
         let items = container.items().iter().map(|item| Some(item.written()?.range.clone()));
-        let entries = container.entries().iter().map(|it| Some(it.key_start..it.value.written()?.range.end));
+        let entries =
+            container.entries().iter().map(|entry| Some(entry.key_start..entry.value.written()?.range.end));
         let old: Vec<Range<usize>> = items.chain(entries).collect::<Option<_>>()?;
         let (open, close) = (at.range.start + 1, at.range.end - 1);
         let outer = indent_at(text, at.range.start);

@@ -50,8 +50,8 @@ impl<T: Data> Lens<T> {
         set: impl Fn(&mut T, &str) + 'static,
     ) -> AnyView {
         let options = cases.iter().map(|case| ((*case).to_owned(), (*case).to_owned())).collect::<Options>();
-        self.control(about, Box::new(move |it| get(it).to_owned()))
-            .select(Signal::stored(options), Box::new(move |case| self.update(|it| set(it, case))))
+        self.control(about, Box::new(move |value| get(value).to_owned()))
+            .select(Signal::stored(options), Box::new(move |case| self.update(|value| set(value, case))))
     }
 }
 
@@ -143,7 +143,7 @@ impl Lens<i64> {
 
     /// Held in seconds.
     pub fn duration(self, about: About) -> AnyView {
-        self.typed(about, Vec::new(), Box::new(|it| words::duration(*it)), Box::new(parse_duration))
+        self.typed(about, Vec::new(), Box::new(|seconds| words::duration(*seconds)), Box::new(parse_duration))
     }
 }
 
@@ -152,7 +152,7 @@ impl Lens<Option<i64>> {
         self.typed(
             about,
             Vec::new(),
-            Box::new(|it| it.map(|it| it.to_string()).unwrap_or_default()),
+            Box::new(|optional| optional.map(|number| number.to_string()).unwrap_or_default()),
             Box::new(|text| or_empty(text, parse_integer)),
         )
     }
@@ -161,7 +161,7 @@ impl Lens<Option<i64>> {
         self.typed(
             about,
             Vec::new(),
-            Box::new(|it| it.map(words::duration).unwrap_or_default()),
+            Box::new(|seconds| seconds.map(words::duration).unwrap_or_default()),
             Box::new(|text| or_empty(text, parse_duration)),
         )
     }
@@ -202,8 +202,8 @@ impl Lens<Vec<(String, String)>> {
     pub fn pairs(self, add: &'static str, help: &'static str) -> AnyView {
         let pair = move |pair: Lens<(String, String)>, index| {
             let (key, value) = (
-                pair.map(|it| it.0.clone(), |it, key| it.0 = key),
-                pair.map(|it| it.1.clone(), |it, value| it.1 = value),
+                pair.map(|pair| pair.0.clone(), |pair, key| pair.0 = key),
+                pair.map(|pair| pair.1.clone(), |pair, value| pair.1 = value),
             );
             div(
                 "sentence",

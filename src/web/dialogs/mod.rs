@@ -44,7 +44,7 @@ pub fn host(app: App) -> AnyView {
         view! { <div class="heading"><h2 id="dialog-title">{title}</h2>{button("button", "Close", move || app.dialog.set(None))}</div>{body}{errands_list(app)} }.into_any()
     };
     let closed = move |_| {
-        if element.get_untracked().is_some_and(|it| !it.open()) {
+        if element.get_untracked().is_some_and(|dialog| !dialog.open()) {
             app.dialog.set(None);
         }
     };

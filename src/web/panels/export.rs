@@ -25,7 +25,7 @@ const MOST_COLOURED: usize = 20_000;
 const MOST_DIFF_LINES: usize = 2000;
 
 pub fn panel(app: App) -> AnyView {
-    let formats = Memo::new(move |_| app.document.with(|it| it.formats()));
+    let formats = Memo::new(move |_| app.document.with(|document| document.formats()));
     let (chosen, chosen_item) =
         (app.remembered.signal("format", None), app.remembered.signal("exported item", None::<Id>));
     // A task that has been deleted is no longer a choice.
@@ -37,8 +37,9 @@ pub fn panel(app: App) -> AnyView {
         };
         chosen_item.get().filter(is_there)
     });
-    let format =
-        Memo::new(move |_| formats.with(|all| chosen.get().filter(|it| all.contains(it)).unwrap_or(all[0])));
+    let format = Memo::new(move |_| {
+        formats.with(|all| chosen.get().filter(|format| all.contains(format)).unwrap_or(all[0]))
+    });
     let is_review = app.remembered.signal("is review", false);
     let choice = move |own: Format| {
         let choose = move |_| {
@@ -48,8 +49,8 @@ pub fn panel(app: App) -> AnyView {
         view! { <button type="button" aria-pressed=move || (format.get() == own && !is_review.get()).to_string() on:click=choose>{own.words()}</button> }
     };
     let items = Signal::derive(move || {
-        let names = app.read(|it| {
-            it.policy().alibaba().map(|group| {
+        let names = app.read(|design| {
+            design.policy().alibaba().map(|group| {
                 group
                     .ids()
                     .map(|id| (id.to_string(), group.name_of(id).to_owned()))
@@ -84,12 +85,13 @@ pub fn panel(app: App) -> AnyView {
         },
     );
     let errors = live(move || {
-        let errors: Vec<AnyView> = app.review.with(|it| {
-            it.findings
+        let errors: Vec<AnyView> = app.review.with(|review| {
+            review
+                .findings
                 .iter()
-                .filter(|it| it.severity == Severity::Error)
+                .filter(|finding| finding.severity == Severity::Error)
                 .take(20)
-                .map(|it| findings::line(app, it))
+                .map(|finding| findings::line(app, finding))
                 .collect()
         });
         let notice =

@@ -24,8 +24,11 @@ pub fn card(app: App) -> AnyView {
     };
     let body = live(move || {
         app.review.with(|review| {
-            let failing = review.verdicts.iter().filter(|it| !it.passed).map(|it| {
-                div("line fail", row![format!("✕ Expectation fails. {}: {}.", it.promise, it.found)])
+            let failing = review.verdicts.iter().filter(|verdict| !verdict.passed).map(|verdict| {
+                div(
+                    "line fail",
+                    row![format!("✕ Expectation fails. {}: {}.", verdict.promise, verdict.found)],
+                )
             });
             let restore = link(format!("Show {} dismissed", review.dismissed), move || {
                 app.edit(|design| design.dismissed.clear())

@@ -89,11 +89,10 @@ fn why(app: App, cursor: Cursor) -> AnyView {
             }
             .into_any()
         });
-        let next = outcome
-            .trace
-            .activities()
-            .find(|event| event.at > t)
-            .map(|it| format!(" Next: to {} on {}.", it.to, app.zone().moment(outcome.time(it.at))));
+        let next =
+            outcome.trace.activities().find(|event| event.at > t).map(|next| {
+                format!(" Next: to {} on {}.", next.to, app.zone().moment(outcome.time(next.at)))
+            });
         let context = format!(
             "{} Rules see data {} old.{}",
             why.context,

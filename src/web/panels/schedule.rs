@@ -22,12 +22,13 @@ pub fn panel(app: App) -> AnyView {
         app.schedules
             .get_untracked()
             .first()
-            .inspect(|it| app.chosen_zone.set(Some(it.zone.name().to_owned())));
+            .inspect(|first| app.chosen_zone.set(Some(first.zone.name().to_owned())));
     }
     // Monday's midnight, on the clock that is shown.
-    let monday = app
-        .remembered
-        .signal("week", time::week_start(app.zone().wall(app.read(|it| it.load.span().start).max(app.now))));
+    let monday = app.remembered.signal(
+        "week",
+        time::week_start(app.zone().wall(app.read(|design| design.load.span().start).max(app.now))),
+    );
     let week = Memo::new(move |_| {
         Span::new(app.zone().instant(monday.get()), app.zone().instant(monday.get() + WEEK))
     });
@@ -45,10 +46,10 @@ pub fn panel(app: App) -> AnyView {
     });
     let next_date = Memo::new(move |_| {
         let starts = app
-            .read(|it| it.policy().schedules(week.get().end))
+            .read(|design| design.policy().schedules(week.get().end))
             .into_iter()
             .filter(|scheduled| scheduled.life.is_some())
-            .filter_map(|it| match it.pattern {
+            .filter_map(|scheduled| match scheduled.pattern {
                 Pattern::Dates(span) => Some(span.start),
                 Pattern::Times(times) => times.first().copied(),
                 Pattern::Weekly(..) => None,
@@ -81,7 +82,7 @@ pub fn panel(app: App) -> AnyView {
                     Zone::or_utc(&name).city(),
                     remove_button("this zone", move || app
                         .added_zones
-                        .update(|all| all.retain(|it| *it != name)))
+                        .update(|all| all.retain(|other| *other != name)))
                 ],
             )
         }))
@@ -124,35 +125,41 @@ fn conversions(app: App, week: Span) -> AnyView {
     if schedules.is_empty() {
         return nothing();
     }
-    let own_days = |it: &Scheduled, zone: &Zone, at| {
-        let Pattern::Weekly(windows, own) = &it.pattern else { return Vec::new() };
+    let own_days = |scheduled: &Scheduled, zone: &Zone, at| {
+        let Pattern::Weekly(windows, own) = &scheduled.pattern else { return Vec::new() };
         windows
             .iter()
             .map(|window| window.shifted(zone.offset_at(at) - own.offset_at(at)).days)
             .collect::<Vec<Days>>()
     };
-    let reading = |it: &Scheduled, zone: &Zone, at| {
-        let other_day = own_days(it, zone, at) != own_days(it, &it.zone, at);
-        row![it.pattern.read_in(zone, at), if other_day { span("other-day", "other day") } else { nothing() }]
+    let reading = |scheduled: &Scheduled, zone: &Zone, at| {
+        let other_day = own_days(scheduled, zone, at) != own_days(scheduled, &scheduled.zone, at);
+        row![
+            scheduled.pattern.read_in(zone, at),
+            if other_day { span("other-day", "other day") } else { nothing() }
+        ]
     };
-    let cell = |it: &Scheduled, zone: &Zone| {
-        let moved = it
+    let cell = |scheduled: &Scheduled, zone: &Zone| {
+        let moved = scheduled
             .pattern
             .next_move(zone, from)
-            .filter(|moved| it.life.is_some_and(|life| life.contains(moved.at)));
+            .filter(|moved| scheduled.life.is_some_and(|life| life.contains(moved.at)));
         let later = moved.map(|moved| {
             div(
                 "muted",
                 row![
                     format!("from {}: ", moved.changing.format(moved.at, "%-d %B")),
-                    reading(it, zone, moved.at)
+                    reading(scheduled, zone, moved.at)
                 ],
             )
         });
-        row![reading(it, zone, from), later]
+        row![reading(scheduled, zone, from), later]
     };
-    let rows = schedules.iter().map(|it| {
-        cells([it.name.clone()]).into_iter().chain(zones.iter().map(|zone| cell(it, zone))).collect()
+    let rows = schedules.iter().map(|scheduled| {
+        cells([scheduled.name.clone()])
+            .into_iter()
+            .chain(zones.iter().map(|zone| cell(scheduled, zone)))
+            .collect()
     });
     table(
         "Each schedule in each time zone",

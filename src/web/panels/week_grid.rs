@@ -54,9 +54,13 @@ pub fn grid(
     timetable: Memo<Result<Arc<Timetable>, String>>,
 ) -> AnyView {
     let alarms = Memo::new(move |_| {
-        app.read(|it| {
-            it.policy().alibaba().map(|group| {
-                group.alarms.iter().map(|it| (it.id.to_string(), it.name.clone())).collect::<Options>()
+        app.read(|design| {
+            design.policy().alibaba().map(|group| {
+                group
+                    .alarms
+                    .iter()
+                    .map(|alarm| (alarm.id.to_string(), alarm.name.clone()))
+                    .collect::<Options>()
             })
         })
     });
@@ -84,25 +88,28 @@ pub fn grid(
             div("day clock", row![span("day-name", zone.city()), div("hours", list(hours))])
         }))
     });
-    let hint = when(Memo::new(move |_| alarms.with(|it| it.as_ref().map(Vec::is_empty))), move |no_alarms| {
-        let keys = ". By keyboard: the arrows move, Shift with the arrows selects, and Enter confirms.";
-        let control = Control::loose(
-            ("Task to set", "Dragging on the grid sets this task's effective period."),
-            move || alarm.get().unwrap_or(0).to_string(),
-        );
-        match no_alarms {
-            None => row!["Drag to add a condition, or drag an edge to resize one", keys],
-            Some(false) => row![
-                "Drag to set the effective period of ",
-                control.select(
-                    Signal::derive(move || alarms.get().unwrap_or_default()),
-                    Box::new(move |id| chosen.set(id.to_owned()))
-                ),
-                keys
-            ],
-            Some(true) => nothing(),
-        }
-    });
+    let hint = when(
+        Memo::new(move |_| alarms.with(|alarms| alarms.as_ref().map(Vec::is_empty))),
+        move |no_alarms| {
+            let keys = ". By keyboard: the arrows move, Shift with the arrows selects, and Enter confirms.";
+            let control = Control::loose(
+                ("Task to set", "Dragging on the grid sets this task's effective period."),
+                move || alarm.get().unwrap_or(0).to_string(),
+            );
+            match no_alarms {
+                None => row!["Drag to add a condition, or drag an edge to resize one", keys],
+                Some(false) => row![
+                    "Drag to set the effective period of ",
+                    control.select(
+                        Signal::derive(move || alarms.get().unwrap_or_default()),
+                        Box::new(move |id| chosen.set(id.to_owned()))
+                    ),
+                    keys
+                ],
+                Some(true) => nothing(),
+            }
+        },
+    );
     let problem = live(move || {
         grid.timetable.get().err().map_or_else(nothing, |why| div("callout warning", row![why]))
     });
@@ -129,7 +136,7 @@ impl Grid {
             // An edge has already said what is being dragged.
             self.drag.update(|drag| {
                 *drag = drag
-                    .filter(|it| matches!(it, Drag::Resize { .. }))
+                    .filter(|drag| matches!(drag, Drag::Resize { .. }))
                     .or(Some(Drag::Create { from: within_day(at), to: within_day(at) }))
             });
         };
@@ -161,7 +168,7 @@ impl Grid {
             .drag
             .try_update(Option::take)
             .flatten()
-            .filter(|it| !matches!(it, Drag::Create { from, to } if from.1 == to.1))
+            .filter(|drag| !matches!(drag, Drag::Create { from, to } if from.1 == to.1))
         else {
             return;
         };
@@ -245,7 +252,7 @@ impl Grid {
             let (start, end) = (across(part.start), across(part.end).max(across(part.start) + 1));
             let label = format!("{} · {}", entry.name, entry.effect);
             let title = format!("{label}, {} to {}", zone.moment(entry.when.start), zone.moment(entry.when.end));
-            let resizable = self.app.read(|it| it.policy().window_of(entry.item).is_some());
+            let resizable = self.app.read(|design| design.policy().window_of(entry.item).is_some());
             let edge = |is_end, at, is_own: bool| if resizable && is_own { self.edge(entry, day, is_end, at) } else { nothing() };
             view! {
                 <div class=format!("block {}", tone_class(entry.tone)) title=title style:left=percent(start) style:width=percent(end - start) style:top=format!("{}px", entry.row * 26)>

@@ -123,8 +123,8 @@ fn step(fields: &Fields) -> Step {
         fields
             .get(key)
             .and_then(Node::scalar)
-            .and_then(|it| it.parse::<f64>().ok())
-            .is_none_or(|it| it.abs() < 9e18)
+            .and_then(|text| text.parse::<f64>().ok())
+            .is_none_or(|number| number.abs() < 9e18)
     };
     let bound = |key, field| finite(key).then(|| fields.number(key, field)).flatten();
     let value = fields.integer("ScalingAdjustment", Field::Value).unwrap_or(1);
@@ -173,7 +173,11 @@ fn dimensions(fields: &Fields, key: &str) -> (Vec<(String, String)>, Option<i64>
     let pair =
         |node: &Node| Some((node.get("DimensionKey")?.scalar()?, node.get("DimensionValue")?.scalar()?));
     let read = |node: &Node| {
-        listed(node).iter().filter(|it| it.children().next().is_some()).map(pair).collect::<Option<Vec<_>>>()
+        listed(node)
+            .iter()
+            .filter(|item| item.children().next().is_some())
+            .map(pair)
+            .collect::<Option<Vec<_>>>()
     };
     let mut pairs = fields
         .optional(key, Field::Dimensions, "a list of DimensionKey and DimensionValue", read)
@@ -301,8 +305,9 @@ pub fn notification(node: &Node, id: Id, notes: &Notes) -> Notification {
     let fields = Fields::new(node, Place::whole((id, 0)), notes);
     fields.allow_only(&format!("{COMMON} NotificationArn NotificationTypes TimeZone MessageEncoding"));
     fields.require(&[("NotificationArn", Field::Arn), ("NotificationTypes", Field::Events)]);
-    let read =
-        |node: &Node| listed(node).iter().map(|it| Choice::parse(it.str()?).ok()).collect::<Option<Vec<_>>>();
+    let read = |node: &Node| {
+        listed(node).iter().map(|item| Choice::parse(item.str()?).ok()).collect::<Option<Vec<_>>>()
+    };
     let events = fields.optional(
         "NotificationTypes",
         Field::Events,

@@ -104,8 +104,11 @@ pub fn read(documents: &[Node]) -> Result<Vec<(Group, Origins)>, String> {
         ids.extend((!ids.contains(&id)).then_some(id));
     }
     ids.extend(ids.is_empty().then(String::new));
-    let all_documents =
-        || documents.iter().flat_map(|it| if it.is_list() { it.items() } else { std::slice::from_ref(it) });
+    let all_documents = || {
+        documents.iter().flat_map(|document| {
+            if document.is_list() { document.items() } else { std::slice::from_ref(document) }
+        })
+    };
     // Scheduled tasks are described for a whole region. One that runs none of these rules is another group's.
     let rule_count = items.iter().filter(|(sort, _)| *sort == Sort::Rule).count() as i64;
     let has_every_rule =
@@ -221,7 +224,7 @@ fn assemble(id: &str, all: &[(Sort, &Node)], notes: &Notes) -> Group {
             .find(|rule| alarm.name.starts_with("TargetTracking") && alarm.rules == [RuleRef::Rule(rule.id)]);
         match generator.map(|rule| (rule.id, &mut rule.kind)) {
             Some((rule, RuleKind::Tracking(tracking))) => {
-                alarm.conditions.iter().for_each(|it| items::observe(tracking, it));
+                alarm.conditions.iter().for_each(|condition| items::observe(tracking, condition));
                 group.guessed.retain(|place| place.item != rule);
             }
             Some((_, RuleKind::Kept(_))) => {}

@@ -16,8 +16,8 @@ fn open(text: &str) -> Vec<Group> {
 }
 
 fn remarks(group: &Group) -> String {
-    let part = |it: &crate::finding::unresolved::Unresolved| {
-        if let Cause::Part { what } = &it.cause { what.clone() } else { panic!("{it:?}") }
+    let part = |field: &crate::finding::unresolved::Unresolved| {
+        if let Cause::Part { what } = &field.cause { what.clone() } else { panic!("{field:?}") }
     };
     group.unresolved.iter().map(part).collect()
 }

@@ -70,7 +70,7 @@ impl Context {
                 Content::Text(plain) => same_place(Kind::Text(plain.to_owned())),
                 Content::Expression(code) => {
                     let mut value = expression::parse(code)
-                        .map_or_else(|why| invalid(written, &why), |it| self.evaluate(&it));
+                        .map_or_else(|why| invalid(written, &why), |parsed| self.evaluate(&parsed));
                     value.via.splice(..0, raw.literal.clone());
                     value
                 }
@@ -92,8 +92,8 @@ impl Context {
 
     fn members(&self, entry: &Entry) -> Vec<Entry> {
         if is_copy_loop(entry) {
-            let member = |it: &Node| {
-                Some(Entry { key: it.get("name")?.scalar()?, key_start: 0, value: self.copies(it) })
+            let member = |copy: &Node| {
+                Some(Entry { key: copy.get("name")?.scalar()?, key_start: 0, value: self.copies(copy) })
             };
             return entry.value.items().iter().filter_map(member).collect();
         }
@@ -214,15 +214,18 @@ impl Context {
     fn own_function(&self, name: &str, values: &[Node]) -> Option<Node> {
         let (namespace, member) = name.split_once('.')?;
         let groups = self.scope.template.get("functions")?.items();
-        let group = groups.iter().find(|it| {
-            it.get("namespace").and_then(Node::str).is_some_and(|it| it.eq_ignore_ascii_case(namespace))
+        let group = groups.iter().find(|group| {
+            group
+                .get("namespace")
+                .and_then(Node::str)
+                .is_some_and(|declared| declared.eq_ignore_ascii_case(namespace))
         })?;
         let function = group.path(&["members", member])?;
         let names = function
             .get("parameters")
             .map_or(&[][..], Node::items)
             .iter()
-            .filter_map(|it| it.get("name")?.str());
+            .filter_map(|parameter| parameter.get("name")?.str());
         let inner = names
             .zip(values)
             .fold(self.clone(), |inner, (name, value)| inner.with(&format!("@{name}"), value.clone()));
@@ -243,11 +246,11 @@ impl Context {
     fn variable(&self, name: &str) -> Node {
         let variables = self.scope.template.get("variables");
         let loops = variables.and_then(|all| all.get("copy")).map_or(&[][..], Node::items);
-        let looped = loops
-            .iter()
-            .find(|it| it.get("name").and_then(Node::str).is_some_and(|it| it.eq_ignore_ascii_case(name)));
+        let looped = loops.iter().find(|copy| {
+            copy.get("name").and_then(Node::str).is_some_and(|own| own.eq_ignore_ascii_case(name))
+        });
         let plain = variables.and_then(|all| all.entry(name)).map(|entry| self.value(&entry.value));
-        plain.or_else(|| looped.map(|it| self.copies(it))).unwrap_or_else(|| {
+        plain.or_else(|| looped.map(|copy| self.copies(copy))).unwrap_or_else(|| {
             invalid(&format!("variables({})", expression::quote(name)), "the template has no such variable")
         })
     }
@@ -264,12 +267,12 @@ impl Context {
                     .and_then(|all| if all.is_object() { all.get(name).cloned() } else { Some(all) }),
             }),
         };
-        let given = passed.and_then(|it| match it.get("reference") {
+        let given = passed.and_then(|passed| match passed.get("reference") {
             Some(_) => {
                 Some(unknown(&code, Cause::Deployment { expression: "a Key Vault secret".to_owned() }))
             }
-            None if it.entry("value").is_some() => it.get("value").cloned(),
-            None => Some(it),
+            None if passed.entry("value").is_some() => passed.get("value").cloned(),
+            None => Some(passed),
         });
         let declaration = |key| declared.and_then(|entry| entry.value.entry(key)).map(|entry| &entry.value);
         let nullable = || {
@@ -290,5 +293,6 @@ impl Context {
 }
 
 fn is_copy_loop(entry: &Entry) -> bool {
-    entry.key.eq_ignore_ascii_case("copy") && entry.value.items().iter().any(|it| it.get("input").is_some())
+    entry.key.eq_ignore_ascii_case("copy")
+        && entry.value.items().iter().any(|item| item.get("input").is_some())
 }

@@ -79,28 +79,30 @@ impl Resource {
 pub fn settings(file: &Node, given: Option<Node>) -> Result<Found, String> {
     let search = Search::through(file, given, 0);
     let claims = search.claims(file);
-    let (settings, others): (Vec<_>, Vec<_>) =
-        search.resources.into_iter().partition(|it| it.resource_type.eq_ignore_ascii_case(SETTING_TYPE));
+    let (settings, others): (Vec<_>, Vec<_>) = search
+        .resources
+        .into_iter()
+        .partition(|resource| resource.resource_type.eq_ignore_ascii_case(SETTING_TYPE));
     if settings.len() + search.bare.len() > limits::ITEMS {
         return Err(format!("The file holds more than {} autoscale settings.", limits::ITEMS));
     }
     let neighbours: Rc<[Resource]> = others.clone().into();
-    let declared = settings.iter().map(|it| {
+    let declared = settings.iter().map(|resource| {
         let copied = "The setting stands in a copy loop. This is its first copy, and edits reach every copy.";
-        let deployed = it.get(&["condition"]).and_then(|condition| condition.boolean()) != Some(false);
-        let remarks = [(it.placement.looped, copied), (!deployed, super::NOT_DEPLOYED)]
+        let deployed = resource.get(&["condition"]).and_then(|condition| condition.boolean()) != Some(false);
+        let remarks = [(resource.placement.looped, copied), (!deployed, super::NOT_DEPLOYED)]
             .into_iter()
             .filter(|(applies, _)| *applies);
         let remarks = remarks.map(|(_, remark)| remark.to_owned()).collect();
         Candidate {
-            node: it.whole(),
-            raw: it.raw.clone(),
+            node: resource.whole(),
+            raw: resource.raw.clone(),
             in_template: true,
             neighbours: neighbours.clone(),
             remarks,
             rival: claims
                 .iter()
-                .filter(|(raw, _)| raw.literal == it.raw.literal)
+                .filter(|(raw, _)| raw.literal == resource.raw.literal)
                 .find_map(|(_, claim)| claim.rival_among(claims.iter().map(|(_, other)| other)))
                 .map(|name| (name, true)),
         }
@@ -173,7 +175,7 @@ fn with_symbols(raw: &Node, context: &Context) -> Node {
             same_place(Kind::List(items.iter().map(|item| with_symbols(item, context)).collect()))
         }
         Kind::Object(entries) => {
-            let entry = |it: &Entry| Entry { value: with_symbols(&it.value, context), ..it.clone() };
+            let entry = |entry: &Entry| Entry { value: with_symbols(&entry.value, context), ..entry.clone() };
             same_place(Kind::Object(entries.iter().map(entry).collect()))
         }
         _ => raw.clone(),

@@ -106,9 +106,10 @@ fn despite_unknowns(name: &str, values: &[Node]) -> Option<Node> {
             joined(format(pattern.str()?, &arguments)?, values)
         }
         ("resourceid", _) => joined(resource_id(&texts()?)?, values),
-        ("extensionresourceid", [_, _, ..]) => {
-            joined(texts().and_then(|it| Some(format!("{}{}", it[0], providers_path(&it[1..])?)))?, values)
-        }
+        ("extensionresourceid", [_, _, ..]) => joined(
+            texts().and_then(|parts| Some(format!("{}{}", parts[0], providers_path(&parts[1..])?)))?,
+            values,
+        ),
         ("string", [value]) if matches!(*value.kind, Kind::Unknown { .. }) => value.clone(),
         ("createarray", _) => Node::new(Kind::List(values.to_vec())),
         ("createobject", _) => {
@@ -238,7 +239,7 @@ fn on_text(name: &str, values: &[Node]) -> Option<Node> {
         "json" => {
             return Some(
                 json::parse(&whole, usize::MAX)
-                    .map_or_else(|_| invalid(&whole, "that is not JSON"), |it| it.detached()),
+                    .map_or_else(|_| invalid(&whole, "that is not JSON"), |parsed| parsed.detached()),
             );
         }
         _ => return None,
@@ -271,8 +272,9 @@ fn on_collections(name: &str, values: &[Node]) -> Option<Node> {
         "objectkeys" | "items" => {
             let mut entries = first.entries().to_vec();
             entries.sort_by_key(|entry| entry.key.to_lowercase());
-            let pair =
-                |it: Entry| call("createObject", &[text("key"), text(&it.key), text("value"), it.value]);
+            let pair = |entry: Entry| {
+                call("createObject", &[text("key"), text(&entry.key), text("value"), entry.value])
+            };
             list(
                 entries.into_iter().map(|entry| if name == "items" { pair(entry) } else { text(&entry.key) }),
             )
@@ -293,7 +295,7 @@ fn on_collections(name: &str, values: &[Node]) -> Option<Node> {
         "indexof" => rest
             .first()
             .map(key)
-            .and_then(|wanted| items().position(|it| key(&it) == wanted).map_or(number(-1), number)),
+            .and_then(|wanted| items().position(|item| key(&item) == wanted).map_or(number(-1), number)),
         "lastindexof" => {
             let wanted = key(rest.first()?);
             items().rposition(|item| key(&item) == wanted).map_or(number(-1), number)
@@ -319,7 +321,7 @@ fn on_collections(name: &str, values: &[Node]) -> Option<Node> {
         }
         "intersection" => {
             let sets: Vec<std::collections::HashSet<String>> =
-                rest.iter().map(|it| it.items().iter().map(key).collect()).collect();
+                rest.iter().map(|list| list.items().iter().map(key).collect()).collect();
             list(items().filter(|item| sets.iter().all(|set| set.contains(&key(item)))))
         }
         _ => None,
@@ -332,7 +334,7 @@ fn merged(earlier: &Node, later: &Node, deep: bool) -> Node {
     }
     let mut entries = earlier.entries().to_vec();
     let positions: std::collections::HashMap<_, _> =
-        entries.iter().enumerate().map(|(at, it)| (it.key.to_lowercase(), at)).collect();
+        entries.iter().enumerate().map(|(at, entry)| (entry.key.to_lowercase(), at)).collect();
     for entry in later.entries() {
         match positions.get(&entry.key.to_lowercase()).map(|at| &mut entries[*at].value) {
             Some(old) if deep && old.is_object() && entry.value.is_object() => {
@@ -350,7 +352,7 @@ fn on_numbers(name: &str, values: &[Node]) -> Option<Node> {
     let integers = || {
         values
             .iter()
-            .flat_map(|it| if it.is_list() { it.items() } else { std::slice::from_ref(it) })
+            .flat_map(|value| if value.is_list() { value.items() } else { std::slice::from_ref(value) })
             .map(Node::integer)
             .collect::<Option<Vec<i64>>>()
     };
@@ -361,7 +363,7 @@ fn on_numbers(name: &str, values: &[Node]) -> Option<Node> {
         ("and", _) => boolean(!truths()?.contains(&false)),
         ("or", _) => boolean(truths()?.contains(&true)),
         ("bool", [value]) => {
-            converted(value, Kind::Bool(value.boolean().or(value.number().map(|it| it != 0.0))?))
+            converted(value, Kind::Bool(value.boolean().or(value.number().map(|number| number != 0.0))?))
         }
         ("int", [value]) => converted(value, Kind::Number(value.integer()? as f64)),
         ("float", [value]) => converted(value, Kind::Number(value.number()?)),

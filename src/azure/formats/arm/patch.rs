@@ -51,7 +51,7 @@ impl Source {
                 let setting = again
                     .settings
                     .get(self.setting)
-                    .map(|it| plain(&tree(&read::setting(it).setting, &it.node)));
+                    .map(|candidate| plain(&tree(&read::setting(candidate).setting, &candidate.node)));
                 setting.as_ref() == Some(&goal) && self::surroundings(&again, self.setting) == surroundings
             })
         };
@@ -193,21 +193,28 @@ fn plain(tree: &Value) -> Value {
 }
 
 fn surroundings(found: &Found, except: usize) -> Vec<Value> {
-    let settings = found.settings.iter().enumerate().filter(|(index, it)| *index != except && it.in_template);
-    settings.map(|(_, it)| it.node.to_value()).chain(found.others.iter().map(Resource::own)).collect()
+    let settings = found
+        .settings
+        .iter()
+        .enumerate()
+        .filter(|(index, candidate)| *index != except && candidate.in_template);
+    settings
+        .map(|(_, candidate)| candidate.node.to_value())
+        .chain(found.others.iter().map(Resource::own))
+        .collect()
 }
 
 /// Edits that the opened file has no place for.
 pub(super) fn left_out(original: &Setting, wanted: &Setting, node: &Node) -> Vec<String> {
-    let own = |it: &Setting| {
-        let crate::azure::Target { partitions, declared, capacity, queue, sku, .. } = it.target.clone();
-        (partitions, declared, capacity, queue, sku, it.manual)
+    let own = |setting: &Setting| {
+        let crate::azure::Target { partitions, declared, capacity, queue, sku, .. } = setting.target.clone();
+        (partitions, declared, capacity, queue, sku, setting.manual)
     };
-    let rest = |it: &Setting| Setting {
+    let rest = |setting: &Setting| Setting {
         profiles: Vec::new(),
         unresolved: Vec::new(),
         editing: Default::default(),
-        ..it.clone()
+        ..setting.clone()
     };
     let note = if holds_only_profiles(node) && rest(original) != rest(wanted) {
         "This file holds only profiles, so the other edits are not in it. A new template has them all."
@@ -343,5 +350,8 @@ impl Differ<'_> {
 
 fn unchanged(members: &[Member], node: &Node) -> bool {
     members.len() == node.children().count()
-        && members.iter().enumerate().all(|(at, it)| matches!(it, Member::Kept(index) if *index == at))
+        && members
+            .iter()
+            .enumerate()
+            .all(|(at, member)| matches!(member, Member::Kept(index) if *index == at))
 }

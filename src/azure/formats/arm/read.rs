@@ -55,7 +55,7 @@ fn envelope<'a>(outer: &Fields<'a>, node: &Node, setting: &mut Setting, notes: &
         .or_else(|| name(outer, "autoscaleSettingResourceName", Field::Name))
         .unwrap_or_else(|| setting.name.clone());
     setting.location = name(outer, "location", Field::Location)
-        .filter(|it| it != crate::azure::symbolic::LOCATION)
+        .filter(|location| location != crate::azure::symbolic::LOCATION)
         .unwrap_or_default();
     setting.tags = pairs(outer.get("tags"), "tags", notes);
     // `{"profiles": [...]}` alone is a fragment of a setting, not a setting that was left off.
@@ -164,8 +164,8 @@ fn schedule(profile: &Fields) -> Schedule {
         dates.allow_only("timeZone start end");
         dates.require(&[("start", Field::Start), ("end", Field::End)]);
         let time = |key, field| {
-            dates.optional(key, field, "a date and time such as 2027-11-26T00:00:00", |it| {
-                time::parse_iso(it.str()?)
+            dates.optional(key, field, "a date and time such as 2027-11-26T00:00:00", |node| {
+                time::parse_iso(node.str()?)
             })
         };
         let (start, written_offset) = time("start", Field::Start).unwrap_or_default();
@@ -181,8 +181,8 @@ fn schedule(profile: &Fields) -> Schedule {
     }
     recurrence.allow_only("frequency schedule");
     recurrence.require(&[("frequency", Field::Schedule), ("schedule", Field::Schedule)]);
-    recurrence.optional("frequency", Field::Schedule, "Week", |it| {
-        it.str().filter(|it| it.eq_ignore_ascii_case("week"))
+    recurrence.optional("frequency", Field::Schedule, "Week", |node| {
+        node.str().filter(|frequency| frequency.eq_ignore_ascii_case("week"))
     });
     let fields = recurrence.object("schedule", Field::Schedule);
     fields.allow_only("timeZone days hours minutes");
@@ -193,25 +193,25 @@ fn schedule(profile: &Fields) -> Schedule {
         ("minutes", Field::Start),
     ]);
     // Azure's own samples number the days as .NET does, from Sunday.
-    let day = |it: &Node| {
-        it.integer()
+    let day = |node: &Node| {
+        node.integer()
             .filter(|day| (0..7).contains(day))
             .map(|day| day - 1)
-            .or_else(|| Days::parse_day(it.str()?))
+            .or_else(|| Days::parse_day(node.str()?))
     };
-    let days = fields.optional("days", Field::Days, "a list of weekdays", |it| {
-        it.items().iter().map(day).collect::<Option<Days>>().filter(|_| it.is_list())
+    let days = fields.optional("days", Field::Days, "a list of weekdays", |node| {
+        node.items().iter().map(day).collect::<Option<Days>>().filter(|_| node.is_list())
     });
     let numbers = |key, limit: i64| {
-        let read = |it: &Node| {
-            it.items()
+        let read = |node: &Node| {
+            node.items()
                 .iter()
-                .map(|it| it.integer().filter(|it| (0..limit).contains(it)))
+                .map(|item| item.integer().filter(|number| (0..limit).contains(number)))
                 .collect::<Option<Vec<_>>>()
         };
         let expected = format!("a list of one number from 0 to {}", limit - 1);
         fields
-            .optional(key, Field::Start, &expected, |it| read(it).filter(|list| !list.is_empty()))
+            .optional(key, Field::Start, &expected, |node| read(node).filter(|list| !list.is_empty()))
             .unwrap_or(vec![0])
     };
     let (hours, minutes) = (numbers("hours", 24), numbers("minutes", 60));
@@ -249,7 +249,7 @@ fn rule(fields: &Fields, id: Id) -> Rule {
         let operator = crate::choice::Choice::parse(node.get("Operator")?.str()?).ok()?;
         let values = node
             .get("Values")
-            .filter(|it| it.is_list())?
+            .filter(|values| values.is_list())?
             .items()
             .iter()
             .map(name_text)
@@ -290,8 +290,11 @@ fn rule(fields: &Fields, id: Id) -> Rule {
 
 /// Works out what is scaled from the id, the rules and the rest of the template.
 fn complete_target(setting: &mut Setting, candidate: &Candidate) {
-    let sizes: Vec<i64> =
-        setting.profiles.iter().flat_map(|it| [it.minimum, it.maximum, it.default]).collect();
+    let sizes: Vec<i64> = setting
+        .profiles
+        .iter()
+        .flat_map(|profile| [profile.minimum, profile.maximum, profile.default])
+        .collect();
     let partitions = [1, 2, 4]
         .into_iter()
         .find(|first| sizes.iter().all(|size| Sizes::Ladder { first: *first }.allows(*size)));
@@ -318,18 +321,22 @@ fn complete_target(setting: &mut Setting, candidate: &Candidate) {
             .unwrap_or(Kind::Other);
         target.assumed |= by_namespace.is_none() && target.kind != Kind::Other;
     }
-    let named = |it: &&super::find::Resource| {
-        it.get(&["name"])
+    let named = |resource: &&super::find::Resource| {
+        resource
+            .get(&["name"])
             .and_then(|name| name_text(&name))
             .is_some_and(|name| name.eq_ignore_ascii_case(target.name()))
     };
     let of_type = |suffix: &str| {
         let wanted = format!("{}{suffix}", target.resource_type());
-        candidate.neighbours.iter().filter(move |it| it.resource_type.eq_ignore_ascii_case(&wanted))
+        candidate
+            .neighbours
+            .iter()
+            .filter(move |resource| resource.resource_type.eq_ignore_ascii_case(&wanted))
     };
     let declared = of_type("").find(named);
-    let queue = of_type("/queues").find_map(|it| {
-        Some(name_text(&it.get(&["name"])?)?.strip_prefix(&format!("{}/", target.name()))?.to_owned())
+    let queue = of_type("/queues").find_map(|resource| {
+        Some(name_text(&resource.get(&["name"])?)?.strip_prefix(&format!("{}/", target.name()))?.to_owned())
     });
     let number = |path: &[&str]| declared?.get(path)?.integer();
     let sku_paths: [&[&str]; 4] = [&["sku", "name"], &["sku", "tier"], &["sku"], &["properties", "sku"]];
@@ -342,8 +349,10 @@ fn complete_target(setting: &mut Setting, candidate: &Candidate) {
         is_deployed,
     });
     let inferred = partitions.filter(|_| target.kind == Kind::ServiceBus && declared.is_none());
-    target.partitions =
-        number(&["properties", "premiumMessagingPartitions"]).filter(|it| *it > 0).or(inferred).unwrap_or(1);
+    target.partitions = number(&["properties", "premiumMessagingPartitions"])
+        .filter(|partitions| *partitions > 0)
+        .or(inferred)
+        .unwrap_or(1);
     (target.declared, target.capacity, target.queue) =
         (declared.is_some(), number(&["sku", "capacity"]), queue.unwrap_or_default());
     for rule in setting.profiles.iter_mut().flat_map(|profile| &mut profile.rules) {
@@ -361,18 +370,22 @@ fn assign_roles(setting: &mut Setting) {
         let name = json::parse(&profile.name, 0).ok().filter(|_| profile.recurrence().is_some())?;
         Some((name.get("name")?.str()?.to_owned(), name.get("for")?.str()?.to_owned()))
     };
-    let conditions: Vec<&Profile> =
-        before.iter().filter(|it| it.recurrence().is_some() && companion_names(it).is_none()).collect();
+    let conditions: Vec<&Profile> = before
+        .iter()
+        .filter(|condition| condition.recurrence().is_some() && companion_names(condition).is_none())
+        .collect();
     let claimed: Vec<String> = before.iter().filter_map(companion_names).map(|(_, ended)| ended).collect();
     for profile in setting.profiles.iter_mut().filter(|profile| profile.recurrence().is_some()) {
         if let Some((default, ended)) = companion_names(profile) {
-            let by_name = conditions.iter().find(|it| it.name == ended);
-            let days = |it: &Profile| it.recurrence().map(|it| it.window.days);
+            let by_name = conditions.iter().find(|condition| condition.name == ended);
+            let days = |profile: &Profile| profile.recurrence().map(|recurrence| recurrence.window.days);
             let alike: Vec<_> = conditions
                 .iter()
-                .filter(|it| !claimed.contains(&it.name) && days(it) == days(profile))
+                .filter(|condition| !claimed.contains(&condition.name) && days(condition) == days(profile))
                 .collect();
-            let ends = by_name.or(alike.first().copied().filter(|_| alike.len() == 1)).map_or(0, |it| it.id);
+            let ends = by_name
+                .or(alike.first().copied().filter(|_| alike.len() == 1))
+                .map_or(0, |condition| condition.id);
             (profile.name, profile.role) =
                 (default, Role::Companion { ends, stray_name: by_name.is_none().then_some(ended) });
         } else if profile.name.contains(" (after ") {

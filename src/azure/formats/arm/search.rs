@@ -30,12 +30,18 @@ impl Search {
     /// Those of every round of the copy loops, each with the resource as it is written.
     pub fn claims(&self, file: &Node) -> Vec<(Node, Claim)> {
         let of_round = |search: &Self| -> Vec<(Node, Claim)> {
-            let settings =
-                search.resources.iter().filter(|it| it.resource_type.eq_ignore_ascii_case(SETTING_TYPE));
-            settings.take(limits::ITEMS).filter_map(|it| Some((it.raw.clone(), Claim::of(it)?))).collect()
+            let settings = search
+                .resources
+                .iter()
+                .filter(|resource| resource.resource_type.eq_ignore_ascii_case(SETTING_TYPE));
+            settings
+                .take(limits::ITEMS)
+                .filter_map(|resource| Some((resource.raw.clone(), Claim::of(resource)?)))
+                .collect()
         };
-        let is_looped =
-            |it: &Resource| it.placement.looped && it.resource_type.eq_ignore_ascii_case(SETTING_TYPE);
+        let is_looped = |resource: &Resource| {
+            resource.placement.looped && resource.resource_type.eq_ignore_ascii_case(SETTING_TYPE)
+        };
         let rounds =
             if self.resources.iter().any(is_looped) { self.most_rounds.min(ROUNDS_COMPARED) } else { 1 };
         let later = (1..rounds).flat_map(|round| of_round(&Self::through(file, self.given.clone(), round)));
@@ -47,11 +53,16 @@ impl Search {
             node.path(&["capacity", "minimum"]).is_some()
                 || (node.get("rules").is_some() && node.get("capacity").is_some())
         };
-        let has_profiles =
-            |node: &Node| node.get("profiles").is_some_and(|it| it.is_list() || it.str().is_some());
-        let typed =
-            node.get("type").and_then(Node::str).is_some_and(|it| it.eq_ignore_ascii_case(SETTING_TYPE));
-        if node.get("resources").is_some_and(|it| it.is_list() || it.is_object()) && !typed {
+        let has_profiles = |node: &Node| {
+            node.get("profiles").is_some_and(|profiles| profiles.is_list() || profiles.str().is_some())
+        };
+        let typed = node
+            .get("type")
+            .and_then(Node::str)
+            .is_some_and(|declared| declared.eq_ignore_ascii_case(SETTING_TYPE));
+        if node.get("resources").is_some_and(|resources| resources.is_list() || resources.is_object())
+            && !typed
+        {
             let top = Placement { looped: false, scope: String::new(), is_certain: true };
             self.template(node, &Context::new(node, Given::Values(self.given.clone())), &top);
         } else if typed
@@ -84,7 +95,8 @@ impl Search {
                 scope: around.scope.clone() + &scope.collect::<String>(),
                 is_certain: around.is_certain && holds && count > 0,
             };
-            let resource_type = raw.get("type").and_then(|it| context.value(it).scalar()).unwrap_or_default();
+            let resource_type =
+                raw.get("type").and_then(|written| context.value(written).scalar()).unwrap_or_default();
             if resource_type.eq_ignore_ascii_case("Microsoft.Resources/deployments") {
                 self.deployment(raw, &context, &placement, holder.get("languageVersion").is_some());
             } else if raw.get("existing").and_then(Node::boolean) != Some(true) {

@@ -42,7 +42,10 @@ fn template_with(head: &str, threshold: &str, maximum: &str) -> String {
 fn threshold_of(head: &str, expression: &str) -> Result<f64, Cause> {
     let setting =
         source(&template_with(head, &Value::from(expression).to_string(), "4")).read().unwrap().setting;
-    setting.unresolved.first().map_or(Ok(setting.profiles[0].rules[0].threshold), |it| Err(it.cause.clone()))
+    setting
+        .unresolved
+        .first()
+        .map_or(Ok(setting.profiles[0].rules[0].threshold), |unresolved| Err(unresolved.cause.clone()))
 }
 
 #[test]
@@ -136,9 +139,9 @@ fn patched(text: &str, edit: impl FnOnce(&mut Setting)) -> (String, Vec<String>)
 
 #[test]
 fn an_edit_changes_its_own_value_and_nothing_else() {
-    let (text, notes) = patched(&template_with("", "\"70\"", "4"), |it| {
-        it.profiles[0].rules[0].threshold = 82.5;
-        it.profiles[0].maximum = 6;
+    let (text, notes) = patched(&template_with("", "\"70\"", "4"), |setting| {
+        setting.profiles[0].rules[0].threshold = 82.5;
+        setting.profiles[0].maximum = 6;
     });
     assert_eq!((text, notes), (template_with("", "\"82.5\"", "6"), vec![]));
 }
@@ -151,7 +154,7 @@ fn an_edit_goes_to_its_source_unless_that_would_change_something_else() {
         )
     };
     let (from_variable, shared) = (r#""[variables('l')]""#, r#""[string(parameters('limit'))]""#);
-    let set = |value| move |it: &mut Setting| it.profiles[0].rules[0].threshold = value;
+    let set = |value| move |setting: &mut Setting| setting.profiles[0].rules[0].threshold = value;
     let (text, notes) = patched(&template_with(&head(70), from_variable, "4"), set(80.0));
     assert_eq!(text, template_with(&head(80), from_variable, "4"));
     assert!(notes[0].contains("changed at its source"), "{notes:?}");
@@ -167,20 +170,24 @@ fn an_edit_goes_to_its_source_unless_that_would_change_something_else() {
 #[test]
 fn rules_and_conditions_are_added_and_removed_around_the_comments() {
     let original = template_with("", "70", "4");
-    let (text, _) = patched(&original, |it| {
-        let rule = it.new_rule(Direction::In);
-        it.profiles[0].add_rule(rule);
-        it.add_window("Office", weekly("Mon-Fri 08:00-18:00"), "Europe/Berlin");
+    let (text, _) = patched(&original, |setting| {
+        let rule = setting.new_rule(Direction::In);
+        setting.profiles[0].add_rule(rule);
+        setting.add_window("Office", weekly("Mon-Fri 08:00-18:00"), "Europe/Berlin");
     });
     assert!(text.contains("/* busy */") && text.contains("// on") && text.contains("0:10:00"), "{text}");
     let setting = source(&text).read().unwrap().setting;
     assert_eq!(
-        setting.conditions().iter().map(|it| (it.name.as_str(), it.rules.len())).collect::<Vec<_>>(),
+        setting
+            .conditions()
+            .iter()
+            .map(|profile| (profile.name.as_str(), profile.rules.len()))
+            .collect::<Vec<_>>(),
         [("Default", 2), ("Office", 2)]
     );
-    let (text, _) = patched(&text, |it| {
-        it.remove_condition(2);
-        it.profiles[0].rules.truncate(1);
+    let (text, _) = patched(&text, |setting| {
+        setting.remove_condition(2);
+        setting.profiles[0].rules.truncate(1);
     });
     assert_eq!(text, original);
 }
@@ -235,8 +242,10 @@ fn problems_3_and_8_a_namespace_template_holds_all_that_autoscale_needs() {
 #[test]
 fn every_public_file_opens_comes_back_intact_and_takes_an_edit() {
     let Some(folder) = crate::testing::shared("corpus/azure") else { return };
-    for entry in
-        std::fs::read_dir(folder).unwrap().map(Result::unwrap).filter(|it| it.file_name() != "SOURCES.tsv")
+    for entry in std::fs::read_dir(folder)
+        .unwrap()
+        .map(Result::unwrap)
+        .filter(|entry| entry.file_name() != "SOURCES.tsv")
     {
         let name = entry.file_name().into_string().unwrap();
         let text = std::fs::read_to_string(entry.path()).unwrap();
@@ -247,38 +256,38 @@ fn every_public_file_opens_comes_back_intact_and_takes_an_edit() {
         for (index, Reading { setting, .. }) in all.iter().enumerate() {
             let source = Source { setting: index, ..source(&text) };
             assert_eq!(*source.patched(setting).unwrap().source.text, *text, "{name}");
-            let invalid = setting
-                .unresolved
-                .iter()
-                .any(|it| it.blocks() && !matches!(it.cause, Cause::Parameter { .. }));
+            let invalid = setting.unresolved.iter().any(|unresolved| {
+                unresolved.blocks() && !matches!(unresolved.cause, Cause::Parameter { .. })
+            });
             // One real template forgets the brackets around its threshold's expression.
             let faulty = name.contains("placeholders") || name.starts_with("rds-vmss");
             assert_eq!(invalid, faulty, "{name}: {:?}", setting.unresolved);
-            if setting.unresolved.iter().any(|it| it.blocks()) {
+            if setting.unresolved.iter().any(|unresolved| unresolved.blocks()) {
                 continue;
             }
             for written in [template(setting), bare_resource(setting)] {
                 let again = self::source(&written.text).read().unwrap().setting;
-                let behaviour = |it: &Setting| {
+                let behaviour = |setting: &Setting| {
                     let rules = |rule: &crate::azure::Rule| crate::azure::Rule {
                         resource: String::new(),
                         ..rule.clone()
                     };
                     let week = crate::azure::schedule::resolve(
-                        it,
+                        setting,
                         crate::time::Span::lasting(0, 60 * crate::time::YEAR / 1000),
                     );
                     (
-                        it.is_on(),
+                        setting.is_on(),
                         week,
-                        it.profiles
+                        setting
+                            .profiles
                             .iter()
-                            .map(|it| {
+                            .map(|profile| {
                                 (
-                                    it.range(),
-                                    it.default,
-                                    it.dates().map(|it| it.span()),
-                                    it.rules.iter().map(rules).collect::<Vec<_>>(),
+                                    profile.range(),
+                                    profile.default,
+                                    profile.dates().map(|dates| dates.span()),
+                                    profile.rules.iter().map(rules).collect::<Vec<_>>(),
                                 )
                             })
                             .collect::<Vec<_>>(),
@@ -287,7 +296,7 @@ fn every_public_file_opens_comes_back_intact_and_takes_an_edit() {
                 assert_eq!(behaviour(&again), behaviour(setting), "{name}");
             }
             let mut edited = setting.clone();
-            edited.edit(1, |it| it.maximum += 1);
+            edited.edit(1, |profile| profile.maximum += 1);
             edited.edit(1, |profile| profile.rules.iter_mut().take(1).for_each(|rule| rule.threshold += 1.0));
             let patched = source.patched(&edited).unwrap_or_else(|cause| panic!("{name}: {cause}")).source;
             assert_eq!(patched.read().unwrap().setting.profiles, edited.profiles, "{name}");

@@ -29,8 +29,8 @@ impl Writer<'_> {
         let setting = self.setting;
         let enabled =
             if self.faithful && setting.manual.is_none() { setting.enabled } else { Some(setting.is_on()) };
-        let predictive = setting.predictive.map(|it| {
-            without_nulls(json!({ "scaleMode": it.mode.wire(), "scaleLookAheadTime": it.look_ahead.map(duration::iso) }))
+        let predictive = setting.predictive.map(|predictive| {
+            without_nulls(json!({ "scaleMode": predictive.mode.wire(), "scaleLookAheadTime": predictive.look_ahead.map(duration::iso) }))
         });
         without_nulls(json!({
             "name": setting.name,
@@ -98,7 +98,7 @@ impl Writer<'_> {
     fn rule(&self, profile: &Profile, rule: &Rule) -> Value {
         let field = |name, value: Value| self.unless_open(profile.rule_place(rule, name), value);
         let dimensions = rule.dimensions.iter().map(
-            |it| json!({ "DimensionName": it.name, "Operator": it.operator.wire(), "Values": it.values }),
+            |dimension| json!({ "DimensionName": dimension.name, "Operator": dimension.operator.wire(), "Values": dimension.values }),
         );
         let trigger = json!({
             "metricName": field(Field::Metric, rule.metric.as_str().into()),
@@ -130,7 +130,7 @@ impl Writer<'_> {
         let Setting { emails, webhooks, email_administrator, email_co_administrators, .. } = self.setting;
         let webhooks: Vec<Value> = webhooks
             .iter()
-            .map(|it| json!({ "serviceUri": it.uri, "properties": object(&it.properties) }))
+            .map(|webhook| json!({ "serviceUri": webhook.uri, "properties": object(&webhook.properties) }))
             .collect();
         let any =
             !emails.is_empty() || !webhooks.is_empty() || *email_administrator || *email_co_administrators;

@@ -99,15 +99,15 @@ pub fn inexpressible(setting: &Setting) -> Vec<String> {
     });
     let notes = [
         (
-            rules().any(|it| it.statistic == Statistic::Count),
+            rules().any(|rule| rule.statistic == Statistic::Count),
             "The provider has no statistic Count, so it will refuse this file. Use ARM or Bicep.",
         ),
         (
-            rules().any(|it| it.direction == Direction::None),
+            rules().any(|rule| rule.direction == Direction::None),
             "The provider has no direction None. Those rules never act, and are left out.",
         ),
         (
-            rules().any(|it| !it.resource_location.is_empty()),
+            rules().any(|rule| !rule.resource_location.is_empty()),
             "The provider has no field for a metric resource's location, so it is left out.",
         ),
         (
@@ -115,9 +115,9 @@ pub fn inexpressible(setting: &Setting) -> Vec<String> {
             "The provider has no field for the target's location, so it is left out.",
         ),
         (
-            setting
-                .predictive
-                .is_some_and(|it| it.mode == PredictiveMode::Disabled && it.look_ahead.is_some()),
+            setting.predictive.is_some_and(|predictive| {
+                predictive.mode == PredictiveMode::Disabled && predictive.look_ahead.is_some()
+            }),
             "Predictive scaling is off, so its look-ahead time is left out.",
         ),
     ];

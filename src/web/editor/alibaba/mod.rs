@@ -5,6 +5,7 @@ mod bands;
 mod campaign;
 mod effective;
 mod rule;
+mod strip;
 mod task;
 
 use leptos::prelude::*;

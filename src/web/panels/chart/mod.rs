@@ -38,7 +38,7 @@ pub fn chart(
             .get()
             .filter(|view| view.end <= plot.outcome.minutes())
             .unwrap_or(0..plot.outcome.minutes());
-        let room = window().inner_height().ok().and_then(|it| it.as_f64()).unwrap_or(900.0) - 470.0;
+        let room = window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or(900.0) - 470.0;
         let height = if plot.metrics.is_empty() { 230.0 } else { room.max(380.0) };
         Some(Arc::new(Stack::of(
             &plot,
@@ -71,7 +71,7 @@ pub fn chart(
     };
     let key = move |event: web_sys::KeyboardEvent| {
         let (Some(t), Some(stack), Some(minutes)) =
-            (cursor.explained.get(), stack.get(), cursor.shown.get().map(|it| it.minutes()))
+            (cursor.explained.get(), stack.get(), cursor.shown.get().map(|outcome| outcome.minutes()))
         else {
             return;
         };
@@ -112,12 +112,12 @@ fn watch_width(area: NodeRef<Div>) -> RwSignal<f64> {
     Effect::new(move || {
         let Some(element) = area.get() else { return };
         let measure = move || {
-            _ = area.try_get_untracked().flatten().map(|it| width.try_set(f64::from(it.client_width())))
+            _ = area.try_get_untracked().flatten().map(|area| width.try_set(f64::from(area.client_width())))
         };
         measure();
         web_sys::ResizeObserver::new(Closure::<dyn Fn()>::new(measure).into_js_value().unchecked_ref())
             .iter()
-            .for_each(|it| it.observe(&element));
+            .for_each(|observer| observer.observe(&element));
     });
     width
 }
@@ -125,10 +125,10 @@ fn watch_width(area: NodeRef<Div>) -> RwSignal<f64> {
 fn watch_palette() -> RwSignal<Palette> {
     let query = window().match_media("(prefers-color-scheme: dark)").ok().flatten();
     let read = |query: &Option<web_sys::MediaQueryList>| {
-        if query.as_ref().is_some_and(|it| it.matches()) { Palette::Dark } else { Palette::Light }
+        if query.as_ref().is_some_and(|query| query.matches()) { Palette::Dark } else { Palette::Light }
     };
     let (palette, watched) = (RwSignal::new(read(&query)), query.clone());
     let changed = Closure::<dyn Fn()>::new(move || _ = palette.try_set(read(&watched))).into_js_value();
-    query.inspect(|it| it.set_onchange(Some(changed.unchecked_ref())));
+    query.inspect(|query| query.set_onchange(Some(changed.unchecked_ref())));
     palette
 }
