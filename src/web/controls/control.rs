@@ -105,9 +105,8 @@ impl Control {
         let (app, place) = (App::get(), self.place.clone());
         let worst = Memo::new(move |_| {
             let place = place.as_ref()?;
-            app.review.with(|review| {
-                review.findings.iter().find(|finding| finding.place == *place).map(|finding| finding.severity)
-            })
+            let marks = app.results.marks.read();
+            marks.iter().find(|(marked, _)| marked == place).map(|(_, severity)| *severity)
         });
         move || format!("field {}", worst.get().map_or("", Choice::wire))
     }

@@ -15,7 +15,9 @@ use crate::web::editor::arrow;
 use crate::web::state::{App, Tab};
 use crate::words;
 
-const PAGE: usize = 150;
+/// The rows are laid out again at every key, so there are few at first.
+const FIRST_ROWS: usize = 50;
+const MORE_ROWS: usize = 150;
 
 #[derive(Clone, Default, PartialEq)]
 struct Filter {
@@ -102,7 +104,7 @@ impl Filter {
 pub fn panel(app: App) -> AnyView {
     let (filter, shown) = (
         app.remembered.signal("activity filter", Filter::default()),
-        app.remembered.signal("activities shown", PAGE),
+        app.remembered.signal("activities shown", FIRST_ROWS),
     );
     let history = live(move || {
         let Some(outcome) = app.outcome.get() else { return nothing() };
@@ -126,9 +128,8 @@ pub fn panel(app: App) -> AnyView {
         row![
             div("hint", row![totals, clear]),
             table("Run history", titles(&["Time", "Size", "Reason", "Would notify"]), rows),
-            (left > 0).then(
-                || link(format!("Show more ({left} left)"), move || shown.update(|shown| *shown += PAGE))
-            ),
+            (left > 0).then(|| link(format!("Show more ({left} left)"), move || shown
+                .update(|shown| *shown += MORE_ROWS))),
         ]
     });
     row![filters(app, filter), obstacle(app), div("history", history)]

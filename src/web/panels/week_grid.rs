@@ -34,6 +34,8 @@ struct Grid {
     app: App,
     monday: RwSignal<Minute>,
     timetable: Memo<Result<Arc<Timetable>, String>>,
+    /// The items whose window has edges to drag.
+    resizable: Memo<Vec<Id>>,
     drag: RwSignal<Option<Drag>>,
     /// On Alibaba, the alarm whose effective period a new window becomes.
     alarm: Memo<Option<Id>>,
@@ -70,7 +72,14 @@ pub fn grid(
             .get()
             .and_then(|all| all.iter().find(|(id, _)| *id == chosen.get()).or(all.first())?.0.parse().ok())
     });
-    let grid = Grid { app, monday, timetable, drag: RwSignal::new(None), alarm };
+    let resizable = Memo::new(move |_| {
+        let Ok(timetable) = timetable.get() else { return Vec::new() };
+        let mut items: Vec<Id> = timetable.spans.iter().map(|entry| entry.item).collect();
+        items.dedup();
+        items.retain(|item| app.read(|design| design.policy().window_of(*item).is_some()));
+        items
+    });
+    let grid = Grid { app, monday, timetable, resizable, drag: RwSignal::new(None), alarm };
     let clocks = live(move || {
         let (shown, start) = (app.zone(), week.get().start);
         let zones =
@@ -252,7 +261,7 @@ impl Grid {
             let (start, end) = (across(part.start), across(part.end).max(across(part.start) + 1));
             let label = format!("{} · {}", entry.name, entry.effect);
             let title = format!("{label}, {} to {}", zone.moment(entry.when.start), zone.moment(entry.when.end));
-            let resizable = self.app.read(|design| design.policy().window_of(entry.item).is_some());
+            let resizable = self.resizable.with(|items| items.contains(&entry.item));
             let edge = |is_end, at, is_own: bool| if resizable && is_own { self.edge(entry, day, is_end, at) } else { nothing() };
             view! {
                 <div class=format!("block {}", tone_class(entry.tone)) title=title style:left=percent(start) style:width=percent(end - start) style:top=format!("{}px", entry.row * 26)>

@@ -26,7 +26,7 @@ use crate::history::Calibration;
 use crate::review::Review;
 use crate::sim::overlay::Scheduled;
 use crate::time::{Minute, Zone};
-use crate::web::memo::{Memo, derived};
+use crate::web::memo::Memo;
 use crate::web::worker::Remote;
 use crate::worker::jobs::{Calibrate, Label, Upload};
 
@@ -107,6 +107,7 @@ pub struct App {
     pub pinned: RwSignal<Option<usize>>,
     /// The clock of the time axis, if not the load's own.
     pub chosen_zone: RwSignal<Option<String>>,
+    zone: Memo<Zone>,
     pub added_zones: RwSignal<Vec<String>>,
     pub tuning: tuning::Tuning,
     /// The pinned baseline, on the present load.
@@ -121,8 +122,13 @@ impl App {
         let notice = RwSignal::new(None);
         let played_baseline =
             Memo::new(move |_| document.with(|document| Some(document.design.as_baseline()?.as_simulated())));
-        let schedules = derived(move |_| document.with(|document| document.design.policy().schedules(now)));
+        let schedules = Memo::new(move |_| document.with(|document| document.design.policy().schedules(now)));
         let added_zones = RwSignal::default();
+        let chosen_zone = RwSignal::new(None::<String>);
+        let zone = Memo::new(move |_| match chosen_zone.get() {
+            Some(name) => Zone::or_utc(&name),
+            None => document.with(|document| Zone::or_utc(document.design.load.clock())),
+        });
         // Edits to the policy leave this as it is.
         let as_it_ran = Memo::new(move |_| document.with(|document| document.design.as_it_ran()));
         let calibrate = move || Some(Calibrate { document: as_it_ran.get()?.into() });
@@ -147,7 +153,8 @@ impl App {
             help: RwSignal::default(),
             lit: RwSignal::default(),
             pinned: RwSignal::default(),
-            chosen_zone: RwSignal::default(),
+            chosen_zone,
+            zone,
             added_zones,
             tuning: tuning::Tuning::new(document, now),
             played_baseline,
@@ -179,9 +186,7 @@ impl App {
 
     /// The clock that the run is shown on.
     pub fn zone(self) -> Zone {
-        Zone::or_utc(
-            &self.chosen_zone.get().unwrap_or_else(|| self.read(|design| design.load.clock().to_owned())),
-        )
+        self.zone.get()
     }
 
     pub fn money(self, amount: f64) -> String {

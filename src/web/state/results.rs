@@ -6,6 +6,7 @@ use leptos::prelude::*;
 
 use super::runner::{Attempt, Runner, SECONDS_UNASKED};
 use crate::design::{Design, Document, Outcome};
+use crate::finding::{Finding, Place, Severity};
 use crate::review::{self, Review};
 use crate::time::Minute;
 use crate::web::memo::{Memo, derived};
@@ -29,6 +30,8 @@ pub struct Results {
     /// The last run of this document that succeeded.
     pub outcome: Memo<Option<Arc<Outcome>>>,
     pub review: Memo<Arc<Review>>,
+    /// Where the findings are, the worst first.
+    pub marks: ReadSignal<Vec<(Place, Severity)>>,
     /// Why the policy has not been checked, if the worker failed.
     pub unchecked: Memo<Option<String>>,
     pub is_checking: Memo<bool>,
@@ -45,6 +48,15 @@ fn kept<T: Clone + Send + Sync + 'static>(
         (generation.get(), fresh().or(last))
     });
     derived(move |_| tagged.get().1)
+}
+
+/// Every field reads these. Leptos would wake a memo's readers once for each way that a change reaches the review.
+fn marks_of(review: Memo<Arc<Review>>) -> ReadSignal<Vec<(Place, Severity)>> {
+    let (marks, set_marks) = signal(Vec::new());
+    let mark = |finding: &Finding<_>| (finding.place.clone(), finding.severity);
+    let present = Memo::new(move |_| review.get().findings.iter().map(mark).collect::<Vec<_>>());
+    Effect::new(move || set_marks.set(present.get()));
+    marks
 }
 
 /// So that a run which merely stays is not drawn again.
@@ -116,6 +128,7 @@ impl Results {
             allowed_seconds,
             outcome: derived(move |_| same_outcome.with(|same| same.0.clone())),
             review,
+            marks: marks_of(review),
             unchecked: Memo::new(move |_| check.fresh()?.err()),
             is_checking: Memo::new(move |_| check.is_working()),
             is_stale: Memo::new(move |_| {

@@ -30,7 +30,7 @@ pub fn chart(
     options: AnyView,
 ) -> AnyView {
     let (area, canvas) = (NodeRef::<Div>::new(), NodeRef::<Canvas>::new());
-    let (width, palette, zone) = (watch_width(area), watch_palette(), Memo::new(move |_| app.zone()));
+    let (width, palette) = (watch_width(area), watch_palette());
     let stack = derived(move |_| {
         let plot = plot.get().filter(|_| width.get() > 0.0)?;
         let minutes = cursor
@@ -44,7 +44,7 @@ pub fn chart(
             &plot,
             &View {
                 minutes,
-                zone: zone.get(),
+                zone: app.zone(),
                 width: width.get(),
                 height,
                 ratio: window().device_pixel_ratio(),
@@ -90,7 +90,7 @@ pub fn chart(
     let selection = live(move || {
         pointer.selection().map_or_else(nothing, |across| patch("selection", across, (0.0, 2000.0)))
     });
-    let summary = move || plot.get().map(|plot| plot.summary(&zone.get())).unwrap_or_default();
+    let summary = move || plot.get().map(|plot| plot.summary(&app.zone())).unwrap_or_default();
     view! {
         <div class="chart" class:drawing=drawing node_ref=area tabindex="0" role="group" hidden=move || plot.with(Option::is_none)
             style:cursor=move || pointer.shape.get()
