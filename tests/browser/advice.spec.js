@@ -66,6 +66,7 @@ test("a scenario is saved, shown beside the baseline, and tested by an expectati
 
 test("a preview shows its own expectations, and an edit says what became of the search", async ({ page }) => {
   await menu(page, "Examples", "Scale set on CPU");
+  await fill(page, { Length: "2 days" });
   await menu(page, "+ Add expectation", "Cost a month");
   await fill(page, { "Most cost a month": "330" });
   await expect(page.locator(".verdict")).toContainText("Fails");

@@ -62,6 +62,19 @@ test("in the editor a band's handle obeys Escape, its keys are one undo step, an
   await expect(handle).toHaveAttribute("aria-valuenow", start);
 });
 
+test("a fold that is opened just before a redraw stays open", async ({ page }) => {
+  await fill(group(page, "Scale in on CPU"), { Threshold: "50" });
+  const summary = page.locator(".findings summary").first();
+  await summary.evaluate((summary) => {
+    summary.click();
+    const name = document.querySelector("[aria-label='Design name']");
+    name.value = "renamed";
+    name.dispatchEvent(new Event("input", { bubbles: true }));
+  });
+  await expect(page.locator(".status")).toHaveText("Saved in this browser");
+  await expect(page.getByRole("button", { name: "Dismiss for this design" })).toBeVisible();
+});
+
 test("the ladder shows its loads, its time, and where it would flap", async ({ page }) => {
   // 70% and 25% of 4 units. Four doublings take three cooldowns of 15 minutes, and a resize of 3.
   await expect(page.locator(".rung").nth(2)).toHaveText("1 ▼4▲ 2.8");

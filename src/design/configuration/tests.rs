@@ -42,6 +42,27 @@ fn a_field_knows_its_expression_and_the_line_that_decides_it() {
 }
 
 #[test]
+fn an_object_can_be_typed_for_a_variable_without_a_type() {
+    let text = r#"
+        variable "sizes" {}
+        resource "azurerm_monitor_autoscale_setting" "web" {
+          name = "web"
+          profile {
+            name = "default"
+            capacity {
+              default = 1
+              minimum = 1
+              maximum = var.sizes.most
+            }
+          }
+        }
+    "#;
+    let mut document = in_tree(&[File::read("main.tf", text.as_bytes())], 0).unwrap().remove(0).document;
+    document.change_values(|configuration| configuration.type_value("sizes", "{ most = 7 }"), 0).unwrap();
+    assert_eq!(document.design.policy().azure().unwrap().profiles[0].maximum, 7);
+}
+
+#[test]
 fn a_module_path_never_leaves_the_files() {
     for source in ["../../../../etc", "./../outside"] {
         let call = format!("module \"m\" {{\n  source = \"{source}\"\n}}\n");

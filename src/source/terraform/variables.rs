@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use hcl_edit::expr::Expression;
+
 use super::module::is_automatic;
 use super::{Evaluator, Scope, types};
 use crate::finding::unresolved::Cause;
@@ -139,10 +141,15 @@ impl Evaluator<'_> {
     fn given(&self, name: &str, declaration: Option<&Body>, root: &Rc<Scope>) -> Option<Node> {
         if let Some(text) = self.typed(name) {
             let kind = declaration.and_then(|declaration| declaration.attribute("type"));
-            if kind.is_none_or(|kind| types::is_single(&kind.expression)) {
+            let parsed = hcl_edit::parser::parse_expr(text);
+            let is_expression = match kind {
+                Some(kind) => !types::is_single(&kind.expression),
+                // Terraform's own flag takes text here, but then no list or object could be typed.
+                None => matches!(parsed, Ok(Expression::Array(_) | Expression::Object(_))),
+            };
+            if !is_expression {
                 return Some(Node::text(text));
             }
-            let parsed = hcl_edit::parser::parse_expr(text);
             return Some(parsed.map_or_else(
                 |error| symbol::invalid(text, error.message()),
                 |value| self.evaluate(&value, &root.context()),

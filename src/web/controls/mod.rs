@@ -120,26 +120,33 @@ pub fn more(label: &'static str, content: AnyView) -> AnyView {
     view! { <details class="more"><summary aria-label=label title=label>"⋯"</summary><div class="fold">{content}</div></details> }.into_any()
 }
 
-/// Whether the fold with this label is open, and what keeps that up to date. Figures in a label may change.
-fn fold_state(label: &str) -> (RwSignal<bool>, impl Fn(web_sys::Event) + use<>) {
-    let name = format!("fold {}", label.replace(|c: char| c.is_ascii_digit(), ""));
-    let is_open = super::state::App::get().remembered.signal(&name, false);
-    (is_open, move |event| {
-        _ = is_open.try_set(event_target::<web_sys::Element>(&event).has_attribute("open"))
-    })
-}
-
 pub fn fold(label: impl Into<String>, content: AnyView) -> AnyView {
     let label = label.into();
-    let (is_open, toggled) = fold_state(&label);
-    view! { <details class="plain" open=is_open.get_untracked() on:toggle=toggled><summary>{label}</summary>{content}</details> }.into_any()
+    folded(remembered_fold(&label), label, content)
 }
 
 /// For content that may be long. It is drawn only while the fold is open.
 pub fn fold_drawn_late(label: &'static str, draw: fn() -> AnyView) -> AnyView {
-    let (is_open, toggled) = fold_state(label);
-    let content = shown_if(Memo::new(move |_| is_open.get()), draw);
-    view! { <details class="plain" open=is_open.get_untracked() on:toggle=toggled><summary>{label}</summary>{content}</details> }.into_any()
+    let is_open = remembered_fold(label);
+    folded(is_open, label.to_owned(), shown_if(Memo::new(move |_| is_open.get()), draw))
+}
+
+/// Whether the fold with this label is open. Figures in a label may change.
+fn remembered_fold(label: &str) -> RwSignal<bool> {
+    let name = format!("fold {}", label.replace(|c: char| c.is_ascii_digit(), ""));
+    super::state::App::get().remembered.signal(&name, false)
+}
+
+fn folded(is_open: RwSignal<bool>, label: String, content: AnyView) -> AnyView {
+    let toggled = move |event: web_sys::Event| {
+        is_open.try_set(event_target::<web_sys::Element>(&event).has_attribute("open"));
+    };
+    // The browser tells of a toggle a moment late, and a redraw before that would undo it.
+    let clicked = move |event: web_sys::MouseEvent| {
+        let details = event_target::<web_sys::Element>(&event).parent_element();
+        is_open.try_set(details.is_some_and(|details| !details.has_attribute("open")));
+    };
+    view! { <details class="plain" open=is_open.get_untracked() on:toggle=toggled><summary on:click=clicked>{label}</summary>{content}</details> }.into_any()
 }
 
 /// A button that opens a list of buttons. The page closes it on any click or Escape.
