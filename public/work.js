@@ -2,7 +2,7 @@
 
 /** @typedef {(kind: string, bytes: Uint8Array) => void} Listener */
 /** @typedef {{ kind: string, bytes: Uint8Array, memory: number }} Message */
-/** @typedef {{ listener?: Listener, worker?: Worker, timer?: ReturnType<typeof setTimeout> }} Job */
+/** @typedef {{ listener?: Listener, worker?: Worker, timer?: ReturnType<typeof setTimeout>, onEnd?: () => void }} Job */
 
 // scripts/build puts the release into these names, so that a page never meets the worker of another.
 const SCRIPT = new URL("worker.js", import.meta.url);
@@ -13,6 +13,12 @@ const GRACE_MILLISECONDS = 200;
 /** WebAssembly never gives memory back, so a worker that has grown past this is ended. */
 const MOST_IDLE_BYTES = 64 * 2 ** 20;
 const MOST_IDLE = Math.min(Math.max(navigator.hardwareConcurrency, 3), 8);
+/** The page starts these by itself. Each plays the design again, and needs as much memory as its run did. */
+const STUDIES = ["Explain", "TryAssumptions", "TryScenarios"];
+/** After a run that took more than this, studies take turns. */
+const MOST_BYTES_SIDE_BY_SIDE = 128 * 2 ** 20;
+/** Chromium lets a busy worker run on for this long after it is ended. */
+const DYING_MILLISECONDS = 2000;
 
 const UNREACHABLE = "A part of Scalewright could not be loaded. The site may have been updated, or the network is down. Reload the page.";
 
@@ -23,6 +29,9 @@ const idle = [];
 /** @type {Map<number, Job>} */
 const jobs = new Map();
 let lastId = 0;
+let bytesOfLastRun = 0;
+/** Settles when the last study in line has ended. */
+let lastStudy = Promise.resolve();
 
 async function compile() {
   const response = await fetch(PROGRAM);
@@ -53,9 +62,10 @@ export function prepareWork() {
  * @param {boolean} isReusable
  */
 function finish(id, isReusable) {
-  const { worker, timer } = jobs.get(id) ?? {};
+  const { worker, timer, onEnd } = jobs.get(id) ?? {};
   jobs.delete(id);
   clearTimeout(timer);
+  if (onEnd) setTimeout(onEnd, timer ? DYING_MILLISECONDS : 0);
   if (worker && isReusable && idle.length < MOST_IDLE) idle.push(worker);
   else worker?.terminate();
 }
@@ -70,18 +80,29 @@ function fail(id, cause) {
   listener?.("failed", new TextEncoder().encode(cause));
 }
 
+/** @param {Job} job */
+function waitForTurn(job) {
+  const before = lastStudy;
+  const own = new Promise((resolve) => (job.onEnd = () => resolve(undefined)));
+  lastStudy = before.then(() => own);
+  return before;
+}
+
 /**
  * @param {number} id
  * @param {Job} job
  * @param {{ name: string, bytes: Uint8Array<ArrayBuffer> }} request
  */
 async function send(id, job, request) {
+  if (STUDIES.includes(request.name) && bytesOfLastRun > MOST_BYTES_SIDE_BY_SIDE) await waitForTurn(job);
+  if (!job.listener) return finish(id, true);
   const worker = idle.pop() ?? (await newWorker());
   job.worker = worker;
   if (!job.listener) return finish(id, true);
   worker.onerror = (event) => fail(id, `The work stopped: ${event.message}`);
   worker.onmessage = (/** @type {MessageEvent<Message>} */ { data }) => {
     if (data.kind === "crashed") return fail(id, new TextDecoder().decode(data.bytes));
+    if (data.kind === "answer" && request.name === "Run") bytesOfLastRun = data.memory;
     if (data.kind === "answer" || data.kind === "failed") finish(id, data.memory <= MOST_IDLE_BYTES);
     job.listener?.(data.kind, data.bytes);
   };

@@ -64,7 +64,7 @@ impl Unresolved {
             Cause::Parameter { name } => MISSING_PARAMETER.at(
                 place,
                 format!("The parameter {} has no value.", quoted(name)),
-                format!("It has no default, and {key} needs it."),
+                format!("No default gives what {key} needs of it."),
             ),
             Cause::Deployment { expression } => DEPLOYMENT_VALUE.at(
                 place,

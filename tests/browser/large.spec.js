@@ -61,6 +61,36 @@ test("a run that was cancelled waits until it is asked for", async ({ page }) =>
   await expect(page.locator(".app")).not.toHaveClass(/stale/);
 });
 
+for (const [megabytes, atOnce] of [[20, ["Explain", "TryScenarios"]], [200, ["Explain"]]]) {
+  test(`after a run of ${megabytes} MB, ${atOnce.length} of two studies start at once`, async ({ page }) => {
+    await page.evaluate(async (memory) => {
+      // A pool of its own, whose workers answer when the test says so.
+      const { startWork } = await import("./work.js?alone");
+      const sent = new Map();
+      const answer = (name) => sent.get(name).onmessage({ data: { kind: "answer", bytes: new Uint8Array(), memory } });
+      window.Worker = class {
+        postMessage(message) {
+          if (!message.name) this.onmessage();
+          else if (message.bytes.length === 0) sent.set(message.name, this);
+        }
+        terminate() {}
+      };
+      Object.assign(window, { sent, answer, begin: (name) => startWork(name, new Uint8Array(), () => {}) });
+      window.begin("Run");
+    }, megabytes * 2 ** 20);
+    const sent = () => page.evaluate(() => [...window.sent.keys()].toSorted());
+    await expect.poll(sent).toEqual(["Run"]);
+    await page.evaluate(() => {
+      window.answer("Run");
+      window.sent.clear();
+      ["Explain", "TryScenarios", "WriteExport"].forEach(window.begin);
+    });
+    await expect.poll(sent).toEqual([...atOnce, "WriteExport"]);
+    await page.evaluate(() => window.answer("Explain"));
+    await expect.poll(sent).toEqual(["Explain", "TryScenarios", "WriteExport"]);
+  });
+}
+
 test("only the cards in view are drawn, and the last can be reached and edited", async ({ page }) => {
   await openFiles(page, await crowded(page, 200));
   const last = page.locator(".lazy .lazy").last();
