@@ -245,15 +245,12 @@ impl Group {
                             ..Grip::of(Place::whole((rule, band.step as Id + 1)), edge)
                         }
                     };
+                    let bands = steps.bands(condition.threshold);
                     // As a band's edge, the threshold stops at the next one, and does not push it along.
-                    line.grip = steps
-                        .bands(condition.threshold)
-                        .iter()
-                        .map(grip)
-                        .find(|grip| grip.at == condition.threshold)
-                        .or(line.grip);
+                    line.grip =
+                        bands.iter().map(grip).find(|grip| grip.at == condition.threshold).or(line.grip);
                     let largest = steps.steps.iter().map(|step| step.value.abs()).max().unwrap_or(1).max(1);
-                    guides.extend(steps.bands(condition.threshold).iter().map(|band| {
+                    guides.extend(bands.iter().map(|band| {
                         Guide {
                             line: None,
                             band: (band.low.max(line.band.0), band.high.min(line.band.1)),

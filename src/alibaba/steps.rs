@@ -54,13 +54,17 @@ impl Step {
         self.lower.unwrap_or(f64::NEG_INFINITY)
     }
 
+    pub fn high(&self) -> f64 {
+        self.upper.unwrap_or(f64::INFINITY)
+    }
+
+    pub fn outer_edge(&self, is_upward: bool) -> f64 {
+        self.inner_edge(!is_upward)
+    }
+
     /// The edge that faces the threshold.
     pub fn inner_edge(&self, is_upward: bool) -> f64 {
         if is_upward { self.low() } else { self.high() }
-    }
-
-    pub fn high(&self) -> f64 {
-        self.upper.unwrap_or(f64::INFINITY)
     }
 }
 

@@ -1,7 +1,7 @@
 //! What goes into working out a configuration, and what comes of it, in Terraform and Bicep alike.
 
 use std::cell::RefCell;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -85,6 +85,12 @@ impl Environment {
     }
 }
 
+/// What the text of a module tells, before it is worked out.
+pub enum Glance {
+    NamesAPolicy,
+    Calls(Vec<String>),
+}
+
 /// The books of one evaluation.
 #[derive(Default)]
 pub struct Ledger {
@@ -94,6 +100,8 @@ pub struct Ledger {
     /// `None` marks a value that is being worked out, which is how a circle is noticed.
     known: RefCell<HashMap<String, Option<Node>>>,
     pending: RefCell<Vec<String>>,
+    /// By the path of a module.
+    leads_to_policy: RefCell<HashMap<String, bool>>,
     pub found: RefCell<Evaluation>,
 }
 
@@ -137,6 +145,32 @@ impl Ledger {
 
     pub fn remember(&self, name: &str, value: &Node) {
         self.known.borrow_mut().insert(name.to_owned(), Some(value.clone()));
+    }
+
+    /// Told from the text, so that a module which holds no policy, and calls none that does, is never worked out.
+    pub fn leads_to_policy(&self, module: &str, glance_at: impl Fn(&str) -> Glance) -> bool {
+        let (mut open, mut seen) = (vec![module.to_owned()], HashSet::new());
+        while let Some(next) = open.pop() {
+            let known = self.leads_to_policy.borrow().get(&next).copied();
+            if known == Some(false) || !seen.insert(next.clone()) {
+                continue;
+            }
+            let glance = if known == Some(true) { Glance::NamesAPolicy } else { glance_at(&next) };
+            match glance {
+                Glance::Calls(modules) => open.extend(modules),
+                Glance::NamesAPolicy => {
+                    self.leads_to_policy.borrow_mut().insert(module.to_owned(), true);
+                    return true;
+                }
+            }
+        }
+        self.leads_to_policy.borrow_mut().extend(seen.into_iter().map(|module| (module, false)));
+        false
+    }
+
+    pub fn target(&self, address: &str, kind: &str, node: Node) {
+        let declared = Declared { address: address.to_owned(), kind: kind.to_owned(), node, doubt: None };
+        self.found.borrow_mut().targets.push(declared);
     }
 
     pub fn needs(&self, file: usize) {

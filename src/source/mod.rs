@@ -17,7 +17,7 @@ pub mod symbol;
 pub mod terraform;
 
 pub use budget::{Budget, MOST_COPIES};
-pub use evaluation::{Declared, Environment, Evaluation, Input, Ledger};
+pub use evaluation::{Declared, Environment, Evaluation, Glance, Input, Ledger};
 pub use file::{Encoding, File, Saved, decode};
 pub use patch::{Changed, diff, patch};
 

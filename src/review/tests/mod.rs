@@ -2,6 +2,7 @@
 
 mod alibaba;
 mod azure;
+mod azure_runs;
 
 use super::*;
 use crate::choice::Choice;

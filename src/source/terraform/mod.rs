@@ -3,6 +3,7 @@
 //! What cannot be worked out becomes an unknown value with its cause. An invalid one is what Terraform would call an
 //! error, and only that is caught by `try`.
 
+mod blocks;
 mod expressions;
 mod functions;
 mod module;
@@ -54,7 +55,6 @@ pub fn evaluate(
         regardless,
         ledger: Ledger::default(),
         modules: RefCell::default(),
-        leads_to_policy: RefCell::default(),
         instances: RefCell::default(),
         called: RefCell::default(),
         identified: RefCell::default(),
@@ -91,7 +91,6 @@ struct Evaluator<'a> {
     ledger: Ledger,
     /// These two by folder.
     modules: RefCell<HashMap<String, Rc<Module>>>,
-    leads_to_policy: RefCell<HashMap<String, bool>>,
     /// A resource or a module's call is an unknown value, whose attributes are worked out when they are asked for.
     instances: RefCell<HashMap<String, Rc<resources::Instance>>>,
     called: RefCell<HashMap<String, Rc<Scope>>>,

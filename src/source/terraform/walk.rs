@@ -1,54 +1,27 @@
-//! The walk from the root module down, which finds the policies and works out their blocks.
+//! The walk from the root module down, which finds the policies.
+
+use std::rc::Rc;
 
 use super::module::{called_folders, folder_called_by, is_code, source_of};
 use super::resources::Instance;
-use super::values::{self, not_iterable};
-use super::variables::asked_for;
-use super::{Context, Evaluator, Scope};
+use super::{Evaluator, Scope};
 use crate::finding::unresolved::Cause;
 use crate::source::hcl::Body;
-use crate::source::json::{Entry, Kind, Node};
-use crate::source::lineage::Round;
-use crate::source::{Declared, files, symbol};
+use crate::source::json::Node;
+use crate::source::{Declared, Glance, files};
 use crate::words::quoted;
-use std::rc::Rc;
-
-/// What Terraform reads itself, and hands to no provider.
-const META: [&str; 9] = [
-    "count",
-    "for_each",
-    "provider",
-    "providers",
-    "depends_on",
-    "lifecycle",
-    "timeouts",
-    "provisioner",
-    "connection",
-];
 
 impl Evaluator<'_> {
-    /// Told from the text, so that a module which holds nothing of interest is never worked out.
     fn leads_to_policy(&self, folder: &str) -> bool {
-        let (mut open, mut seen) = (vec![folder.to_owned()], std::collections::HashSet::new());
-        while let Some(next) = open.pop() {
-            let known = self.leads_to_policy.borrow().get(&next).copied();
-            if known == Some(false) || !seen.insert(next.clone()) {
-                continue;
+        self.ledger.leads_to_policy(folder, |folder| {
+            let mut paths = self.files.list(folder);
+            paths.retain(|path| is_code(path.trim_end_matches(".json")));
+            if paths.iter().any(|path| self.names_a_kind(path)) {
+                Glance::NamesAPolicy
+            } else {
+                Glance::Calls(paths.iter().flat_map(|path| called_folders(self.files, path)).collect())
             }
-            let paths: Vec<String> = self
-                .files
-                .list(&next)
-                .into_iter()
-                .filter(|path| is_code(path.trim_end_matches(".json")))
-                .collect();
-            if known == Some(true) || paths.iter().any(|path| self.names_a_kind(path)) {
-                self.leads_to_policy.borrow_mut().insert(folder.to_owned(), true);
-                return true;
-            }
-            open.extend(paths.iter().flat_map(|path| called_folders(self.files, path)));
-        }
-        self.leads_to_policy.borrow_mut().extend(seen.into_iter().map(|folder| (folder, false)));
-        false
+        })
     }
 
     fn names_a_kind(&self, path: &str) -> bool {
@@ -156,62 +129,6 @@ impl Evaluator<'_> {
         }
     }
 
-    fn body(&self, block: &Body, context: &Context) -> Node {
-        self.ledger.metered(|| {
-            let attributes =
-                block.attributes.iter().filter(|attribute| !META.contains(&attribute.name.as_str()));
-            let entry = |attribute: &Rc<crate::source::hcl::Attribute>| Entry {
-                key: attribute.name.clone(),
-                key_start: attribute.at.range.start,
-                value: asked_for(self.attribute(attribute, context)),
-            };
-            let mut entries: Vec<Entry> = attributes.map(entry).collect();
-            let mut kinds: Vec<&str> = Vec::new();
-            for kind in block.blocks.iter().map(|child| child.makes()).filter(|kind| !META.contains(kind)) {
-                if kinds.contains(&kind) {
-                    continue;
-                }
-                kinds.push(kind);
-                let made = block
-                    .blocks
-                    .iter()
-                    .filter(|child| child.makes() == kind)
-                    .map(|child| self.made_by(child, context));
-                let value = made
-                    .collect::<Result<Vec<_>, _>>()
-                    .map_or_else(asked_for, |made| Node::list(made.concat()));
-                if value.cause().is_some() || !value.items().is_empty() {
-                    entries.push(Entry { key: kind.to_owned(), key_start: 0, value });
-                }
-            }
-            Node { literal: Some(block.at.clone()), ..Node::new(Kind::Object(entries)) }
-        })
-    }
-
-    /// The error stands for an unknown number of blocks.
-    fn made_by(&self, block: &Body, context: &Context) -> Result<Vec<Node>, Node> {
-        if block.kind != "dynamic" {
-            return Ok(vec![self.body(block, context)]);
-        }
-        let (Some(collection), Some(content)) =
-            (self.argument(block, "for_each", context), block.blocks_of("content").next())
-        else {
-            return Err(symbol::invalid(block.label(0), "a dynamic block needs for_each and content"));
-        };
-        let pairs = values::pairs(&collection)
-            .ok_or_else(|| not_iterable(&collection).reached_by(Some(block.at.clone())))?;
-        let iterator = block
-            .attribute("iterator")
-            .and_then(|name| name.expression.as_variable())
-            .map_or(block.label(0), |name| name.as_str());
-        let made = pairs.into_iter().map(|(index, key, value)| {
-            let round = Round { collection: collection.clone(), index, block: block.at.clone() };
-            let inner = context.binding(iterator, Node::object([("key", key), ("value", value)]));
-            self.body(content, &inner).with(|lineage| lineage.round = Some(round))
-        });
-        Ok(made.collect())
-    }
-
     pub(super) fn describe_targets(&self) {
         for instance in self.identified.take() {
             let Instance { block, context, .. } = &*instance;
@@ -226,13 +143,7 @@ impl Evaluator<'_> {
                 ignored.map(|names| ("ignore_changes".to_owned(), Node::text(names.expression.to_string())));
             let node =
                 Node::object(self.interest.target_arguments.iter().filter_map(argument).chain(ignored));
-            let declared = Declared {
-                address: instance.address.clone(),
-                kind: block.label(0).to_owned(),
-                node,
-                doubt: None,
-            };
-            self.ledger.found.borrow_mut().targets.push(declared);
+            self.ledger.target(&instance.address, block.label(0), node);
         }
     }
 

@@ -31,7 +31,6 @@ pub fn evaluate(files: &Files, environment: &Environment, regardless: bool) -> R
         ledger: Ledger::default(),
         instances: RefCell::default(),
         identified: RefCell::default(),
-        leads_to_setting: RefCell::default(),
     };
     let root = evaluator.scope(&environment.entry, String::new(), Given::ByUser)?;
     evaluator.require_given_values(&root)?;
@@ -50,8 +49,6 @@ struct Evaluator<'a> {
     instances: RefCell<HashMap<String, Rc<resources::Instance>>>,
     /// The resources whose ids were asked for.
     identified: RefCell<Vec<Rc<resources::Instance>>>,
-    /// By path.
-    leads_to_setting: RefCell<HashMap<String, bool>>,
 }
 
 /// One use of a file.

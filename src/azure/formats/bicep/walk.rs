@@ -3,30 +3,21 @@
 use super::resources::{Instance, called_files, deployed, is_setting};
 use super::{Evaluator, SETTING_TYPE, Scope};
 use crate::finding::unresolved::Cause;
-use crate::source::Declared;
 use crate::source::bicep::{Declaration, What};
 use crate::source::json::Node;
+use crate::source::{Declared, Glance};
 use crate::words::quoted;
 use std::rc::Rc;
 
 impl Evaluator<'_> {
-    /// Told from the text, so that a module which holds no setting is never worked out.
     fn leads_to_setting(&self, path: &str) -> bool {
-        let (mut open, mut seen) = (vec![path.to_owned()], std::collections::HashSet::new());
-        while let Some(next) = open.pop() {
-            let known = self.leads_to_setting.borrow().get(&next).copied();
-            if known == Some(false) || !seen.insert(next.clone()) {
-                continue;
+        self.ledger.leads_to_policy(path, |path| {
+            if self.files.open(path).is_ok_and(|loaded| loaded.mentions(SETTING_TYPE)) {
+                Glance::NamesAPolicy
+            } else {
+                Glance::Calls(called_files(self.files, path))
             }
-            if known == Some(true) || self.files.open(&next).is_ok_and(|loaded| loaded.mentions(SETTING_TYPE))
-            {
-                self.leads_to_setting.borrow_mut().insert(path.to_owned(), true);
-                return true;
-            }
-            open.extend(called_files(self.files, &next));
-        }
-        self.leads_to_setting.borrow_mut().extend(seen.into_iter().map(|path| (path, false)));
-        false
+        })
     }
 
     fn is_on_the_way(&self, declaration: &Declaration, scope: &Scope) -> bool {
@@ -136,13 +127,7 @@ impl Evaluator<'_> {
                 "properties",
                 Node::object(["premiumMessagingPartitions", "sku"].into_iter().filter_map(property)),
             )]));
-            let declared = Declared {
-                address: instance.address.clone(),
-                kind: instance.resource_type(),
-                node,
-                doubt: None,
-            };
-            self.ledger.found.borrow_mut().targets.push(declared);
+            self.ledger.target(&instance.address, &instance.resource_type(), node);
         }
     }
 

@@ -53,7 +53,7 @@ fn step_line(steps: Part<Steps>, step: Part<Step>, condition: Memo<Condition>) -
             "no limit".to_owned()
         }
     };
-    let outer_edge = move |step: &Step| if upward() { step.high() } else { step.low() };
+    let outer_edge = move |step: &Step| step.outer_edge(upward());
     let outer = move |(is_open, _): (bool, bool)| {
         if is_open {
             return span("muted", "no limit");
