@@ -11,6 +11,12 @@ inputs:
   page:
     description: Where your copy of the page is hosted, for the links.
     default: http://localhost:8080/
+  download-modules:
+    description: Whether to download remote modules first, with the terraform, tofu or bicep that is on the path.
+    default: "false"
+  deny-unread:
+    description: Whether to fail when something that changed could not be read.
+    default: "false"
 
 runs:
   using: composite
@@ -37,4 +43,9 @@ runs:
         BASE: ${{ inputs.base }}
         FOLDER: ${{ inputs.folder }}
         PAGE: ${{ inputs.page }}
-      run: '"$GITHUB_ACTION_PATH/scripts/review-pull-request" "$BASE" "$FOLDER" --base "$PAGE"'
+        DOWNLOAD_MODULES: ${{ inputs.download-modules }}
+        DENY_UNREAD: ${{ inputs.deny-unread }}
+      run: |
+        flags=(--base "$PAGE")
+        if [ "$DENY_UNREAD" = true ]; then flags+=(--deny unread); fi
+        "$GITHUB_ACTION_PATH/scripts/review-pull-request" "$BASE" "$FOLDER" "${flags[@]}"

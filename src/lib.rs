@@ -20,6 +20,7 @@ mod design;
 mod edit;
 #[cfg(any(test, fuzzing))]
 mod exercise;
+mod export;
 mod finding;
 
 mod history;
@@ -27,9 +28,11 @@ mod limits;
 mod load;
 #[cfg(feature = "worker")]
 mod manual;
+mod message;
 mod money;
 mod names;
 mod numbers;
+mod project;
 mod report;
 mod review;
 mod sim;

@@ -5,8 +5,13 @@ use std::fmt::Debug;
 use std::io::Write;
 use std::path::PathBuf;
 
+use crate::design::Document;
+use crate::export::{Export, Format, Request};
 use crate::load::{Answer, SeriesKey, Track, Workload};
+use crate::project::{self, Given, Opened, Project, dropped};
 use crate::sim::Assumptions;
+use crate::source::File;
+use crate::source::files::Files;
 use crate::time::{Span, at};
 
 /// A file or folder of other people's material, which is kept outside the repository.
@@ -30,7 +35,7 @@ pub fn fixture(path: &str) -> String {
 }
 
 /// The files of a folder of `tests/fixtures/sources`, each with its path there.
-pub fn source_fixture(name: &str) -> Vec<crate::source::File> {
+pub fn source_fixture(name: &str) -> Vec<File> {
     let root = PathBuf::from(format!("{}/tests/fixtures/sources/{name}", env!("CARGO_MANIFEST_DIR")));
     let (mut open, mut paths) = (vec![root.clone()], Vec::new());
     while let Some(path) = open.pop() {
@@ -41,10 +46,7 @@ pub fn source_fixture(name: &str) -> Vec<crate::source::File> {
     }
     paths.sort();
     let read = |path: &PathBuf| {
-        crate::source::File::read(
-            path.strip_prefix(&root).unwrap().to_str().unwrap(),
-            &std::fs::read(path).unwrap(),
-        )
+        File::read(path.strip_prefix(&root).unwrap().to_str().unwrap(), &std::fs::read(path).unwrap())
     };
     paths.iter().map(read).collect()
 }
@@ -98,3 +100,43 @@ pub fn prompt() -> Assumptions {
 
 /// The Friday before [`START`].
 pub const NOW: &str = "2027-01-01";
+
+/// As if dropped on the page. Each design keeps its files, so that it can be exported by itself.
+pub fn open(files: &[File]) -> Result<Vec<Opened>, String> {
+    let dropped = dropped::by_path(files.iter().cloned())?;
+    let mut all = Project::dropped(&dropped, at(NOW))?.opened;
+    let files = Files::new(dropped);
+    for opened in all.iter_mut().filter(|opened| opened.document.origin.is_some()) {
+        opened.document = project::keeping_files(&opened.document, Some(&files))?;
+    }
+    Ok(all)
+}
+
+pub fn open_one(text: &str) -> Document {
+    open(&[File::pasted(text)]).unwrap().remove(0).document
+}
+
+/// The first setting in pasted text.
+pub fn setting_in(text: &str) -> crate::azure::Setting {
+    open_one(text).design.policy().azure().unwrap().clone()
+}
+
+impl Document {
+    pub fn export(&self, format: Format) -> Result<Export, String> {
+        let request = Request { format, may_share: true, ..Request::default() };
+        self.exported(&request).map_err(|refusal| refusal.to_string())
+    }
+
+    pub fn take_values(&mut self, text: &str) -> Result<Vec<String>, String> {
+        let mut all = self.origin.as_ref().unwrap().kept.as_ref().unwrap().files.clone();
+        let path = format!("{}.parameters.json", all.len());
+        all.insert(path.clone(), File::read(&path, text.as_bytes()));
+        let given = Given { values_files: vec![path], ..Given::default() };
+        project::values::give(self, &Files::new(all), &given, at(NOW))
+    }
+
+    pub fn type_value(&mut self, name: &str, text: &str) -> Result<Vec<String>, String> {
+        let given = Given { typed: vec![(name.to_owned(), text.to_owned())], ..Given::default() };
+        project::values::give(self, &project::files_of(self, None)?, &given, at(NOW))
+    }
+}

@@ -67,6 +67,21 @@ fn joined<T: ToString>(items: impl IntoIterator<Item = T>, word: &str) -> String
     if items.is_empty() { last } else { format!("{} {word} {last}", items.join(", ")) }
 }
 
+/// " Did you mean x?", to follow a sentence.
+pub fn suggestion(near: &Option<String>) -> String {
+    near.as_ref().map_or_else(String::new, |near| format!(" Did you mean {near}?"))
+}
+
+/// With each web address taken out, since one often holds a token.
+pub fn without_addresses(text: &str) -> String {
+    let is_edge = |letter: char| letter.is_whitespace() || "\"'".contains(letter);
+    let word = |word: &str| match word.split_once("://") {
+        Some((scheme, rest)) => format!("{scheme}://…{}", rest.trim_start_matches(|letter| !is_edge(letter))),
+        None => word.to_owned(),
+    };
+    text.split_inclusive(is_edge).map(word).collect()
+}
+
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().map_or_else(String::new, |first| first.to_uppercase().chain(letters).collect())

@@ -121,7 +121,7 @@ fn schedule_lists_spans_and_firings_in_utc() {
 #[test]
 fn a_link_exports_the_same_setting_as_its_source() {
     let link = scalewright(&["link", "-", "--base", "https://example.com/tools/"], setting(2, 25)).out;
-    assert!(link.starts_with("https://example.com/tools/#v2."));
+    assert!(link.starts_with("https://example.com/tools/#v3."));
     let exported =
         |policy: &str, input: String| scalewright(&["export", policy, "--to", "arm-setting"], input).out;
     assert_eq!(exported(link.trim(), String::new()), exported("-", setting(2, 25)));
@@ -174,41 +174,61 @@ fn job_5_the_peak_needs_17_instances() {
 
 #[test]
 fn what_each_version_stored_opens_whole() {
-    for (version, cloud) in [(1, "azure"), (1, "alibaba"), (2, "azure"), (2, "alibaba")] {
+    for (version, cloud) in
+        [1, 2, 3].into_iter().flat_map(|version| [(version, "azure"), (version, "alibaba")])
+    {
         let read = |ending| {
             std::fs::read_to_string(in_project(&format!("tests/fixtures/v{version}/{cloud}.{ending}")))
                 .unwrap()
         };
-        // A recording says that it has no clock, and a column that it has no interval of its own.
-        let reopened = |text: &str| {
-            let written = json(&scalewright(&["export", "-", "--to", "design"], text).out).to_string();
-            json(&written.replace(r#""clock":null,"#, "").replace(r#""interval":null,"#, ""))
-        };
-        let mut design = json(&read("scalewright.json"));
+        let stored = json(&read("scalewright.json"));
+        let mut expected = comparable(&stored);
         if version == 1 {
-            design = as_version_2(design);
+            expected = json(&expected.to_string().replace(" is any of ", "=").replace(" is none of ", "!="));
         }
-        assert_eq!(reopened(&read("scalewright.json")), design, "{cloud}");
-        // Version 2 stores a design in parts, which the browser tests put together.
-        if version == 1 {
-            assert_eq!(reopened(json(&read("storage.json"))["text"].as_str().unwrap()), design, "{cloud}");
+        let reopened = |text: &str| json(&scalewright(&["export", "-", "--to", "design"], text).out);
+        let mut whole = vec![read("scalewright.json")];
+        // Later versions store a design in parts, which the browser tests put together.
+        whole
+            .extend((version == 1).then(|| json(&read("storage.json"))["text"].as_str().unwrap().to_owned()));
+        for design in whole.iter().map(|text| reopened(text)) {
+            assert_eq!(
+                (comparable(&design), kept_texts(&design)),
+                (expected.clone(), kept_texts(&stored)),
+                "{cloud}"
+            );
         }
-        design.as_object_mut().unwrap().shift_remove("source");
-        assert_eq!(reopened(&read("link.txt")), design, "{cloud}");
+        assert_eq!(comparable(&reopened(&read("link.txt"))), expected, "{cloud}");
     }
 }
 
-/// All that the migration may change.
-fn as_version_2(mut design: serde_json::Value) -> serde_json::Value {
-    design["scalewright"] = json!(2);
-    json(&design.to_string().replace(" is any of ", "=").replace(" is none of ", "!="))
+/// Without its version and its files, and without the keys that only say that a recording lacks something.
+fn comparable(design: &serde_json::Value) -> serde_json::Value {
+    let mut design =
+        json(&design.to_string().replace(r#""clock":null,"#, "").replace(r#""interval":null,"#, ""));
+    design
+        .as_object_mut()
+        .unwrap()
+        .retain(|key, _| !["scalewright", "source", "origin"].contains(&key.as_str()));
+    design
+}
+
+fn kept_texts(design: &serde_json::Value) -> std::collections::BTreeSet<String> {
+    let kept = design["origin"]["kept"]["files"].as_object().into_iter().flat_map(|files| files.values());
+    let all =
+        kept.map(|file| &file["text"]).chain([&design["source"]["text"], &design["source"]["parameters"]]);
+    all.filter_map(|text| text.as_str().map(str::to_owned)).collect()
 }
 
 #[test]
 fn a_file_that_is_not_utf_8_opens_with_a_remark_and_is_not_written_back() {
     let path = in_project("tests/fixtures/editing/windows-1252.json");
     let checked = scalewright(&["check", &path], "");
-    assert!(checked.out.contains("stale-window") && checked.err.contains("is not UTF-8"), "{}", checked.err);
+    assert!(
+        checked.out.contains("short-scale-in-window") && checked.err.contains("is not UTF-8"),
+        "{}",
+        checked.err
+    );
     let written = scalewright(&["export", &path, "--to", "source"], "");
     assert!(written.status != 0 && written.out.is_empty() && written.err.contains("would change its text"));
 }

@@ -71,7 +71,8 @@ fn a_pull_request_on_forty_settings_gets_its_comment_and_annotations() {
     assert_eq!(
         headings,
         [
-            "## 3 autoscale settings differ, 2 with a new error or a broken expectation",
+            "## 1 changed place could not be read, and 3 autoscale settings differ, 2 with a new error or a broken expectation",
+            "### Not read: terraform-2/main.tf:29 (from terraform-2)",
             "### Changed: web (bicep-1/main.bicep)",
             "### Changed: web (terraform-2/main.tf, from terraform-2)",
             "### Changed: web (terraform-1/main.tf, from terraform-1)"
@@ -156,7 +157,7 @@ fn only_the_environment_that_changed_is_listed_and_its_link_holds_the_old_policy
     );
     let comment = repository.run("diff old new --format markdown --base https://example.com/page/").out;
     let link = comment.split("](").nth(1).unwrap().split(')').next().unwrap();
-    assert!(link.starts_with("https://example.com/page/#v2."));
+    assert!(link.starts_with("https://example.com/page/#v3."));
     let design = json(&scalewright(&["export", link, "--to", "design"], "").out);
     let threshold = |policy: &Value| policy["azure"]["profiles"][0]["rules"][0]["threshold"].clone();
     assert_eq!(

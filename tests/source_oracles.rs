@@ -141,7 +141,7 @@ fn opentofu_plans_what_we_read() {
         let repository = Repository::of(fixture);
         let policy = values.map_or(".".to_owned(), |file| format!(". --parameters {file}"));
         assert_eq!(as_we_read(&repository, &policy), as_tofu_plans(&conda, &repository, values), "{fixture}");
-        repository.apply(&repository.patch(&policy, |setting| edit(setting, rearranges)));
+        repository.apply(&repository.shared_patch(&policy, |setting| edit(setting, rearranges)));
         let planned = as_tofu_plans(&conda, &repository, values);
         assert_eq!(as_we_read(&repository, &policy), planned, "{fixture}");
         assert_edited(&planned, rearranges);
@@ -184,7 +184,7 @@ fn bicep_builds_what_we_read() {
         };
         let policy = with("main.bicep", values);
         assert_eq!(as_we_read(&repository, &policy), as_built(), "{fixture}");
-        repository.apply(&repository.patch(&policy, |setting| edit(setting, true)));
+        repository.apply(&repository.shared_patch(&policy, |setting| edit(setting, true)));
         let built = as_built();
         assert_eq!(as_we_read(&repository, &policy), built, "{fixture}");
         assert_edited(&built, true);

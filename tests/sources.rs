@@ -50,13 +50,9 @@ fn an_edit_lands_in_the_environments_own_file() {
 fn an_edit_of_shared_text_names_the_other_environments() {
     let repository = Repository::of("terraform-environments");
     let patch = repository
-        .patch(". --parameters prod.tfvars", |setting| setting["profiles"][0]["default"] = json!(4));
+        .shared_patch(". --parameters prod.tfvars", |setting| setting["profiles"][0]["default"] = json!(4));
     assert_eq!(changed(&patch), ["+++ b/modules/autoscale/main.tf", "- default = 2", "+ default = 4"]);
-    assert!(
-        patch.err.contains("Other environments change too") && patch.err.contains("dev.tfvars"),
-        "{}",
-        patch.err
-    );
+    assert!(patch.err.contains("also changes") && patch.err.contains("dev.tfvars"), "{}", patch.err);
 }
 
 #[test]
@@ -90,15 +86,13 @@ fn a_typed_value_wins_and_a_misspelt_one_is_refused() {
 #[test]
 fn a_design_keeps_only_the_files_that_it_reads_and_a_link_keeps_none() {
     let repository = Repository::of("terraform-environments");
-    let done = repository.run("export . --parameters prod.tfvars --to design");
+    let done = repository.run("export . --parameters prod.tfvars --to design --keep-files");
     let kept: Vec<String> =
-        json(&done.out)["configuration"]["files"].as_object().unwrap().keys().cloned().collect();
+        json(&done.out)["origin"]["kept"]["files"].as_object().unwrap().keys().cloned().collect();
     assert_eq!(kept, ["main.tf", "modules/autoscale/main.tf", "prod.tfvars", "variables.tf"]);
     assert!(done.err.contains("holds the whole text of main.tf"), "{}", done.err);
     let link = repository.run("link . --parameters prod.tfvars").out;
-    assert!(
-        json(&scalewright(&["export", link.trim(), "--to", "design"], "").out).get("configuration").is_none()
-    );
+    assert!(json(&scalewright(&["export", link.trim(), "--to", "design"], "").out).get("origin").is_none());
 }
 
 #[test]
@@ -259,7 +253,7 @@ fn a_patch_names_what_else_reads_a_list_or_a_default() {
     let patch = repository.patch(". --parameters prod.tfvars", |setting| {
         drop(setting["profiles"][0]["rules"].as_array_mut().unwrap().pop())
     });
-    assert!(patch.err.contains("also reaches “azurerm_monitor_metric_alert.each”"), "{}", patch.err);
+    assert!(patch.err.contains("and azurerm_monitor_metric_alert.each"), "{}", patch.err);
 
     let bicep = Repository::of("bicep-environments");
     let shared = bicep.patch(". --parameters prod.bicepparam", threshold(1, 20));
@@ -267,7 +261,7 @@ fn a_patch_names_what_else_reads_a_list_or_a_default() {
     // The default is left alone, since the farm follows it.
     bicep.replace("main.bicep", "var name", "param workers int = cpuHigh\nresource farm 'Microsoft.Web/serverfarms@2022-09-01' = {\n  name: 'a'\n  sku: { capacity: workers }\n}\nvar name");
     let patch = bicep.patch("main.bicep --parameters dev.parameters.json", threshold(0, 60));
-    assert!(patch.err.contains("also reaches “farm”"), "{}{}", patch.out, patch.err);
+    assert!(patch.err.contains("also changes farm"), "{}{}", patch.out, patch.err);
 }
 
 #[test]
@@ -275,7 +269,9 @@ fn a_patch_keeps_to_the_types_and_limits_that_the_files_declare() {
     let repository = Repository::of("bicep-environments");
     repository.replace("main.bicep", "maximum: maximum", "maximum: maximum / 2");
     let resize = |size: i64| move |setting: &mut Value| setting["profiles"][0]["maximum"] = json!(size);
-    assert!(changed(&repository.patch("prod.bicepparam", resize(4))).contains(&"+ maximum: 4".to_owned()));
+    assert!(
+        changed(&repository.shared_patch("prod.bicepparam", resize(4))).contains(&"+ maximum: 4".to_owned())
+    );
     for declaration in ["param maximum 4 | 16", "param maximum size\n@minValue(4)\ntype size = int"] {
         let repository = Repository::of("bicep-environments");
         repository.replace("main.bicep", "param maximum int", declaration);
@@ -296,7 +292,7 @@ fn a_linked_file_is_patched_where_it_really_is() {
     repository.write("prod/empty.tf", "");
     std::os::unix::fs::symlink("../shared/main.tf", repository.0.join("prod/main.tf")).unwrap();
     let patch = repository.patch("prod", threshold(0, 65));
-    assert!(patch.err.contains("The patch changes shared/main.tf"), "{}", patch.err);
+    assert!(patch.out.starts_with("--- a/shared/main.tf"), "{}", patch.out);
     repository.apply(&patch);
 }
 
@@ -314,5 +310,18 @@ fn another_values_file_makes_the_first_one_another_environment() {
     repository.write("prod.json", &repository.run("export . --parameters prod.tfvars --to design").out);
     let patch = repository
         .patch("prod.json --parameters dev.tfvars", |setting| setting["profiles"][0]["default"] = json!(4));
-    assert!(patch.err.contains("main.tf: “prod.tfvars”."), "{}", patch.err);
+    assert!(patch.err.contains("also changes prod.tfvars"), "{}", patch.err);
+}
+
+#[test]
+fn a_stored_design_still_gives_its_patch() {
+    // Version 2 kept the files. Version 3 reads them from disk.
+    for version in [2, 3] {
+        let repository = Repository::of("terraform-environments");
+        let name = if version == 2 { "editing/version-2-project" } else { "v3/project" };
+        let stored = std::fs::read_to_string(in_project(&format!("tests/fixtures/{name}.scalewright.json")));
+        repository.write("design.json", &stored.unwrap());
+        repository.apply(&repository.run("export design.json --to patch"));
+        assert!(repository.read("prod.tfvars").contains("= 65 # lower"));
+    }
 }

@@ -35,6 +35,9 @@ pub struct Group {
     pub kept: serde_json::Map<String, serde_json::Value>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unresolved: Vec<Unresolved>,
+    /// The rules of other groups that its tasks run, each by its ARI and with that group's name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rules_elsewhere: Vec<(String, String)>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub live: Option<Live>,
     /// Fields that the input did not give, whose values only serve the preview.

@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Field, Group, Rule, Tracking, formats::UNNAMED};
-use crate::finding::unresolved::Cause;
 use crate::finding::{Id, Place};
 
 /// What the Describe replies said, by which an export tells what has been edited since.
@@ -21,7 +20,6 @@ pub struct Live {
 
 /// The fields that stay unknown without the reply of DescribeScalingGroups.
 pub const GUESSABLE: [Field; 4] = [Field::Name, Field::Minimum, Field::Maximum, Field::Cooldown];
-pub const GROUP_IS_ABSENT: &str = "The scaling group is not in the input";
 
 impl Group {
     /// What stands in for a group that the input does not describe.
@@ -56,12 +54,8 @@ impl Group {
     }
 
     /// Format version 1 did not mark its guesses. They show by the stand-in name, or by the finding.
-    pub fn mark_old_guesses(&mut self) {
-        let is_noted = self
-            .unresolved
-            .iter()
-            .any(|entry| matches!(&entry.cause, Cause::Part { what } if what.starts_with(GROUP_IS_ABSENT)));
-        if is_noted || (self.name == UNNAMED && !self.id.is_empty()) {
+    pub fn mark_old_guesses(&mut self, was_noted: bool) {
+        if was_noted || (self.name == UNNAMED && !self.id.is_empty()) {
             self.guessed = Self::guess().guessed;
         }
     }

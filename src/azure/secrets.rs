@@ -3,7 +3,7 @@
 use super::{Field, Setting};
 use crate::finding::Place;
 use crate::finding::unresolved::{Cause, Unresolved};
-use crate::words;
+use crate::message::Gap;
 
 impl Setting {
     /// Leaves a note in their place, so that nobody deploys the rest for the whole.
@@ -12,20 +12,15 @@ impl Setting {
         if count == 0 {
             return;
         }
-        let what = format!(
-            "{} {} left out when this design was shared. Ask the sender for the address.",
-            words::count(count, "webhook"),
-            if count == 1 { "was" } else { "were" }
-        );
+        let what = Gap::WithheldWebhooks(count);
         self.unresolved.retain(|entry| entry.place != place);
         self.unresolved.push(Unresolved { place, key: String::new(), cause: Cause::Part { what } });
     }
 
-    pub fn withheld(&self) -> Option<String> {
-        let entry = self
-            .unresolved
-            .iter()
-            .find(|entry| !entry.blocks() && entry.place == Place::top(Field::Webhooks));
-        entry.map(Unresolved::message)
+    pub fn withheld(&self) -> Option<Gap> {
+        self.unresolved.iter().find_map(|entry| match &entry.cause {
+            Cause::Part { what } if entry.place == Place::top(Field::Webhooks) => Some(what.clone()),
+            _ => None,
+        })
     }
 }

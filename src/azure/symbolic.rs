@@ -23,7 +23,7 @@ pub fn parts(text: &str) -> Vec<Part<'_>> {
     for (close, _) in text.match_indices('⟧') {
         let Some(open) = text[done..close].rfind('⟦').map(|open| done + open) else { continue };
         let inside = &text[open + '⟦'.len_utf8()..close];
-        if inside.contains('(') && expression::parse(inside).is_ok() {
+        if inside.contains('(') && expression::parse(inside).is_some() {
             parts.extend([Part::Text(&text[done..open]), Part::Expression(inside)]);
             done = close + '⟧'.len_utf8();
         }

@@ -54,7 +54,7 @@ pub enum Command {
     Benchmark,
 }
 
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default)]
 pub struct Common {
     /// Give a parameter or a variable a value. It wins over the files
     #[arg(long = "param", value_name = "NAME=VALUE", value_parser = pair, global = true)]
@@ -113,6 +113,9 @@ pub struct Diff {
     pub new: String,
     #[command(flatten)]
     pub load: Load,
+    /// Fail if something that changed could not be read
+    #[arg(long, value_parser = ["unread"])]
+    pub deny: Option<String>,
     #[arg(long, default_value = "text")]
     pub format: DiffStyle,
     #[command(flatten)]
@@ -123,8 +126,8 @@ pub struct Diff {
 pub struct Check {
     #[arg(value_name = "POLICY", required = true)]
     pub policies: Vec<String>,
-    /// Fail on this code, or on every warning
-    #[arg(long, value_name = "warnings|CODE", value_parser = |text: &str| if text == "warnings" { Ok(text.to_owned()) } else { code(text) })]
+    /// Fail on this code, on every warning, or on anything that could not be read
+    #[arg(long, value_name = "warnings|unread|CODE", value_parser = |text: &str| if text == "warnings" { Ok(text.to_owned()) } else { code(text) })]
     pub deny: Vec<String>,
     /// Leave out findings with this code
     #[arg(long, value_name = "CODE", value_parser = code)]
@@ -242,9 +245,12 @@ pub struct Tune {
     pub lock: Vec<String>,
     #[arg(long, default_value = "text")]
     pub format: Style,
-    /// Save the recommended design, overwriting the file
+    /// Save the recommended design. The file must be new, empty or a design
     #[arg(long, value_name = "DESIGN_FILE")]
     pub out: Option<PathBuf>,
+    /// Put the whole text of the files into that design, secrets included
+    #[arg(long, requires = "out")]
+    pub keep_files: bool,
 }
 
 #[derive(Args)]
@@ -257,16 +263,28 @@ pub struct Calibrate {
     pub history: Vec<PathBuf>,
     #[arg(long, default_value = "text")]
     pub format: Style,
-    /// Save the design with its history and the fitted assumptions, overwriting the file
+    /// Save the design with its history and the fitted assumptions. The file must be new, empty or a design
     #[arg(long, value_name = "DESIGN_FILE")]
     pub out: Option<PathBuf>,
+    /// Put the whole text of the files into that design, secrets included
+    #[arg(long, requires = "out")]
+    pub keep_files: bool,
 }
 
 #[derive(Args)]
 pub struct Export {
     pub policy: String,
+    /// For a patch: further designs from the same files
+    #[arg(value_name = "POLICY")]
+    pub others: Vec<String>,
+    /// Let an edit change the other environments and resources that share its text
+    #[arg(long)]
+    pub shared: bool,
+    /// Put the whole text of the files into a design file, secrets included
+    #[arg(long)]
+    pub keep_files: bool,
     /// arm is the opened template if there is one, and otherwise a new one
-    #[arg(long, value_parser = PossibleValuesParser::new(["arm"].into_iter().chain(crate::design::Format::ALL.iter().map(|format| format.wire()))))]
+    #[arg(long, value_parser = PossibleValuesParser::new(["arm"].into_iter().chain(crate::export::Format::ALL.iter().map(|format| format.wire()))))]
     pub to: String,
 }
 

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::arguments::{self, Common};
 use super::commands::output;
+use super::disk::Destination;
 use super::{Output, input, remark};
 use crate::choice::Choice;
 use crate::design::{Design, Document};
@@ -12,7 +13,9 @@ use crate::source;
 use crate::time::rfc3339;
 
 pub fn calibrate(options: &arguments::Calibrate, common: &Common) -> Result<Output, String> {
-    let document = common.open_to_edit(&options.policy)?.only()?.document.clone();
+    let destination = options.out.as_deref().map(Destination::at).transpose()?;
+    let (source, opened) = common.open_one(&options.policy)?;
+    let document = opened.document;
     let mut design = options.load.applied_to(&document.design, common.now())?;
     let read = |path: &std::path::PathBuf| {
         Ok((path.display().to_string(), source::decode(&input::read(path)?).0.into()))
@@ -29,9 +32,9 @@ pub fn calibrate(options: &arguments::Calibrate, common: &Common) -> Result<Outp
     let calibration = history::calibrate(&design)?;
     let lines = as_lines(&design, &calibration);
     let json = as_json(&design, &calibration);
-    if let Some(path) = &options.out {
+    if let Some(destination) = &destination {
         design.assumptions = calibration.fitted;
-        super::save_design(path, &Document { design, ..document })?;
+        super::save_design(destination, &Document { design, ..document }, &source.files, options.keep_files)?;
     }
     Ok(output(options.format, json, lines, false))
 }

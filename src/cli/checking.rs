@@ -1,34 +1,26 @@
 //! `check`, on files and on whole repositories.
 
-use std::path::Path;
-
 use anstyle::{AnsiColor, Style};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::arguments::{Check, CheckStyle, Common};
-use super::disk::Disk;
-use super::policies::Input;
+use super::policies::{Extent, OpenedPath};
 use super::{Output, printable, remark};
-use crate::azure::symbolic::GROUP;
 use crate::choice::Choice;
-use crate::design::Opened;
 use crate::finding::Severity;
+use crate::finding::unresolved::UNREAD;
+use crate::project::choose;
+use crate::project::coverage::{Coverage, Unread};
+use crate::report::inspection::{Claims, Member, findings_of, unread_json};
 use crate::report::located::{Located, sarif};
-use crate::review::{self, Review};
 use crate::source::json::pretty;
-use crate::time::Minute;
 use crate::words;
 
 pub fn check(options: &Check, common: &Common) -> Result<Output, String> {
-    let (mut inputs, mut findings, mut refusals) = (Vec::new(), Vec::new(), 0);
+    let (mut inputs, mut refusals) = (Vec::new(), 0);
     for policy in &options.policies {
-        let input = if Path::new(policy).is_dir() {
-            search(policy, common, &mut findings)
-        } else {
-            common.open(policy)
-        };
-        match input {
+        match open(policy, common) {
             Ok(input) => inputs.push(input),
             Err(cause) => {
                 remark(&format!("error: {cause}"));
@@ -36,75 +28,69 @@ pub fn check(options: &Check, common: &Common) -> Result<Output, String> {
             }
         }
     }
-    let settings: Vec<(&Input, &Opened)> =
-        inputs.iter().flat_map(|input| input.settings.iter().map(move |opened| (input, opened))).collect();
-    let found: Vec<Vec<Located>> = settings
-        .par_iter()
-        .map(|(input, opened)| findings_of(input, opened, &settings, common.now()))
-        .collect();
-    found.into_iter().flatten().for_each(|finding| finding.join(&mut findings));
+    let (mut members, mut coverage, mut strays) = (Vec::<Member>::new(), Coverage::default(), Vec::new());
+    for (number, (input, chosen)) in inputs.iter().enumerate() {
+        let project = &input.project;
+        members.extend(chosen.iter().map(|index| (number, &project.opened[*index])));
+        coverage.unread.extend(project.coverage.places());
+        coverage.other_modules.extend(project.coverage.other_modules.iter().cloned());
+        strays.extend(project.strays.iter().map(Located::stray));
+        project.remarks.iter().for_each(|own| remark(&format!("note: {own}")));
+    }
+    let (claims, now, unread) = (Claims::among(&members), common.now(), &coverage.unread);
+    let mut found: Vec<Vec<Located>> =
+        members.par_iter().map(|member| findings_of(*member, &claims, now)).collect();
+    for (findings, (number, _)) in found.iter_mut().zip(&members) {
+        findings.iter_mut().for_each(|finding| inputs[*number].0.as_named(&mut finding.file));
+    }
+    let broken = unread.iter().filter(|unread| unread.is_error()).map(Located::unread);
+    let mut findings: Vec<Located> =
+        broken.chain(strays).chain(Located::joined(found.into_iter().flatten())).collect();
     findings.retain(|finding| !options.allow.iter().any(|code| code == finding.code));
-    let is_denied = |finding: &Located| {
-        options
-            .deny
-            .iter()
-            .any(|code| code == finding.code || (code == "warnings" && finding.severity == Severity::Warning))
+    let denies = |code: &str| options.deny.iter().any(|denied| denied == code);
+    let fails = |finding: &Located| {
+        finding.severity == Severity::Error
+            || denies(finding.code)
+            || (finding.severity == Severity::Warning && denies("warnings"))
     };
-    let failed = findings.iter().any(|finding| finding.severity == Severity::Error || is_denied(finding));
-    let names_settings = inputs.iter().any(|input| input.settings.len() > 1);
+    let failed = findings.iter().any(fails) || (denies(UNREAD.name) && !unread.is_empty());
+    let passed_over = unread.iter().filter(|unread| !unread.is_error());
+    let with_unread =
+        || passed_over.clone().map(Located::unread).chain(findings.iter().cloned()).collect::<Vec<_>>();
     let text = match options.format {
-        CheckStyle::Text | CheckStyle::Json if inputs.is_empty() && findings.is_empty() => String::new(),
+        CheckStyle::Text | CheckStyle::Json if inputs.is_empty() => String::new(),
         CheckStyle::Text => {
-            findings.iter().map(|finding| for_terminal(finding, names_settings) + "\n").collect::<String>()
-                + &tally(&findings, settings.len())
+            let names_settings = inputs.iter().any(|(_, chosen)| chosen.len() > 1);
+            let first = passed_over
+                .map(|unread| format!("Not read: {unread}"))
+                .chain(coverage.other_modules_in_words());
+            let lines = first
+                .map(|line| printable(&line.replace('\n', " ")))
+                .chain(findings.iter().map(|finding| for_terminal(finding, names_settings)));
+            lines.map(|line| line + "\n").collect::<String>() + &tally(&findings, members.len(), unread)
         }
-        CheckStyle::Json => pretty(
-            &json!({ "findings": findings.iter().map(Located::json).collect::<Value>(), "checked": settings.len() }),
-        ),
-        CheckStyle::Sarif => pretty(&sarif(&findings)),
-        CheckStyle::Github => findings.iter().map(|finding| finding.annotation() + "\n").collect(),
+        CheckStyle::Json => pretty(&json!({
+            "unread": unread.iter().map(unread_json).collect::<Value>(),
+            "other_modules": coverage.other_modules.len(),
+            "findings": findings.iter().map(Located::json).collect::<Value>(),
+            "checked": members.len(),
+        })),
+        CheckStyle::Sarif => pretty(&sarif(&with_unread())),
+        CheckStyle::Github => with_unread().iter().map(|finding| finding.annotation() + "\n").collect(),
     };
     let status = if refusals > 0 { 2 } else { failed.into() };
     Ok(Output { bytes: text.into_bytes(), status, is_styled: options.format == CheckStyle::Text })
 }
 
-/// What cannot be read there is added to `findings`.
-fn search(folder: &str, common: &Common, findings: &mut Vec<Located>) -> Result<Input, String> {
-    let disk = Disk::working_directory()?;
-    let mut search =
-        common.search(&disk, &disk.path_of(folder.as_ref())).map_err(|cause| format!("{folder}: {cause}"))?;
-    findings.extend(search.unreadable.iter().map(Located::unreadable));
-    if search.opened.is_empty() && search.unreadable.iter().all(|file| file.line.is_none()) {
-        return Err(format!("{folder}: {}", search.emptiness()));
+/// With the places of the policies that are to be checked.
+fn open(policy: &str, common: &Common) -> Result<(OpenedPath, Vec<usize>), String> {
+    let input = common.open(policy, Extent::EveryEnvironment)?;
+    if input.project.coverage.unread.is_empty() {
+        input.require_policies()?;
     }
-    if !search.opened.iter().all(Opened::is_switched_off) {
-        search.opened.retain(|opened| !opened.is_switched_off());
-    }
-    let input = Input { name: folder.to_owned(), settings: common.chosen(folder, search.opened)? };
-    input.tell_remarks(&search.remarks);
-    Ok(input)
-}
-
-fn findings_of(input: &Input, opened: &Opened, all: &[(&Input, &Opened)], now: Minute) -> Vec<Located> {
-    let design = &opened.document.design;
-    let outcome = opened.has_own_load.then(|| design.run().ok()).flatten();
-    let mut review = Review::of(design, outcome.as_ref(), now);
-    if let Some(outcome) = &outcome {
-        review.add(design, review::disputed_assumptions(design, &outcome.workload, &outcome.summary));
-    }
-    // The deployments of one repository often give one name to resources of different groups.
-    let is_placed = design.policy().azure().is_some_and(|setting| !setting.target.id.contains(GROUP));
-    let may_clash = |other_input: &Input, other: &Opened| match std::ptr::eq(other_input, input) {
-        true => is_placed && other.path != opened.path && other.environment != opened.environment,
-        false => other.environment.is_empty() || other.path != opened.path,
-    };
-    let others = all.iter().filter(|(other_input, other)| may_clash(other_input, other));
-    let named = others.map(|(input, other)| {
-        (if other.path.is_empty() { input.name.as_str() } else { &other.path }, &other.document.design)
-    });
-    review.add(design, review::conflicts(design, named));
-    let open = review.findings.iter().filter(|finding| !opened.allows(finding.code, &finding.place));
-    open.map(|finding| Located::of(finding, opened, &input.name)).collect()
+    let chosen = choose(&input.project.opened, common.setting.as_deref())
+        .map_err(|cause| format!("{}: {cause}", input.name))?;
+    Ok((input, chosen))
 }
 
 /// With colours, which are taken out again unless it goes to a terminal.
@@ -132,13 +118,18 @@ pub fn for_terminal(finding: &Located, names_setting: bool) -> String {
     finding.fixes.iter().fold(text, |text, fix| format!("{text}\n    fix: {}", one_line(fix)))
 }
 
-fn tally(findings: &[Located], settings: usize) -> String {
+fn tally(findings: &[Located], settings: usize, unread: &[Unread]) -> String {
     let count = |severity: &Severity| {
         words::count(
             findings.iter().filter(|finding| finding.severity == *severity).count(),
             severity.words(),
         )
     };
-    let scope = if settings > 1 { format!("Checked {settings} policies.\n") } else { String::new() };
+    let checked = format!("Checked {settings} {}", if settings == 1 { "policy" } else { "policies" });
+    let scope = match unread.len() {
+        0 if settings == 1 => String::new(),
+        0 => format!("{checked}.\n"),
+        count => format!("{checked}, and could not read {}.\n", words::count(count, "place")),
+    };
     format!("{scope}{}.\n", Severity::ALL.iter().map(count).collect::<Vec<_>>().join(", "))
 }

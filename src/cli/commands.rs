@@ -1,17 +1,13 @@
 //! Each command, from its arguments to its output.
 
-use std::io::Write;
-
 use serde_json::{Value, json};
 
 use super::arguments::{self, Common, RunStyle, Style};
-use super::checking::for_terminal;
 use super::{Output, printable, remark};
 use crate::choice::Choice;
 use crate::design::examples::Example;
-use crate::design::{Design, Document, Edit, Format};
+use crate::design::{Design, Document, Edit};
 use crate::finding::{Finding, Severity};
-use crate::report::located::Located;
 use crate::report::review::{Readers, ReviewDocument};
 use crate::review::Review;
 use crate::sim::Summary;
@@ -26,8 +22,8 @@ pub fn output(style: Style, json: Value, lines: Vec<String>, failed: bool) -> Ou
 
 pub fn schedule(options: &arguments::Schedule, common: &Common) -> Result<Output, String> {
     let timetable = common
-        .open(&options.policy)?
-        .only()?
+        .open_one(&options.policy)?
+        .1
         .document
         .design
         .policy()
@@ -69,12 +65,10 @@ pub fn scenarios_json(design: &Design, summaries: &[Summary]) -> Value {
 }
 
 pub fn simulate(options: &arguments::Simulate, common: &Common) -> Result<Output, String> {
-    let opened = |policy: &str| {
-        Ok::<_, String>(common.open(policy)?.only()?.clone().into_document(common.now()).design)
-    };
-    let mut design = options.load.applied_to(&opened(&options.policy)?, common.now())?;
+    let document = common.open_one(&options.policy)?.1.document;
+    let mut design = options.load.applied_to(&document.design, common.now())?;
     if let Some(baseline) = &options.baseline {
-        design.pin_baseline(&opened(baseline)?)?;
+        design.pin_baseline(&common.open_one(baseline)?.1.document.design)?;
     }
     let outcome = design.run()?;
     let review = Review::of(&design, Some(&outcome), common.now());
@@ -90,8 +84,12 @@ pub fn simulate(options: &arguments::Simulate, common: &Common) -> Result<Output
     let style = match options.format {
         RunStyle::Csv => return Ok(Output::text(outcome.csv(), failed)),
         RunStyle::Markdown | RunStyle::Html => {
-            let readers =
-                Readers { now: common.now(), zones: options.zone.clone(), base: options.page.base.clone() };
+            let readers = Readers {
+                now: common.now(),
+                zones: options.zone.clone(),
+                base: options.page.base.clone(),
+                environment: document.environment(),
+            };
             let document = ReviewDocument::of(&design, Ok(outcome.into()), &readers);
             return Ok(Output::text(
                 if options.format == RunStyle::Html { document.html() } else { document.markdown() },
@@ -158,46 +156,8 @@ pub fn simulate(options: &arguments::Simulate, common: &Common) -> Result<Output
     ))
 }
 
-pub fn export(options: &arguments::Export, common: &Common) -> Result<Output, String> {
-    let keeps_sources = [Format::Patch.wire(), Format::Design.wire()].contains(&options.to.as_str());
-    let input =
-        if keeps_sources { common.open_to_edit(&options.policy)? } else { common.open(&options.policy)? };
-    let format = Format::parse(&options.to).unwrap_or_else(|_| input.settings[0].document.arm_format());
-    // The whole file comes back, so it does not matter which of its settings is meant.
-    let chosen =
-        if format == Format::OpenedFile { &input.settings[..] } else { std::slice::from_ref(input.only()?) };
-    let mut failed = false;
-    for opened in chosen {
-        for error in Review::of(&opened.document.design, None, common.now())
-            .findings
-            .iter()
-            .filter(|finding| finding.severity == Severity::Error)
-        {
-            writeln!(
-                anstream::stderr(),
-                "{}",
-                for_terminal(&Located::of(error, opened, &input.name), input.settings.len() > 1)
-            )
-            .ok();
-            failed = true;
-        }
-    }
-    let document = &chosen[0].document;
-    match document.export(format, None) {
-        Ok(export) => {
-            export.notes.iter().for_each(|note| remark(&format!("note: {note}")));
-            Ok(Output { bytes: export.bytes(), status: failed.into(), is_styled: false })
-        }
-        Err(cause) if failed && document.formats().contains(&format) => {
-            remark(&format!("Nothing was written. {cause}"));
-            Ok(Output::text(String::new(), failed))
-        }
-        Err(cause) => Err(cause),
-    }
-}
-
 pub fn link(options: &arguments::Link, common: &Common) -> Result<Output, String> {
-    let design = common.open(&options.policy)?.only()?.document.design.clone();
+    let design = common.open_one(&options.policy)?.1.document.design;
     let link = format!(
         "{}{}",
         options.page.base.split('#').next().unwrap_or_default(),

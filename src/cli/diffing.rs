@@ -8,20 +8,23 @@ use super::Output;
 use super::arguments::{Common, Diff, DiffStyle, Style};
 use super::commands::output;
 use super::disk::Disk;
-use crate::design;
-use crate::design::search::Search;
-use crate::report::difference::{self, Checkout, Difference, Footing, Pair};
+use super::policies::Extent;
+use crate::message::Fault;
+use crate::project::{Given, Opened, Project, choose};
+use crate::report::difference::{self, Checkout, Difference, Differences, Footing, Pair};
 use crate::report::markup;
-use crate::source::files::{Files, Store, folder_of};
+use crate::source::files::{Files, folder_of};
 
 pub fn diff(options: &Diff, common: &Common) -> Result<Output, String> {
-    let are_folders = [&options.old, &options.new].map(|path| Path::new(path).is_dir());
+    let are_folders = [&options.old, &options.new].iter().all(|path| Path::new(path).is_dir());
     let read = |own: &String, other: &String| {
         let common = for_side(common, own.as_ref(), other.as_ref());
-        if are_folders == [true; 2] { checkout(own, &common) } else { file(own, &common) }
+        if are_folders { checkout(own, &common) } else { file(own, &common) }
     };
     let (old, new) = rayon::join(|| read(&options.old, &options.new), || read(&options.new, &options.old));
     let (old, new) = (old?, new?);
+    let mut pairs = difference::pairs(&old, &new, !are_folders);
+    keep_chosen(&mut pairs, [&old, &new], common.setting.as_deref())?;
     let (load, now) = (&options.load, common.now());
     let compare = |pair: &Pair| {
         let designs = [(&old, pair.old), (&new, pair.new)].map(|(side, setting)| side.design_for(setting?));
@@ -32,30 +35,41 @@ pub fn diff(options: &Diff, common: &Common) -> Result<Output, String> {
         )
         .map_err(|cause| format!("{}: {cause}", pair.new.or(pair.old).map_or("", |setting| &setting.name)))
     };
-    let compared: Vec<Option<Difference>> = difference::pairs(&old, &new, are_folders != [true; 2])
-        .par_iter()
-        .map(compare)
-        .collect::<Result<_, _>>()?;
-    let all: Vec<Difference> = compared.into_iter().flatten().collect();
-    let still_broken =
-        new.unreadable.iter().filter(|fault| old.unreadable.iter().any(|other| other.path == fault.path));
-    let notes: Vec<String> = still_broken
-        .map(|fault| {
-            format!("Not compared, since it cannot be read on either side: {}. {}", fault.path, fault.cause)
-        })
-        .collect();
-    let failed = all.iter().any(Difference::fails);
+    let compared: Vec<Option<Difference>> = pairs.par_iter().map(compare).collect::<Result<_, _>>()?;
+    let comparison = Differences::of(&old, &new, compared.into_iter().flatten().collect());
+    let is_denied = options.deny.is_some() && !comparison.unread.is_empty();
+    let failed = is_denied || comparison.differences.iter().any(Difference::fails);
     let style = match options.format {
         DiffStyle::Markdown => {
-            return Ok(Output::text(
-                markup::markdown(&difference::blocks(&all, &notes, &options.page.base)),
-                failed,
-            ));
+            return Ok(Output::text(markup::markdown(&comparison.blocks(&options.page.base)), failed));
         }
         DiffStyle::Json => Style::Json,
         DiffStyle::Text => Style::Text,
     };
-    Ok(output(style, difference::json(&all, &notes), difference::text(&all, &notes), failed))
+    Ok(output(style, comparison.json(), comparison.text(), failed))
+}
+
+/// A name may be either side's. A number is the new side's, unless that has too few.
+fn keep_chosen(
+    pairs: &mut Vec<Pair>,
+    [old, new]: [&Checkout; 2],
+    wanted: Option<&str>,
+) -> Result<(), String> {
+    let Some(name) = wanted else { return Ok(()) };
+    let (in_old, in_new) = match (choose(&old.settings, wanted), choose(&new.settings, wanted)) {
+        (Err(_), Err(unchosen)) => return Err(unchosen.to_string()),
+        (_, Ok(in_new)) if name.parse::<usize>().is_ok() => (Vec::new(), in_new),
+        (in_old, in_new) => (in_old.unwrap_or_default(), in_new.unwrap_or_default()),
+    };
+    let is_among = |side: &Checkout, chosen: &[usize], own: Option<&Opened>| {
+        own.is_some_and(|own| chosen.iter().any(|index| std::ptr::eq(own, &side.settings[*index])))
+    };
+    pairs.retain(|pair| {
+        pair.old.or(pair.new).is_none()
+            || is_among(old, &in_old, pair.old)
+            || is_among(new, &in_new, pair.new)
+    });
+    Ok(())
 }
 
 /// Each side reads its own copy of a values file, whether that is named on either side or from the top of both.
@@ -80,41 +94,32 @@ fn for_side(common: &Common, own: &Path, other: &Path) -> Common {
 
 fn checkout(folder: &str, common: &Common) -> Result<Checkout, String> {
     let disk = Disk::at(folder.as_ref())?;
-    let mut search =
-        Search::of(&Files::new(disk.clone()), &disk.walk("")?, &common.given(&disk), common.now())
-            .map_err(|cause| format!("{folder}: {cause}"))?;
-    if let Some(wanted) = &common.setting {
-        search.opened.retain(|opened| {
-            opened.document.design.policy().name().eq_ignore_ascii_case(wanted) || opened.address == *wanted
-        });
-    }
-    Ok(Checkout::of(search))
+    let files = Files::new(disk.clone());
+    let project = Project::search_to_compare(&files, "", &common.given(&disk, &files)?, common.now());
+    Ok(Checkout::of(project.map_err(|fault: Fault| format!("{folder}: {fault}"))?))
 }
 
 /// With the design files that stand beside it.
 fn file(path: &str, common: &Common) -> Result<Checkout, String> {
-    let (mut settings, disk) = (common.open(path)?.settings, Disk::working_directory()?);
-    if !Path::new(path).exists() {
-        return Ok(Checkout::of(Search { opened: settings, ..Search::default() }));
+    let mut input = common.open(path, Extent::One)?;
+    if input.project.coverage.unread.is_empty() {
+        input.require_policies()?;
     }
-    let own = disk.path_of(path.as_ref());
-    settings
-        .iter_mut()
-        .filter(|opened| opened.path.is_empty())
-        .for_each(|opened| opened.path.clone_from(&own));
-    let folder = if Path::new(path).is_dir() { &own } else { folder_of(&own) };
-    let design_at = |path: String| {
-        let file = disk
-            .read(&path)
-            .ok()
-            .filter(|file| path != own && path.ends_with(".json") && file.text.contains("\"scalewright\""))?;
-        let mut opened = design::open(&[file], &|_| Ok(()), common.now())
+    input.project.remarks.iter().for_each(|own| super::remark(&format!("note: {own}")));
+    // The two sides have different paths, so what is unread is known by its address alone.
+    input.project.coverage.unread.iter_mut().for_each(|unread| unread.environments.clear());
+    let folder = if Path::new(path).is_dir() { &input.entry } else { folder_of(&input.entry) };
+    let design_at = |other: &String| {
+        let is_design = *other != input.entry
+            && other.ends_with(".json")
+            && input.files.open(other).ok()?.file.text.contains("\"scalewright\"");
+        let opened = is_design
+            .then(|| Project::at(&input.files, other, &Given::default(), common.now()))?
             .ok()?
-            .pop()
-            .filter(|opened| opened.has_own_load)?;
-        opened.path = path;
-        Some(opened)
+            .opened;
+        opened.into_iter().find(|opened| opened.has_own_load)
     };
-    let companions = disk.list(folder).into_iter().filter_map(design_at).collect();
-    Ok(Checkout { companions, ..Checkout::of(Search { opened: settings, ..Search::default() }) })
+    let beside = if Path::new(path).exists() { input.files.list(folder).to_vec() } else { Vec::new() };
+    let companions = beside.iter().filter_map(design_at).collect();
+    Ok(Checkout { companions, ..Checkout::of(input.project) })
 }

@@ -1,27 +1,44 @@
 //! Files on disk, by paths that start from one folder.
 
+use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 
-use super::input::read;
-use crate::design::search::is_searched;
+use super::input::read_bytes;
 use crate::limits;
+use crate::message::Trouble;
+use crate::project::{is_counted, is_searched};
 use crate::source::File;
-use crate::source::files::{self, Store};
+use crate::source::files::{self, HOME, Store, is_passed_over};
 
 #[derive(Clone)]
 pub struct Disk {
     root: PathBuf,
+    /// The top of the git repository that is being read, if it is one.
+    repository: Option<PathBuf>,
+    /// No module list and no `include` leads out of this.
+    bounds: PathBuf,
 }
 
 impl Disk {
     pub fn at(root: &Path) -> Result<Self, String> {
         let root =
             root.canonicalize().map_err(|error| format!("{} cannot be read: {error}.", root.display()))?;
-        Ok(Self { root })
+        Ok(Self { bounds: root.clone(), repository: None, root: root.clone() }.reading(&root))
     }
 
     pub fn working_directory() -> Result<Self, String> {
         Self::at(Path::new("."))
+    }
+
+    /// For a project that lies at `given`. Outside a repository, its bounds are the working directory if it lies
+    /// there, and otherwise its own folder.
+    pub fn reading(self, given: &Path) -> Self {
+        let Ok(real) = given.canonicalize() else { return self };
+        let repository = real.ancestors().find(|folder| folder.join(".git").exists()).map(Path::to_owned);
+        let own = if real.is_dir() { &real } else { real.parent().unwrap_or(&real) };
+        let around = Path::new(".").canonicalize().ok().filter(|working| real.starts_with(working));
+        let bounds = repository.clone().or(around).unwrap_or(own.to_owned());
+        Self { repository, bounds, ..self }
     }
 
     /// A path of the user's, as one from the root.
@@ -45,11 +62,43 @@ impl Disk {
         parts.join("/")
     }
 
-    /// The files in and under a folder that can be part of a policy, but for those that git ignores.
-    pub fn walk(&self, folder: &str) -> Result<Vec<String>, String> {
-        let start = self.root.join(folder);
+    fn on_disk(&self, path: &str) -> PathBuf {
+        let in_home = path.strip_prefix(HOME).and_then(|rest| rest.strip_prefix('/'));
+        in_home.zip(std::env::home_dir()).map_or_else(|| self.root.join(path), |(rest, home)| home.join(rest))
+    }
+}
+
+impl Store for Disk {
+    fn read(&self, path: &str) -> Result<File, Trouble> {
+        let on_disk = self.on_disk(path);
+        // A module's path is someone else's text, and a device or a pipe would never end.
+        if !on_disk.is_file() {
+            return Err(Trouble::Absent);
+        }
+        // Git patches the file that a link leads to.
+        let real = on_disk.canonicalize().map_or(path.to_owned(), |real| self.relative(&real));
+        let bytes = read_bytes(&on_disk).map_err(|error| Trouble::Disk(error.kind()))?;
+        if bytes.len() > limits::METRICS_BYTES {
+            return Err(Trouble::TooLarge);
+        }
+        Ok(File::read(&real, &bytes))
+    }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        let entries = std::fs::read_dir(self.on_disk(folder)).into_iter().flatten().flatten();
+        let names =
+            entries.filter_map(|entry| entry.file_name().into_string().ok()).filter(|name| is_searched(name));
+        let paths = names.map(|name| files::join(folder, &name)).filter(|path| self.on_disk(path).is_file());
+        let mut paths: Vec<String> = paths.take(limits::FILES).collect();
+        paths.sort();
+        paths
+    }
+
+    /// Those that git ignores are left out.
+    fn walk(&self, folder: &str) -> Result<Vec<String>, Trouble> {
+        let start = self.on_disk(folder);
         let is_own = |entry: &ignore::DirEntry| {
-            entry.depth() == 0 || !crate::design::search::is_passed_over(&entry.file_name().to_string_lossy())
+            entry.depth() == 0 || !is_passed_over(&entry.file_name().to_string_lossy())
         };
         let walk =
             ignore::WalkBuilder::new(&start).hidden(false).require_git(false).filter_entry(is_own).build();
@@ -59,37 +108,68 @@ impl Disk {
         let path = |entry: ignore::DirEntry| {
             Some(files::join(folder, entry.path().strip_prefix(&start).ok()?.to_str()?))
         };
-        let mut paths: Vec<String> = found.filter_map(path).take(limits::FILES + 1).collect();
-        if paths.len() > limits::FILES {
-            return Err(limits::too_many_files());
+        let (mut paths, mut count) = (Vec::new(), 0);
+        for path in found.filter_map(path) {
+            count += usize::from(is_counted(&path));
+            if count > limits::FILES {
+                return Err(Trouble::TooManyFiles);
+            }
+            paths.push(path);
         }
         paths.sort();
         Ok(paths)
     }
-}
 
-impl Store for Disk {
-    fn read(&self, path: &str) -> Result<File, String> {
-        let on_disk = self.root.join(path);
-        // A module's path is someone else's text, and a device or a pipe would never end.
-        if !on_disk.is_file() {
-            return Err(format!("{path} is not among the files."));
-        }
-        // Git patches the file that a link leads to.
-        let real = on_disk.canonicalize().map_or(path.to_owned(), |real| self.relative(&real));
-        Ok(File::read(&real, &read(&on_disk)?))
+    fn top(&self) -> Option<String> {
+        self.repository.as_ref().map(|top| self.relative(top))
     }
 
-    fn list(&self, folder: &str) -> Vec<String> {
-        let entries = std::fs::read_dir(self.root.join(folder)).into_iter().flatten().flatten();
-        let names =
-            entries.filter_map(|entry| entry.file_name().into_string().ok()).filter(|name| is_searched(name));
-        let mut paths: Vec<String> = names
-            .map(|name| files::join(folder, &name))
-            .filter(|path| self.root.join(path).is_file())
-            .take(limits::FILES)
-            .collect();
-        paths.sort();
-        paths
+    fn is_inside(&self, path: &str) -> bool {
+        // What is not there is told apart by reading it.
+        self.on_disk(path).canonicalize().map_or(true, |real| real.starts_with(&self.bounds))
+    }
+
+    fn variable(&self, name: &str) -> Option<String> {
+        std::env::var(name).ok()
+    }
+}
+
+/// Where a design is to be saved. It is checked before any work is done for it.
+pub struct Destination(PathBuf);
+
+impl Destination {
+    pub fn at(path: &Path) -> Result<Self, String> {
+        let is_design = |bytes: &[u8]| {
+            let text = crate::source::decode(bytes).0;
+            text.trim().is_empty()
+                || crate::source::json::parse(&text, 0).is_ok_and(|file| file.member("scalewright").is_some())
+        };
+        if path.is_dir() || (path.is_file() && !read_bytes(path).is_ok_and(|bytes| is_design(&bytes))) {
+            return Err(format!(
+                "{} is not a design file, so --out will not overwrite it. Name a new file.",
+                path.display()
+            ));
+        }
+        // A link stays a link.
+        Ok(Self(path.canonicalize().ok().filter(|real| real.is_file()).unwrap_or(path.to_owned())))
+    }
+
+    /// The old file stays until the new one is whole.
+    pub fn save(&self, text: &str) -> Result<(), String> {
+        let write = || {
+            if !self.0.is_file() && self.0.exists() {
+                return std::fs::write(&self.0, text);
+            }
+            let folder = Path::new(".").join(self.0.parent().unwrap_or(Path::new("")));
+            let create = |path: &Path| std::fs::File::create_new(path);
+            let mut new = tempfile::Builder::new().make_in(folder, create)?;
+            new.write_all(text.as_bytes())?;
+            if let Ok(old) = self.0.metadata() {
+                new.as_file().set_permissions(old.permissions())?;
+            }
+            new.as_file().sync_all()?;
+            new.persist(&self.0).map(drop).map_err(|failure| failure.error)
+        };
+        write().map_err(|error| format!("{} cannot be written: {error}.", self.0.display()))
     }
 }

@@ -5,36 +5,33 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::arguments::{Common, Load};
-use super::disk::Disk;
+use super::policies::Extent;
 use crate::choice::Choice;
-use crate::design::{self, Design};
+use crate::design::Design;
 use crate::limits;
 use crate::load::{Event, Shape};
 use crate::sim::Assumption;
-use crate::source::File;
 use crate::time::{self, Minute, WEEK, Zone};
 
 /// Reads just past the largest limit, so that a reader can refuse by size.
-pub fn read(path: &Path) -> Result<Vec<u8>, String> {
-    let failed = |error| format!("{} cannot be read: {error}.", path.display());
+pub fn read_bytes(path: &Path) -> std::io::Result<Vec<u8>> {
     let source: Box<dyn Read> = if path == Path::new("-") {
         Box::new(std::io::stdin())
     } else {
-        Box::new(std::fs::File::open(path).map_err(failed)?)
+        Box::new(std::fs::File::open(path)?)
     };
     let mut bytes = Vec::new();
-    source.take(limits::METRICS_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
+    source.take(limits::METRICS_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
-pub fn read_text(path: &Path) -> Result<File, String> {
-    let bytes = read(path)?;
-    Ok(File::read(&Disk::working_directory()?.path_of(path), &bytes))
+pub fn read(path: &Path) -> Result<Vec<u8>, String> {
+    read_bytes(path).map_err(|error| format!("{} cannot be read: {error}.", path.display()))
 }
 
 fn read_design(path: &Path, now: Minute) -> Result<Design, String> {
-    let opened = design::open(&[read_text(path)?], &|_| Ok(()), now)
-        .map_err(|cause| format!("{}: {cause}", path.display()))?;
+    let common = Common { now: Some(now), ..Common::default() };
+    let opened = common.open(&path.to_string_lossy(), Extent::One)?.project.opened;
     let own = opened.into_iter().find(|opened| opened.has_own_load);
     Ok(own.ok_or(format!("{} is no design file, so it holds no load.", path.display()))?.document.design)
 }

@@ -6,6 +6,7 @@ mod checking;
 mod commands;
 mod diffing;
 mod disk;
+mod exporting;
 mod input;
 mod metrics;
 mod policies;
@@ -16,6 +17,10 @@ use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
 use clap::Parser;
+
+use crate::design::Document;
+use crate::export::{Format, Request};
+use crate::source::files::Files;
 
 /// What a command prints, and its exit status.
 struct Output {
@@ -52,7 +57,7 @@ pub fn main() -> ExitCode {
         Command::Simulate(options) => commands::simulate(options, &common),
         Command::Tune(options) => tuning::tune(options, &common),
         Command::Calibrate(options) => calibrating::calibrate(options, &common),
-        Command::Export(options) => commands::export(options, &common),
+        Command::Export(options) => exporting::export(options, &common),
         Command::Link(options) => commands::link(options, &common),
         Command::Example { name } => Ok(commands::example(*name, &common)),
         Command::Benchmark => commands::benchmark(),
@@ -79,9 +84,14 @@ fn remark(text: &str) {
     writeln!(std::io::stderr(), "{}", printable(text)).ok();
 }
 
-fn save_design(path: &std::path::Path, document: &crate::design::Document) -> Result<(), String> {
-    let export = document.design_file();
+fn save_design(
+    destination: &disk::Destination,
+    document: &Document,
+    files: &Files,
+    keeps_files: bool,
+) -> Result<(), String> {
+    let request = Request { format: Format::Design, files: Some(files), keeps_files, ..Request::default() };
+    let export = document.exported(&request).map_err(|cause| cause.to_string())?;
     export.notes.iter().for_each(|note| remark(&format!("note: {note}")));
-    std::fs::write(path, export.text)
-        .map_err(|error| format!("{} cannot be written: {error}.", path.display()))
+    destination.save(&export.text)
 }

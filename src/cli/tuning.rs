@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::arguments::{self, Common, Style};
 use super::commands::{output, scenarios_json, summary_line};
+use super::disk::Destination;
 use super::{Output, remark};
 use crate::choice::Choice;
 use crate::design::{Design, Document};
@@ -15,7 +16,9 @@ use crate::tune::{self, Explained, Pick, Point, Report, Request};
 use crate::words;
 
 pub fn tune(options: &arguments::Tune, common: &Common) -> Result<Output, String> {
-    let document = common.open_to_edit(&options.policy)?.only()?.document.clone();
+    let destination = options.out.as_deref().map(Destination::at).transpose()?;
+    let (input, opened) = common.open_one(&options.policy)?;
+    let document = opened.document;
     let mut design = options.load.applied_to(&document.design, common.now())?;
     lock(&mut design, &options.lock)?;
     for warning in tune::warnings(&design, &design.run()?.summary) {
@@ -26,8 +29,8 @@ pub fn tune(options: &arguments::Tune, common: &Common) -> Result<Output, String
     let report = search(&design, request)?;
     let tuned =
         Document { design: design.edited(&report.pick(options.pick).edits, request.now)?, ..document };
-    if let Some(path) = &options.out {
-        super::save_design(path, &tuned)?;
+    if let Some(destination) = &destination {
+        super::save_design(destination, &tuned, &input.files, options.keep_files)?;
     }
     let json = if options.format == Style::Json {
         as_json(&design, &report, options.pick, request)?

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Design;
+use super::{Design, Policy};
 use crate::edit::{Applied, Refusal};
 use crate::finding::Place;
 use crate::time::Minute;
@@ -60,6 +60,32 @@ impl Design {
             .follow_defaults(self.policy.default_assumptions(), design.policy.default_assumptions());
         design.settle();
         Ok((design, all))
+    }
+
+    /// Follows a change of values. `before` and `after` are the policy as its files give it with the old and the new.
+    pub fn follow(&mut self, before: &Policy, after: &Policy, now: Minute) -> Result<Applied, Refusal> {
+        let edit: Edit = match (before.clone(), after.clone()) {
+            (Policy::Azure(before), Policy::Azure(after)) => {
+                azure::Edit::FollowParameters { before: before.into(), after: after.into() }.into()
+            }
+            (Policy::Alibaba(before), Policy::Alibaba(after)) => {
+                alibaba::Edit::FollowParameters { before: before.into(), after: after.into() }.into()
+            }
+            (Policy::Azure(_), Policy::Alibaba(_)) | (Policy::Alibaba(_), Policy::Azure(_)) => {
+                return Err(Refusal::Inapplicable);
+            }
+        };
+        let sample_load = |design: &Self| Self::new("", design.policy.clone(), now).load;
+        let has_sample_load = self.load == sample_load(self);
+        let applied = self.apply([edit], now)?;
+        // A sample load that was sized to stand-ins is sized again, unless the user has shaped it.
+        if has_sample_load {
+            self.load = sample_load(self);
+        }
+        if self.name == before.name() {
+            self.name = after.name();
+        }
+        Ok(applied)
     }
 
     fn keep_marks(&mut self, mut keep: impl FnMut(&mut Place) -> bool) {

@@ -7,20 +7,25 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 use super::stored::{VERSION, newer_version};
 use super::{Design, Document};
 use crate::limits;
+use crate::message::{Gap, Remark};
 
 /// Longer links are cut by chat and e-mail programs.
 pub const LONGEST_SAFE: usize = 8000;
 
 pub const DAMAGED: &str = "The link is damaged or was cut short. Ask for it again, or for the design file.";
 
-const UNCHECKED: &str = "This link is of an older kind that has no checksum, so a changed character would go \
-    unnoticed. Look its values over before you deploy them.";
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct Linked {
     pub design: Design,
+    pub has_checksum: bool,
+}
+
+impl Linked {
     /// What the receiver should be told.
-    pub remarks: Vec<String>,
+    pub fn remarks(&self) -> Vec<Remark> {
+        let unchecked = (!self.has_checksum).then_some(Remark::UncheckedLink);
+        unchecked.into_iter().chain(self.design.withheld().map(Remark::Lacks)).collect()
+    }
 }
 
 impl Design {
@@ -41,7 +46,7 @@ impl Design {
         design
     }
 
-    pub fn withheld(&self) -> Option<String> {
+    pub fn withheld(&self) -> Option<Gap> {
         self.policy.azure()?.withheld()
     }
 
@@ -93,8 +98,7 @@ impl Unpacked {
 
     /// For when the JSON has been read elsewhere.
     pub fn linked(&self, design: Design) -> Linked {
-        let unchecked = (!self.has_checksum).then(|| UNCHECKED.to_owned());
-        Linked { remarks: unchecked.into_iter().chain(design.withheld()).collect(), design }
+        Linked { design, has_checksum: self.has_checksum }
     }
 }
 

@@ -1,33 +1,24 @@
-//! A design is a policy with what it is played against. A document is a design with the file it came from.
+//! A design is a policy with what it is played against. A document is a design with its origin.
 
 mod baseline;
 mod climb;
-pub mod configuration;
-pub mod deploy;
 mod edit;
 mod effort;
 pub mod examples;
-mod export;
-mod foreign;
 pub mod history;
 mod journal;
 pub mod link;
-pub mod open;
-mod opened;
+mod migration;
+mod origin;
 mod outcome;
-mod parameters;
-mod patch;
 mod policy;
 mod scenario;
-pub mod search;
 mod stored;
 mod undo;
 
 pub use edit::Edit;
-pub use export::{Export, Format};
 pub use journal::Journal;
-pub use open::open;
-pub use opened::Opened;
+pub use origin::{Kept, Origin};
 pub use outcome::Outcome;
 pub use policy::Policy;
 pub use scenario::Scenario;
@@ -35,7 +26,6 @@ use serde::{Deserialize, Serialize};
 pub use stored::Parts;
 pub use undo::Undo;
 
-use crate::azure::formats::arm::Source;
 use crate::finding::{Context, Id, Place};
 use crate::load::Load;
 use crate::sim::{Assumptions, Usage};
@@ -72,6 +62,9 @@ pub struct Design {
 pub struct Dismissal {
     pub code: String,
     pub place: Place,
+    /// Whether a comment in the files allows the code. That covers all within the place, and errors too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_comment: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -116,9 +109,7 @@ pub enum Promise {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Document {
     pub design: Design,
-    /// The JSON that it was read from, or else the Terraform or Bicep.
-    pub source: Option<Source>,
-    pub configuration: Option<std::sync::Arc<configuration::Configuration>>,
+    pub origin: Option<std::sync::Arc<Origin>>,
 }
 
 impl Design {
@@ -150,6 +141,11 @@ impl Design {
 
     pub fn policy(&self) -> &Policy {
         &self.policy
+    }
+
+    #[cfg(test)]
+    pub fn policy_mut(&mut self) -> &mut Policy {
+        &mut self.policy
     }
 
     /// Its policy, to be played against the load and the assumptions of `other`.
@@ -207,9 +203,24 @@ impl Design {
     }
 }
 
+impl Document {
+    /// For work that needs only its policy and its origin, since a recording may be large.
+    pub fn without_load(&self) -> Self {
+        let mut light = self.clone();
+        light.design.load.use_sample(crate::load::Shape::default());
+        light.design.history = None;
+        light
+    }
+
+    /// What it was read from, with which values.
+    pub fn environment(&self) -> Option<String> {
+        self.origin.as_ref().filter(|origin| !origin.is_pasted).map(|origin| origin.environment.label())
+    }
+}
+
 impl From<Design> for Document {
     fn from(design: Design) -> Self {
-        Self { design, source: None, configuration: None }
+        Self { design, origin: None }
     }
 }
 

@@ -73,6 +73,10 @@ impl Policy {
     }
 
     /// Whether it waits for a parameter or a variable.
+    pub fn note_gap(&mut self, gap: crate::message::Gap) {
+        either!(self, cloud => cloud.unresolved.push(Unresolved::gap(gap)));
+    }
+
     pub fn lacks_values(&self) -> bool {
         self.unresolved().iter().any(|entry| matches!(entry.cause, unresolved::Cause::Parameter { .. }))
     }

@@ -7,26 +7,24 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::configuration::Configuration;
-use super::{Design, Document, Policy};
-use crate::azure::Match;
-use crate::azure::formats::arm::Source;
+use super::migration::{OldConfiguration, OldSource};
+use super::{Design, Document, Origin, Policy};
 use crate::finding::{Id, Ids};
 use crate::limits;
 use crate::load::Recording;
-use crate::source::{Encoding, Saved};
 
-pub const VERSION: u64 = 2;
+pub const VERSION: u64 = 3;
 
 const HIGHEST_ID: Id = 999_999;
 
 /// A document with what can be large set apart, so that storage and the worker need not spell that out as JSON.
 #[derive(Serialize, Deserialize)]
 pub struct Parts {
-    /// The design file, without the recording and with an empty text for the source.
+    /// The design file, without the recording and with empty texts for the files that it keeps.
     pub json: String,
     pub recording: Option<Arc<Recording>>,
-    pub source_text: Option<Arc<str>>,
+    /// Those texts, in the order of their paths. Format 2 has its one template here.
+    pub texts: Vec<Arc<str>>,
 }
 
 #[derive(Serialize)]
@@ -35,9 +33,7 @@ struct DesignFile<'a> {
     #[serde(flatten)]
     design: &'a Design,
     #[serde(skip_serializing_if = "Option::is_none")]
-    source: &'a Option<Source>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    configuration: &'a Option<Arc<Configuration>>,
+    origin: &'a Option<Arc<Origin>>,
 }
 
 fn unreadable(error: serde_json::Error) -> String {
@@ -46,12 +42,7 @@ fn unreadable(error: serde_json::Error) -> String {
 
 impl Document {
     fn file(&self) -> DesignFile<'_> {
-        DesignFile {
-            scalewright: VERSION,
-            design: &self.design,
-            source: &self.source,
-            configuration: &self.configuration,
-        }
+        DesignFile { scalewright: VERSION, design: &self.design, origin: &self.origin }
     }
 
     pub fn to_json(&self) -> String {
@@ -70,22 +61,21 @@ impl Document {
     pub fn parts(&self) -> Parts {
         let mut rest = self.clone();
         let recording = rest.design.load.recording.take();
-        let source_text = rest.source.as_mut().map(|source| std::mem::take(&mut source.text));
-        Parts { json: json!(rest.file()).to_string(), recording, source_text }
+        let keeping = rest.origin.as_mut().filter(|origin| origin.kept.is_some());
+        let files = keeping
+            .and_then(|origin| Arc::make_mut(origin).kept.as_mut())
+            .map(|kept| kept.files.values_mut());
+        let texts = files.into_iter().flatten().map(|file| std::mem::take(&mut file.text)).collect();
+        Parts { json: json!(rest.file()).to_string(), recording, texts }
     }
 
-    /// Uses the recording and the source text of `other` where they are equal, so that memory holds each once.
+    /// Uses the recording and the origin of `other` where they are equal, so that memory holds each once.
     pub fn sharing_with(mut self, other: &Self) -> Self {
         if self.design.load.recording == other.design.load.recording {
             self.design.load.recording.clone_from(&other.design.load.recording);
         }
-        if let (Some(own), Some(theirs)) = (&mut self.source, &other.source)
-            && own.text == theirs.text
-        {
-            own.text = theirs.text.clone();
-        }
-        if self.configuration == other.configuration {
-            self.configuration.clone_from(&other.configuration);
+        if self.origin == other.origin {
+            self.origin.clone_from(&other.origin);
         }
         self
     }
@@ -96,14 +86,14 @@ impl Document {
         let load = members(text).remove("load");
         let recording = load.and_then(|load| members(load.get()).remove("recording")).map(RawValue::get);
         let Some(recording) = recording else {
-            return Self::from_parts(Parts { json: text.to_owned(), recording: None, source_text: None });
+            return Self::from_parts(Parts { json: text.to_owned(), recording: None, texts: Vec::new() });
         };
         let start = recording.as_ptr().addr() - text.as_ptr().addr();
         let json = format!("{}null{}", &text[..start], &text[start + recording.len()..]);
         let read = serde_json::from_str(recording).map_err(unreadable);
         // What is wrong with the rest, such as a newer version, is said first.
         let document =
-            Self::from_parts(Parts { json, recording: read.clone().unwrap_or(None), source_text: None })?;
+            Self::from_parts(Parts { json, recording: read.clone().unwrap_or(None), texts: Vec::new() })?;
         read.map(|_| document)
     }
 
@@ -118,6 +108,7 @@ impl Document {
         let longest = longest_list(&value["policy"])
             .max(longest_list(&value["history"]["policy"]))
             .max(longest_list(&value["baseline"]))
+            .max(longest_list(&value["origin"]["policy"]))
             .max(longest_list(&value["expectations"]));
         if longest_list(&value["scenarios"]) > limits::SCENARIOS {
             return Err(format!("The design has more than {} scenarios.", limits::SCENARIOS));
@@ -125,12 +116,7 @@ impl Document {
         if longest > limits::ITEMS {
             return Err(format!("The design has a list of more than {} entries.", limits::ITEMS));
         }
-        let mut source: Option<Source> =
-            serde_json::from_value(value["source"].take()).map_err(unreadable)?;
-        if let (Some(source), Some(text)) = (&mut source, parts.source_text) {
-            source.text = text;
-        }
-        let configuration = serde_json::from_value(value["configuration"].take()).map_err(unreadable)?;
+        let origin = origin_in(&mut value, version, parts.texts).map_err(unreadable)?;
         let mut design: Design = serde_json::from_value(value).map_err(|error| {
             // The date library's errors all speak of "input", and do not say that they are about a date.
             let about_a_date = error.to_string().contains("input");
@@ -152,45 +138,35 @@ impl Document {
             }
         }
         design.policy.forget_the_gone();
-        let mut document = Self { design, source, configuration };
+        if let Some(policy) = origin.as_ref().and_then(|origin| origin.policy.as_ref()) {
+            require_distinct_ids(policy)?;
+        }
         if version == 1 {
-            document.migrate_from_1();
+            design.migrate_from_1();
         }
-        document.design.settle();
-        Ok(document)
+        design.settle();
+        Ok(Self { design, origin: origin.map(Arc::new) })
     }
+}
 
-    /// Version 1 named a series' dimensions in English, and did not say how a source was saved, what was typed or
-    /// what was guessed.
-    fn migrate_from_1(&mut self) {
-        for series in self.design.load.series.iter_mut().filter(|_| self.design.policy.azure().is_some()) {
-            let rekeyed = |filter: &str| {
-                let phrases = [(" is any of ", Match::Equals), (" is none of ", Match::NotEquals)];
-                let first = phrases
-                    .into_iter()
-                    .filter_map(|(phrase, operator)| Some((filter.find(phrase)?, phrase, operator)))
-                    .min_by_key(|(at, ..)| *at);
-                first.map_or(filter.to_owned(), |(_, phrase, operator)| {
-                    filter.replacen(phrase, operator.symbol(), 1)
-                })
-            };
-            series.key.dimensions =
-                series.key.dimensions.split("; ").map(rekeyed).collect::<Vec<_>>().join("; ");
-        }
-        if let super::Policy::Alibaba(group) = &mut self.design.policy {
-            group.mark_old_guesses();
-        }
-        if let Some(source) = &mut self.source {
-            source.typed = source.given_names();
-            if source.text.contains('\u{fffd}') {
-                source.saved = Some(Saved {
-                    name: self.design.name.clone(),
-                    encoding: Encoding::Unknown,
-                    folder: String::new(),
-                });
-            }
-        }
+fn origin_in(
+    value: &mut Value,
+    version: u64,
+    texts: Vec<Arc<str>>,
+) -> Result<Option<Origin>, serde_json::Error> {
+    if let Some(mut source) = serde_json::from_value::<Option<OldSource>>(value["source"].take())? {
+        source.text = texts.into_iter().next().unwrap_or(source.text);
+        return Ok(Some(source.into_origin(version, value["name"].as_str().unwrap_or_default())));
     }
+    if let Some(configuration) =
+        serde_json::from_value::<Option<OldConfiguration>>(value["configuration"].take())?
+    {
+        return Ok(Some(configuration.into_origin()));
+    }
+    let mut origin: Option<Origin> = serde_json::from_value(value["origin"].take())?;
+    let files = origin.as_mut().and_then(|origin| origin.kept.as_mut()).map(|kept| kept.files.values_mut());
+    files.into_iter().flatten().zip(texts).for_each(|(file, text)| file.text = text);
+    Ok(origin)
 }
 
 pub(super) fn newer_version(version: u64) -> String {

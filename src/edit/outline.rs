@@ -1,7 +1,7 @@
 //! A policy as a list of named values, to show what an edit changed.
 
 use crate::finding::Ids;
-use crate::finding::unresolved::{Cause, Unresolved};
+use crate::finding::unresolved::Unresolved;
 
 /// A condition, rule or task, with its fields in words.
 pub struct Section {
@@ -46,12 +46,7 @@ impl Section {
                         && self.fields.iter().any(|field| ["condition", "change"].contains(&field.0))))
         };
         for entry in unresolved.iter().filter(is_own).collect::<Vec<_>>() {
-            let source = match &entry.cause {
-                Cause::Parameter { name: source }
-                | Cause::Deployment { expression: source }
-                | Cause::Invalid { found: source, .. } => source,
-                _ => "missing",
-            };
+            let source = entry.cause.source_name().unwrap_or("missing");
             let name = if entry.place.part != self.ids.1 { "condition" } else { entry.place.field.as_str() };
             match self.fields.iter_mut().find(|field| field.0 == name) {
                 Some(field) => field.1 = format!("unknown ({source})"),

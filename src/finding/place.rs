@@ -106,6 +106,11 @@ impl Place {
         Self::new(self.ids(), field)
     }
 
+    /// The place itself, and then each that contains it.
+    pub fn outwards(&self) -> [Self; 4] {
+        [self.clone(), Self::whole(self.ids()), Self::whole((self.item, 0)), Self::default()]
+    }
+
     /// Follows the removal of a part that is known by its position. False if this place went with it.
     pub fn outlives(&mut self, (item, part): Ids) -> bool {
         let was_removed = self.ids() == (item, part);

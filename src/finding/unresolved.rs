@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::finding::Severity::{Error, Note, Warning};
 use crate::finding::{Check, Code, Context, Field, Finding, Ids, Place, run_checks};
-use crate::words::quoted;
+use crate::message::{Expected, Gap};
+use crate::words::{self, quoted};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Unresolved {
@@ -20,7 +21,7 @@ pub enum Cause {
     Missing,
     Invalid {
         found: String,
-        expected: String,
+        expected: Expected,
     },
     Parameter {
         name: String,
@@ -28,19 +29,51 @@ pub enum Cause {
     Deployment {
         expression: String,
     },
+    /// It comes from a value that is marked as sensitive or secure, which is never read.
+    Secret {
+        name: String,
+    },
     UnknownKey {
+        suggestion: Option<String>,
+    },
+    /// An argument that a Terraform provider lacks. Unlike the cloud, the provider refuses it.
+    UnknownArgument {
         suggestion: Option<String>,
     },
     /// Something that the file does not hold, such as further pages.
     Part {
-        what: String,
+        what: Gap,
     },
 }
 
+impl Cause {
+    /// A webhook's address often holds its token, so no address is kept.
+    pub fn invalid(found: &str, expected: Expected) -> Self {
+        Self::Invalid { found: words::without_addresses(found).chars().take(200).collect(), expected }
+    }
+
+    /// What the value was to come from, if that is known.
+    pub fn source_name(&self) -> Option<&str> {
+        match self {
+            Self::Parameter { name } | Self::Secret { name } => Some(name),
+            Self::Deployment { expression } => Some(expression),
+            Self::Invalid { found, .. } => Some(found),
+            Self::Missing | Self::UnknownKey { .. } | Self::UnknownArgument { .. } | Self::Part { .. } => {
+                None
+            }
+        }
+    }
+}
+
 impl Unresolved {
+    /// About the policy as a whole.
+    pub fn gap(what: Gap) -> Self {
+        Self { place: Place::default(), key: String::new(), cause: Cause::Part { what } }
+    }
+
     /// Whether a run or an export would have to guess.
     pub fn blocks(&self) -> bool {
-        !matches!(self.cause, Cause::UnknownKey { .. } | Cause::Part { .. })
+        !matches!(self.cause, Cause::UnknownKey { .. } | Cause::UnknownArgument { .. } | Cause::Part { .. })
     }
 
     /// The same entry for a copy of its item or part.
@@ -71,13 +104,29 @@ impl Unresolved {
                 format!("Only a deployment knows {key}."),
                 format!("It depends on {}. Type a value to preview the policy.", quoted(expression)),
             ),
+            Cause::Secret { name } => DEPLOYMENT_VALUE.at(
+                place,
+                format!("{key} comes from the secret {}.", quoted(name)),
+                "A secret is never read. Type a value to preview the policy.",
+            ),
+            Cause::UnknownArgument { suggestion } => UNKNOWN_ARGUMENT.at(
+                place,
+                format!("The provider has no argument {key}."),
+                words::suggestion(suggestion).trim_start(),
+            ),
             Cause::UnknownKey { suggestion } => UNKNOWN_KEY.at(
                 place,
                 format!("The key {key} is unknown, so it has no effect."),
                 suggestion.as_ref().map_or_else(String::new, |key| format!("Did you mean {}?", quoted(key))),
             ),
-            Cause::Part { what } => MISSING_PART.at(place, what, ""),
+            Cause::Part { what } => MISSING_PART.at(place, what.to_string(), ""),
         }
+    }
+}
+
+impl From<Box<Unresolved>> for String {
+    fn from(entry: Box<Unresolved>) -> Self {
+        entry.message()
     }
 }
 
@@ -125,9 +174,9 @@ pub fn review<P, E>(
 }
 
 /// Why nothing can be worked out yet, if that is so.
-pub fn require_none<'a>(all: impl IntoIterator<Item = &'a Unresolved>) -> Result<(), String> {
+pub fn require_none<'a>(all: impl IntoIterator<Item = &'a Unresolved>) -> Result<(), Box<Unresolved>> {
     match all.into_iter().find(|entry| entry.blocks()) {
-        Some(entry) => Err(entry.message()),
+        Some(entry) => Err(Box::new(entry.clone())),
         None => Ok(()),
     }
 }
@@ -149,8 +198,9 @@ pub const INVALID_VALUE: Code = Code {
 pub const MISSING_PARAMETER: Code = Code {
     name: "missing-parameter",
     severity: Error,
-    explanation: "Behaviour depends on a template parameter that has no default. Give its value or a \
-        parameters file. Parameters that only name things are not needed.",
+    explanation: "Behaviour depends on a variable or parameter that has no default. Give its value or a values \
+        file. Those that only name things are not needed. It is a note in code that is not an environment, since \
+        its callers give the value.",
 };
 
 pub const DEPLOYMENT_VALUE: Code = Code {
@@ -167,6 +217,19 @@ pub const UNKNOWN_KEY: Code = Code {
         autoscale off. An opened template keeps the key. Other exports leave it out.",
 };
 
+pub const UNKNOWN_ARGUMENT: Code = Code {
+    name: "unknown-argument",
+    severity: Error,
+    explanation: "The Terraform provider has no argument of this name, so `terraform plan` fails. The cloud's own \
+        spelling, such as `timeWindow` for `time_window`, is not accepted.",
+};
+
+pub const UNDECLARED_VALUE: Code = Code {
+    name: "undeclared-value",
+    severity: Warning,
+    explanation: "A values file sets a name that nothing declares. If the name is misspelt, the default stays in force.",
+};
+
 pub const MISSING_PART: Code = Code {
     name: "missing-part",
     severity: Note,
@@ -178,8 +241,15 @@ pub const MISSING_PART: Code = Code {
 pub const UNREADABLE_FILE: Code = Code {
     name: "unreadable-file",
     severity: Error,
-    explanation: "A file in a folder that was searched names an autoscale type, and cannot be parsed or worked out. \
-        The rest of the folder is checked all the same.",
+    explanation: "A file that names an autoscale type, or that holds the values for one, cannot be parsed or worked \
+        out. The rest of the folder is checked all the same.",
+};
+
+pub const UNREAD: Code = Code {
+    name: "unread",
+    severity: Note,
+    explanation: "A place holds or may hold a policy, and was not read: a module that is not downloaded, a file that \
+        cannot be parsed, or a way to scale that is not modelled. Nothing is known of it. `--deny unread` fails on it.",
 };
 
 pub const ALL: &[&Code] = &[
@@ -188,6 +258,9 @@ pub const ALL: &[&Code] = &[
     &MISSING_PARAMETER,
     &DEPLOYMENT_VALUE,
     &UNKNOWN_KEY,
+    &UNKNOWN_ARGUMENT,
+    &UNDECLARED_VALUE,
     &MISSING_PART,
     &UNREADABLE_FILE,
+    &UNREAD,
 ];

@@ -34,7 +34,7 @@ pub fn calibrate(design: &Design) -> Result<Calibration, String> {
     let (comparison, own) = (Comparison::new(design)?, design.assumptions);
     let actual = comparison.actual();
     let mut search =
-        Search { comparison: &comparison, own, best: (comparison.score(&own)?, own), tried: Vec::new() };
+        Fitting { comparison: &comparison, own, best: (comparison.score(&own)?, own), tried: Vec::new() };
     let matched_before = actual - search.best.0.missed;
     let mut remarks = Vec::new();
     if actual >= LEAST_ACTIONS {
@@ -69,14 +69,14 @@ pub fn calibrate(design: &Design) -> Result<Calibration, String> {
     })
 }
 
-struct Search<'a> {
+struct Fitting<'a> {
     comparison: &'a Comparison,
     own: Assumptions,
     best: (Score, Assumptions),
     tried: Vec<(Score, Assumptions)>,
 }
 
-impl Search<'_> {
+impl Fitting<'_> {
     /// On a tie, the one nearer to the design's own wins.
     fn try_out(&mut self, assumptions: Assumptions) -> Result<(), String> {
         if self.tried.iter().any(|(_, other)| *other == assumptions) {

@@ -1,13 +1,19 @@
 //! Findings with their files and lines, for a terminal, for programs and for GitHub.
 
+use std::collections::HashMap;
+
 use serde_json::{Value, json};
 
 pub use super::sarif::sarif;
 use crate::choice::Choice;
-use crate::design::search::Unreadable;
-use crate::design::{Edit, Opened};
-use crate::finding::unresolved::UNREADABLE_FILE;
+use crate::design::Edit;
+use crate::finding::unresolved::{
+    MISSING_FIELD, MISSING_PARAMETER, UNDECLARED_VALUE, UNREAD, UNREADABLE_FILE,
+};
 use crate::finding::{Finding, Severity};
+use crate::message::Position;
+use crate::project::coverage::Unread;
+use crate::project::{Opened, Standing, Stray};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Located {
@@ -27,37 +33,43 @@ pub struct Located {
 }
 
 impl Located {
-    /// `input` names what was opened, for a policy that knows no path of its own.
-    pub fn of(finding: &Finding<Edit>, opened: &Opened, input: &str) -> Self {
-        let at = opened.position_of(&finding.place);
-        let file =
-            [at.map_or("", |at| &at.path), &opened.path, input].into_iter().find(|path| !path.is_empty());
-        // The line may hold a webhook's address, and logs are read by many.
-        let source = at.map(|at| &at.text).filter(|text| !text.contains("://")).cloned();
+    pub fn of(finding: &Finding<Edit>, opened: &Opened) -> Self {
+        let site = opened.site_of(&finding.place);
+        let at = site.map_or(Position { path: opened.path.clone(), line: None }, |site| site.at.clone());
+        // Values that nobody deploys make no error.
+        let rests_on_values = site.is_some_and(|site| site.is_computed) || finding.code == MISSING_FIELD.name;
+        let severity = match opened.standing {
+            Standing::Deployed => finding.severity,
+            Standing::Library | Standing::SwitchedOff if finding.code == MISSING_PARAMETER.name => {
+                Severity::Note
+            }
+            _ if finding.severity == Severity::Error
+                && (rests_on_values || finding.code == MISSING_PARAMETER.name) =>
+            {
+                Severity::Warning
+            }
+            _ => finding.severity,
+        };
+        let is_environment = opened.standing == Standing::Deployed && opened.environment != opened.path;
         Self {
-            code: finding.code,
-            severity: finding.severity,
-            message: finding.message(),
+            severity,
             path: opened.document.design.policy().path_of(&finding.place),
-            file: file.unwrap_or_default().to_owned(),
-            line: at.map(|at| at.line),
-            source: source.unwrap_or_default(),
+            source: site.map(|site| site.text.clone()).unwrap_or_default(),
             setting: opened.name.clone(),
-            environments: Vec::from_iter(
-                Some(opened.environment.clone()).filter(|label| !label.is_empty() && *label != opened.path),
-            ),
+            environments: Vec::from_iter(is_environment.then(|| opened.environment.clone())),
             fixes: finding.fixes.iter().map(|fix| fix.label.clone()).collect(),
+            ..Self::in_file(finding.code, &at, finding.message())
         }
     }
 
-    pub fn unreadable(file: &Unreadable) -> Self {
+    fn in_file(code: &'static str, at: &Position, message: String) -> Self {
         Self {
-            code: UNREADABLE_FILE.name,
-            severity: UNREADABLE_FILE.severity,
-            message: format!("The file cannot be read, so its policy was not checked. {}", file.cause),
+            code,
+            severity: Severity::Warning,
+            message,
             path: String::new(),
-            file: file.path.clone(),
-            line: file.line,
+            file: at.path.clone(),
+            line: at.line,
             source: String::new(),
             setting: String::new(),
             environments: Vec::new(),
@@ -65,24 +77,43 @@ impl Located {
         }
     }
 
-    /// Adds it to `all`, unless another environment has the same at the same line.
-    pub fn join(self, all: &mut Vec<Self>) {
-        let is_same = |other: &&mut Self| {
-            let is_of_another = !self.environments.is_empty()
-                && (other.setting == self.setting || other.environments != self.environments);
-            is_of_another
-                && (other.code, other.line, &other.file, &other.message, &other.path)
-                    == (self.code, self.line, &self.file, &self.message, &self.path)
-        };
-        match all.iter_mut().find(is_same) {
-            Some(other) => other.environments.extend(
-                self.environments
-                    .into_iter()
-                    .filter(|label| !other.environments.contains(label))
-                    .collect::<Vec<_>>(),
-            ),
-            None => all.push(self),
+    /// An error for a file that is known to bear on a policy, and otherwise a note.
+    pub fn unread(unread: &Unread) -> Self {
+        if !unread.is_error() {
+            return Self {
+                severity: Severity::Note,
+                ..Self::in_file(UNREAD.name, &unread.at, unread.reason.to_string())
+            };
         }
+        let message = format!("The file cannot be read, so its policy was not checked. {}", unread.reason);
+        Self { severity: Severity::Error, ..Self::in_file(UNREADABLE_FILE.name, &unread.at, message) }
+    }
+
+    pub fn stray(stray: &Stray) -> Self {
+        Self::in_file(UNDECLARED_VALUE.name, &stray.at, stray.to_string())
+    }
+
+    /// A finding that several environments have at one line becomes one, which names them all.
+    pub fn joined(findings: impl IntoIterator<Item = Self>) -> Vec<Self> {
+        let (mut all, mut places, mut counts) = (Vec::<Self>::new(), HashMap::new(), HashMap::new());
+        for finding in findings {
+            let what = (
+                finding.code,
+                finding.severity,
+                finding.position(),
+                finding.message.clone(),
+                finding.path.clone(),
+            );
+            // The instances of a loop are settings of their own, and each keeps its finding.
+            let count: &mut usize = counts.entry((what.clone(), finding.environments.clone())).or_default();
+            *count += 1;
+            let place = *places.entry((what, *count)).or_insert(all.len());
+            match all.get_mut(place) {
+                Some(first) => first.environments.extend(finding.environments),
+                None => all.push(finding),
+            }
+        }
+        all
     }
 
     /// `main.tf:12`.
@@ -98,7 +129,7 @@ impl Located {
                 "{} (In {}, from {}.)",
                 self.message,
                 crate::words::quoted(&self.setting),
-                crate::words::all(labels.iter().take(4))
+                crate::words::all(labels)
             ),
         }
     }

@@ -2,6 +2,7 @@
 
 mod csv;
 pub mod difference;
+pub mod inspection;
 pub mod located;
 pub mod markup;
 pub mod review;

@@ -23,6 +23,8 @@ pub struct Readers {
     pub zones: Vec<Zone>,
     /// Where the page is hosted.
     pub base: String,
+    /// What the policy was read from, with which values.
+    pub environment: Option<String>,
 }
 
 pub struct ReviewDocument {
@@ -35,8 +37,9 @@ impl ReviewDocument {
     pub fn of(design: &Design, outcome: Result<Arc<Outcome>, String>, readers: &Readers) -> Self {
         let review = Review::of(design, outcome.as_deref().ok(), readers.now);
         let made = format!(
-            "{}. Simulated by Scalewright on {}.",
+            "{}{}. Simulated by Scalewright on {}.",
             design.policy().kind_in_words(),
+            readers.environment.as_ref().map_or_else(String::new, |label| format!(", read from {label}")),
             Zone::utc().date(readers.now)
         );
         let mut blocks = vec![Block::Heading(1, design.name.clone()), Block::Aside(made)];
@@ -238,9 +241,8 @@ fn against(
 }
 
 fn findings(design: &Design, outcome: Option<&Outcome>, mut review: Review, now: Minute) -> Vec<Block> {
-    let disputed = outcome.map_or(Vec::new(), |outcome| {
-        review::disputed_assumptions(design, &outcome.workload, &outcome.summary)
-    });
+    let disputed = outcome
+        .map_or(Vec::new(), |outcome| review::of_further_runs(design, &outcome.workload, &outcome.summary));
     review.add(design, disputed.clone());
     let mut dismissed = design.policy().check(&design.context(now));
     dismissed.extend(outcome.into_iter().flat_map(|outcome| review::of_run(design, outcome)).chain(disputed));

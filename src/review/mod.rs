@@ -1,13 +1,14 @@
 //! Everything that can be said for or against a design: findings on its policy and on its run, and expectations.
 
 mod expectations;
-
+mod further_runs;
 mod run_checks;
 
 use std::sync::LazyLock;
 
 pub use expectations::{Verdict, judge, verdicts};
-pub use run_checks::{all as of_run, disputed_assumptions};
+pub use further_runs::{all as of_further_runs, stale_windows as of_stale_windows};
+pub use run_checks::all as of_run;
 
 use crate::design::{Design, Dismissal, Edit, Outcome};
 use crate::finding::codes;
@@ -40,7 +41,7 @@ impl Review {
 
     pub fn add(&mut self, design: &Design, findings: Vec<Finding<Edit>>) {
         for finding in findings {
-            if finding.severity != Severity::Error && design.dismissed.contains(&finding.dismissal()) {
+            if design.dismissed.iter().any(|dismissal| finding.is_dismissed_by(dismissal)) {
                 self.dismissed += 1;
             } else {
                 self.findings.push(finding);
@@ -56,19 +57,17 @@ impl Review {
 
 impl Finding<Edit> {
     pub fn dismissal(&self) -> Dismissal {
-        Dismissal { code: self.code.to_owned(), place: self.place.clone() }
+        Dismissal { code: self.code.to_owned(), place: self.place.clone(), is_comment: false }
     }
-}
 
-/// What is wrong with deploying a design beside those of other files, each given with its file's name.
-pub fn conflicts<'a>(
-    design: &Design,
-    mut others: impl Iterator<Item = (&'a str, &'a Design)>,
-) -> Vec<Finding<Edit>> {
-    let conflict = others.find_map(|(file, other)| {
-        azure::checks::across_files(design.policy().azure()?, other.policy().azure()?, file)
-    });
-    conflict.into_iter().map(Finding::widened).collect()
+    fn is_dismissed_by(&self, dismissal: &Dismissal) -> bool {
+        let is_covered = if dismissal.is_comment {
+            self.place.outwards().contains(&dismissal.place)
+        } else {
+            self.severity != Severity::Error && self.place == dismissal.place
+        };
+        dismissal.code == self.code && is_covered
+    }
 }
 
 /// Every kind of finding, under the heading that the manual gives it.

@@ -2,14 +2,9 @@
 
 use std::ops::Range;
 
-use crate::choice::Choice;
-use std::sync::Arc;
-
 use crate::design::{Design, Edit, Outcome};
 use crate::finding::{Code, Finding, Place, Severity, fields};
 use crate::load::Curve;
-use crate::load::Workload;
-use crate::sim::Summary;
 use crate::sim::{Direction, Event};
 use crate::time::{DAY, Days, HOUR, Minute, TimeOfDay, Weekly, Zone};
 use crate::words;
@@ -37,13 +32,6 @@ const PREDICTABLE_PEAK: Code = Code {
     severity: Severity::Warning,
     explanation: "Overload starts at the same hour on at least three days, and on half of all days. Rules react only \
         after the load has come. A schedule can add capacity before it.",
-};
-
-const ASSUMPTION_MATTERS: Code = Code {
-    name: "assumption-matters",
-    severity: Severity::Note,
-    explanation: "The vendor's sources disagree or are silent on a behaviour, and the other reading changes this run's \
-        overload, or its cost by at least 1% and one unit of the currency. Make sure that the policy is acceptable under both.",
 };
 
 const METRIC_WITHOUT_DATA: Code = Code {
@@ -75,7 +63,8 @@ pub const CODES: &[&Code] = &[
     &LOAD_SATURATED,
     &METRIC_WITHOUT_DATA,
     &EVENT_OUTSIDE_RUN,
-    &ASSUMPTION_MATTERS,
+    &crate::azure::checks::stale_window::CODE,
+    &super::further_runs::ASSUMPTION_MATTERS,
 ];
 
 pub fn all(design: &Design, outcome: &Outcome) -> Vec<Finding<Edit>> {
@@ -242,43 +231,4 @@ fn events_outside(design: &Design) -> Vec<Finding<Edit>> {
         )
     };
     outside.map(finding).collect()
-}
-
-/// A difference in cost must reach both to be worth a finding.
-const NOTABLE_SHARE: f64 = 0.01;
-const NOTABLE_AMOUNT: f64 = 1.0;
-
-/// Runs the design again under each other reading, so it is kept apart from the checks that follow every edit.
-pub fn disputed_assumptions(design: &Design, workload: &Arc<Workload>, was: &Summary) -> Vec<Finding<Edit>> {
-    let matters = |which: &crate::sim::Assumption| {
-        let mut others =
-            which.readings().into_iter().filter(|(value, _)| *value != design.assumptions.get(*which));
-        others.find_map(|(value, reading)| {
-            let mut other = design.clone();
-            other.assumptions.set(*which, value).ok()?;
-            let then = other.run_on(workload).ok()?.summary;
-            let costs_otherwise =
-                (then.cost - was.cost).abs() >= (was.cost * NOTABLE_SHARE).max(NOTABLE_AMOUNT);
-            if !costs_otherwise && then.overloaded_minutes == was.overloaded_minutes {
-                return None;
-            }
-            let overload = then
-                .overloaded_minutes
-                .zip(was.overloaded_minutes)
-                .map(|(then, was)| format!(", with {then} overloaded minutes against {was}"));
-            let detail = format!(
-                "{}: read as “{reading}”, the run costs {} against {}{}.",
-                which.words(),
-                design.assumptions.currency.amount(then.cost),
-                design.assumptions.currency.amount(was.cost),
-                overload.unwrap_or_default()
-            );
-            Some(ASSUMPTION_MATTERS.at(
-                Place::top(*which),
-                format!("This result depends on the assumption {}.", which.wire()),
-                detail,
-            ))
-        })
-    };
-    design.policy().assumptions().iter().filter_map(matters).collect()
 }

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use super::json::Node;
 use crate::limits;
+use crate::message::Trouble;
 
 /// A step is one expression, or 64 bytes of a computed value.
 const STEPS: usize = 2_000_000;
@@ -19,22 +20,25 @@ pub struct Budget {
 }
 
 impl Budget {
-    /// The error says which limit was passed.
-    pub fn metered(&self, work: impl FnOnce() -> Node) -> Result<Node, &'static str> {
+    pub fn metered(&self, work: impl FnOnce() -> Node) -> Result<Node, Trouble> {
         self.steps.set(self.steps.get().saturating_add(1));
         if self.steps.get() > STEPS {
-            return Err("it takes more than its budget of steps to work out");
+            return Err(Trouble::OverBudget);
         }
         if self.depth.get() > 2 * limits::NESTING {
-            return Err("it is nested too deeply");
+            return Err(Trouble::TooDeep);
         }
         self.depth.set(self.depth.get() + 1);
         let value = work();
         self.depth.set(self.depth.get() - 1);
         if value.weight > LARGEST_VALUE || value.depth > limits::NESTING {
-            return Err("its value is larger than a template may be");
+            return Err(Trouble::ValueTooLarge);
         }
         Ok(value)
+    }
+
+    pub fn renew(&self) {
+        self.steps.set(0);
     }
 
     /// For a function that has gone through these values.

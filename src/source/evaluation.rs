@@ -1,24 +1,50 @@
-//! What goes into working out a configuration, and what comes of it, in Terraform and Bicep alike.
+//! What comes of working out an environment, in any language.
 
-use std::cell::RefCell;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::files::{self, Files};
-use super::json::Node;
-use super::{Budget, symbol};
+use super::json::{Location, Node};
 use crate::finding::unresolved::Cause;
+use crate::message::{Fault, Gap, Remark};
 
-/// What is deployed, and with which values.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Environment {
-    /// A Bicep file, a Terraform folder, or one file of such a folder.
-    pub entry: String,
-    /// A later one wins.
-    pub values_files: Vec<String>,
-    /// Names with their values as they were typed. They win over the files.
-    pub typed: Vec<(String, String)>,
+/// How an environment is to be worked out. The default takes it as it would be deployed.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Scrutiny {
+    /// What has a false condition or no instance is read as if it were deployed.
+    pub is_switched_on: bool,
+    /// Every input is unknown, defaults included, so that the result shows all that any caller could get.
+    pub is_for_any_caller: bool,
+    /// All else that is deployed is worked out too, to tell what an edit would reach.
+    pub has_others: bool,
+}
+
+#[derive(Default)]
+pub struct Evaluation {
+    /// Those that make up policies.
+    pub resources: Vec<Declared>,
+    /// Those that they may scale, with only the arguments that tell their tier and size.
+    pub targets: Vec<Declared>,
+    /// All else that is deployed beside them, by address.
+    pub others: Vec<(String, Node)>,
+    /// What is deployed from code that cannot be read.
+    pub calls: Vec<Call>,
+    /// The ids of the files that the policies need.
+    pub files: BTreeSet<usize>,
+    /// Every one that the entry declares.
+    pub inputs: Vec<Input>,
+    /// The given values that their declarations forbid, by name, whether or not a policy needs them.
+    pub breaches: Vec<(String, Cause)>,
+    /// Each secret that was met, with the symbol that stands for it.
+    pub secrets: Vec<(String, String)>,
+    pub remarks: Vec<Remark>,
+    /// What would be deployed with other values.
+    pub absences: Vec<Remark>,
+    /// Each file or declaration that may hold a policy and cannot be parsed.
+    pub faults: Vec<Fault>,
+    /// What someone who changes the files should know.
+    pub cautions: Vec<Remark>,
+    pub region: Option<String>,
 }
 
 /// One instance of a resource.
@@ -29,190 +55,80 @@ pub struct Declared {
     pub kind: String,
     /// Its arguments. Blocks of one kind make a list.
     pub node: Node,
-    /// Why it is unknown whether it is deployed, and how often.
-    pub doubt: Option<Cause>,
+    /// The unknown value on which it depends whether it is deployed, and how often.
+    pub doubt: Option<Node>,
+    /// Tells apart the places that parts of one deployment go to.
+    pub destination: String,
 }
 
-/// A variable or parameter of the entry that the policy has asked for.
+impl Declared {
+    pub fn new(address: &str, kind: &str, node: Node) -> Self {
+        Self {
+            address: address.to_owned(),
+            kind: kind.to_owned(),
+            node,
+            doubt: None,
+            destination: String::new(),
+        }
+    }
+
+    pub fn gap_of_doubt(&self) -> Option<Gap> {
+        let source_name =
+            self.doubt.as_ref()?.cause().and_then(Cause::source_name).unwrap_or_default().to_owned();
+        Some(Gap::Doubtful { what: self.address.clone(), source_name })
+    }
+}
+
+/// A use of a module or a template whose code is not read.
+#[derive(Clone)]
+pub struct Call {
+    pub address: String,
+    pub source: String,
+    pub at: Location,
+    pub obstacle: Obstacle,
+    /// An object. That of a call in a loop holds those of each instance.
+    pub arguments: Node,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Obstacle {
+    /// `terraform init` would fetch it.
+    NotDownloaded,
+    /// `bicep restore` would fetch it.
+    NotRestored,
+    /// Terragrunt fetches it, or a deployment does.
+    Remote,
+    /// Its path is a local one, and there is nothing there that may be read.
+    Absent,
+    /// A template or a script inside another resource.
+    Embedded,
+}
+
+/// A variable or parameter of the entry.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Input {
     pub name: String,
     pub allowed: Vec<String>,
-}
-
-#[derive(Default)]
-pub struct Evaluation {
-    /// Those that make up policies.
-    pub resources: Vec<Declared>,
-    /// Those that they may scale, with only the arguments that tell their tier and size.
-    pub targets: Vec<Declared>,
-    /// All else that is deployed beside them, which may share their values.
-    pub others: Vec<(String, Node)>,
-    /// The ids of the files that the policies need.
-    pub files: BTreeSet<usize>,
-    /// Every one that the entry declares.
-    pub inputs: Vec<Input>,
-    pub remarks: Vec<String>,
-    /// Why there may be fewer policies than the user expects.
-    pub absences: Vec<String>,
-    /// What is wrong with each file or declaration that may hold a policy and cannot be parsed.
-    pub unreadable: Vec<String>,
-    /// What someone who changes the files should know.
-    pub cautions: Vec<String>,
-    pub region: Option<String>,
-}
-
-impl Environment {
-    pub fn is_bicep(&self) -> bool {
-        self.entry.ends_with(".bicep")
-    }
-
-    pub fn folder(&self) -> &str {
-        let is_file = self.is_bicep() || super::terraform::is_code(&self.entry);
-        if is_file { files::folder_of(&self.entry) } else { &self.entry }
-    }
-
-    /// `infra with prod.tfvars`.
-    pub fn label(&self) -> String {
-        let entry = if self.entry.is_empty() { "the top folder" } else { &self.entry };
-        let short =
-            |path: &String| path.strip_prefix(&format!("{}/", self.folder())).unwrap_or(path).to_owned();
-        match &self.values_files[..] {
-            [] => entry.to_owned(),
-            paths if self.entry.is_empty() => crate::words::all(paths),
-            paths => format!("{entry} with {}", crate::words::all(paths.iter().map(short))),
-        }
-    }
+    pub is_text: bool,
+    pub is_secret: bool,
+    /// What it is given, as it would be typed. Empty for a default and for a secret.
+    pub given: String,
 }
 
 /// What the text of a module tells, before it is worked out.
-pub enum Glance {
-    NamesAPolicy,
-    Calls(Vec<String>),
+#[derive(Clone, Default)]
+pub struct Glance {
+    pub names_a_policy: bool,
+    /// The modules among the files that it calls.
+    pub calls: Vec<String>,
+    /// Whether it calls others too.
+    pub calls_elsewhere: bool,
 }
 
-/// The books of one evaluation.
-#[derive(Default)]
-pub struct Ledger {
-    pub budget: Budget,
-    /// What ends it. Unlike an invalid value, nothing can catch this.
-    failure: RefCell<Option<String>>,
-    /// `None` marks a value that is being worked out, which is how a circle is noticed.
-    known: RefCell<HashMap<String, Option<Node>>>,
-    pending: RefCell<Vec<String>>,
-    /// By the path of a module.
-    leads_to_policy: RefCell<HashMap<String, bool>>,
-    pub found: RefCell<Evaluation>,
-}
-
-impl Ledger {
-    pub fn fail(&self, cause: String) -> Node {
-        symbol::invalid("an expression", self.failure.borrow_mut().get_or_insert(cause))
-    }
-
-    pub fn failure(&self) -> Result<(), String> {
-        self.failure.borrow().clone().map_or(Ok(()), Err)
-    }
-
-    pub fn metered(&self, work: impl FnOnce() -> Node) -> Node {
-        self.budget
-            .metered(work)
-            .unwrap_or_else(|why| self.fail(format!("The configuration cannot be read: {why}.")))
-    }
-
-    /// Works out what `name` stands for, once.
-    pub fn remembered(&self, name: &str, work: impl FnOnce() -> Node) -> Node {
-        let known = self.known.borrow().get(name).cloned();
-        match known {
-            Some(Some(value)) => return value,
-            Some(None) => {
-                let circle: Vec<String> =
-                    self.pending.borrow().iter().skip_while(|other| *other != name).cloned().collect();
-                return self.fail(format!(
-                    "These depend on each other in a circle: {} → {name}.",
-                    circle.join(" → ")
-                ));
-            }
-            None => {}
-        }
-        self.known.borrow_mut().insert(name.to_owned(), None);
-        self.pending.borrow_mut().push(name.to_owned());
-        let value = self.metered(work);
-        self.pending.borrow_mut().pop();
-        self.remember(name, &value);
-        value
-    }
-
-    pub fn remember(&self, name: &str, value: &Node) {
-        self.known.borrow_mut().insert(name.to_owned(), Some(value.clone()));
-    }
-
-    /// Told from the text, so that a module which holds no policy, and calls none that does, is never worked out.
-    pub fn leads_to_policy(&self, module: &str, glance_at: impl Fn(&str) -> Glance) -> bool {
-        let (mut open, mut seen) = (vec![module.to_owned()], HashSet::new());
-        while let Some(next) = open.pop() {
-            let known = self.leads_to_policy.borrow().get(&next).copied();
-            if known == Some(false) || !seen.insert(next.clone()) {
-                continue;
-            }
-            let glance = if known == Some(true) { Glance::NamesAPolicy } else { glance_at(&next) };
-            match glance {
-                Glance::Calls(modules) => open.extend(modules),
-                Glance::NamesAPolicy => {
-                    self.leads_to_policy.borrow_mut().insert(module.to_owned(), true);
-                    return true;
-                }
-            }
-        }
-        self.leads_to_policy.borrow_mut().extend(seen.into_iter().map(|module| (module, false)));
-        false
-    }
-
-    pub fn target(&self, address: &str, kind: &str, node: Node) {
-        let declared = Declared { address: address.to_owned(), kind: kind.to_owned(), node, doubt: None };
-        self.found.borrow_mut().targets.push(declared);
-    }
-
-    pub fn needs(&self, file: usize) {
-        self.found.borrow_mut().files.insert(file);
-    }
-
-    pub fn remark(&self, text: String) {
-        push_new(&mut self.found.borrow_mut().remarks, text);
-    }
-
-    pub fn unreadable(&self, why: String) {
-        push_new(&mut self.found.borrow_mut().unreadable, why);
-    }
-
-    pub fn caution(&self, text: String) {
-        push_new(&mut self.found.borrow_mut().cautions, text);
-    }
-
-    pub fn absence(&self, text: String) {
-        push_new(&mut self.found.borrow_mut().absences, text);
-    }
-
-    /// A JSON file that an expression reads. Any other is left to the deployment.
-    pub fn json_file(&self, files: &Files, path: &str) -> Option<Node> {
-        let loaded = files.open(Some(path).filter(|path| path.ends_with(".json"))?).ok()?;
-        self.needs(loaded.id);
-        Some(loaded.json().unwrap_or_else(|why| symbol::invalid(path, &why)))
-    }
-
-    /// `others` goes through what else is deployed. The policies need nothing that it finds, or fails to.
-    pub fn close(&self, others: impl FnOnce() -> Vec<(String, Node)>) -> Result<Evaluation, String> {
-        self.failure()?;
-        let mut evaluation = self.found.take();
-        if !evaluation.resources.is_empty() {
-            evaluation.others = others();
-        }
-        Ok(evaluation)
-    }
-}
-
-fn push_new(list: &mut Vec<String>, text: String) {
-    if list.len() < crate::limits::ITEMS && !list.contains(&text) {
-        list.push(text);
+impl Glance {
+    pub fn add(&mut self, other: Self) {
+        self.names_a_policy |= other.names_a_policy;
+        self.calls.extend(other.calls);
+        self.calls_elsewhere |= other.calls_elsewhere;
     }
 }

@@ -6,14 +6,15 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::files;
-use crate::words::quoted;
+use crate::message::Remark;
 
 /// Text that was opened or pasted.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct File {
     /// A byte-order mark is kept, as its first character.
     pub text: Arc<str>,
     /// `None` for pasted text.
+    #[serde(default)]
     pub saved: Option<Saved>,
 }
 
@@ -23,7 +24,7 @@ pub struct Saved {
     pub name: String,
     pub encoding: Encoding,
     /// From where it was opened.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
+    #[serde(default)]
     pub folder: String,
 }
 
@@ -85,12 +86,7 @@ impl Saved {
     }
 
     /// What to tell the user if some of the file could not be read.
-    pub fn damage(&self) -> Option<String> {
-        (self.encoding == Encoding::Unknown).then(|| {
-            format!(
-                "{} is not UTF-8, so some of its characters show as \u{fffd}. Save it as UTF-8 and open it again.",
-                quoted(&self.name)
-            )
-        })
+    pub fn damage(&self) -> Option<Remark> {
+        (self.encoding == Encoding::Unknown).then(|| Remark::NotUtf8(self.name.clone()))
     }
 }

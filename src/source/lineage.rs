@@ -1,6 +1,5 @@
 //! Where a computed value comes from, which tells where an edit of it can go.
 
-use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::json::{Kind, Location, Node};
@@ -12,26 +11,44 @@ const MOST_KEPT: usize = 32;
 pub struct Lineage {
     /// The values that it was computed from.
     pub inputs: Vec<Node>,
-    pub opening: Option<Opening>,
+    pub opening: Option<Vacancy>,
     pub round: Option<Round>,
-    /// A list in which each item is its own key.
-    pub is_set: bool,
+    pub collection: Collection,
+    /// For text or a number: what it was before `jsonencode`, a file's content before it is decoded, or more digits.
+    pub behind: Option<Behind>,
     /// An unknown value that is certain to be neither null nor empty, such as an id.
     pub is_filled: bool,
 }
 
+/// Terraform tells these apart, although they look alike.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Collection {
+    /// A tuple or an object, as brackets make them.
+    #[default]
+    Literal,
+    /// A list or a map.
+    Typed,
+    /// A list in which each item is its own key.
+    Set,
+}
+
+#[derive(Clone, Debug)]
+pub enum Behind {
+    Encoded(Node),
+    File(String),
+    Digits(super::terraform::Exact),
+}
+
 /// Where a value could be given in place of a default: a values file, a module's call, an object with optional keys.
 #[derive(Clone, Debug)]
-pub struct Opening {
+pub struct Vacancy {
     /// With an empty range for the end of a file.
     pub container: Location,
     pub key: String,
-    /// What all who would see the new value have in common.
-    pub anchor: Location,
     /// Whether it is declared as a string.
     pub is_text: bool,
-    /// Whether no other environment reads the container.
-    pub is_private: bool,
+    /// Whether the container holds each value under the key `value`, as ARM's parameters do.
+    pub is_wrapped: bool,
 }
 
 /// The round of a loop that made a block.
@@ -44,21 +61,6 @@ pub struct Round {
     pub block: Location,
 }
 
-/// A file, an offset in it, and the key of an opening there. A value has the marks of all that decides it.
-pub type Mark = (usize, usize, String);
-
-impl Location {
-    pub fn mark(&self) -> Mark {
-        (self.file, self.range.start, String::new())
-    }
-}
-
-impl Opening {
-    pub fn mark(&self) -> Mark {
-        (self.anchor.file, self.anchor.range.start, self.key.clone())
-    }
-}
-
 impl Node {
     pub fn with(mut self, change: impl FnOnce(&mut Lineage)) -> Self {
         change(Rc::make_mut(self.lineage.get_or_insert_default()));
@@ -69,7 +71,7 @@ impl Node {
         self.lineage.as_ref().map_or(&[], |lineage| &lineage.inputs)
     }
 
-    pub fn opening(&self) -> Option<&Opening> {
+    pub fn opening(&self) -> Option<&Vacancy> {
         self.lineage.as_ref()?.opening.as_ref()
     }
 
@@ -77,8 +79,21 @@ impl Node {
         self.lineage.as_ref()?.round.as_ref()
     }
 
-    pub fn is_set(&self) -> bool {
-        self.lineage.as_ref().is_some_and(|lineage| lineage.is_set)
+    pub fn collection(&self) -> Collection {
+        self.lineage.as_ref().map_or(Collection::Literal, |lineage| lineage.collection)
+    }
+
+    pub fn into_collection(self, collection: Collection) -> Self {
+        self.with(|lineage| lineage.collection = collection)
+    }
+
+    pub fn behind(&self) -> Option<&Behind> {
+        self.lineage.as_ref()?.behind.as_ref()
+    }
+
+    /// Whether it is unknown, and yet certain to be neither null nor empty.
+    pub fn is_filled(&self) -> bool {
+        self.cause().is_some() && self.lineage.as_ref().is_some_and(|lineage| lineage.is_filled)
     }
 
     /// The deepest place that decides it.
@@ -115,27 +130,12 @@ impl Node {
     }
 
     /// As the value of a variable that could be given at `opening`. It still follows the one that it defaults to.
-    pub fn with_opening(self, opening: Option<Opening>) -> Self {
+    pub fn with_opening(self, opening: Option<Vacancy>) -> Self {
         let Some(opening) = opening else { return self };
         let earlier = self.opening().and_then(|_| self.as_input());
         self.with(|lineage| {
             lineage.inputs.extend(earlier);
             lineage.opening = Some(opening);
         })
-    }
-
-    /// Of itself and of all that it holds.
-    pub fn marks(&self) -> HashSet<Mark> {
-        let (mut marks, mut seen, mut open) = (HashSet::new(), HashSet::new(), vec![self]);
-        while let Some(node) = open.pop() {
-            let looped_over = node.round().and_then(|round| round.collection.literal.as_ref());
-            marks.extend(node.via.iter().chain(&node.literal).chain(looped_over).map(Location::mark));
-            marks.extend(node.opening().map(Opening::mark));
-            open.extend(node.inputs());
-            if seen.insert(Rc::as_ptr(&node.kind)) {
-                open.extend(node.children());
-            }
-        }
-        marks
     }
 }

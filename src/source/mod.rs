@@ -4,22 +4,27 @@ mod allowance;
 pub mod bicep;
 mod budget;
 pub mod colours;
+mod environment;
 mod evaluation;
 mod file;
 pub mod files;
 pub mod hcl;
 pub mod json;
+mod ledger;
 pub mod lineage;
 mod patch;
 pub mod rewrite;
 pub mod shell;
 pub mod symbol;
 pub mod terraform;
+pub mod yaml;
 
 pub use budget::{Budget, MOST_COPIES};
-pub use evaluation::{Declared, Environment, Evaluation, Glance, Input, Ledger};
+pub use environment::{Environment, Language};
+pub use evaluation::{Call, Declared, Evaluation, Glance, Input, Obstacle, Scrutiny};
 pub use file::{Encoding, File, Saved, decode};
-pub use patch::{Changed, diff, patch};
+pub use ledger::Ledger;
+pub use patch::{diff, patch};
 
 /// The text of an export, with what the user should know before deploying it.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -2,6 +2,7 @@
 
 use super::json::{Kind, Node};
 use crate::finding::unresolved::Cause;
+use crate::message::{Expected, Flaw};
 
 /// A name stands in text as a template's parameter would, so that every export can ask for it.
 const OPEN: &str = "⟦parameters('";
@@ -43,10 +44,35 @@ pub fn deployed(name: &str) -> Node {
     unknown(name, Cause::Deployment { expression: readable(&marked(name)).replace(['‹', '›'], "") })
 }
 
-pub fn invalid(found: &str, why: &str) -> Node {
-    let expected = format!("an expression that can be worked out, but {why}");
-    let cause = Cause::Invalid { found: found.chars().take(200).collect(), expected };
+/// A variable or parameter that has no value.
+pub fn missing(name: &str) -> Node {
+    unknown(name, Cause::Parameter { name: name.to_owned() })
+}
+
+pub fn invalid(found: &str, flaw: Flaw) -> Node {
+    let cause = Cause::invalid(found, Expected::Workable(flaw));
     Node::new(Kind::Unknown { expression: "⟦invalid()⟧".to_owned(), cause })
+}
+
+/// As it would stand in the name of an unknown value.
+pub fn code(value: &Node) -> String {
+    match &*value.kind {
+        Kind::Unknown { expression, .. } => readable(expression).replace(['‹', '›'], ""),
+        _ => readable(&value.to_value().to_string()),
+    }
+}
+
+/// What a loop over an unknown collection gives. `round` works out one round for an item that is unknown too. The
+/// name of the result holds that, so that a change to the loop's body shows in a comparison.
+pub fn looped(collection: &Node, round: impl FnOnce(Node) -> Node) -> Node {
+    match collection.cause() {
+        Some(Cause::Invalid { .. }) => Node { via: Vec::new(), ..collection.clone() },
+        Some(cause) => {
+            let made = round(unknown(&format!("each of {}", code(collection)), cause.clone()));
+            unknown(&format!("for each of {}: {}", code(collection), code(&made)), cause.clone())
+        }
+        None => invalid(&code(collection), Flaw::NotACollection),
+    }
 }
 
 pub fn is_invalid(value: &Node) -> bool {

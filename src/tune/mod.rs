@@ -1,6 +1,6 @@
 //! Searches for policies that cost less or overload less, by running them on the load and in each scenario.
 //!
-//! A search is a [`Plan`] of [`Step`]s. The steps of one stage do not depend on each other, so any number of
+//! A search is a [`Plan`] of [`Assignment`]s. The steps of one stage do not depend on each other, so any number of
 //! cores can share them and the result stays the same. `space` says what may change, `judge` scores a candidate,
 //! `search` improves candidates, and `describe` reports on the whole load.
 
@@ -13,7 +13,7 @@ mod search;
 mod space;
 
 pub use describe::{warnings, worst_varied};
-pub use plan::{Done, Plan, Step};
+pub use plan::{Assignment, Done, Plan};
 pub use remedy::{Remedy, remedies};
 use serde::{Deserialize, Serialize};
 
@@ -92,7 +92,9 @@ impl Report {
 }
 
 /// Makes a whole search. `perform` gets the steps of each stage, and the share of the search that is done.
-pub fn tune(mut perform: impl FnMut(Vec<Step>, f64) -> Result<Vec<Done>, String>) -> Result<Report, String> {
+pub fn tune(
+    mut perform: impl FnMut(Vec<Assignment>, f64) -> Result<Vec<Done>, String>,
+) -> Result<Report, String> {
     let mut plan = Plan::default();
     loop {
         let done = perform(plan.steps(), plan.share_done())?;

@@ -13,7 +13,7 @@ const ROUNDS: usize = 4;
 const EXPLORERS: usize = 8;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Step {
+pub struct Assignment {
     task: Task,
     found: Vec<Candidate>,
     polished: Vec<Candidate>,
@@ -47,14 +47,14 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn steps(&self) -> Vec<Step> {
+    pub fn steps(&self) -> Vec<Assignment> {
         let picks = Pick::ALL.iter().copied();
         let tasks: Vec<Task> = match self.stage {
             round @ ..ROUNDS => (0..EXPLORERS).map(|explorer| Task::Explore { round, explorer }).collect(),
             ROUNDS => picks.map(Task::Polish).collect(),
             _ => [Task::DescribeRest].into_iter().chain(picks.map(Task::Describe)).collect(),
         };
-        let step = |task| Step { task, found: self.found.clone(), polished: self.polished.clone() };
+        let step = |task| Assignment { task, found: self.found.clone(), polished: self.polished.clone() };
         tasks.into_iter().map(step).collect()
     }
 
@@ -88,7 +88,7 @@ impl Plan {
     }
 }
 
-impl Step {
+impl Assignment {
     pub fn perform(&self, design: &Design, request: Request) -> Result<Done, String> {
         let search = Search::new(design, request)?;
         let mut done = Done::default();

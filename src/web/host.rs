@@ -64,7 +64,7 @@ extern "C" {
     #[wasm_bindgen(catch)]
     pub async fn save(
         id: &str,
-        name: &str,
+        headings: Vec<String>,
         text: &str,
         marks: Vec<String>,
         content_of: &JsValue,
@@ -73,6 +73,14 @@ extern "C" {
     pub async fn remove(id: &str) -> Result<(), JsValue>;
     #[wasm_bindgen(catch, js_name = markDeleted)]
     pub async fn mark_deleted(id: &str, deleted: bool) -> Result<(), JsValue>;
+    #[wasm_bindgen(js_name = leaveBehind)]
+    pub fn leave_behind(id: &str, headings: Vec<String>, text: &str, marks: Vec<String>);
+    #[wasm_bindgen(js_name = watchOtherTabs)]
+    pub fn watch_other_tabs(listener: JsValue);
+    #[wasm_bindgen(js_name = heldFiles)]
+    pub fn held_files() -> Option<Vec<u8>>;
+    #[wasm_bindgen(js_name = holdFiles)]
+    pub fn hold_files(bytes: &[u8]);
     #[wasm_bindgen(js_name = newId)]
     pub fn new_id() -> String;
     pub fn current() -> Option<String>;
@@ -80,7 +88,7 @@ extern "C" {
     pub fn set_current(id: Option<String>);
 }
 
-pub fn save_file(export: &crate::design::Export) {
+pub fn save_file(export: &crate::export::Export) {
     download(&export.file_name, &export.bytes());
 }
 

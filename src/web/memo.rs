@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use leptos::prelude::{self as reactive, Get, GetUntracked, Signal, Track};
 
-type Held = Arc<dyn Any + Send + Sync>;
+type Cached = Arc<dyn Any + Send + Sync>;
 
 /// From the last value, if there is one, to the next.
 type Work<T> = Box<dyn Fn(Option<&T>) -> T + Send + Sync>;
@@ -25,14 +25,14 @@ thread_local! {
 
 #[derive(Clone, Copy)]
 struct Untyped {
-    value: reactive::Memo<Held>,
+    value: reactive::Memo<Cached>,
     relay: reactive::Memo<()>,
 }
 
 impl Untyped {
     /// `work` returns the last value itself to say that nothing changed.
-    fn new(work: Work<Held>) -> Self {
-        let counted = move |last: Option<&Held>| {
+    fn new(work: Work<Cached>) -> Self {
+        let counted = move |last: Option<&Cached>| {
             DEPTH.set(DEPTH.get() + 1);
             let value = work(last);
             DEPTH.set(DEPTH.get() - 1);
@@ -44,7 +44,7 @@ impl Untyped {
         Self { value, relay: reactive::Memo::new_with_compare(move |_| drop(value.get()), |_, _| true) }
     }
 
-    fn get(self) -> Held {
+    fn get(self) -> Cached {
         if DEPTH.get() == 0 {
             self.relay.get_untracked();
             self.relay.track();
@@ -65,7 +65,7 @@ impl<T> Clone for Memo<T> {
 
 impl<T> Copy for Memo<T> {}
 
-fn typed<T: 'static>(held: &Held) -> &T {
+fn typed<T: 'static>(held: &Cached) -> &T {
     held.downcast_ref().expect("a memo holds only its own type")
 }
 
@@ -78,7 +78,7 @@ impl<T: Send + Sync + 'static> Memo<T> {
     }
 
     fn comparing(work: Work<T>, same: fn(&T, &T) -> bool) -> Self {
-        let keep_if_same = move |last: Option<&Held>| {
+        let keep_if_same = move |last: Option<&Cached>| {
             let value = work(last.map(typed));
             last.filter(|last| same(typed(last), &value)).cloned().unwrap_or_else(|| Arc::new(value))
         };

@@ -68,6 +68,7 @@ fn top_bar(app: App) -> AnyView {
         Status::Saving => "Saving…",
         Status::Saved => "Saved in this browser",
         Status::Failed => "Not saved",
+        Status::ChangedElsewhere => "Changed or deleted in another tab",
     };
     let examples = |alibaba: bool| {
         let offered = Example::ALL.iter().filter(move |example| example.is_alibaba() == alibaba);
@@ -211,7 +212,7 @@ fn listen(app: App) {
     });
     window_event_listener(ev::visibilitychange, move |_| app.saving.flush());
     window_event_listener(ev::beforeunload, move |event| {
-        app.saving.flush();
+        app.saving.before_leaving();
         if app.saving.is_at_risk() {
             event.prevent_default();
         }
@@ -221,7 +222,7 @@ fn listen(app: App) {
 async fn follow_link(app: App) {
     let Some(fragment) = storage::fragment() else { return };
     match storage::linked(&fragment).await {
-        Ok(linked) => app.adopt(linked.design.into(), &linked.remarks),
+        Ok((design, remarks)) => app.adopt(design.into(), &remarks),
         Err(cause) => {
             app.saving.open(app.saving.id.get_untracked());
             app.complain(cause);

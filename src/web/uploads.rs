@@ -6,8 +6,9 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 
 use super::host;
-use crate::design::search::{is_passed_over, is_searched};
 use crate::limits;
+use crate::project::{is_counted, is_searched};
+use crate::source::files::is_passed_over;
 use crate::worker::jobs::Upload;
 
 pub fn picked(input: &web_sys::HtmlInputElement, then: impl FnOnce(Result<Vec<Upload>, String>) + 'static) {
@@ -21,41 +22,63 @@ pub fn dropped(transfer: &web_sys::DataTransfer, then: impl FnOnce(Result<Vec<Up
 }
 
 fn is_wanted() -> JsValue {
-    let test =
-        |name: String, is_folder: bool| if is_folder { !is_passed_over(&name) } else { is_searched(&name) };
+    let test = |path: String, is_folder: bool| is_entered(&path) && (is_folder || is_searched(&path));
     Closure::<dyn Fn(String, bool) -> bool>::new(test).into_js_value()
+}
+
+/// Of other people's code, only the modules that Terraform and Bicep have downloaded are read, without their samples.
+fn is_entered(path: &str) -> bool {
+    let parts: Vec<&str> = path.split('/').collect();
+    let Some(first) = parts.iter().position(|part| is_passed_over(part)) else { return true };
+    match parts[first..] {
+        [".terraform" | ".bicep"] => true,
+        [".terraform", "modules", ref inside @ ..] | [".bicep", "br", ref inside @ ..] => !inside
+            .iter()
+            .skip(1)
+            .any(|part| is_passed_over(part) || ["examples", "test", "tests", ".github"].contains(part)),
+        _ => false,
+    }
 }
 
 async fn read(listing: js_sys::Promise) -> Result<Vec<Upload>, String> {
     let listing = JsFuture::from(listing).await.map_err(|_| "The folder cannot be read.")?;
-    let pairs: js_sys::Array =
+    let listing: js_sys::Array =
         listing.dyn_into().map_err(|_| "The folder holds no Terraform, Bicep or JSON file.")?;
-    if pairs.length() as usize > limits::FILES {
+    let listed = |entry: JsValue| {
+        let entry = js_sys::Array::from(&entry);
+        let text = |index| entry.get(index).as_string().unwrap_or_default();
+        (text(0), web_sys::File::unchecked_from_js(entry.get(1)), text(2))
+    };
+    let mut files: Vec<(String, web_sys::File, String)> = listing.iter().map(listed).collect();
+    // What does not fit of these is left out, and the project then says what it could not read.
+    let is_extra = |path: &str| !is_counted(path) || path.split('/').any(is_passed_over);
+    files.sort_by_key(|(path, ..)| is_extra(path));
+    if files.iter().filter(|(path, ..)| !is_extra(path)).count() > limits::FILES {
         return Err(limits::too_many_files());
     }
     let (mut pending, mut folder_bytes) = (Vec::new(), 0);
-    for pair in pairs.iter().map(|pair| js_sys::Array::from(&pair)) {
-        let (path, file) =
-            (pair.get(0).as_string().unwrap_or_default(), web_sys::File::unchecked_from_js(pair.get(1)));
-        let size = file.size() as usize;
+    for (path, file, folder) in files {
+        let mut size = file.size() as usize;
         if path.starts_with("./") {
-            // Data of some other kind, since no template may be so large.
-            if size > limits::POLICY_BYTES && path.ends_with(".json") {
-                continue;
+            // One byte past the limit is enough to name the file as too large.
+            size = size.min(limits::POLICY_BYTES + 1);
+            folder_bytes += if size > limits::POLICY_BYTES { 0 } else { size };
+            if is_extra(&path) && (folder_bytes > limits::METRICS_BYTES || pending.len() > 2 * limits::FILES)
+            {
+                break;
             }
-            folder_bytes = size.saturating_add(folder_bytes);
             limits::within(folder_bytes, limits::METRICS_BYTES, "folder's code")?;
         }
         limits::within(size, limits::METRICS_BYTES, "file")?;
-        pending.push((path, JsFuture::from(file.array_buffer())));
+        let content =
+            file.slice_with_f64_and_f64(0.0, size as f64).map_err(|_| format!("{path} cannot be read."))?;
+        pending.push((path, folder, JsFuture::from(content.array_buffer())));
     }
     let mut uploads = Vec::new();
-    for (path, buffer) in pending {
+    for (path, folder, buffer) in pending {
         let buffer = buffer.await.map_err(|_| format!("{path} cannot be read."))?;
-        uploads.push(Upload {
-            file_name: Some(path),
-            bytes: Arc::new(js_sys::Uint8Array::new(&buffer).to_vec().into()),
-        });
+        let bytes = Arc::new(js_sys::Uint8Array::new(&buffer).to_vec().into());
+        uploads.push(Upload { file_name: Some(path), folder, bytes });
     }
     Ok(uploads)
 }

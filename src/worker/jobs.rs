@@ -5,19 +5,20 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Job, Json};
-use crate::azure::formats::arm::Source;
-use crate::design::deploy::Commands;
-use crate::design::{Document, Edit, Export, Format};
+use crate::design::{Document, Edit};
+use crate::export::{Commands, Export, Format};
 use crate::finding::{Finding, Id};
 use crate::history::Calibration;
 use crate::history::incidents::Incident;
 use crate::load::import::{Options, Understood};
 use crate::numbers::Values;
+use crate::project::dropped::Dropped;
 use crate::review::Verdict;
 use crate::sim::Summary;
 use crate::source::Input;
+use crate::source::rewrite::Shared;
 use crate::time::Minute;
-use crate::tune::{Done, Remedy, Request, Step};
+use crate::tune::{Assignment, Done, Remedy, Request};
 
 /// Declares jobs whose answers come in one piece.
 macro_rules! jobs {
@@ -35,14 +36,16 @@ macro_rules! jobs {
 }
 
 jobs! {
-    /// `choice` picks one of several settings. `current` is the open document, if it can take parameters.
-    Open { files: Vec<Upload>, choice: Option<usize>, current: Option<Document>, now: Minute } -> Opening;
+    /// `current` is the open document, if it was read from files. `project` names a new one.
+    Open { files: Vec<Upload>, current: Option<Document>, held: Option<Arc<Held>>, project: String, now: Minute } -> Opening;
+    /// One of the policies in files that were opened before, by its place among their labels.
+    Choose { held: Arc<Held>, index: usize, now: Minute } -> Found;
     /// A design as version 1 stored it, with its recording inside.
     ReadDesign { text: String } -> Document;
     ReadMetrics { file: Upload, options: Options } -> Understood;
-    /// Each with the value that it has been given.
-    ListParameters { source: Json<Source> } -> Vec<(Input, String)>;
-    TypeParameter { document: Document, name: String, text: String, now: Minute } -> (Document, Vec<String>);
+    ListInputs { document: Document, held: Option<Arc<Held>> } -> Vec<Input>;
+    ForgetFiles { document: Document } -> Document;
+    TypeValue { document: Document, held: Option<Arc<Held>>, name: String, text: String, now: Minute } -> (Document, Vec<String>);
     Check { document: Document, now: Minute } -> Vec<Finding<Edit>>;
     /// With the summary of its run.
     TryAssumptions { document: Document, summary: Summary } -> Vec<Finding<Edit>>;
@@ -53,14 +56,15 @@ jobs! {
     /// The worst ones, how many there are, and the remedies for the one at `chosen`.
     Explain { document: Document, chosen: usize, now: Minute } -> Json<(Vec<Incident>, usize, Vec<Remedy>)>;
     Judge { document: Document } -> Vec<Verdict>;
-    WriteExport { document: Document, format: Format, only: Option<Id> } -> Writing;
+    /// Without a format, in the one that shows the edits.
+    WriteExport { document: Document, format: Option<Format>, wishes: Wishes } -> (Format, Writing);
     /// The review document as HTML and as Markdown. `zones` are its readers' clocks.
-    WriteReview { document: Document, zones: Vec<String>, base: String, now: Minute } -> (String, String);
+    WriteReview { document: Document, zones: Vec<String>, base: String, environment: Option<String>, now: Minute } -> (String, String);
     /// The run as a table, in UTF-8.
     WriteCsv { document: Document } -> Values<u8>;
     /// The part of a link from its `#`.
     Link { document: Document, with_secrets: bool } -> String;
-    Tune { document: Document, request: Request, step: Step } -> Json<Done>;
+    Tune { document: Document, request: Request, step: Assignment } -> Json<Done>;
     /// Each page's file and title, and this page as HTML.
     ReadManual { page: String } -> (Vec<(String, String)>, String);
     /// The figures as JSON.
@@ -72,12 +76,14 @@ jobs! {
 pub struct Upload {
     /// `None` for pasted text. A file of a folder has its path there, after `./`.
     pub file_name: Option<String>,
+    /// The name of the folder that its path starts from.
+    pub folder: String,
     pub bytes: Arc<Values<u8>>,
 }
 
 impl Upload {
     pub fn pasted(text: &str) -> Self {
-        Self { file_name: None, bytes: Arc::new(text.as_bytes().to_vec().into()) }
+        Self { file_name: None, folder: String::new(), bytes: Arc::new(text.as_bytes().to_vec().into()) }
     }
 
     pub fn is_of_folder(&self) -> bool {
@@ -101,24 +107,61 @@ pub struct Opening {
 #[derive(Serialize, Deserialize)]
 pub enum Found {
     Nothing,
-    /// With what the user should know, and all that could have been chosen.
-    Design(Document, Vec<String>, Vec<Label>),
-    /// The open document with new parameters, and what the user should know.
-    Parameters(Document, Vec<String>),
-    Several(Vec<Label>),
+    /// With what the user should know, and its files if it came from any.
+    Design(Document, Vec<String>, Option<Arc<Held>>),
+    /// The open document with new values, what the user should know, and its files.
+    Values(Document, Vec<String>, Option<Arc<Held>>),
+    /// The files of the open document, given again or with a module added.
+    Files(Arc<Held>),
+    Several(Arc<Held>),
 }
 
-/// One of the settings that were found.
+/// The files of a project, which the page holds for the life of the tab and never stores, and what was found in them.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Held {
+    /// As in the origin of each of its designs.
+    pub project: String,
+    pub files: Dropped,
+    pub labels: Vec<Label>,
+    /// The places that could not be read, in words.
+    pub unread: Vec<String>,
+    pub remarks: Vec<String>,
+    /// The folders that would let a module be read: each by its name, with the path that it would get.
+    pub wanted_folders: Vec<(String, String)>,
+}
+
+/// One of the policies that were found.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Label {
     pub title: String,
     pub whereabouts: String,
-    /// Empty unless it was found among several files.
     pub environment: String,
+    /// That of its origin. Empty if it has none.
+    pub key: String,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Wishes {
+    pub only: Option<Id>,
+    pub held: Option<Arc<Held>>,
+    /// The project's other designs that have edits.
+    pub others: Vec<Document>,
+    pub keeps_files: bool,
+    /// The edits that the user has agreed may change others too.
+    pub agreed: Vec<Shared>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Writing {
+pub enum Writing {
+    Done(Finished),
+    /// These edits would change others too, and the user has not agreed to that.
+    Shared(Vec<Shared>),
+    LacksFiles,
+    Refused(String),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Finished {
     pub export: Arc<Export>,
     /// If the export gives the opened file back: what changed, and whether that was a file and not pasted text.
     pub changes: Option<(String, bool)>,

@@ -8,9 +8,12 @@ use super::jobs::*;
 use super::run::{Ran, Run};
 use super::{Job, Json, decode, encode};
 use crate::design::Document;
+use crate::export::{Format, Request, Unexportable};
 use crate::load::reader;
+use crate::project::{Given, files_of, forgetting_files, values};
 use crate::report::review::{Readers, ReviewDocument};
 use crate::source;
+use crate::source::files::Files;
 use crate::time::Zone;
 use crate::{benchmark, history, manual, review, tune};
 
@@ -40,15 +43,16 @@ pub fn work(name: &str, bytes: Vec<u8>) {
         ReadMetrics::NAME => answer(bytes, |job: ReadMetrics| {
             Ok(reader::read(job.file.name(), &job.file.bytes, &job.options, &mut progress()))
         }),
-        ListParameters::NAME => answer(bytes, |job: ListParameters| job.source.0.parameters_with_values()),
-        TypeParameter::NAME => answer(bytes, |mut job: TypeParameter| {
-            let remarks = if job.document.configuration.is_some() {
-                job.document
-                    .change_values(|configuration| configuration.type_value(&job.name, &job.text), job.now)?
-            } else {
-                job.document.type_parameter(&job.name, &job.text, job.now)?
-            };
-            Ok((job.document, remarks))
+        Choose::NAME => answer(bytes, super::opening::choose),
+        ListInputs::NAME => answer(bytes, |ListInputs { document, held }| {
+            Ok(values::inputs(&document, &files_of(&document, offered(&held).as_ref())?)?)
+        }),
+        ForgetFiles::NAME => answer(bytes, |job: ForgetFiles| Ok(forgetting_files(&job.document))),
+        TypeValue::NAME => answer(bytes, |TypeValue { mut document, held, name, text, now }| {
+            let files = files_of(&document, offered(&held).as_ref())?;
+            let given = Given { values_files: Vec::new(), typed: vec![(name, text)] };
+            let remarks = values::give(&mut document, &files, &given, now)?;
+            Ok((document, remarks))
         }),
         Check::NAME => answer(bytes, |Check { document: Document { design, .. }, now }| {
             Ok(design.policy().check(&design.context(now)))
@@ -58,7 +62,7 @@ pub fn work(name: &str, bytes: Vec<u8>) {
         }),
         TryAssumptions::NAME => {
             answer(bytes, |TryAssumptions { document: Document { design, .. }, summary }| {
-                Ok(review::disputed_assumptions(&design, &design.workload()?, &summary))
+                Ok(review::of_further_runs(&design, &design.workload()?, &summary))
             })
         }
         TryScenarios::NAME => answer(bytes, |job: TryScenarios| job.document.design.scenario_summaries()),
@@ -74,14 +78,19 @@ pub fn work(name: &str, bytes: Vec<u8>) {
             Ok(review::verdicts(&design, &design.run()?))
         }),
         WriteExport::NAME => answer(bytes, write),
-        WriteReview::NAME => {
-            answer(bytes, |WriteReview { document: Document { design, .. }, zones, base, now }| {
-                let readers =
-                    Readers { now, zones: zones.iter().filter_map(|name| Zone::find(name)).collect(), base };
+        WriteReview::NAME => answer(
+            bytes,
+            |WriteReview { document: Document { design, .. }, zones, base, environment, now }| {
+                let readers = Readers {
+                    now,
+                    zones: zones.iter().filter_map(|name| Zone::find(name)).collect(),
+                    base,
+                    environment,
+                };
                 let document = ReviewDocument::of(&design, design.run().map(Arc::new), &readers);
                 Ok((document.html(), document.markdown()))
-            })
-        }
+            },
+        ),
         WriteCsv::NAME => {
             answer(bytes, |job: WriteCsv| Ok(job.document.design.run()?.csv().into_bytes().into()))
         }
@@ -138,11 +147,42 @@ fn explain(
     Ok(Json((incidents, count, remedies.unwrap_or_default())))
 }
 
-fn write(WriteExport { document, format, only }: WriteExport) -> Result<Writing, String> {
-    let export = document.export(format, only)?;
-    let changes = export
-        .original
-        .as_ref()
-        .map(|original| (source::diff(&original.text, &export.text), original.saved.is_some()));
-    Ok(Writing { export: Arc::new(export), changes, commands: document.commands(format) })
+fn offered(held: &Option<Arc<Held>>) -> Option<Files> {
+    held.as_ref().map(|held| Files::new(held.files.clone()))
+}
+
+fn write(WriteExport { document, format, wishes }: WriteExport) -> Result<(Format, Writing), String> {
+    let (files, Wishes { only, others, keeps_files, agreed, .. }) = (offered(&wishes.held), wishes);
+    let mut request = Request {
+        only,
+        files: files.as_ref(),
+        others: &others,
+        keeps_files,
+        writes_typed: true,
+        ..Request::default()
+    };
+    request.format = format.unwrap_or_else(|| document.format_with_edits(&request));
+    let exported = match document.exported(&request) {
+        Err(Unexportable::Shared(all)) if all.iter().all(|shared| agreed.contains(shared)) => {
+            document.exported(&Request { may_share: true, ..request })
+        }
+        other => other,
+    };
+    let writing = match exported {
+        Ok(export) => {
+            let change = |original: &source::File| {
+                (source::diff(&original.text, &export.text), original.saved.is_some())
+            };
+            let changes = export.original.as_ref().map(change);
+            Writing::Done(Finished {
+                export: Arc::new(export),
+                changes,
+                commands: document.commands(request.format),
+            })
+        }
+        Err(Unexportable::Shared(all)) => Writing::Shared(all),
+        Err(lack) if lack.lacks_files() => Writing::LacksFiles,
+        Err(cause) => Writing::Refused(cause.to_string()),
+    };
+    Ok((request.format, writing))
 }

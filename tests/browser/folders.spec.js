@@ -1,26 +1,9 @@
 // A folder of Terraform goes in, and a patch that git takes comes out.
 import { execFileSync } from "node:child_process";
-import { cpSync, readFileSync, readdirSync } from "node:fs";
-import { join, relative } from "node:path";
-import { download, expect, field, fill, fixture, group, openFiles, press, retype, tab, test } from "./page.js";
+import { cpSync } from "node:fs";
+import { download, dropFolder, expect, field, filesIn, fill, fixture, group, openFiles, press, retype, tab, test } from "./page.js";
 
 const cpuOut = (page) => field(group(page, "Scale out on CPU"), "Threshold");
-
-/** Drops it as a file manager would, through the browser's own handling of drags. */
-async function dropFolder(page, folder) {
-  const session = await page.context().newCDPSession(page);
-  const data = { items: [], files: [folder], dragOperationsMask: 1 };
-  for (const type of ["dragEnter", "dragOver", "drop"]) await session.send("Input.dispatchDragEvent", { type, x: 700, y: 300, data });
-}
-
-const filesIn = (folder) =>
-  Object.fromEntries(
-    readdirSync(folder, { recursive: true, withFileTypes: true })
-      .filter((entry) => entry.isFile())
-      .map((entry) => join(entry.parentPath, entry.name))
-      .filter((path) => !path.includes("/.git/"))
-      .map((path) => [relative(folder, path), readFileSync(path, "utf8")]),
-  );
 
 test("a dropped folder with two environments gives a patch that git applies", async ({ page }, info) => {
   const folder = info.outputPath("infra");

@@ -60,7 +60,7 @@ test("full or disabled storage gives a notice", async ({ page }) => {
 });
 
 test("what version 1 stored opens, and what a newer one stored is kept for download", async ({ page }) => {
-  const newer = { id: "newer", name: "From the future", updated: 4e12, revision: 1, text: '{"scalewright":3}' };
+  const newer = { id: "newer", name: "From the future", updated: 4e12, revision: 1, text: '{"scalewright":4}' };
   const released = ["azure", "alibaba"].map((cloud) => JSON.parse(fixture(`${cloud}.storage.json`)));
   await putInStorage(page, [newer, ...released]);
   await page.reload();
@@ -94,16 +94,20 @@ test("version 1's storage is migrated whole, and autosave then writes only the d
   await page.reload();
   await rename(page, "Renamed again");
   expect(await page.evaluate(() => window.written)).toEqual(["design"]);
-  const { load, source } = JSON.parse(await exported(page, "Design file"));
+  const { load, origin } = JSON.parse(await exported(page, "Design file"));
   expect(load.recording).toMatchObject(stored.load.recording);
-  expect(source.text).toBe(stored.source.text);
+  expect(origin.kept.files[origin.environment.entry].text).toBe(stored.source.text);
 });
 
-for (const cloud of ["azure", "alibaba"]) {
-  test(`what version 2 stored for ${cloud} opens whole`, async ({ page }) => {
-    await putInStorage(page, JSON.parse(fixture(`${cloud}.storage.json`, 2)));
+for (const [version, cloud] of [[2, "azure"], [2, "alibaba"], [3, "azure"], [3, "alibaba"]]) {
+  test(`what version ${version} stored for ${cloud} opens whole`, async ({ page }) => {
+    await putInStorage(page, JSON.parse(fixture(`${cloud}.storage.json`, version)));
     await page.reload();
-    expect(JSON.parse(await exported(page, "Design file"))).toMatchObject(JSON.parse(fixture(`${cloud}.scalewright.json`, 2)));
+    const { source, ...stored } = JSON.parse(fixture(`${cloud}.scalewright.json`, version));
+    const opened = JSON.parse(await exported(page, "Design file"));
+    expect(opened).toMatchObject({ ...stored, scalewright: 3 });
+    const keptTexts = Object.values(opened.origin?.kept.files ?? {}).map((file) => file.text);
+    if (source) expect(keptTexts).toEqual([source.text, source.parameters]);
   });
 }
 

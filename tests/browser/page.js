@@ -1,7 +1,7 @@
 // What every browser test uses: a page that fails on any error, and the things that a user does on it.
 import { test as base, expect } from "@playwright/test";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync, readdirSync } from "node:fs";
+import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export { expect };
@@ -81,6 +81,22 @@ export async function openFiles(page, ...files) {
   await press(page, "Open");
   await page.getByRole("dialog").locator("input[type=file]").first().setInputFiles(files);
 }
+
+/** Drops it as a file manager would, through the browser's own handling of drags. */
+export async function dropFolder(page, folder) {
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files: [folder], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"]) await session.send("Input.dispatchDragEvent", { type, x: 700, y: 300, data });
+}
+
+export const filesIn = (folder) =>
+  Object.fromEntries(
+    readdirSync(folder, { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map((entry) => join(entry.parentPath, entry.name))
+      .filter((path) => !path.includes("/.git/"))
+      .map((path) => [relative(folder, path), readFileSync(path, "utf8")]),
+  );
 
 export async function paste(page, text) {
   await press(page, "Open");

@@ -13,7 +13,7 @@ async function link(page) {
 test("a link opens through what e-mail does to it, and a cut one says so", async ({ page, context }) => {
   await rename(page, "Sent");
   const address = await link(page);
-  expect(address).toContain("#v2.");
+  expect(address).toContain("#v3.");
   const other = await context.newPage();
   for (const mangled of [`${address}).`, `${address}?utm_source=mail`, address.replace(/(#.{40})/, "$1%0D%0A")]) {
     await other.goto("about:blank");

@@ -79,6 +79,12 @@ impl Repository {
         self.run("export .git/design.json --to patch")
     }
 
+    /// The same, where the edit may change other environments too.
+    pub fn shared_patch(&self, policy: &str, edit: impl FnOnce(&mut Value)) -> Done {
+        self.patch(policy, edit);
+        self.run("export .git/design.json --to patch --shared")
+    }
+
     pub fn apply(&self, patch: &Done) {
         assert!(!patch.out.is_empty(), "{}", patch.err);
         self.write(".git/edit.patch", &patch.out);

@@ -8,7 +8,7 @@ pub const CHECK: Check = Check {
         explanation: "A task names a rule that is not in the design, or names none, so it can change nothing. It is a warning \
             when the rule is named by an ARI, since it may exist in the account: add the reply of `DescribeScalingRules`.",
     },
-    yields_to: &[],
+    yields_to: &["rule-of-other-group"],
     run,
 };
 

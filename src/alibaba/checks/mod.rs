@@ -21,6 +21,7 @@ mod noisy_trigger;
 mod not_simulated;
 mod out_of_range;
 mod poor_tracking_metric;
+mod rule_of_other_group;
 mod rules_overlap;
 mod schedule_skips_months;
 mod schedule_undone;
@@ -51,6 +52,7 @@ pub const ALL: &[Check] = &[
     invalid_name::CHECK,
     unknown_metric::CHECK,
     missing_rule::CHECK,
+    rule_of_other_group::CHECK,
     step_gap::CHECK,
     step_overlap::CHECK,
     step_open_end::CHECK,

@@ -11,6 +11,13 @@ use super::{Alarm, Group, Notification, Rule, RuleRef, Task, TaskAction};
 use crate::finding::{Field as _, Id};
 use crate::words::{self, quoted};
 
+/// Whether a text has a key of task JSON or of a Describe reply.
+pub fn is_named_in(text: &str) -> bool {
+    const KEYS: [&str; 5] =
+        ["\"ScalingRules\"", "\"ScheduledTasks\"", "\"ScalingGroups\"", "\"AlarmList\"", "ALIYUN::ESS::"];
+    KEYS.iter().any(|key| text.contains(key))
+}
+
 /// The items that an export holds.
 struct Selection<'a> {
     rules: Vec<&'a Rule>,

@@ -53,7 +53,13 @@ pub(super) fn why_never_true(
     let is_possible = common_value(&[(rule.operator, rule.threshold)], ceiling).is_some();
     let average = |value| Some(("Compare the average".to_owned(), value));
     let is_percent = metric.unit == "%" && rule.is_plain();
-    if !is_possible && rule.aggregation == Aggregation::Count {
+    if rule.aggregation == Aggregation::Count && is_possible && !rule.operator.holds(ceiling, rule.threshold)
+    {
+        let detail = format!(
+            "Count compares the number of samples in the window, which is {ceiling} unless data is missing, and not their value."
+        );
+        Some((detail, average(Value::Aggregation(Aggregation::Average))))
+    } else if !is_possible && rule.aggregation == Aggregation::Count {
         let detail = format!(
             "Count compares the number of samples in the window, which is at most {ceiling}, and not their value."
         );

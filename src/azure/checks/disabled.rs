@@ -12,5 +12,6 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
         Some(_) => "The setting deploys, and the size never changes.",
     };
     let finding = CHECK.code.at(Place::top(Field::Enabled), "Autoscale is off.", detail);
-    found.push(finding.fix("Enable it", [Edit::Set(TOP, Value::Scaling(Scaling::Automatic))]));
+    let enable = Edit::Set(TOP, Value::Scaling(Scaling::Automatic));
+    found.push(finding.fix_if(tier_cannot_autoscale::is_enough(setting), "Enable it", [enable]));
 }

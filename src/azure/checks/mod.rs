@@ -8,6 +8,7 @@ mod dead_rule;
 mod default_unreachable;
 mod disabled;
 mod divided_average;
+mod exact_count_outside;
 mod expired_schedule;
 mod fixed_date_ambiguous;
 mod flapping;
@@ -22,6 +23,7 @@ mod no_memory_rule;
 mod one_setting_per_target;
 mod out_of_range;
 mod redeploy_resets_capacity;
+mod repeated_rule;
 mod retired_admin_email;
 mod rules_overlap;
 mod schedule_cuts_capacity;
@@ -31,7 +33,7 @@ mod schedule_tie;
 mod short_scale_in_cooldown;
 mod short_scale_in_window;
 mod size_not_on_ladder;
-mod stale_window;
+pub mod stale_window;
 mod step_exceeds_range;
 mod target_assumed;
 mod tier_cannot_autoscale;
@@ -79,6 +81,8 @@ pub const ALL: &[Check] = &[
     window_cut_short::CHECK,
     expired_schedule::CHECK,
     dead_rule::CHECK,
+    repeated_rule::CHECK,
+    exact_count_outside::CHECK,
     wrong_direction::CHECK,
     divided_average::CHECK,
     dead_letters_counted::CHECK,
@@ -91,7 +95,6 @@ pub const ALL: &[Check] = &[
     narrow_threshold_gap::CHECK,
     short_scale_in_cooldown::CHECK,
     short_scale_in_window::CHECK,
-    stale_window::CHECK,
     schedule_cuts_capacity::CHECK,
     insecure_webhook::CHECK,
     memory_blocks_scale_in::CHECK,

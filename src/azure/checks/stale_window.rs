@@ -3,18 +3,18 @@ use crate::azure::Action;
 use crate::azure::scaler::action_result;
 use crate::sim::{Aggregation, Rounding};
 
-pub const CHECK: Check = Check {
-    code: &Code {
-        name: "stale-window",
-        severity: Severity::Warning,
-        explanation: "A scale action does not reset a rule's window. If the cooldown is shorter than the window plus the \
-            metric's lag and the time a resize takes, the rule fires again on load that the last action already answered.",
-    },
-    yields_to: &["dead-rule", "divided-average"],
-    run,
+/// Only a run can show harm, so this is no [`Check`].
+pub const CODE: Code = Code {
+    name: "stale-window",
+    severity: Severity::Warning,
+    explanation: "A scale action does not reset a rule's window. If the cooldown is shorter than the window plus the \
+        metric's lag and the time a resize takes, the rule fires again on load that the last action already answered. \
+        It is reported only where a longer cooldown makes the run cheaper, and no more overloaded.",
 };
 
-fn run(setting: &Setting, context: &Context, found: &mut Findings) {
+/// The conditions in which that can happen, each with the fix that is to be tried.
+pub fn suspects(setting: &Setting, context: &Context) -> Findings {
+    let mut found = Findings::new();
     let sizes = setting.target.sizes();
     let late = (context.metric_lag + context.resize_delay) * 60;
     let needed = move |rule: &Rule| {
@@ -46,7 +46,8 @@ fn run(setting: &Setting, context: &Context, found: &mut Findings) {
         );
         let enough = move |rule: &Rule| ((needed(rule) + 299) / 300 * 300).min(7 * 86_400);
         let lengthen = stale.iter().map(|rule| profile.setting_rule(rule, Value::Cooldown(enough(rule))));
-        let finding = CHECK.code.at(profile.rule_place(rule, Field::Cooldown), headline, detail);
+        let finding = CODE.at(profile.rule_place(rule, Field::Cooldown), headline, detail);
         found.push(finding.fix(format!("Cool down for {}", words::duration(enough(rule))), lengthen));
     }
+    found
 }

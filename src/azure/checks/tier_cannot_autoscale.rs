@@ -6,7 +6,8 @@ pub const CHECK: Check = Check {
         severity: Severity::Error,
         explanation: "The file declares the resource in a tier that has no autoscale, or that cannot grow as far as a \
             condition asks. Service Bus and SignalR need Premium. An App Service plan needs Standard or above, and \
-            takes at most 10 instances in Standard, 20 in Premium, 30 from Premium v2 on, and 100 in Isolated.",
+            takes at most 10 instances in Standard, 20 in Premium, 30 from Premium v2 on, and 100 in Isolated. A \
+            setting that is off asks nothing of the tier.",
     },
     yields_to: &[],
     run,
@@ -50,9 +51,18 @@ fn allowance(target: &crate::azure::Target) -> Option<Allows> {
     }
 }
 
+/// Whether the tier could do what the setting asks, if that were on.
+pub(super) fn is_enough(setting: &Setting) -> bool {
+    match allowance(&setting.target).filter(|_| setting.target.declared) {
+        Some(Allows::NoAutoscale(_)) => false,
+        Some(Allows::AtMost(most)) => setting.profiles.iter().all(|profile| profile.maximum <= most),
+        None => true,
+    }
+}
+
 fn run(setting: &Setting, _: &Context, found: &mut Findings) {
     let (target, sku) = (&setting.target, words::quoted(&setting.target.sku));
-    match allowance(target).filter(|_| target.declared) {
+    match allowance(target).filter(|_| target.declared && setting.is_on()) {
         Some(Allows::NoAutoscale(least)) => {
             let headline = format!(
                 "The {} is declared as {sku}, which has no autoscale.",

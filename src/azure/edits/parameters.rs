@@ -12,7 +12,7 @@ use crate::finding::{Ids, Place, TOP};
 use crate::time::Minute;
 use crate::words;
 
-struct Readings<'a> {
+struct Rereading<'a> {
     before: &'a Setting,
     after: &'a Setting,
     editing: Editing,
@@ -30,7 +30,7 @@ impl Setting {
         now: Minute,
     ) -> Result<Applied, Refusal> {
         let editing = self.editing.clone();
-        let mut readings = Readings { before, after, editing, now, kept: 0, applied: Applied::default() };
+        let mut readings = Rereading { before, after, editing, now, kept: 0, applied: Applied::default() };
         readings.follow_own(self);
         if before.profiles.len() == after.profiles.len() {
             readings.follow_profiles(self)?;
@@ -47,7 +47,7 @@ impl Setting {
     }
 }
 
-impl Readings<'_> {
+impl Rereading<'_> {
     fn follow_own(&mut self, own: &mut Setting) {
         let (before, after) = (self.before, self.after);
         macro_rules! follow {

@@ -2,4 +2,9 @@
 
 pub mod arm;
 pub mod bicep;
+pub mod evidence;
+pub mod parameters;
 pub mod terraform;
+
+/// In lower case.
+pub const SETTING_TYPE: &str = "microsoft.insights/autoscalesettings";

@@ -4,7 +4,6 @@ use super::*;
 use crate::azure::Role;
 use crate::azure::fixtures::*;
 use crate::azure::formats::arm;
-use crate::source::File;
 use crate::time::{DAY, Days, TimeOfDay, WEEK, Weekly, at};
 
 fn base() -> Setting {
@@ -21,7 +20,7 @@ fn week(setting: &Setting, monday: &str) -> Vec<String> {
 }
 
 fn reopened(setting: &Setting) -> Setting {
-    arm::Source::new(File::pasted(&arm::template(setting).text)).read().unwrap().setting
+    crate::testing::setting_in(&arm::template(setting).text)
 }
 
 #[test]

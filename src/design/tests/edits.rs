@@ -21,17 +21,17 @@ fn thresholds(document: &Document) -> Vec<Vec<f64>> {
 }
 
 fn written_back(document: &Document) -> String {
-    document.export(Format::OpenedFile, None).unwrap().text
+    document.export(Format::OpenedFile).unwrap().text
 }
 
 #[test]
 fn a_stand_in_is_not_written_back_from_a_copy_and_is_filled_while_set_aside() {
     let mut document = open_one(&fixture("editing/missing-parameter.json"));
     apply(&mut document.design, azure::Edit::Duplicate((1, 1)));
-    assert!(document.export(Format::OpenedFile, None).unwrap_err().contains("outAt"));
+    assert!(document.export(Format::OpenedFile).unwrap_err().contains("outAt"));
     apply(&mut document.design, azure::Edit::Set((1, 0), azure::Value::Holds(true)));
     assert!(document.design.run().is_ok());
-    document.type_parameter("outAt", "75", at(NOW)).unwrap();
+    document.type_value("outAt", "75").unwrap();
     apply(&mut document.design, azure::Edit::Set((1, 0), azure::Value::Holds(false)));
     assert_eq!(thresholds(&document), [[75.0, 25.0, 75.0]]);
     assert_eq!(document.design.policy.unresolved(), []);
@@ -45,7 +45,7 @@ fn every_field_of_an_object_that_a_parameter_gives_is_open() {
     let mut document = open_one(&template.to_string());
     apply(&mut document.design, azure::Edit::Set((1, 0), azure::Value::Minimum(2)));
     assert!(document.design.policy.is_open(&Place::item(1, Field::Maximum)));
-    document.type_parameter("sizes", r#"{"minimum": 1, "maximum": 16, "default": 4}"#, at(NOW)).unwrap();
+    document.type_value("sizes", r#"{"minimum": 1, "maximum": 16, "default": 4}"#).unwrap();
     let profile = &document.design.policy.azure().unwrap().profiles[0];
     assert_eq!((profile.minimum, profile.maximum, profile.default), (2, 16, 4));
 }
@@ -58,7 +58,7 @@ fn a_parameter_that_gives_the_end_of_a_window_reaches_its_condition() {
     let mut document = open_one(&text);
     assert!(document.design.policy.is_open(&Place::item(2, Field::End)));
     let mut typed = document.clone();
-    document.type_parameter("closesAt", "19", at(NOW)).unwrap();
+    document.type_value("closesAt", "19").unwrap();
     apply(&mut typed.design, azure::Edit::Set((2, 0), azure::Value::EndTime(Some(TimeOfDay::new(19, 0)))));
     for design in [document.design, typed.design] {
         assert_eq!(design.policy.window_of(2).unwrap().to_string(), "Mon 08:00–19:00");
@@ -73,9 +73,9 @@ fn a_value_that_the_template_forbids_is_an_error_even_if_it_only_names_something
     template["resources"][0]["name"] = json!("[parameters('tier')]");
     let mut document = open_one(&template.to_string());
     let file = json!({ "parameters": { "outAt": { "value": 70 }, "tier": { "value": "test" } } });
-    document.take_parameters_file(File::pasted(&file.to_string()), at(NOW)).unwrap();
+    document.take_values(&file.to_string()).unwrap();
     assert!(document.design.run().err().unwrap().contains("dev or prod"));
-    document.type_parameter("tier", "prod", at(NOW)).unwrap();
+    document.type_value("tier", "prod").unwrap();
     assert!(document.design.run().is_ok());
 }
 
@@ -85,18 +85,19 @@ fn a_second_parameters_file_does_not_inherit_from_the_first() {
     for values in
         [json!({ "outAt": { "value": 70 }, "inAt": { "value": 20 } }), json!({ "outAt": { "value": 80 } })]
     {
-        document
-            .take_parameters_file(File::pasted(&json!({ "parameters": values }).to_string()), at(NOW))
-            .unwrap();
+        document.take_values(&json!({ "parameters": values }).to_string()).unwrap();
     }
-    assert_eq!(document.design.policy.azure().unwrap().missing_parameters(), ["inAt"]);
+    assert_eq!(crate::project::values::missing_names(&document.design.policy), ["inAt"]);
 }
 
 #[test]
 fn a_setting_inside_its_parent_is_written_back() {
     let document = open_one(&fixture("editing/child-setting.scalewright.json"));
     let reopened = open_one(&written_back(&document));
-    assert_ne!(*written_back(&document), *document.source.as_ref().unwrap().text);
+    assert_ne!(
+        *written_back(&document),
+        *document.origin.as_ref().unwrap().kept.as_ref().unwrap().files.values().next().unwrap().text
+    );
     assert_eq!(
         reopened.design.policy.azure().unwrap().profiles,
         document.design.policy.azure().unwrap().profiles
@@ -257,7 +258,7 @@ fn a_guess_is_exported_only_once_it_is_typed() {
     assert!(document.design.apply([group(&document).usual_task()], at(NOW)).is_err());
     assert!(group(&document).knobs().iter().all(|knob| knob.place.item != 0));
     apply(&mut document.design, alibaba::Edit::Set(TOP, alibaba::Value::Maximum(20)));
-    let exported = document.export(Format::Tasks, None).unwrap().text;
+    let exported = document.export(Format::Tasks).unwrap().text;
     assert!(exported.contains("\"MaxSize\": 20") && !exported.contains("MinSize"));
     assert_eq!(group(&open_one(&exported)).guesses_in_words().unwrap(), "name, minimum and cooldown");
 }

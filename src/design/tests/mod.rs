@@ -9,13 +9,10 @@ use super::*;
 use crate::alibaba::formats::tasks;
 use crate::azure::Webhook;
 use crate::choice::Choice;
+use crate::export::Format;
 use crate::source::File;
-use crate::testing::{NOW, fixture, seeded, shared_text};
+use crate::testing::{NOW, fixture, open, open_one, seeded, shared_text};
 use crate::time::{DAY, Span, at};
-
-pub fn open_one(text: &str) -> Document {
-    open(&[File::pasted(text)], &|_| Ok(()), at(NOW)).unwrap().remove(0).document
-}
 
 fn sizes(design: &Design) -> Vec<i32> {
     design.run().unwrap().trace.sizes
@@ -29,7 +26,7 @@ fn every_example_survives_a_short_link_and_its_own_export() {
         assert!(link.len() < 2000, "{example:?} needs {} characters", link.len());
         assert_eq!(open_one(&link).design, design);
         let export = Document::from(design.clone())
-            .export(if example.is_alibaba() { Format::Tasks } else { Format::Template }, None)
+            .export(if example.is_alibaba() { Format::Tasks } else { Format::Template })
             .unwrap();
         let reopened = Design { policy: open_one(&export.text).design.policy, ..design.clone() };
         assert_eq!(sizes(&reopened), sizes(&design), "{example:?}");
@@ -65,8 +62,8 @@ fn what_cannot_be_opened_says_why() {
     for (text, cause) in [
         (&link[..link.len() / 2], "cut short"),
         ("https://example.com/#v1", "cut short"),
-        ("#v3.abcd", "from a newer Scalewright"),
-        ("{\"scalewright\": 3}", "from a newer Scalewright"),
+        ("#v4.abcd", "from a newer Scalewright"),
+        ("{\"scalewright\": 4}", "from a newer Scalewright"),
         (&bomb, "limit of 16 MB"),
         (&" ".repeat(crate::limits::POLICY_BYTES + 1), "limit of 16 MB"),
         ("{\n  \"profiles\": [}", "Line 2, column 16"),
@@ -78,7 +75,7 @@ fn what_cannot_be_opened_says_why() {
             "dates must look like",
         ),
     ] {
-        let error = open(&[File::pasted(text)], &|_| Ok(()), 0).unwrap_err();
+        let error = open(&[File::pasted(text)]).unwrap_err();
         assert!(error.contains(cause), "{error}");
     }
 }
@@ -188,7 +185,7 @@ fn no_number_in_a_design_panics_or_hangs(
         **index.get_mut(&mut numbers(&mut file)) = crate::source::json::number(number);
     }
     if let Ok(document) = Document::from_json(&file.to_string()) {
-        crate::exercise::document(&document);
+        crate::exercise::document(&document, None);
         prop_assert_eq!(Document::from_json(&document.to_json()).unwrap(), document);
     }
 }
@@ -223,7 +220,7 @@ fn a_link_survives_what_mail_programs_do_to_it() {
     ] {
         assert_eq!(
             link::read(&mangled),
-            Some(Ok(link::Linked { design: design.clone(), remarks: Vec::new() }))
+            Some(Ok(link::Linked { design: design.clone(), has_checksum: true }))
         );
     }
 }
@@ -231,7 +228,7 @@ fn a_link_survives_what_mail_programs_do_to_it() {
 #[test]
 fn a_link_without_a_checksum_opens_and_says_so() {
     let linked = link::read(&fixture("editing/link-one-character-changed.txt")).unwrap().unwrap();
-    assert!(linked.remarks[0].contains("no checksum"));
+    assert!(linked.remarks()[0].to_string().contains("no checksum"));
 }
 
 #[test]

@@ -147,7 +147,7 @@ fn act(document: &mut Document, dice: &mut Dice) -> bool {
         }
         3 => {
             let value = if dice.below(4) == 0 { String::new() } else { dice.threshold().to_string() };
-            document.type_parameter(dice.pick(&["outAt", "inAt"]), &value, now).is_ok()
+            document.type_value(dice.pick(&["outAt", "inAt"]), &value).is_ok()
         }
         _ => {
             let edit: Edit = match &design.policy {
@@ -174,17 +174,19 @@ fn assert_sound(document: &Document) -> usize {
     assert_eq!(&Document::from_json(&document.to_json()).unwrap(), document);
     let mut compared = 0;
     for format in [Format::OpenedFile, Format::Template, Format::Tasks] {
-        let Ok(export) = document.export(format, None) else { continue };
+        let Ok(export) = document.export(format) else { continue };
         let compact = export.text.to_lowercase().replace(char::is_whitespace, "");
         assert!(
             !compact.contains("\"threshold\":0,") && !compact.contains("\"threshold\":0}"),
             "a stand-in in {compact}"
         );
-        let parameters =
-            document.export(Format::Parameters, None).ok().filter(|_| format == Format::OpenedFile);
-        let files: Vec<File> =
-            [export].iter().chain(&parameters).map(|export| File::pasted(&export.text)).collect();
-        let reopened = open(&files, &|_| Ok(()), at(NOW)).unwrap().remove(0).document.design;
+        let parameters = document.export(Format::Parameters).ok().filter(|_| format == Format::OpenedFile);
+        let files: Vec<File> = [export]
+            .iter()
+            .chain(&parameters)
+            .map(|export| File::read(&export.file_name, export.text.as_bytes()))
+            .collect();
+        let reopened = open(&files).unwrap().remove(0).document.design;
         let blocks =
             |design: &Design| design.policy.unresolved().iter().filter(|entry| entry.blocks()).count();
         assert_eq!(blocks(&reopened), blocks(design), "{format:?}");
@@ -247,7 +249,7 @@ fn random_edits_leave_nothing_dangling_and_export_what_runs() {
 }
 
 /// The same files, with those that a patch changes in their new form.
-fn patched(files: &[File], patch: &crate::design::Export) -> Vec<File> {
+fn patched(files: &[File], patch: &crate::export::Export) -> Vec<File> {
     let changed = |file: &File| {
         let path = file.saved.as_ref().unwrap().path();
         patch
@@ -271,7 +273,7 @@ fn a_patch_of_random_edits_reopens_to_the_same_run() {
         ("bicep-environments", 30),
     ] {
         let files = crate::testing::source_fixture(fixture);
-        let first = |files: &[File]| crate::design::open::in_tree(files, now).unwrap().remove(0).document;
+        let first = |files: &[File]| open(files).unwrap().remove(0).document;
         let (mut written, mut refusals) = (0, Vec::new());
         for seed in 1..=60 {
             let (mut document, mut dice) = (first(&files), Dice(Random::new(seed)));
@@ -284,7 +286,7 @@ fn a_patch_of_random_edits_reopens_to_the_same_run() {
                 document.design.apply([edit], now).ok();
             }
             assert_eq!(Document::from_json(&document.to_json()).unwrap(), document);
-            let patch = match document.export(Format::Patch, None) {
+            let patch = match document.export(Format::Patch) {
                 Ok(patch) => patch,
                 Err(cause) => {
                     refusals.push(format!("{seed}: {cause}"));

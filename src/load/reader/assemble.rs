@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-use super::Reading;
+use super::Importer;
 use crate::load::import::{Found, Import, Origin, Profile};
 use crate::load::recording::Column;
 use crate::load::{Recording, Statistic, heading};
@@ -39,7 +39,7 @@ struct Placed {
 }
 
 /// Values that fall in one minute are averaged.
-pub fn recording(mut all: Vec<Series>, reading: &mut Reading) -> Result<Import, String> {
+pub fn recording(mut all: Vec<Series>, reading: &mut Importer) -> Result<Import, String> {
     all.retain(|series| series.values.iter().any(|value| !value.is_nan()));
     let minutes = minutes_of(&all)?;
     remark_on_repeats(&all, &mut reading.remarks)?;
@@ -169,7 +169,7 @@ fn place(series: &Series, minutes: &[Minute]) -> Vec<f64> {
 fn place_families(
     all: Vec<Series>,
     minutes: &[Minute],
-    reading: &mut Reading,
+    reading: &mut Importer,
 ) -> Result<Vec<Placed>, String> {
     let room = limits::ITEMS.min(limits::RECORDED_VALUES / minutes.len());
     let is_crowded = all.len() > room;

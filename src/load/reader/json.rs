@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::value::RawValue;
 
 use super::grid::{Grid, Separator};
-use super::{Reading, monitors, number, table};
+use super::{Importer, monitors, number, table};
 use crate::limits;
 use crate::load::import::{Error, Import};
 use crate::source::json::same_key;
@@ -69,7 +69,7 @@ pub fn not_json(error: serde_json::Error) -> String {
 }
 
 /// One reply, or several in a row.
-pub fn read(text: &str, reading: &mut Reading) -> Result<Import, Error> {
+pub fn read(text: &str, reading: &mut Importer) -> Result<Import, Error> {
     let replies: Vec<&RawValue> =
         serde_json::Deserializer::from_str(text).into_iter().collect::<Result<_, _>>().map_err(not_json)?;
     match replies.first().and_then(|reply| query_result(reply)) {

@@ -25,7 +25,7 @@ use crate::source::{Encoding, decode};
 use crate::time::Zone;
 
 /// What the steps of one reading share.
-struct Reading<'a> {
+struct Importer<'a> {
     options: &'a Options,
     form: Form,
     remarks: Vec<String>,
@@ -34,7 +34,7 @@ struct Reading<'a> {
 }
 
 pub fn read(name: &str, bytes: &[u8], options: &Options, progress: &mut dyn FnMut(f64)) -> Understood {
-    let mut reading = Reading { options, form: Form::default(), remarks: Vec::new(), progress };
+    let mut reading = Importer { options, form: Form::default(), remarks: Vec::new(), progress };
     let mut result = reading.file(bytes);
     match &mut result {
         Ok(Content::Series(import)) => {
@@ -67,7 +67,7 @@ pub fn instant(text: &str, order: DateOrder, clock: &Zone) -> Option<i64> {
     Some(wall - 60 * stamp.offset.unwrap_or_else(|| clock.offset_at(clock.instant(wall / 60))))
 }
 
-impl Reading<'_> {
+impl Importer<'_> {
     fn file(&mut self, bytes: &[u8]) -> Result<Content, Error> {
         limits::within(bytes.len(), limits::METRICS_BYTES, "metrics file")?;
         if bytes.starts_with(workbook::SIGNATURE) || bytes.starts_with(workbook::OLD_SIGNATURE) {

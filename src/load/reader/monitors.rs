@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 
 use super::assemble::{self, Series};
 use super::json::{self, Object};
-use super::{Reading, stamp};
+use super::{Importer, stamp};
 use crate::load::heading;
 use crate::load::import::{Found, Import};
 use crate::source::json::same_key;
@@ -51,7 +51,7 @@ struct Collected {
     awaits_page: bool,
 }
 
-pub fn read(replies: &[&RawValue], reading: &mut Reading) -> Result<Import, String> {
+pub fn read(replies: &[&RawValue], reading: &mut Importer) -> Result<Import, String> {
     let mut collected = Collected::default();
     for reply in replies {
         let object = Object::of(reply);

@@ -1,6 +1,6 @@
 //! Numbers as spreadsheets and monitors write them.
 
-use super::Reading;
+use super::Importer;
 use super::grid::Separator;
 use crate::limits;
 use crate::load::import::{Decimal, Error};
@@ -115,7 +115,7 @@ pub struct Marks<'a> {
 }
 
 impl<'a> Marks<'a> {
-    pub fn decide(&self, separator: Separator, reading: &mut Reading) -> Result<Decimal, Error> {
+    pub fn decide(&self, separator: Separator, reading: &mut Importer) -> Result<Decimal, Error> {
         reading.form.has_marks = self.evident.is_some() || self.doubtful.is_some();
         let decimal = match (reading.options.decimal.or(self.evident), self.doubtful) {
             (Some(decimal), _) => decimal,

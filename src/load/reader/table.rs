@@ -8,7 +8,7 @@ use super::groups::{self, Group};
 use super::layout::{Layout, starts_with_digit};
 use super::number::{self, Marks};
 use super::timeline::{self, Timed};
-use super::{Reading, timing};
+use super::{Importer, timing};
 use crate::load::heading;
 use crate::load::import::{Decimal, Error, Found, Import};
 use crate::time::Zone;
@@ -29,7 +29,7 @@ struct Part<'a> {
     groups: Vec<Group<'a>>,
 }
 
-pub fn read(grid: &Grid, reading: &mut Reading) -> Result<Import, Error> {
+pub fn read(grid: &Grid, reading: &mut Importer) -> Result<Import, Error> {
     let layout = Layout::find(grid, &mut reading.remarks)?;
     let blocks = timing::blocks(&layout, reading)?;
     let timed = timeline::timed_rows(&layout, &blocks, reading)?;
@@ -101,7 +101,7 @@ fn counts_rows(layout: &Layout, column: usize, rows: &[Timed]) -> bool {
 }
 
 /// Decided once for the table.
-fn decimal_mark(layout: &Layout, parts: &[Part], reading: &mut Reading) -> Result<Decimal, Error> {
+fn decimal_mark(layout: &Layout, parts: &[Part], reading: &mut Importer) -> Result<Decimal, Error> {
     let mut marks = Marks::default();
     for part in parts {
         for column in &part.values {
@@ -167,7 +167,7 @@ impl Cells<'_> {
     }
 }
 
-fn series_of(part: &Part, cells: &mut Cells, reading: &mut Reading) -> Result<Vec<Series>, String> {
+fn series_of(part: &Part, cells: &mut Cells, reading: &mut Importer) -> Result<Vec<Series>, String> {
     let (mut all, mut skipped) = (Vec::new(), 0);
     for group in &part.groups {
         let (seconds, in_gap) = timeline::instants(&group.rows, &part.zone);

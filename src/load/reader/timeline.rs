@@ -1,6 +1,6 @@
 //! Gives the rows of a table their instants: the order of the dates, the zone, and the hour that occurs twice.
 
-use super::Reading;
+use super::Importer;
 use super::layout::{Layout, starts_with_digit};
 use super::stamp::{Date, Stamp};
 use super::timing::Block;
@@ -25,7 +25,7 @@ pub struct Timed {
 pub fn timed_rows(
     layout: &Layout,
     blocks: &[Block],
-    reading: &mut Reading,
+    reading: &mut Importer,
 ) -> Result<Vec<Vec<Timed>>, Error> {
     let mut stamped = Vec::new();
     for block in blocks {
@@ -125,7 +125,7 @@ fn stamps(
     layout: &Layout,
     block: &Block,
     is_one_of_several: bool,
-    reading: &mut Reading,
+    reading: &mut Importer,
 ) -> Result<Vec<(usize, Stamp)>, String> {
     let mut stamps: Vec<(usize, Stamp)> = Vec::with_capacity(layout.body.len());
     let mut stray = None;
@@ -162,7 +162,7 @@ fn date_order(
     layout: &Layout,
     blocks: &[Block],
     stamped: &[Vec<(usize, Stamp)>],
-    reading: &mut Reading,
+    reading: &mut Importer,
 ) -> Result<DateOrder, Error> {
     let mut dates: Vec<Date> = Vec::new();
     let mut example = None;
@@ -211,7 +211,12 @@ fn date_order(
 }
 
 /// The user's zone, or else the one that the heading or a line above it names, or else UTC.
-pub fn zone_of(layout: &Layout, block: &Block, rows: &[Timed], reading: &mut Reading) -> Result<Zone, Error> {
+pub fn zone_of(
+    layout: &Layout,
+    block: &Block,
+    rows: &[Timed],
+    reading: &mut Importer,
+) -> Result<Zone, Error> {
     let chosen = reading.chosen_zone()?;
     if rows.iter().all(|timed| timed.offset.is_some()) {
         let written = rows.first().and_then(|timed| timed.offset).unwrap_or(0);

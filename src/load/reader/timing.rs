@@ -2,7 +2,7 @@
 
 use chrono::Datelike;
 
-use super::Reading;
+use super::Importer;
 use super::grid::Row;
 use super::layout::Layout;
 use super::number;
@@ -101,7 +101,7 @@ pub fn holds_numbers(layout: &Layout, column: usize) -> bool {
     mostly(layout, column, number::is_number)
 }
 
-pub fn blocks(layout: &Layout, reading: &mut Reading) -> Result<Vec<Block>, Error> {
+pub fn blocks(layout: &Layout, reading: &mut Importer) -> Result<Vec<Block>, Error> {
     let all: Vec<usize> = (0..layout.titles.len()).collect();
     let written = timings(layout, &all, false);
     let counted = timings(layout, &all, true);

@@ -1,6 +1,6 @@
 //! A table of hours by named days, which is a week that repeats.
 
-use super::Reading;
+use super::Importer;
 use super::grid::{Grid, Row, Separator};
 use super::number::{self, Marks};
 use super::stamp::Stamp;
@@ -40,7 +40,7 @@ pub fn is_week(grid: &Grid) -> bool {
 }
 
 /// A value for each hour from Monday's midnight, or `None` if the table is of another kind.
-pub fn read(grid: &Grid, reading: &mut Reading) -> Option<Result<Vec<f64>, Error>> {
+pub fn read(grid: &Grid, reading: &mut Importer) -> Option<Result<Vec<f64>, Error>> {
     let (cells, head, columns) = by_days(grid)?;
     Some(values(&cells[head + 1..], &columns, grid.separator, reading))
 }
@@ -85,7 +85,7 @@ fn values(
     body: &[Vec<&str>],
     columns: &[usize],
     separator: Separator,
-    reading: &mut Reading,
+    reading: &mut Importer,
 ) -> Result<Vec<f64>, Error> {
     let first_day = columns.iter().copied().min().unwrap_or(0);
     // A header may leave out the cell above the hours.

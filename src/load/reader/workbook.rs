@@ -4,7 +4,7 @@ use std::io::{self, Cursor, Read};
 
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Style, Xlsx};
 
-use super::Reading;
+use super::Importer;
 use super::grid::{Grid, Separator};
 use crate::{limits, words};
 
@@ -19,7 +19,7 @@ const LONGEST_CELL: usize = 300;
 type Book<'a> = Xlsx<Cursor<&'a [u8]>>;
 
 /// The sheet that was asked for, or else the first visible one with a series.
-pub fn read(bytes: &[u8], reading: &mut Reading) -> Result<Grid, String> {
+pub fn read(bytes: &[u8], reading: &mut Importer) -> Result<Grid, String> {
     if bytes.starts_with(OLD_SIGNATURE) {
         return Err(
             "This is an old .xls workbook, or one with a password. Save it as a plain .xlsx or as CSV."

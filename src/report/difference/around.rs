@@ -2,8 +2,9 @@
 
 use super::Pair;
 use crate::choice::Choice;
-use crate::design::{Design, Opened};
+use crate::design::Design;
 use crate::edit::outline::{Change, listed};
+use crate::project::Opened;
 use crate::review;
 
 /// `files` are the design files of the old side and of the new.
@@ -12,8 +13,13 @@ pub fn changes(pair: &Pair, files: [Option<&Design>; 2]) -> Vec<Change> {
     let mut differs = |what: &str, [before, after]: [String; 2]| {
         all.extend((before != after).then(|| Change { what: what.to_owned(), before, after }))
     };
-    let allowed =
-        |side: Option<&Opened>| listed(side.iter().flat_map(|opened| opened.allowances().into_keys()));
+    let allowed = |side: Option<&Opened>| {
+        let comments = side
+            .iter()
+            .flat_map(|opened| &opened.document.design.dismissed)
+            .filter(|dismissal| dismissal.is_comment);
+        listed(comments.map(|dismissal| &dismissal.code).collect::<std::collections::BTreeSet<_>>())
+    };
     differs("Allowed by comments", [allowed(pair.old), allowed(pair.new)]);
     let each = |words: &dyn Fn(&Design) -> String| files.map(|file| file.map_or("none".to_owned(), words));
     if files[0].map(|design| &design.expectations) != files[1].map(|design| &design.expectations) {

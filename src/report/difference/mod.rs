@@ -2,31 +2,101 @@
 
 mod around;
 mod pairing;
+mod unread;
 mod written;
 
 pub use pairing::{Checkout, Pair, pairs};
-pub use written::{blocks, json, text};
+pub use unread::UnreadChange;
 
 use super::located::Located;
-use crate::design::{Design, Opened, Outcome};
+use crate::choice::choice;
+use crate::design::{Design, Outcome};
 use crate::edit::outline::Change;
 use crate::finding::Severity;
+use crate::message::Remark;
+use crate::project::Opened;
+use crate::project::coverage::Unread;
 use crate::review::{Review, Verdict};
 use crate::sim::Summary;
 use crate::time::Minute;
+use crate::words::quoted;
+
+/// All that differs between two sides.
+pub struct Differences {
+    /// What has changed and could not be read.
+    pub unread: Vec<UnreadChange>,
+    pub differences: Vec<Difference>,
+    /// About the checkouts as a whole.
+    pub notes: Vec<String>,
+}
+
+impl Differences {
+    pub fn of(old: &Checkout, new: &Checkout, differences: Vec<Difference>) -> Self {
+        let unread = unread::changes(old, new, &differences);
+        let is_untouched =
+            |fault: &&Unread| fault.is_error() && unread.iter().all(|change| change.place.at != fault.at);
+        let mut notes: Vec<String> = new
+            .unread
+            .iter()
+            .filter(is_untouched)
+            .map(|fault| format!("Not compared, since it cannot be read on either side: {fault}"))
+            .collect();
+        notes.dedup();
+        let is_new = |stray: &&crate::project::Stray| {
+            !old.strays.iter().any(|other| other.names == stray.names && other.at.path == stray.at.path)
+        };
+        notes.extend(new.strays.iter().filter(is_new).map(|stray| format!("{}: {stray}", stray.at)));
+        let is_about_values = |remark: &&Remark| {
+            matches!(remark, Remark::UnsetVariable(_) | Remark::SetVariable(_) | Remark::UnusedValues(_))
+        };
+        notes.extend(new.remarks.iter().filter(is_about_values).map(Remark::to_string));
+        Self { unread, differences, notes }
+    }
+}
+
+choice! {
+    Status {
+        Changed = "changed" => "Changed",
+        Added = "added" => "Added",
+        Removed = "removed" => "Removed",
+        LeftRunning = "left-running" => "Left running",
+    }
+}
+
+/// What is said beside one difference.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Observation {
+    #[error("It is compared with {} of {path}, whose place it seems to take.", quoted(.name))]
+    Succeeds { name: String, path: String },
+    #[error("It is off unless a caller switches it on.")]
+    OffByDefault,
+    #[error(
+        "An incremental deployment does not delete it, so the old policy goes on scaling until someone deletes or disables it."
+    )]
+    NotDeleted,
+    #[error("Its module could be read on one side only, so the two are not compared.")]
+    OneSideUnread,
+    #[error("The {side} policy cannot run. {cause}")]
+    CannotRun { side: &'static str, cause: String },
+    #[error("Played on {0}.")]
+    GivenLoad(String),
+    #[error("Played on {load}, as in {path}.")]
+    LoadOfFile { load: String, path: String },
+    #[error("No load was given, so this is a sample sized to the {side} policy: {load}.")]
+    SampleLoad { side: &'static str, load: String },
+}
 
 #[derive(Default)]
 pub struct Difference {
     pub name: String,
     pub path: String,
     pub environment: String,
-    /// `added`, `removed` or `changed`.
-    pub status: &'static str,
+    pub status: Status,
     pub changes: Vec<Change>,
     /// The old side and the new one, each if it is there and can run.
     pub runs: [Option<Run>; 2],
     /// Which load it is, or why a side did not run.
-    pub remarks: Vec<String>,
+    pub remarks: Vec<Observation>,
     pub new_findings: Vec<Located>,
     pub fixed_findings: Vec<Located>,
     /// Those that fail now, and did not.
@@ -68,6 +138,10 @@ impl Difference {
     /// `None` if nothing differs. The error is about the load that was asked for.
     pub fn of(pair: &Pair, footing: &Footing) -> Result<Option<Self>, String> {
         let mut difference = pair.heading();
+        // It costs and scales as before, so figures on one side only would mislead.
+        if difference.status == Status::LeftRunning {
+            return Ok(Some(difference));
+        }
         let [old, new] = [pair.old, pair.new].map(|side| side.map(|opened| &opened.document.design));
         let files = [(pair.old, footing.designs[0]), (pair.new, footing.designs[1])]
             .map(|(side, beside)| design_file(side, beside));
@@ -76,10 +150,11 @@ impl Difference {
             difference
                 .changes
                 .extend(around::changes(pair, files.map(|file| file.map(|(_, design)| design))));
-            let has_same_marks = old.dismissed == new.dismissed
-                && pair.old.map(Opened::allowances) == pair.new.map(Opened::allowances);
+            if let Some((old, new)) = pair.old.zip(pair.new).filter(|_| difference.changes.is_empty()) {
+                difference.changes = unread::between(&old.unworked, &new.unworked);
+            }
             if old.policy() == new.policy()
-                && has_same_marks
+                && old.dismissed == new.dismissed
                 && difference.changes.is_empty()
                 && !pair.is_successor
             {
@@ -88,11 +163,10 @@ impl Difference {
         }
         let (designs, has_real_load) =
             on_one_load(pair, files[1].or(files[0]), footing, &mut difference.remarks)?;
-        let mut judged = |opened: Option<&Opened>, design: &Option<Design>, which: &str| {
+        let mut judged = |opened: Option<&Opened>, design: &Option<Design>, side: &'static str| {
             let Some((opened, design)) = opened.zip(design.as_ref()) else { return Side::default() };
-            let outcome = design
-                .run()
-                .map_err(|cause| difference.remarks.push(format!("The {which} policy cannot run. {cause}")));
+            let outcome =
+                design.run().map_err(|cause| difference.remarks.push(Observation::CannotRun { side, cause }));
             Side::of(opened, design, outcome.ok().as_ref(), has_real_load, footing.now)
         };
         let (before, after) = (judged(pair.old, &designs[0], "old"), judged(pair.new, &designs[1], "new"));
@@ -137,7 +211,7 @@ impl Difference {
         let [before, after] =
             self.runs.each_ref().map(|run| run.as_ref().map(|run| (&run.summary, &run.scenarios)));
         let has_findings = !self.new_findings.is_empty() || !self.fixed_findings.is_empty();
-        self.status != "changed"
+        self.status != Status::Changed
             || !self.changes.is_empty()
             || before != after
             || has_findings
@@ -157,7 +231,7 @@ fn on_one_load(
     pair: &Pair,
     from_file: Option<DesignFile>,
     footing: &Footing,
-    remarks: &mut Vec<String>,
+    remarks: &mut Vec<Observation>,
 ) -> Result<([Option<Design>; 2], bool), String> {
     let Some(first) = pair.old.or(pair.new) else { return Ok(([None, None], false)) };
     let base = from_file.map_or(&first.document.design, |(_, design)| design);
@@ -181,12 +255,9 @@ fn on_one_load(
     }
     let load = designs.iter().flatten().next().map(Design::load_in_words).unwrap_or_default();
     remarks.push(match from_file {
-        _ if footing.is_load_given => format!("Played on {load}."),
-        Some((path, _)) => format!("Played on {load}, as in {path}."),
-        None => format!(
-            "No load was given, so this is a sample sized to the {} policy: {load}.",
-            if pair.old.is_some() { "old" } else { "new" }
-        ),
+        _ if footing.is_load_given => Observation::GivenLoad(load),
+        Some((path, _)) => Observation::LoadOfFile { load, path: path.to_owned() },
+        None => Observation::SampleLoad { side: if pair.old.is_some() { "old" } else { "new" }, load },
     });
     Ok((designs, from_file.is_some() || footing.is_load_given))
 }
@@ -200,15 +271,23 @@ impl Side {
         now: Minute,
     ) -> Self {
         // As in `check`, a made-up load raises no finding.
-        let review = Review::of(design, outcome.filter(|_| has_real_load), now);
+        let real = outcome.filter(|_| has_real_load);
+        let mut review = Review::of(design, real, now);
+        review.add(
+            design,
+            real.into_iter()
+                .flat_map(|outcome| {
+                    crate::review::of_stale_windows(design, &outcome.workload, &outcome.summary)
+                })
+                .collect(),
+        );
         let sections = design.policy().outline();
-        let open = review.findings.iter().filter(|finding| !opened.allows(finding.code, &finding.place));
-        let keyed = open.map(|finding| {
+        let keyed = review.findings.iter().map(|finding| {
             let title = sections
                 .iter()
                 .find(|section| section.ids == finding.place.ids())
                 .map_or("", |section| &section.title);
-            (format!("{title}\n{}", finding.place.field), Located::of(finding, opened, ""))
+            (format!("{title}\n{}", finding.place.field), Located::of(finding, opened))
         });
         let run = |outcome: &Outcome| {
             let titles = design.scenarios().into_iter().map(|scenario| scenario.title());

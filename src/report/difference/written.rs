@@ -2,9 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::{Difference, Run};
+use super::{Difference, Differences, Run, Status, UnreadChange};
 use crate::choice::Choice;
+use crate::edit::outline::Change;
 use crate::finding::Severity;
+use crate::report::inspection::unread_json;
 use crate::report::located::Located;
 use crate::report::markup::{Block, Item};
 use crate::review::Verdict;
@@ -15,7 +17,16 @@ use crate::words;
 const MOST_IN_FULL: usize = 10;
 const MOST_CHANGES: usize = 20;
 
-fn headline(all: &[Difference]) -> String {
+fn headline(Differences { differences, unread, .. }: &Differences) -> String {
+    let places = words::count(unread.len(), "changed place");
+    match (differences.len(), unread.len()) {
+        (_, 0) => count_of(differences),
+        (0, _) => format!("{places} could not be read, so a setting may differ"),
+        _ => format!("{places} could not be read, and {}", count_of(differences)),
+    }
+}
+
+fn count_of(all: &[Difference]) -> String {
     let failing = all.iter().filter(|difference| difference.fails()).count();
     match (all.len(), failing) {
         (0, _) => "No autoscale setting differs".to_owned(),
@@ -28,6 +39,47 @@ fn headline(all: &[Difference]) -> String {
     }
 }
 
+/// Each with its old value and its new one.
+fn rows_of(changes: &[Change]) -> Vec<[String; 3]> {
+    let row = |change: &Change| [change.what.clone(), change.before.clone(), change.after.clone()];
+    let mut rows: Vec<[String; 3]> = changes.iter().take(MOST_CHANGES).map(row).collect();
+    if changes.len() > MOST_CHANGES {
+        rows.push([
+            format!("And {} more", words::count(changes.len() - MOST_CHANGES, "field")),
+            String::new(),
+            String::new(),
+        ]);
+    }
+    rows
+}
+
+fn table(rows: Vec<[String; 3]>) -> Option<Block> {
+    let titles = ["", "Before", "After"].map(str::to_owned);
+    (!rows.is_empty()).then(|| Block::Table([titles].into_iter().chain(rows).map(Vec::from).collect()))
+}
+
+fn line_of([what, before, after]: &[String; 3]) -> String {
+    format!("  {what}: {before} → {after}")
+}
+
+fn changes_json(changes: &[Change]) -> Value {
+    changes
+        .iter()
+        .map(|change| json!({ "field": change.what, "from": change.before, "to": change.after }))
+        .collect()
+}
+
+impl UnreadChange {
+    fn title(&self) -> String {
+        let environments =
+            self.place.environments.iter().filter(|label| !label.is_empty() && **label != self.place.at.path);
+        match words::all(environments) {
+            none if none.is_empty() => format!("Not read: {}", self.place.at),
+            labels => format!("Not read: {} (from {labels})", self.place.at),
+        }
+    }
+}
+
 impl Difference {
     fn title(&self) -> String {
         let place = [&self.path, &self.environment]
@@ -36,24 +88,12 @@ impl Difference {
         let mut place: Vec<&str> = place.map(String::as_str).collect();
         place.dedup();
         let place = if place.is_empty() { String::new() } else { format!(" ({})", place.join(", from ")) };
-        format!("{}: {}{place}", words::capitalised(self.status), self.name)
+        format!("{}: {}{place}", self.status.words(), self.name)
     }
 
     /// What differs, each with its old value and its new one.
     fn rows(&self) -> Vec<[String; 3]> {
-        let mut rows: Vec<[String; 3]> = self
-            .changes
-            .iter()
-            .take(MOST_CHANGES)
-            .map(|change| [change.what.clone(), change.before.clone(), change.after.clone()])
-            .collect();
-        if self.changes.len() > MOST_CHANGES {
-            rows.push([
-                format!("And {} more", words::count(self.changes.len() - MOST_CHANGES, "field")),
-                String::new(),
-                String::new(),
-            ]);
-        }
+        let mut rows = rows_of(&self.changes);
         let mut measure = |name: &str, value: &dyn Fn(&Run) -> Option<String>| {
             let [before, after] =
                 self.runs.each_ref().map(|run| run.as_ref().and_then(value).unwrap_or("–".to_owned()));
@@ -86,7 +126,7 @@ impl Difference {
         let gone = self
             .fixed_findings
             .iter()
-            .filter(|_| self.status != "removed")
+            .filter(|_| self.status != Status::Removed)
             .map(|own| finding("Gone".to_owned(), own));
         let broken = self.broken.iter().map(|own| verdict("Now fails", own));
         broken
@@ -98,7 +138,11 @@ impl Difference {
 
     fn load_remarks(&self) -> String {
         let is_alike = matches!(&self.runs, [Some(before), Some(after)] if before.summary == after.summary);
-        format!("{}{}", self.remarks.join(" "), if is_alike { " Both run alike on it." } else { "" })
+        format!(
+            "{}{}",
+            self.remarks.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "),
+            if is_alike { " Both run alike on it." } else { "" }
+        )
     }
 }
 
@@ -115,83 +159,94 @@ fn hours(summary: &Summary) -> String {
     sizes.chunks(sizes.len().div_ceil(8).max(1)).map(range).collect::<Vec<_>>().join(", ")
 }
 
-/// `notes` are about the checkouts as a whole, and `base` is where the page is hosted.
-pub fn blocks(all: &[Difference], notes: &[String], base: &str) -> Vec<Block> {
-    let mut blocks = vec![Block::Heading(1, headline(all))];
-    let mut ordered: Vec<&Difference> = all.iter().collect();
-    ordered.sort_by_key(|difference| !difference.fails());
-    for difference in ordered.iter().take(MOST_IN_FULL) {
-        blocks.push(Block::Heading(2, difference.title()));
-        let rows = difference.rows();
-        if !rows.is_empty() {
-            blocks.push(Block::Table(
-                [["", "Before", "After"].map(str::to_owned)].into_iter().chain(rows).map(Vec::from).collect(),
-            ));
+impl Differences {
+    /// `base` is where the page is hosted.
+    pub fn blocks(&self, base: &str) -> Vec<Block> {
+        let mut blocks = vec![Block::Heading(1, headline(self))];
+        for (number, unread) in self.unread.iter().enumerate() {
+            blocks.push(Block::Heading(2, unread.title()));
+            if number < MOST_IN_FULL {
+                blocks.push(Block::Paragraph(unread.place.reason.to_string()));
+                blocks.extend(table(rows_of(&unread.changes)));
+            }
         }
-        blocks.extend([Block::List(difference.items()), Block::Aside(difference.load_remarks())]);
-        blocks.extend(difference.design.as_ref().map(|design| {
-            let (address, lacks_recording) = design.short_link(base);
-            let against = if design.baseline.is_some() { " against the old one" } else { "" };
-            let sample = if lacks_recording { ", on a sample load in place of the recording" } else { "" };
-            Block::Link { text: format!("Open the new policy{against}{sample}"), address }
-        }));
+        let mut ordered: Vec<&Difference> = self.differences.iter().collect();
+        ordered.sort_by_key(|difference| !difference.fails());
+        for difference in ordered.iter().take(MOST_IN_FULL) {
+            blocks.push(Block::Heading(2, difference.title()));
+            blocks.extend(table(difference.rows()));
+            blocks.extend([Block::List(difference.items()), Block::Aside(difference.load_remarks())]);
+            blocks.extend(difference.design.as_ref().map(|design| {
+                let (address, lacks_recording) = design.short_link(base);
+                let against = if design.baseline.is_some() { " against the old one" } else { "" };
+                let sample =
+                    if lacks_recording { ", on a sample load in place of the recording" } else { "" };
+                Block::Link { text: format!("Open the new policy{against}{sample}"), address }
+            }));
+        }
+        let brief = |difference: &&Difference| {
+            Item::new(if difference.fails() { "Fails" } else { "" }, difference.title())
+        };
+        if ordered.len() > MOST_IN_FULL {
+            blocks.extend([
+                Block::Heading(2, "Also".to_owned()),
+                Block::List(ordered[MOST_IN_FULL..].iter().map(brief).collect()),
+            ]);
+        }
+        blocks.extend(self.notes.iter().cloned().map(Block::Aside));
+        blocks
     }
-    let brief = |difference: &&Difference| {
-        Item::new(if difference.fails() { "Fails" } else { "" }, difference.title())
-    };
-    if ordered.len() > MOST_IN_FULL {
-        blocks.extend([
-            Block::Heading(2, "Also".to_owned()),
-            Block::List(ordered[MOST_IN_FULL..].iter().map(brief).collect()),
-        ]);
-    }
-    blocks.extend(notes.iter().cloned().map(Block::Aside));
-    blocks
-}
 
-pub fn text(all: &[Difference], notes: &[String]) -> Vec<String> {
-    let mut lines = Vec::new();
-    for difference in all {
-        lines.push(difference.title());
-        lines.extend(
-            difference.rows().iter().map(|[what, before, after]| format!("  {what}: {before} → {after}")),
-        );
-        let item =
-            |item: &Item| format!("  {}: {}", format!("{} {}", item.lead, item.code).trim_end(), item.text);
-        lines.extend(difference.items().iter().map(item));
-        lines.extend(
-            Some(difference.load_remarks()).filter(|text| !text.is_empty()).map(|text| format!("  {text}")),
-        );
+    pub fn text(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for unread in &self.unread {
+            lines.extend([unread.title(), format!("  {}", unread.place.reason)]);
+            lines.extend(rows_of(&unread.changes).iter().map(line_of));
+        }
+        for difference in &self.differences {
+            lines.push(difference.title());
+            lines.extend(difference.rows().iter().map(line_of));
+            let item = |item: &Item| {
+                format!("  {}: {}", format!("{} {}", item.lead, item.code).trim_end(), item.text)
+            };
+            lines.extend(difference.items().iter().map(item));
+            lines.extend(
+                Some(difference.load_remarks())
+                    .filter(|text| !text.is_empty())
+                    .map(|text| format!("  {text}")),
+            );
+        }
+        lines.extend_from_slice(&self.notes);
+        lines.push(format!("{}.", headline(self)));
+        lines.iter().map(|line| line.replace('\n', " ")).collect()
     }
-    lines.extend_from_slice(notes);
-    lines.push(format!("{}.", headline(all)));
-    lines.iter().map(|line| line.replace('\n', " ")).collect()
-}
 
-pub fn json(all: &[Difference], notes: &[String]) -> Value {
-    let setting = |difference: &Difference| {
-        let changes = difference
-            .changes
-            .iter()
-            .map(|change| json!({ "field": change.what, "from": change.before, "to": change.after }));
-        let [before, after] = difference.runs.each_ref().map(|run| {
-            run.as_ref().map(|run| {
-                let mut summary = json!(run.summary);
-                summary["scenarios"] = run
-                    .scenarios
-                    .iter()
-                    .map(|(name, summary)| json!({ "name": name, "summary": summary }))
-                    .collect();
-                summary
+    pub fn json(&self) -> Value {
+        let setting = |difference: &Difference| {
+            let [before, after] = difference.runs.each_ref().map(|run| {
+                run.as_ref().map(|run| {
+                    let mut summary = json!(run.summary);
+                    summary["scenarios"] = run
+                        .scenarios
+                        .iter()
+                        .map(|(name, summary)| json!({ "name": name, "summary": summary }))
+                        .collect();
+                    summary
+                })
+            });
+            let findings = |all: &[Located]| all.iter().map(Located::json).collect::<Value>();
+            json!({
+                "name": difference.name, "status": difference.status, "path": difference.path, "environment": difference.environment,
+                "changes": changes_json(&difference.changes), "before": before, "after": after,
+                "new_findings": findings(&difference.new_findings), "fixed_findings": findings(&difference.fixed_findings),
+                "broken_expectations": difference.broken, "remarks": difference.remarks.iter().map(ToString::to_string).collect::<Value>(),
             })
-        });
-        let findings = |all: &[Located]| all.iter().map(Located::json).collect::<Value>();
-        json!({
-            "name": difference.name, "status": difference.status, "path": difference.path, "environment": difference.environment,
-            "changes": changes.collect::<Value>(), "before": before, "after": after,
-            "new_findings": findings(&difference.new_findings), "fixed_findings": findings(&difference.fixed_findings),
-            "broken_expectations": difference.broken, "remarks": difference.remarks,
-        })
-    };
-    json!({ "settings": all.iter().map(setting).collect::<Value>(), "remarks": notes })
+        };
+        let unread = |unread: &UnreadChange| {
+            let mut place = unread_json(&unread.place);
+            place["changes"] = changes_json(&unread.changes);
+            place
+        };
+        json!({ "unread": self.unread.iter().map(unread).collect::<Value>(), "settings": self.differences.iter().map(setting).collect::<Value>(), "remarks": self.notes })
+    }
 }

@@ -161,6 +161,14 @@ pub fn cases() -> Vec<Case> {
         ),
         (with(|group| group.alarms[1].enabled = false), "disabled", &["cpu-low"]),
         (with(|group| group.alarms[0].conditions[0].threshold = 120.0), "dead-rule", &["at least 120%"]),
+        (
+            with(|group| {
+                group.alarms[0].rules = vec![RuleRef::Absent("grow".to_owned())];
+                group.rules_elsewhere = vec![("grow".to_owned(), "jobs".to_owned())];
+            }),
+            "rule-of-other-group",
+            &["resizes “jobs”"],
+        ),
         (simple((1, 3), Adjustment::Percent, 10), "dead-rule", &["Move at least 1"]),
         (simple((1, 5), Adjustment::Quantity, 1), "never-scales-in", &["4 instances"]),
         (simple((1, 5), Adjustment::Quantity, -1), "never-scales-out", &[]),

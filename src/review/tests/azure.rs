@@ -9,7 +9,6 @@ use crate::azure::formats::arm;
 use crate::azure::{Kind, Rival, Rule, Setting, Webhook};
 use crate::sim::comparison::Operator;
 use crate::sim::{Aggregation, Direction};
-use crate::source::File;
 
 pub(super) fn changed(mut setting: Setting, change: impl FnOnce(&mut Setting)) -> Setting {
     change(&mut setting);
@@ -24,7 +23,7 @@ pub(super) fn bus(sizes: [i64; 3], rules: &[&str]) -> Setting {
 fn reread(setting: &Setting, change: impl FnOnce(&mut Value)) -> Setting {
     let mut resource: Value = serde_json::from_str(&arm::bare_resource(setting).text).unwrap();
     change(&mut resource["properties"]);
-    arm::Source::new(File::pasted(&resource.to_string())).read().unwrap().setting
+    crate::testing::setting_in(&resource.to_string())
 }
 
 fn start_of(properties: &mut Value, profile: usize) -> &mut Value {
@@ -136,12 +135,8 @@ pub fn cases() -> Vec<Case> {
             "flapping",
             &["3 to 2 at 53.3%; 4 to 3 at 60%"],
         ),
-        /* 16 */
-        (
-            plan([2, 9, 2], &["cpu > 70 +1 w20 c5", "cpu < 25 -1"]),
-            "stale-window",
-            &["cooldown is 5 min", "takes 27 min"],
-        ),
+        (plan([2, 9, 2], &["cpu > 70 +1", "cpu > 70 +1", "cpu < 25 -1"]), "repeated-rule", &["adds nothing"]),
+        (plan([2, 9, 2], &["cpu > 70 +=20", "cpu < 25 -1"]), "exact-count-outside", &["holds it at 9"]),
         /* 18 */
         (changed(sound(), |setting| setting.enabled = None), "disabled", &["leaves out “enabled”"]),
         /* 19 */
@@ -371,13 +366,12 @@ fn the_articles_template_gets_the_findings_that_follow_from_its_faults() {
     let Some(text) = crate::testing::shared_text("corpus/azure/servicebus-docs-template.json") else {
         return;
     };
-    let design = crate::design::tests::open_one(&text).design;
+    let design = crate::testing::open_one(&text).design;
     let expected = [
         "dangling-companion",
         "no-memory-rule",
         "short-scale-in-cooldown",
         "short-scale-in-window",
-        "stale-window",
         "schedule-cuts-capacity",
         "redeploy-resets-capacity",
     ];

@@ -143,13 +143,34 @@ fn a_run_shows_what_the_policy_alone_cannot() {
 fn a_disputed_assumption_is_reported_only_when_it_changes_the_run() {
     let disputed = |example: Example| {
         let design = example.design(at(NOW));
-        disputed_assumptions(&design, &design.workload().unwrap(), &design.run().unwrap().summary)
+        of_further_runs(&design, &design.workload().unwrap(), &design.run().unwrap().summary)
             .into_iter()
+            .filter(|finding| finding.code == "assumption-matters")
             .map(|finding| finding.place.field.to_string())
             .collect::<Vec<_>>()
     };
     assert!(disputed(Example::Tracking).contains(&"scale-in-factor".to_owned()));
     assert_eq!(disputed(Example::ArticleCpu), [""; 0]);
+}
+
+#[test]
+fn a_stale_window_is_reported_only_where_the_run_shows_waste() {
+    let on = |shape, base, peak| {
+        let policy = crate::azure::fixtures::plan([2, 20, 2], &["cpu > 70 +2 w20 c5", "cpu < 25 -1"]);
+        let mut design = design(Policy::Azure(policy));
+        (design.load.shape, design.load.base, design.load.peak, design.load.minutes) =
+            (shape, base, peak, DAY);
+        let was = design.run().unwrap().summary;
+        let mut all = of_further_runs(&design, &design.workload().unwrap(), &was).into_iter();
+        let finding = all.find(|finding| finding.code == "stale-window")?;
+        let then = design.edited(&finding.fixes[0].edits, at(NOW)).unwrap().run().unwrap().summary;
+        assert!(then.unit_hours < was.unit_hours && then.overloaded_minutes <= was.overloaded_minutes);
+        Some(finding.message())
+    };
+    // Two instances at 50% never scale out.
+    assert_eq!(on(Shape::Steady, 1.0, 1.0), None);
+    // At 95% one step is enough, but five minutes later the window still averages above 70%.
+    assert!(on(Shape::Steady, 1.9, 1.9).unwrap().contains("takes 27 min"));
 }
 
 #[test]
@@ -182,7 +203,12 @@ fn expectations_pass_and_fail_on_the_runs_own_numbers() {
         review.verdicts.iter().map(|verdict| verdict.passed).collect::<Vec<_>>(),
         cases.map(|(_, passes)| passes)
     );
-    let readers = crate::report::review::Readers { now: at(NOW), zones: Vec::new(), base: String::new() };
+    let readers = crate::report::review::Readers {
+        now: at(NOW),
+        zones: Vec::new(),
+        base: String::new(),
+        environment: None,
+    };
     let document = crate::report::review::ReviewDocument::of(&design, Ok(outcome.into()), &readers);
     assert!(document.markdown().starts_with(r"## \[click\](https\://example.com) \<b\>"));
 }
@@ -226,10 +252,7 @@ fn the_fixes_work_on_every_public_file() {
         ["azure", "alibaba"].into_iter().flat_map(|cloud| std::fs::read_dir(folder.join(cloud)).unwrap());
     let texts = files.map(|entry| std::fs::read_to_string(entry.unwrap().path()).unwrap());
     let opened: Vec<_> = texts
-        .flat_map(|text| {
-            crate::design::open(&[crate::source::File::pasted(&text)], &|_| Ok(()), at(NOW))
-                .unwrap_or_default()
-        })
+        .flat_map(|text| crate::testing::open(&[crate::source::File::pasted(&text)]).unwrap_or_default())
         .collect();
     assert!(opened.len() > 45);
     opened.iter().for_each(|opened| assert_fixes_work(&opened.document.design, false));

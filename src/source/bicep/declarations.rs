@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::scanner::{Fault, Scanner};
+use super::scanner::{Scanner, Slip};
 use super::{Broken, Declaration, Deployed, Expression, Form, Program, What};
-use crate::source::json::SyntaxError;
+use crate::message::SyntaxError;
 
 const KEYWORDS: [&str; 15] = [
     "param",
@@ -57,7 +57,7 @@ pub fn parse(text: &str) -> Result<Program, SyntaxError> {
                     keyword,
                     name,
                     range: start.at..scanner.at,
-                    cause: SyntaxError::at(text, offset, cause).to_string(),
+                    cause: SyntaxError::at(text, offset, cause),
                 });
             }
         }
@@ -81,7 +81,7 @@ fn next_declaration(text: &str, at: usize) -> usize {
 
 impl Scanner<'_> {
     /// An import declares several names, and some statements none.
-    pub fn declaration(&mut self) -> Result<Vec<Declaration>, Fault> {
+    pub fn declaration(&mut self) -> Result<Vec<Declaration>, Slip> {
         let (start, depth) = (self.at, self.depth);
         self.deeper()?;
         let decorators = self.decorators()?;
@@ -105,7 +105,7 @@ impl Scanner<'_> {
         Ok(vec![Declaration { name: name.to_owned(), range: start..self.at, decorators, what }])
     }
 
-    fn decorators(&mut self) -> Result<Vec<(String, Option<Expression>)>, Fault> {
+    fn decorators(&mut self) -> Result<Vec<(String, Option<Expression>)>, Slip> {
         let mut decorators = Vec::new();
         while self.take("@") {
             self.take("sys.");
@@ -117,7 +117,7 @@ impl Scanner<'_> {
         Ok(decorators)
     }
 
-    fn named(&mut self, keyword: &str) -> Result<What, Fault> {
+    fn named(&mut self, keyword: &str) -> Result<What, Slip> {
         match keyword {
             "resource" => return self.deployed().map(What::Resource),
             "module" => return self.deployed().map(What::Module),
@@ -144,7 +144,7 @@ impl Scanner<'_> {
     }
 
     /// Passes text that is not needed as a tree, such as a type. It ends with its line or before one of `ends`.
-    fn balanced(&mut self, ends: &[&str]) -> Result<String, Fault> {
+    fn balanced(&mut self, ends: &[&str]) -> Result<String, Slip> {
         let (mut text, mut open) = (String::new(), 0usize);
         loop {
             self.space();
@@ -170,7 +170,7 @@ impl Scanner<'_> {
         }
     }
 
-    fn path(&mut self) -> Result<String, Fault> {
+    fn path(&mut self) -> Result<String, Slip> {
         let string = self.string()?;
         if let Form::Text(text) = *string.form {
             Ok(text)
@@ -179,7 +179,7 @@ impl Scanner<'_> {
         }
     }
 
-    fn import(&mut self, start: usize) -> Result<Vec<Declaration>, Fault> {
+    fn import(&mut self, start: usize) -> Result<Vec<Declaration>, Slip> {
         let renamed = |scanner: &mut Self| {
             let original = if scanner.sees("'") { scanner.path()? } else { scanner.word()?.to_owned() };
             let name = if scanner.take_word("as") { scanner.word()?.to_owned() } else { original.clone() };
@@ -203,7 +203,7 @@ impl Scanner<'_> {
         Ok(names.into_iter().map(declared).collect())
     }
 
-    fn deployed(&mut self) -> Result<Deployed, Fault> {
+    fn deployed(&mut self) -> Result<Deployed, Slip> {
         let (source, is_existing) = (self.path()?, self.take_word("existing"));
         self.require("=")?;
         let looped = if self.take_further("[") {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::scanner::{Fault, Scanner};
+use super::scanner::{Scanner, Slip};
 use super::{Declaration, Expression, Form, Loop};
 
 /// With their template functions, from the loosest to the tightest. A longer mark comes before its beginning.
@@ -16,7 +16,7 @@ const OPERATORS: [&[(&str, &str)]; 7] = [
     &[("*", "mul"), ("/", "div"), ("%", "mod")],
 ];
 
-type Parsed = Result<Expression, Fault>;
+type Parsed = Result<Expression, Slip>;
 
 impl Scanner<'_> {
     fn since(&self, start: usize, form: Form) -> Expression {
@@ -167,7 +167,7 @@ impl Scanner<'_> {
         Some(names)
     }
 
-    fn list(&mut self) -> Result<Form, Fault> {
+    fn list(&mut self) -> Result<Form, Slip> {
         if let Some(looped) = self.loop_head()? {
             let body = self.expression()?;
             self.require("]")?;
@@ -183,7 +183,7 @@ impl Scanner<'_> {
     }
 
     /// `for (item, index) in list:`, if that comes next.
-    pub fn loop_head(&mut self) -> Result<Option<Loop>, Fault> {
+    pub fn loop_head(&mut self) -> Result<Option<Loop>, Slip> {
         self.lines();
         if !self.take_word("for") {
             return Ok(None);
@@ -257,7 +257,7 @@ impl Scanner<'_> {
         })
     }
 
-    fn escaped(&mut self) -> Result<char, Fault> {
+    fn escaped(&mut self) -> Result<char, Slip> {
         let rest = self.rest();
         let coded = rest.strip_prefix("u{").and_then(|after| after.split_once('}')).map(|(digits, _)| digits);
         let (length, letter) = match (coded, rest.chars().next()) {

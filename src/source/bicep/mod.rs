@@ -21,7 +21,7 @@ pub struct Broken {
     pub keyword: String,
     pub name: String,
     pub range: Range<usize>,
-    pub cause: String,
+    pub cause: crate::message::SyntaxError,
 }
 
 pub struct Declaration {

@@ -3,7 +3,7 @@
 use crate::limits;
 
 /// An offset, and what is wrong there.
-pub type Fault = (usize, String);
+pub type Slip = (usize, String);
 
 #[derive(Clone, Copy)]
 pub struct Scanner<'a> {
@@ -61,17 +61,17 @@ impl<'a> Scanner<'a> {
         is_next
     }
 
-    pub fn require(&mut self, mark: &str) -> Result<(), Fault> {
+    pub fn require(&mut self, mark: &str) -> Result<(), Slip> {
         if self.take_further(mark) { Ok(()) } else { Err(self.expected(&format!("“{mark}”"))) }
     }
 
-    pub fn expected(&self, what: &str) -> Fault {
+    pub fn expected(&self, what: &str) -> Slip {
         let mut ahead = *self;
         ahead.space();
         (ahead.at, format!("expected {what}"))
     }
 
-    pub fn word(&mut self) -> Result<&'a str, Fault> {
+    pub fn word(&mut self) -> Result<&'a str, Slip> {
         self.space();
         let rest = self.rest();
         let word = &rest[..rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(rest.len())];
@@ -88,7 +88,7 @@ impl<'a> Scanner<'a> {
         is_next
     }
 
-    pub fn deeper(&mut self) -> Result<(), Fault> {
+    pub fn deeper(&mut self) -> Result<(), Slip> {
         self.depth += 1;
         if self.depth > limits::NESTING {
             Err((self.at, format!("it is nested deeper than the limit of {} levels", limits::NESTING)))
@@ -101,8 +101,8 @@ impl<'a> Scanner<'a> {
     pub fn items<T>(
         &mut self,
         close: &str,
-        mut item: impl FnMut(&mut Self) -> Result<T, Fault>,
-    ) -> Result<Vec<T>, Fault> {
+        mut item: impl FnMut(&mut Self) -> Result<T, Slip>,
+    ) -> Result<Vec<T>, Slip> {
         let mut items = Vec::new();
         while !self.take_further(close) {
             self.lines();

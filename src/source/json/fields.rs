@@ -8,6 +8,7 @@ use crate::choice::Choice;
 use crate::finding::unresolved::{Cause, Unresolved};
 use crate::finding::{Field, Key, Place};
 use crate::limits;
+use crate::message::{Expected, Gap};
 
 /// The value that each field was read from, which knows where it stands.
 pub type Origins = HashMap<Place, Node>;
@@ -27,7 +28,7 @@ impl Notes {
         }
     }
 
-    pub fn missing_part(&self, what: String) {
+    pub fn missing_part(&self, what: Gap) {
         self.add(Place::default(), "", Cause::Part { what });
     }
 }
@@ -50,7 +51,7 @@ impl<'a> Fields<'a> {
 
     fn child(&self, node: Option<&'a Node>, key: &str, field: Key) -> Self {
         let as_object = |node: &'a Node| node.is_object().then_some(node);
-        let object = node.and_then(|node| self.read(node, key, field, "an object", as_object));
+        let object = node.and_then(|node| self.read(node, key, field, Expected::Object, as_object));
         if object.is_some() {
             return Self { node: object, ..self.clone() };
         }
@@ -67,9 +68,9 @@ impl<'a> Fields<'a> {
         self.notes.add(self.place.with_field(field), key, cause);
     }
 
-    pub fn invalid(&self, key: &str, field: impl Into<Key>, expected: &str) {
+    pub fn invalid(&self, key: &str, field: impl Into<Key>, expected: Expected) {
         let found = self.get(key).map_or_else(String::new, shown);
-        self.note(key, field, Cause::Invalid { found, expected: expected.to_owned() });
+        self.note(key, field, Cause::invalid(&found, expected));
     }
 
     fn read<T>(
@@ -77,7 +78,7 @@ impl<'a> Fields<'a> {
         node: &'a Node,
         key: &str,
         field: Key,
-        expected: &str,
+        expected: Expected,
         convert: impl FnOnce(&'a Node) -> Option<T>,
     ) -> Option<T> {
         if node.written().is_some() {
@@ -90,7 +91,7 @@ impl<'a> Fields<'a> {
         }
         let value = convert(node);
         if value.is_none() {
-            let invalid = Cause::Invalid { found: shown(node), expected: expected.to_owned() };
+            let invalid = Cause::invalid(&shown(node), expected);
             self.note(key, field, unknown_in(node).unwrap_or(invalid));
         }
         value
@@ -100,7 +101,7 @@ impl<'a> Fields<'a> {
         &self,
         key: &str,
         field: impl Into<Key>,
-        expected: &str,
+        expected: Expected,
         convert: impl FnOnce(&'a Node) -> Option<T>,
     ) -> Option<T> {
         self.read(self.get(key)?, key, field.into(), expected, convert)
@@ -129,8 +130,7 @@ impl<'a> Fields<'a> {
 
     /// A list, also one wrapped in an object with a single key, as Alibaba's older API sends them.
     pub fn list(&self, key: &str, field: impl Into<Key>) -> &'a [Node] {
-        let expected = format!("a list of at most {} entries", limits::ITEMS);
-        let items = self.optional(key, field, &expected, |node| {
+        let items = self.optional(key, field, Expected::List, |node| {
             let list = if let [only] = node.entries() { &only.value } else { node };
             (list.is_list() && list.items().len() <= limits::ITEMS).then(|| list.items())
         });
@@ -138,24 +138,24 @@ impl<'a> Fields<'a> {
     }
 
     pub fn text(&self, key: &str, field: impl Into<Key>) -> Option<String> {
-        self.optional(key, field, "text", Node::scalar)
+        self.optional(key, field, Expected::Text, Node::scalar)
     }
 
     pub fn integer(&self, key: &str, field: impl Into<Key>) -> Option<i64> {
-        self.optional(key, field, "a whole number", Node::integer)
+        self.optional(key, field, Expected::WholeNumber, Node::integer)
     }
 
     pub fn number(&self, key: &str, field: impl Into<Key>) -> Option<f64> {
-        self.optional(key, field, "a number", Node::number)
+        self.optional(key, field, Expected::Number, Node::number)
     }
 
     pub fn boolean(&self, key: &str, field: impl Into<Key>) -> Option<bool> {
-        self.optional(key, field, "true or false", Node::boolean)
+        self.optional(key, field, Expected::Boolean, Node::boolean)
     }
 
     pub fn choice<C: Choice>(&self, key: &str, field: impl Into<Key>) -> Option<C> {
-        let expected = C::parse("?").err().unwrap_or_default();
-        self.optional(key, field, &expected, |node| C::parse(&node.scalar()?).ok())
+        let expected = Expected::OneOf(C::ALL.iter().map(|option| option.wire().to_owned()).collect());
+        self.optional(key, field, expected, |node| C::parse(&node.scalar()?).ok())
     }
 
     /// Notes every key that is not in the space-separated `known`.
@@ -166,7 +166,7 @@ impl<'a> Fields<'a> {
             if !is_known && !entry.key.starts_with('$') && !matches!(*entry.value.kind, Kind::Null) {
                 let suggestion =
                     crate::names::nearest(&entry.key, known.split_whitespace()).map(str::to_owned);
-                self.read(&entry.value, &entry.key, Key::stray(&entry.key), "", Some);
+                self.read(&entry.value, &entry.key, Key::stray(&entry.key), Expected::Text, Some);
                 self.note(&entry.key, Key::stray(&entry.key), Cause::UnknownKey { suggestion });
             }
         }
@@ -181,5 +181,5 @@ fn unknown_in(node: &Node) -> Option<Cause> {
 }
 
 fn shown(node: &Node) -> String {
-    node.scalar().unwrap_or_else(|| node.to_value().to_string()).chars().take(120).collect()
+    node.scalar().unwrap_or_else(|| node.to_value().to_string())
 }

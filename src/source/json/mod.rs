@@ -15,6 +15,7 @@ use serde_json::Value;
 use super::lineage::Lineage;
 use crate::finding::unresolved::Cause;
 use crate::limits;
+use crate::message::SyntaxError;
 
 /// Where something is written.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -96,6 +97,26 @@ impl Node {
             via: self.via.clone(),
             lineage: self.lineage.clone(),
             ..Self::new(kind)
+        }
+    }
+
+    pub fn null() -> Self {
+        Self::new(Kind::Null)
+    }
+
+    /// The same value in the same place, with `change` made to each item or member.
+    pub fn with_children(&self, mut change: impl FnMut(&str, &Self) -> Self) -> Self {
+        match &*self.kind {
+            Kind::List(items) => {
+                let changed = items.iter().enumerate().map(|(index, item)| change(&index.to_string(), item));
+                self.holding(Kind::List(changed.collect()))
+            }
+            Kind::Object(entries) => {
+                let entry =
+                    |entry: &Entry| Entry { value: change(&entry.key, &entry.value), ..entry.clone() };
+                self.holding(Kind::Object(entries.iter().map(entry).collect()))
+            }
+            _ => self.clone(),
         }
     }
 
@@ -236,39 +257,6 @@ pub fn pretty(value: &Value) -> String {
     format!("{value:#}\n")
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("Line {line}, column {column}: {cause}.")]
-pub struct SyntaxError {
-    line: usize,
-    column: usize,
-    cause: String,
-}
-
-impl SyntaxError {
-    /// The line that a message made from one of these names.
-    pub fn line_in(message: &str) -> Option<usize> {
-        let (before, _) = message.split_once(", column ")?;
-        before.rsplit(' ').next()?.parse().ok()
-    }
-
-    pub fn at(text: &str, offset: usize, cause: impl ToString) -> Self {
-        let (line, column) = line_and_column(text, offset);
-        Self { line, column, cause: cause.to_string() }
-    }
-}
-
-impl From<SyntaxError> for String {
-    fn from(error: SyntaxError) -> Self {
-        error.to_string()
-    }
-}
-
-pub fn line_and_column(text: &str, offset: usize) -> (usize, usize) {
-    let before = &text[..text.floor_char_boundary(offset)];
-    let line = before.rsplit('\n').next().unwrap_or_default();
-    (before.matches('\n').count() + 1, line.trim_start_matches('\u{feff}').chars().count() + 1)
-}
-
 /// Exactly one document.
 pub fn parse(text: &str, file: usize) -> Result<Node, SyntaxError> {
     let mut documents = parse_all(text, file)?;
@@ -313,7 +301,7 @@ pub fn parse_all(text: &str, file: usize) -> Result<Vec<Node>, SyntaxError> {
     }
 }
 
-fn too_deep(text: &str, offset: usize) -> SyntaxError {
+pub(super) fn too_deep(text: &str, offset: usize) -> SyntaxError {
     SyntaxError::at(
         text,
         offset,

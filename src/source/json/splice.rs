@@ -4,20 +4,7 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use super::{Location, Node};
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Splice {
-    pub at: Location,
-    pieces: Vec<Piece>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-enum Piece {
-    New(String),
-    /// Part of the old text, with the splices that fall inside it.
-    Kept(Range<usize>),
-}
+use super::Node;
 
 /// A member of a list or object after an edit.
 pub enum Member {
@@ -26,69 +13,64 @@ pub enum Member {
     New(Option<String>, Value),
 }
 
-impl Splice {
-    pub fn replace(text: &str, at: &Location, value: &Value) -> Self {
-        Self {
-            at: at.clone(),
-            pieces: vec![Piece::New(laid_out(text, value, indent_at(text, at.range.start)))],
+pub fn replaced(text: &str, range: &Range<usize>, value: &Value) -> String {
+    let is_one_line = !text[range.clone()].contains('\n') && text[range.clone()].starts_with(['[', '{']);
+    let new =
+        if is_one_line { value.to_string() } else { laid_out(text, value, indent_at(text, range.start)) };
+    [&text[..range.start], &new, &text[range.end..]].concat()
+}
+
+/// Adds, removes and reorders the members of a list or object that is spelt out in `text`.
+pub fn rearranged(text: &str, container: &Node, members: &[Member]) -> Option<String> {
+    let at = container.literal.clone()?;
+    let items = container.items().iter().map(|item| Some(item.written()?.range.clone()));
+    let entries =
+        container.entries().iter().map(|entry| Some(entry.key_start..entry.value.written()?.range.end));
+    let old: Vec<Range<usize>> = items.chain(entries).collect::<Option<_>>()?;
+    let (open, close) = (at.range.start + 1, at.range.end - 1);
+    let outer = indent_at(text, at.range.start);
+    let (indent, one_line) = match old.first() {
+        Some(first) => {
+            (indent_at(text, first.start).to_owned(), !text.get(open..first.start)?.contains('\n'))
         }
-    }
+        None => (format!("{outer}{}", indent_unit(text)), false),
+    };
+    let one_line = one_line && !text[at.range.clone()].contains('\n');
+    let gap = if one_line { " ".to_owned() } else { format!("{}{indent}", newline(text)) };
 
-    /// Adds, removes and reorders the members of a list or object that is spelt out in `text`.
-    pub fn rearrange(text: &str, container: &Node, members: &[Member]) -> Option<Self> {
-        let at = container.literal.clone()?;
-        let items = container.items().iter().map(|item| Some(item.written()?.range.clone()));
-        let entries =
-            container.entries().iter().map(|entry| Some(entry.key_start..entry.value.written()?.range.end));
-        let old: Vec<Range<usize>> = items.chain(entries).collect::<Option<_>>()?;
-        let (open, close) = (at.range.start + 1, at.range.end - 1);
-        let outer = indent_at(text, at.range.start);
-        let (indent, one_line) = match old.first() {
-            Some(first) => {
-                (indent_at(text, first.start).to_owned(), !text.get(open..first.start)?.contains('\n'))
+    let (opening, around, closing) = surroundings(text, open, &old, close)?;
+    let ends_in_comma = around.last().is_some_and(|last| last.comma.is_some());
+
+    let mut out = format!("{}{opening}", &text[..open]);
+    let mut in_comment = opening.contains("//");
+    for (position, member) in members.iter().enumerate() {
+        let comma = if position + 1 < members.len() || ends_in_comma { "," } else { "" };
+        match member {
+            Member::Kept(index) => {
+                let Around { before, comma: space, after } = around.get(*index)?;
+                let is_moved = (*index == 0) != (position == 0) && one_line && before.trim().is_empty();
+                let before =
+                    if is_moved { if position == 0 { around[0].before } else { " " } } else { before };
+                let line_break = if in_comment && !before.contains('\n') { gap.as_str() } else { "" };
+                let kept = &text[old[*index].clone()];
+                out += &format!("{line_break}{before}{kept}{}{comma}{after}", space.unwrap_or_default());
+                in_comment = after.contains("//");
             }
-            None => (format!("{outer}{}", indent_unit(text)), false),
-        };
-        let one_line = one_line && !text[at.range.clone()].contains('\n');
-        let gap = if one_line { " ".to_owned() } else { format!("{}{indent}", newline(text)) };
-
-        let (opening, around, closing) = surroundings(text, open, &old, close)?;
-        let ends_in_comma = around.last().is_some_and(|last| last.comma.is_some());
-
-        let mut pieces = vec![Piece::Kept(at.range.start..open), Piece::New(opening.to_owned())];
-        let mut in_comment = opening.contains("//");
-        for (position, member) in members.iter().enumerate() {
-            let comma = if position + 1 < members.len() || ends_in_comma { "," } else { "" };
-            match member {
-                Member::Kept(index) => {
-                    let Around { before, comma: space, after } = around.get(*index)?;
-                    let is_moved = (*index == 0) != (position == 0) && one_line && before.trim().is_empty();
-                    let before =
-                        if is_moved { if position == 0 { around[0].before } else { " " } } else { before };
-                    let line_break = if in_comment && !before.contains('\n') { gap.as_str() } else { "" };
-                    pieces.push(Piece::New(format!("{line_break}{before}")));
-                    pieces.push(Piece::Kept(old[*index].clone()));
-                    pieces.push(Piece::New(format!("{}{comma}{after}", space.unwrap_or_default())));
-                    in_comment = after.contains("//");
-                }
-                Member::New(key, value) => {
-                    let key =
-                        key.as_deref().map_or_else(String::new, |key| format!("{}: ", Value::from(key)));
-                    let value = if one_line { value.to_string() } else { laid_out(text, value, &indent) };
-                    pieces.push(Piece::New(format!("{gap}{key}{value}{comma}")));
-                    in_comment = false;
-                }
+            Member::New(key, value) => {
+                let key = key.as_deref().map_or_else(String::new, |key| format!("{}: ", Value::from(key)));
+                let value = if one_line { value.to_string() } else { laid_out(text, value, &indent) };
+                out += &format!("{gap}{key}{value}{comma}");
+                in_comment = false;
             }
         }
-        let is_blank = closing.trim().is_empty();
-        if is_blank && (old.is_empty() || (in_comment && !closing.contains('\n'))) {
-            pieces.push(Piece::New(format!("{}{outer}", newline(text))));
-        } else if !is_blank || in_comment || !members.is_empty() {
-            pieces.push(Piece::New(closing.to_owned()));
-        }
-        pieces.push(Piece::Kept(close..at.range.end));
-        Some(Self { at, pieces })
     }
+    let is_blank = closing.trim().is_empty();
+    if is_blank && (old.is_empty() || (in_comment && !closing.contains('\n'))) {
+        out += &format!("{}{outer}", newline(text));
+    } else if !is_blank || in_comment || !members.is_empty() {
+        out += closing;
+    }
+    Some(out + &text[close..])
 }
 
 /// The space and comments that travel with a member.
@@ -140,34 +122,6 @@ fn find_outside_comments(gap: &str, wanted: char) -> Option<usize> {
         };
     }
     None
-}
-
-/// `text` with the splices of one file applied. Of two at one place, the first wins.
-pub fn apply(text: &str, file: usize, splices: &[&Splice]) -> String {
-    let mut ordered: Vec<&Splice> = splices.iter().copied().filter(|splice| splice.at.file == file).collect();
-    ordered.sort_by_key(|splice| (splice.at.range.start, std::cmp::Reverse(splice.at.range.end)));
-    ordered.dedup_by_key(|splice| splice.at.range.clone());
-    let mut out = String::new();
-    copy(text, 0..text.len(), &ordered, &mut out);
-    out
-}
-
-fn copy(text: &str, range: Range<usize>, splices: &[&Splice], out: &mut String) {
-    let mut position = range.start;
-    for (index, splice) in splices.iter().enumerate() {
-        if splice.at.range.start < position || splice.at.range.end > range.end {
-            continue;
-        }
-        out.push_str(&text[position..splice.at.range.start]);
-        for piece in &splice.pieces {
-            match piece {
-                Piece::New(new) => out.push_str(new),
-                Piece::Kept(kept) => copy(text, kept.clone(), &splices[index + 1..], out),
-            }
-        }
-        position = splice.at.range.end;
-    }
-    out.push_str(&text[position..range.end]);
 }
 
 /// `value` in the indentation and line endings of `text`.

@@ -1,23 +1,24 @@
-//! Writes an edited policy back into Terraform or Bicep, changing as little as it can.
+//! Writes an edited policy back into its files, in any language, changing as little as it can.
 //!
 //! The policy as it was read and as it is wanted are compared, in the shape of their language. Each difference has
 //! several ways to be made, from a values file to the resource itself. One is tried, the files are read again, and
-//! it is kept if nothing but differences went away. In the end the files must read as the wanted policy.
+//! it is kept if nothing but differences went away and nothing else that is deployed changed. In the end the files
+//! must read as the wanted policy.
 
+mod amendment;
 mod layout;
 mod spelling;
-mod steps;
 mod ways;
 
-use std::collections::HashSet;
-
+use amendment::Amendment;
+pub use amendment::{ByHand, plain, without_ids};
 use serde_json::Value;
-use steps::{Step, plain};
 use ways::Way;
 
 use super::files::Files;
-use super::json::Node;
-use super::lineage::Mark;
+use super::json::{Location, Node};
+use super::lineage::Vacancy;
+use crate::message::{Expected, Remark};
 use crate::words;
 
 /// Marks which item of a list an object is, so that a move can be told from an edit.
@@ -27,6 +28,7 @@ pub const ID_KEY: &str = "$id";
 const MOST_ROUNDS: usize = 4;
 /// Each reads the files once.
 const MOST_TRIES: usize = 3000;
+const MOST_TOLD: usize = 5;
 
 /// A policy as its files give it.
 pub struct Snapshot {
@@ -36,162 +38,181 @@ pub struct Snapshot {
     pub tree: Value,
 }
 
-/// Another resource or environment that reads some of the policy's text.
-#[derive(Clone)]
-pub struct Sharer {
-    pub name: String,
-    pub is_environment: bool,
-    pub marks: HashSet<Mark>,
-}
+/// Gives the JSON string that a file, by its id, has for a text.
+pub type JsonSpelling<'a> = &'a dyn Fn(usize, &str) -> String;
 
 pub struct Rewriting<'a> {
-    pub read: &'a dyn Fn(&Files) -> Result<Snapshot, String>,
+    pub read: &'a dyn Fn(&Files) -> Option<Snapshot>,
     /// Like the tree of a snapshot.
     pub goal: &'a Value,
-    pub sharers: Vec<Sharer>,
+    /// The other environments and resources that differ between two states of the files.
+    pub reach: &'a dyn Fn(&Files, &Files) -> Vec<String>,
+    pub json_spelling: JsonSpelling<'a>,
+}
+
+pub struct Rewritten {
+    pub files: Files,
+    pub remarks: Vec<Remark>,
+    pub shared: Vec<Shared>,
+}
+
+/// An edit that could be made only in text that others read too.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize, thiserror::Error)]
+#[error("The edit of {field} is in {path}, so it also changes {}.", words::all(.others))]
+pub struct Shared {
+    pub field: String,
+    pub path: String,
+    pub others: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Unwritable {
+    #[error("The files do not allow {found}. It must be {expected}.")]
+    Forbidden { found: String, expected: Expected },
+    #[error(
+        "The files are too indirect to be changed from here. By hand: {}{}",
+        .0.iter().take(MOST_TOLD).map(ByHand::to_string).collect::<Vec<_>>().join(" "),
+        if .0.len() > MOST_TOLD { format!(" There are {} more.", .0.len() - MOST_TOLD) } else { String::new() }
+    )]
+    Indirect(Vec<ByHand>),
+    #[error("There are too many edits to write back. Export a new file instead.")]
+    TooMany,
+    #[error(
+        "These edits cannot be written into the files so that they read as this policy. Export a new file instead."
+    )]
+    Unreached,
+}
+
+/// The first of two outcomes, unless only the second works or reaches nobody else.
+pub fn better(
+    first: Result<Rewritten, Unwritable>,
+    second: impl FnOnce() -> Result<Rewritten, Unwritable>,
+) -> Result<Rewritten, Unwritable> {
+    match first {
+        Ok(own) if own.shared.is_empty() => Ok(own),
+        Ok(shared) => Ok(second().ok().filter(|other| other.shared.is_empty()).unwrap_or(shared)),
+        Err(refusal) => second().or(Err(refusal)),
+    }
+}
+
+/// The files with a value in a values file: at `written` if the file has one there, and otherwise at `opening`.
+pub fn with_value(
+    files: &Files,
+    opening: &Vacancy,
+    written: Option<&Location>,
+    value: &Value,
+) -> Option<Files> {
+    let way = ways::given(opening, written, value, files)?;
+    Some(files.with_text(way.at.file, &way.text))
 }
 
 impl Rewriting<'_> {
-    /// The changed files, and what the user should know.
-    pub fn of(&self, files: &Files) -> Result<(Files, Vec<String>), String> {
+    pub fn of(&self, files: &Files) -> Result<Rewritten, Unwritable> {
         // The items of a loop may be unable to say what a new one needs. A plain block beside the loop can.
-        self.attempt(files, true).or_else(|refusal| self.attempt(files, false).or(Err(refusal)))
+        better(self.attempt(files, true), || self.attempt(files, false))
     }
 
-    fn attempt(&self, original: &Files, may_copy: bool) -> Result<(Files, Vec<String>), String> {
-        let snapshot = (self.read)(original)?;
-        let mut work = Work {
-            read: self.read,
-            files: original.clone(),
-            snapshot,
-            sharers: self.sharers.clone(),
-            notes: Vec::new(),
-            may_copy,
-            tries: 0,
-        };
-        let goal = steps::without_ids(self.goal);
+    fn attempt(&self, original: &Files, may_copy: bool) -> Result<Rewritten, Unwritable> {
+        let done = Rewritten { files: original.clone(), remarks: Vec::new(), shared: Vec::new() };
+        let snapshot = (self.read)(&done.files).ok_or(Unwritable::Unreached)?;
+        let mut work = Work { rewriting: self, done, snapshot, may_copy, tries: 0 };
+        let goal = without_ids(self.goal);
         for round in 0..MOST_ROUNDS {
-            let before = steps::without_ids(&work.snapshot.tree);
+            let before = without_ids(&work.snapshot.tree);
             if before == goal {
-                return Ok((work.files, work.notes));
+                return Ok(work.done);
             }
             let (before, goal) = if round == 0 { (&work.snapshot.tree, self.goal) } else { (&before, &goal) };
-            work.take(steps::between(before, goal, &work.snapshot.node))?;
+            work.make(amendment::between(before, goal, &work.snapshot.node))?;
         }
-        Err("These edits cannot be written into the files so that they read as this policy. Export a new file instead.".to_owned())
+        Err(Unwritable::Unreached)
     }
 }
 
 struct Work<'a> {
-    read: &'a dyn Fn(&Files) -> Result<Snapshot, String>,
-    files: Files,
+    rewriting: &'a Rewriting<'a>,
+    done: Rewritten,
     snapshot: Snapshot,
-    sharers: Vec<Sharer>,
-    notes: Vec<String>,
     may_copy: bool,
     tries: usize,
 }
 
+/// A way that works, with what comes of it.
+struct Trial {
+    way: Way,
+    files: Files,
+    snapshot: Snapshot,
+    /// For each of the pending amendments.
+    is_made: Vec<bool>,
+    reached: Vec<String>,
+}
+
 impl Work<'_> {
-    fn take(&mut self, mut pending: Vec<Step>) -> Result<(), String> {
+    fn make(&mut self, mut pending: Vec<Amendment>) -> Result<(), Unwritable> {
         let mut by_hand = Vec::new();
         while !pending.is_empty() {
-            let mut ways = ways::of(&pending[0], &self.snapshot.node, &self.files, self.may_copy);
-            // The sort is stable, so the most specific of those that reach the fewest others comes first.
-            ways.sort_by_key(|way| {
-                let sharers = self.sharers_of(way);
-                (sharers.iter().filter(|sharer| sharer.is_environment).count(), sharers.len())
-            });
-            let mut outcomes = ways.iter().map(|way| self.try_out(way, &mut pending));
-            if outcomes.find(|outcome| *outcome != Ok(false)).transpose()?.is_none() {
-                by_hand.push(pending.remove(0).by_hand(&self.snapshot.node, &self.files));
+            let Some(trial) = self.best_trial(&pending)? else {
+                by_hand.push(pending.remove(0).by_hand(&self.snapshot.node, &self.done.files));
+                continue;
+            };
+            if !trial.reached.is_empty() {
+                let path = trial.files.get(trial.way.at.file).path.clone();
+                self.done.shared.push(Shared { field: pending[0].field(), path, others: trial.reached });
             }
+            let mut is_made = trial.is_made.into_iter();
+            pending.retain(|_| is_made.next() == Some(false));
+            self.done.remarks.extend(trial.way.remark.filter(|remark| !self.done.remarks.contains(remark)));
+            (self.done.files, self.snapshot) = (trial.files, trial.snapshot);
         }
         by_hand.dedup();
-        match by_hand.len() {
-            0 => Ok(()),
-            _ if self.tries >= MOST_TRIES => {
-                Err("There are too many edits to write back. Export a new file instead.".to_owned())
-            }
-            count => {
-                let rest = if count > 5 { format!(" There are {} more.", count - 5) } else { String::new() };
-                Err(format!(
-                    "The files are too indirect to be changed from here. By hand: {}{rest}",
-                    by_hand[..count.min(5)].join(" ")
-                ))
-            }
+        match by_hand {
+            none if none.is_empty() => Ok(()),
+            _ if self.tries >= MOST_TRIES => Err(Unwritable::TooMany),
+            some => Err(Unwritable::Indirect(some)),
         }
     }
 
-    fn sharers_of(&self, way: &Way) -> Vec<&Sharer> {
-        self.sharers
-            .iter()
-            .filter(|sharer| sharer.marks.contains(&way.mark) && !(sharer.is_environment && way.is_private))
-            .collect()
+    /// For the first of the amendments: the most specific way among those that reach the fewest others.
+    fn best_trial(&mut self, pending: &[Amendment]) -> Result<Option<Trial>, Unwritable> {
+        let files = &self.done.files;
+        let mut ways =
+            ways::of(&pending[0], &self.snapshot.node, files, self.rewriting.json_spelling, self.may_copy);
+        ways.retain(|way| !files.is_downloaded(&files.get(way.at.file).path));
+        let mut best: Option<Trial> = None;
+        for way in ways {
+            match self.try_out(way, pending)? {
+                Some(trial) if trial.reached.is_empty() => return Ok(Some(trial)),
+                Some(trial) if best.as_ref().is_none_or(|best| trial.reached.len() < best.reached.len()) => {
+                    best = Some(trial)
+                }
+                _ => {}
+            }
+        }
+        Ok(best)
     }
 
-    /// Keeps the way if it takes the first of the steps. It may take others with it, and must change nothing else.
+    /// A way works if it makes the first amendment, perhaps with others, and changes nothing else in the policy.
     /// A value that the files themselves forbid is an error, since any later way would only get round their rule.
-    fn try_out(&mut self, way: &Way, pending: &mut Vec<Step>) -> Result<bool, String> {
+    fn try_out(&mut self, way: Way, pending: &[Amendment]) -> Result<Option<Trial>, Unwritable> {
         self.tries += 1;
-        let files = self.files.with_text(way.at.file, &way.text);
-        let Some(Ok(snapshot)) = (self.tries < MOST_TRIES).then(|| (self.read)(&files)) else {
-            return Ok(false);
+        let files = self.done.files.with_text(way.at.file, &way.text);
+        let Some(snapshot) = (self.tries < MOST_TRIES).then(|| (self.rewriting.read)(&files)).flatten()
+        else {
+            return Ok(None);
         };
-        if let Some(refusal) = pending[0].forbidden_in(&snapshot.node) {
-            return Err(refusal);
+        if let Some((found, expected)) = pending[0].forbidden_in(&snapshot.node) {
+            return Err(Unwritable::Forbidden { found, expected });
         }
-        let (old, new) = (plain(&self.snapshot.node), plain(&snapshot.node));
-        let is_taken: Vec<bool> = pending.iter().map(|step| step.is_taken(&old, &new)).collect();
-        let rest_of = |mut value: Value| {
-            pending
-                .iter()
-                .zip(&is_taken)
-                .filter(|(_, is_taken)| **is_taken)
-                .for_each(|(step, _)| step.blank(&mut value));
-            value
-        };
-        if !is_taken[0] || rest_of(old) != rest_of(new) {
-            return Ok(false);
+        let (mut old, mut new) = (plain(&self.snapshot.node), plain(&snapshot.node));
+        let is_made: Vec<bool> = pending.iter().map(|amendment| amendment.is_made(&old, &new)).collect();
+        for (amendment, _) in pending.iter().zip(&is_made).filter(|(_, is_made)| **is_made) {
+            amendment.blank(&mut old);
+            amendment.blank(&mut new);
         }
-        let mut is_taken = is_taken.into_iter();
-        pending.retain(|_| is_taken.next() == Some(false));
-        self.note(way);
-        self.move_marks(way);
-        (self.files, self.snapshot) = (files, snapshot);
-        Ok(true)
-    }
-
-    fn note(&mut self, way: &Way) {
-        let (environments, others): (Vec<&Sharer>, Vec<&Sharer>) =
-            self.sharers_of(way).into_iter().partition(|sharer| sharer.is_environment);
-        let names = |sharers: &[&Sharer]| {
-            words::all(sharers.iter().take(8).map(|sharer| words::quoted(&sharer.name)))
-        };
-        let path = &self.files.get(way.at.file).path;
-        let mut notes = Vec::from_iter(way.note.clone());
-        if !environments.is_empty() {
-            notes.push(format!(
-                "Other environments change too, since they share the text in {path}: {}.",
-                names(&environments)
-            ));
+        if !is_made[0] || old != new {
+            return Ok(None);
         }
-        if !others.is_empty() {
-            notes.push(format!("The change in {path} also reaches {}.", names(&others)));
-        }
-        notes.retain(|note| !self.notes.contains(note));
-        self.notes.extend(notes);
-    }
-
-    fn move_marks(&mut self, way: &Way) {
-        let (old, new) = (self.files.get(way.at.file).file.text.clone(), &way.text);
-        let unchanged = old.bytes().zip(new.bytes()).take_while(|(old, new)| old == new).count();
-        let moved = |(file, offset, key): Mark| {
-            let is_after = file == way.at.file && offset > unchanged;
-            (file, if is_after { (offset + new.len()).saturating_sub(old.len()) } else { offset }, key)
-        };
-        for sharer in &mut self.sharers {
-            sharer.marks = sharer.marks.drain().map(moved).collect();
-        }
+        let reached = (self.rewriting.reach)(&self.done.files, &files);
+        Ok(Some(Trial { way, files, snapshot, is_made, reached }))
     }
 }

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::JsonSpelling;
 use crate::source::bicep::write as bicep;
 use crate::source::files::Files;
 use crate::source::hcl::{self, Block};
@@ -13,23 +14,28 @@ pub enum Syntax {
     Hcl,
     Bicep,
     Json,
+    /// Only its single values are rewritten, as JSON would spell them.
+    Yaml,
 }
 
-pub struct Speller {
+pub struct Speller<'a> {
+    file: usize,
+    json_spelling: JsonSpelling<'a>,
     pub syntax: Syntax,
     is_parameters_file: bool,
     /// Ids and unknown values as readable text, each with an expression that the file has for it.
     references: Vec<(String, String)>,
 }
 
-impl Speller {
+impl<'a> Speller<'a> {
     /// `root` is the policy's resource.
-    pub fn of(file: usize, root: &Node, files: &Files) -> Self {
+    pub fn of(file: usize, root: &Node, files: &Files, json_spelling: JsonSpelling<'a>) -> Self {
         let path = &files.get(file).path;
         let syntax = match path.rsplit('.').next() {
             Some("bicep" | "bicepparam") => Syntax::Bicep,
-            Some("json") => Syntax::Json,
-            _ => Syntax::Hcl,
+            Some("tf" | "tofu" | "tfvars" | "hcl") => Syntax::Hcl,
+            Some("yaml" | "yml") => Syntax::Yaml,
+            _ => Syntax::Json,
         };
         let (mut references, mut open) = (Vec::new(), std::collections::VecDeque::from([root]));
         // From the outside in, since an expression further out is valid in more places.
@@ -44,7 +50,7 @@ impl Speller {
                 references.push((text, files.text_at(at)));
             }
         }
-        Self { syntax, is_parameters_file: path.ends_with(".bicepparam"), references }
+        Self { file, json_spelling, syntax, is_parameters_file: path.ends_with(".bicepparam"), references }
     }
 
     /// `None` if it holds something unknown that the file has no way to say.
@@ -62,8 +68,29 @@ impl Speller {
         self.spelt(|text| match self.syntax {
             Syntax::Hcl => hcl::expression(value, text),
             Syntax::Bicep => bicep::value(value, "", text),
-            Syntax::Json => value.to_string(),
+            Syntax::Json | Syntax::Yaml => value.to_string(),
         })
+    }
+
+    /// With each string as a JSON file must have it: as an expression of the file's, or escaped.
+    pub fn json(&self, value: &Value) -> Option<Value> {
+        let spell = |text: &str| match self.known(&symbol::readable(text)) {
+            Some(written) => serde_json::from_str(&written).ok(),
+            None => Some((self.json_spelling)(self.file, text)),
+        };
+        Some(match value {
+            Value::String(text) => spell(text)?.into(),
+            Value::Array(items) => items.iter().map(|item| self.json(item)).collect::<Option<Value>>()?,
+            Value::Object(members) => {
+                let member = |(key, member): (&String, &Value)| Some((spell(key)?, self.json(member)?));
+                members.iter().map(member).collect::<Option<Value>>()?
+            }
+            single => single.clone(),
+        })
+    }
+
+    fn known(&self, text: &str) -> Option<String> {
+        self.references.iter().find(|(other, _)| other == text).map(|(_, expression)| expression.clone())
     }
 
     /// In HCL, with `as_block`, a list of objects is written as blocks and an address makes a resource.
@@ -95,10 +122,7 @@ impl Speller {
     }
 
     fn text(&self, text: &str) -> Option<String> {
-        let known = |text: &str| {
-            self.references.iter().find(|(other, _)| other == text).map(|(_, expression)| expression.clone())
-        };
-        if let Some(expression) = known(text) {
+        if let Some(expression) = self.known(text) {
             return Some(expression);
         }
         let is_hcl = self.syntax == Syntax::Hcl;
@@ -106,7 +130,7 @@ impl Speller {
         let (mut inside, mut rest) = (String::new(), text);
         while let Some((before, after)) = rest.split_once(['‹', '⟦']) {
             let (name, after) = after.split_once(['›', '⟧'])?;
-            let expression = known(&format!("‹{name}›")).or_else(|| self.reference(name))?;
+            let expression = self.known(&format!("‹{name}›")).or_else(|| self.reference(name))?;
             if before.is_empty() && after.is_empty() && inside.is_empty() {
                 return Some(expression);
             }
@@ -134,7 +158,7 @@ impl Speller {
             Syntax::Hcl if own.contains('(') => None,
             Syntax::Hcl if !own.contains('.') => Some(format!("var.{own}")),
             Syntax::Hcl | Syntax::Bicep => Some(own.to_owned()),
-            Syntax::Json => None,
+            Syntax::Json | Syntax::Yaml => None,
         }
     }
 }

@@ -1,36 +1,49 @@
-//! The ways in which one step could be made, the most specific first.
+//! The ways in which one amendment could be made, the most specific first.
 
 use std::ops::Range;
 
 use serde_json::{Value, json};
 
+use super::JsonSpelling;
+use super::amendment::{Amendment, Change, Item, Turn, agrees, as_text, follow, plain};
 use super::layout::{self, Between, Member};
 use super::spelling::{Speller, Syntax};
-use super::steps::{Change, Item, Step, Turn, agrees, as_text, follow, plain};
+use crate::message::Remark;
 use crate::source::files::Files;
-use crate::source::json::splice::{self, Splice};
-use crate::source::json::{self, Location, Node};
-use crate::source::lineage::{Mark, Opening};
+use crate::source::json::{self, Location, Node, splice};
+use crate::source::lineage::Vacancy;
 use crate::time::duration;
-use crate::words::quoted;
+use crate::words;
 
 pub struct Way {
     pub at: Location,
     /// All of the file afterwards.
     pub text: String,
-    /// Whoever else has it changes too.
-    pub mark: Mark,
-    pub is_private: bool,
-    pub note: Option<String>,
+    pub remark: Option<Remark>,
+}
+
+/// Gives a variable or parameter a value: at `written` if it has one there, and otherwise at `opening`.
+pub fn given(opening: &Vacancy, written: Option<&Location>, value: &Value, files: &Files) -> Option<Way> {
+    let finder = Finder { root: &Node::null(), files, json_spelling: &|_, text| text.to_owned() };
+    match written {
+        Some(at) => finder.replaced(at, value),
+        None => finder.opened(opening, value),
+    }
 }
 
 /// `root` is the policy's resource. With `may_copy`, a new item of a loop's list starts as a copy of its neighbour.
-pub fn of(step: &Step, root: &Node, files: &Files, may_copy: bool) -> Vec<Way> {
-    let finder = Finder { root, files };
-    let Some((last, outer)) = step.path.split_last() else { return Vec::new() };
-    let (parent, node) = (follow(root, outer), follow(root, &step.path));
+pub fn of(
+    amendment: &Amendment,
+    root: &Node,
+    files: &Files,
+    json_spelling: JsonSpelling,
+    may_copy: bool,
+) -> Vec<Way> {
+    let finder = Finder { root, files, json_spelling };
+    let Some((last, outer)) = amendment.path.split_last() else { return Vec::new() };
+    let (parent, node) = (follow(root, outer), follow(root, &amendment.path));
     let key = if let Turn::Key(key) = last { key.as_str() } else { "" };
-    let ways = match (&step.change, node) {
+    let ways = match (&amendment.change, node) {
         (Change::Arrange(items), Some(list)) => {
             let as_loop = finder.arranged_loop(list, items, may_copy);
             let copied = finder.arranged_list(list, &copies(items, list)).filter(|_| may_copy);
@@ -54,7 +67,7 @@ pub fn of(step: &Step, root: &Node, files: &Files, may_copy: bool) -> Vec<Way> {
             [merged].into_iter().chain(finder.replacements(node, value)).collect()
         }
         (Change::Set(value), None) => {
-            vec![parent.and_then(|parent| finder.added(parent.literal.as_ref()?, key, value))]
+            vec![parent.and_then(|parent| finder.added(parent.literal.as_ref()?, key, value, true))]
         }
         (Change::Arrange(_), None) => Vec::new(),
     };
@@ -140,16 +153,17 @@ fn with_word(new: &Value, old: &str, phrase: &str) -> Vec<Value> {
 struct Finder<'a> {
     root: &'a Node,
     files: &'a Files,
+    json_spelling: JsonSpelling<'a>,
 }
 
 impl Finder<'_> {
-    fn speller(&self, at: &Location) -> Speller {
-        Speller::of(at.file, self.root, self.files)
+    fn speller(&self, at: &Location) -> Speller<'_> {
+        Speller::of(at.file, self.root, self.files, self.json_spelling)
     }
 
     fn way(&self, at: &Location, change: impl FnOnce(&str, &Speller) -> Option<String>) -> Option<Way> {
         let text = change(&self.files.get(at.file).file.text, &self.speller(at))?;
-        Some(Way { at: at.clone(), text, mark: at.mark(), is_private: false, note: None })
+        Some(Way { at: at.clone(), text, remark: None })
     }
 
     /// At the value's source, then at what it is computed from, and then at each expression on the way to its use.
@@ -174,11 +188,13 @@ impl Finder<'_> {
             ways.extend(parts.iter().flat_map(|part| at_source(input, part)));
         }
         for at in node.via.iter().rev() {
-            let note = format!(
-                "The expression {} at {} is replaced by the new value, so that as little else changes as can be.",
-                quoted(&self.files.text_at(at)),
-                self.files.position(at)
-            );
+            let (expression, position) =
+                (words::without_addresses(&self.files.text_at(at)), self.files.position(at));
+            let is_secret = position.line.is_some_and(|line| self.files.get(at.file).is_secret(line));
+            let remark = Remark::ExpressionReplaced {
+                expression: if is_secret { "…".to_owned() } else { expression },
+                at: position,
+            };
             // Further in than its use, it may have to be of a declared type, which reading the files again tells.
             let is_text = node.str().is_some();
             let mut values = if Some(at) == node.written() {
@@ -187,66 +203,58 @@ impl Finder<'_> {
                 vec![retyped(value, is_text), retyped(value, !is_text)]
             };
             values.dedup();
-            ways.extend(
-                values
-                    .iter()
-                    .map(|value| self.replaced(at, value).map(|way| Way { note: Some(note.clone()), ..way })),
-            );
+            ways.extend(values.iter().map(|value| {
+                self.replaced(at, value).map(|way| Way { remark: Some(remark.clone()), ..way })
+            }));
         }
         ways
     }
 
     fn replaced(&self, at: &Location, value: &Value) -> Option<Way> {
-        self.way(at, |text, speller| Some(layout::replaced(text, &at.range, &speller.value(value)?)))
-            .filter(|_| !at.range.is_empty())
+        let change = |text: &str, speller: &Speller| match speller.syntax {
+            Syntax::Json => Some(splice::replaced(text, &at.range, &speller.json(value)?)),
+            _ => Some(layout::replaced(text, &at.range, &speller.value(value)?)),
+        };
+        self.way(at, change).filter(|_| !at.range.is_empty())
     }
 
-    fn opened(&self, opening: &Opening, value: &Value) -> Option<Way> {
-        let mut value = retyped(value, opening.is_text);
-        let path = &self.files.get(opening.container.file).path;
-        if opening.is_private && path.ends_with(".json") && !path.ends_with(".tfvars.json") {
-            value = json!({ "value": value });
-        }
-        let way = self.added(&opening.container, &opening.key, &value).filter(|_| !value[0].is_object())?;
-        Some(Way { mark: opening.mark(), is_private: opening.is_private, ..way })
+    fn opened(&self, opening: &Vacancy, value: &Value) -> Option<Way> {
+        let value = retyped(value, opening.is_text);
+        let value = if opening.is_wrapped { json!({ "value": value }) } else { value };
+        self.added(&opening.container, &opening.key, &value, false)
     }
 
-    fn added(&self, container: &Location, key: &str, value: &Value) -> Option<Way> {
-        let way = self.way(container, |text, speller| {
+    /// With `may_be_blocks`, a list of objects in a block is written as blocks.
+    fn added(&self, container: &Location, key: &str, value: &Value, may_be_blocks: bool) -> Option<Way> {
+        self.way(container, |text, speller| {
             if speller.syntax == Syntax::Json {
                 let object = json_at(text, container)?;
-                let members = (0..object.entries().len())
-                    .map(splice::Member::Kept)
-                    .chain([splice::Member::New(Some(key.to_owned()), value.clone())]);
-                return in_json(text, &object, &members.collect::<Vec<_>>());
+                let others = (0..object.entries().len())
+                    .filter(|index| !object.entries()[*index].key.eq_ignore_ascii_case(key));
+                let new = splice::Member::New(Some(key.to_owned()), speller.json(value)?);
+                return in_json(
+                    text,
+                    &object,
+                    &others.map(splice::Member::Kept).chain([new]).collect::<Vec<_>>(),
+                );
             }
-            let is_block = !text[container.range.clone()].starts_with('{');
-            let new = speller.member(key, value, is_block)?;
+            let is_body = !text[container.range.clone()].starts_with('{');
+            let new =
+                speller.member(key, value, is_body && (may_be_blocks || speller.syntax == Syntax::Bicep))?;
             let between = if speller.syntax == Syntax::Hcl && new.ends_with("\n}") {
                 Between::BlankLines
             } else {
                 Between::Nothing
             };
             Some(layout::appended(text, &container.range, &new, between))
-        })?;
-        // A new resource goes beside one that is there, and reaches whoever that one does.
-        let beside = self
-            .root
-            .entries()
-            .first()
-            .and_then(|entry| entry.value.literal.as_ref())
-            .filter(|_| container.range.is_empty());
-        Some(Way { mark: beside.map_or(way.mark.clone(), Location::mark), ..way })
+        })
     }
 
     fn removed(&self, parent: Option<&Node>, key: &str) -> Option<Way> {
         let node = follow(parent?, &[Turn::Key(key.to_owned())])?;
         let index = parent?.entries().iter().position(|entry| std::ptr::eq(&entry.value, node))?;
         let way = self.removed_child(parent?, index)?;
-        let note = key.contains('.').then(|| {
-            format!("{key} is removed. Anything else that refers to it, such as an output, must go too.")
-        });
-        Some(Way { note, ..way })
+        Some(Way { remark: key.contains('.').then(|| Remark::ResourceRemoved(key.to_owned())), ..way })
     }
 
     fn removed_child(&self, container: &Node, index: usize) -> Option<Way> {
@@ -260,7 +268,7 @@ impl Finder<'_> {
         if !whole.range.is_empty() && !is_inside(&at, whole) {
             return None;
         }
-        let way = self.way(&at, |text, speller| match speller.syntax {
+        self.way(&at, |text, speller| match speller.syntax {
             Syntax::Json => in_json(
                 text,
                 container,
@@ -270,8 +278,7 @@ impl Finder<'_> {
                     .collect::<Vec<_>>(),
             ),
             _ => Some(layout::arranged(text, std::slice::from_ref(&at.range), &[], Between::Nothing)),
-        })?;
-        Some(Way { mark: if whole.range.is_empty() { at.mark() } else { whole.mark() }, ..way })
+        })
     }
 
     /// A list that is written between brackets.
@@ -280,10 +287,10 @@ impl Finder<'_> {
         self.way(whole, |text, speller| {
             if speller.syntax == Syntax::Json {
                 let member = |item: &Item| match item {
-                    Item::Kept(index) => splice::Member::Kept(*index),
-                    Item::New(value) => splice::Member::New(None, value.clone()),
+                    Item::Kept(index) => Some(splice::Member::Kept(*index)),
+                    Item::New(value) => Some(splice::Member::New(None, speller.json(value)?)),
                 };
-                return in_json(text, list, &items.iter().map(member).collect::<Vec<_>>());
+                return in_json(text, list, &items.iter().map(member).collect::<Option<Vec<_>>>()?);
             }
             let old = list
                 .items()
@@ -342,6 +349,10 @@ impl Finder<'_> {
                 .filter(|at| is_inside(at, whole))
         };
         let blocks: Vec<Location> = list.items().iter().map(block_of).collect::<Option<_>>()?;
+        if self.speller(whole).syntax == Syntax::Json {
+            let text = &self.files.get(whole.file).file.text;
+            return self.arranged_list(json_at(text, whole)?.member(kind)?, items);
+        }
         let mut old: Vec<Range<usize>> = blocks.iter().map(|at| at.range.clone()).collect();
         old.dedup();
         self.way(whole, |text, speller| {
@@ -410,5 +421,5 @@ fn in_json(text: &str, container: &Node, members: &[splice::Member]) -> Option<S
     let at = container.literal.as_ref()?;
     let written =
         json_at(text, at).filter(|written| written.children().count() == container.children().count())?;
-    Some(splice::apply(text, at.file, &[&Splice::rearrange(text, &written, members)?]))
+    splice::rearranged(text, &written, members)
 }

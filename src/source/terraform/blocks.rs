@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use super::values::{self, not_iterable};
+use super::values;
 use super::variables::asked_for;
 use super::{Context, Evaluator};
+use crate::message::Flaw;
 use crate::source::hcl::{Attribute, Body};
 use crate::source::json::{Entry, Kind, Node};
 use crate::source::lineage::Round;
@@ -64,18 +65,21 @@ impl Evaluator<'_> {
         let (Some(collection), Some(content)) =
             (self.argument(block, "for_each", context), block.blocks_of("content").next())
         else {
-            return Err(symbol::invalid(block.label(0), "a dynamic block needs for_each and content"));
+            return Err(symbol::invalid(block.label(0), Flaw::IncompleteLoop));
         };
-        let pairs = values::pairs(&collection)
-            .ok_or_else(|| not_iterable(&collection).reached_by(Some(block.at.clone())))?;
         let iterator = block
             .attribute("iterator")
             .and_then(|name| name.expression.as_variable())
             .map_or(block.label(0), |name| name.as_str());
+        let made_of = |key: Node, value: Node| {
+            self.body(content, &context.binding(iterator, Node::object([("key", key), ("value", value)])))
+        };
+        let pairs = values::pairs(&collection).ok_or_else(|| {
+            symbol::looped(&collection, |item| made_of(item.clone(), item)).reached_by(Some(block.at.clone()))
+        })?;
         let made = pairs.into_iter().map(|(index, key, value)| {
             let round = Round { collection: collection.clone(), index, block: block.at.clone() };
-            let inner = context.binding(iterator, Node::object([("key", key), ("value", value)]));
-            self.body(content, &inner).with(|lineage| lineage.round = Some(round))
+            made_of(key, value).with(|lineage| lineage.round = Some(round))
         });
         Ok(made.collect())
     }

@@ -4,23 +4,24 @@ use std::collections::HashMap;
 
 use hcl_edit::Span;
 use hcl_edit::expr::{
-    Conditional, Expression, ForExpr, FuncCall, Object, ObjectKey, Traversal, TraversalOperator,
-    UnaryOperator,
+    Conditional, Expression, ForExpr, Object, ObjectKey, Traversal, TraversalOperator, UnaryOperator,
 };
 use hcl_edit::template::{Directive, Element, Strip, Template};
 
-use super::values::{self, boolean, code, joined, not_iterable, null, number, unknown_by};
-use super::{Context, Evaluator, functions};
-use crate::finding::unresolved::Cause;
-use crate::source::files;
-use crate::source::hcl::{Attribute, Body};
+use super::values::{self, boolean, joined, not_iterable, number, unknown_by};
+use super::{Context, Evaluator, numbers, variables};
+use crate::message::Flaw;
+use crate::source::hcl::{self, Attribute, Body};
 use crate::source::json::{Entry, Kind, Location, Node};
-use crate::source::symbol::{self, invalid, worst_cause};
+use crate::source::lineage::Collection;
+use crate::source::symbol::{self, code, invalid};
 
 impl Evaluator<'_> {
     pub(super) fn attribute(&self, attribute: &Attribute, context: &Context) -> Node {
         self.ledger.needs(attribute.at.file);
-        self.evaluate(&attribute.expression, &Context { file: Some(attribute.at.file), ..context.clone() })
+        let value = self
+            .evaluate(&attribute.expression, &Context { file: attribute.spans_file(), ..context.clone() });
+        attribute.json.as_ref().map_or(value.clone(), |written| hcl::located(&value, written))
     }
 
     pub(super) fn argument(&self, block: &Body, name: &str, context: &Context) -> Option<Node> {
@@ -51,7 +52,7 @@ impl Evaluator<'_> {
             Expression::StringTemplate(template) => self.template(template, context),
             Expression::HeredocTemplate(heredoc) => self.template(&heredoc.template, context),
             Expression::Parenthesis(inner) => self.evaluate(inner.inner(), context),
-            Expression::Variable(name) => bound(name, context).unwrap_or_else(|| symbol::deployed(name)),
+            Expression::Variable(name) => self.bound(name, context).unwrap_or_else(|| symbol::deployed(name)),
             Expression::Conditional(conditional) => self.conditional(conditional, context),
             Expression::FuncCall(call) => self.call(call, context),
             Expression::Traversal(traversal) => self.traversal(traversal, context),
@@ -67,14 +68,16 @@ impl Evaluator<'_> {
             Expression::UnaryOp(unary) => {
                 let operand = [self.evaluate(&unary.expr, context)];
                 let result = match unary.operator.value() {
-                    UnaryOperator::Neg => operand[0].number().map(|value| number(0.0 - value)),
+                    UnaryOperator::Neg => {
+                        numbers::exact(&operand[0]).map(|value| numbers::from_exact(-value))
+                    }
                     UnaryOperator::Not => operand[0].boolean().map(|value| boolean(!value)),
                 };
                 let name = || format!("{}{}", unary.operator.as_str(), code(&operand[0]));
                 let result = result
                     .map(|result| result.made_from(&operand))
                     .or_else(|| unknown_by(&operand, false, name));
-                result.unwrap_or_else(|| invalid(&name(), "it has no result"))
+                result.unwrap_or_else(|| invalid(&name(), Flaw::NoResult))
             }
             _ => self.evaluate(expression, context),
         }
@@ -100,7 +103,16 @@ impl Evaluator<'_> {
             self.evaluate(if holds { &conditional.true_expr } else { &conditional.false_expr }, context)
         };
         match (test.boolean(), test.cause()) {
-            (Some(holds), _) => branch(holds).made_from(&[test]),
+            (Some(holds), _) => {
+                let chosen = branch(holds).made_from(&[test]);
+                // Both branches take one type, which shows where `[]` or `{}` stands beside a list or a map.
+                let is_empty = (chosen.is_list() || chosen.is_object()) && chosen.children().next().is_none();
+                let is_bare = is_empty && chosen.collection() == Collection::Literal;
+                if is_bare && branch(!holds).collection() == Collection::Typed {
+                    return chosen.into_collection(Collection::Typed);
+                }
+                chosen
+            }
             (None, Some(cause)) => {
                 let (yes, no) = (branch(true), branch(false));
                 if values::same(&yes, &no) && !symbol::is_invalid(&test) {
@@ -108,7 +120,7 @@ impl Evaluator<'_> {
                 }
                 symbol::unknown(&format!("{} ? {} : {}", code(&test), code(&yes), code(&no)), cause.clone())
             }
-            (None, None) => invalid(&code(&test), "a condition must be true or false"),
+            (None, None) => invalid(&code(&test), Flaw::NotACondition),
         }
     }
 
@@ -164,7 +176,7 @@ impl Evaluator<'_> {
                     (Some(false), None) => Node::text(""),
                     (None, _) => {
                         unknown_by(std::slice::from_ref(&test), false, || format!("if {}", code(&test)))
-                            .unwrap_or_else(|| invalid(&code(&test), "a condition must be true or false"))
+                            .unwrap_or_else(|| invalid(&code(&test), Flaw::NotACondition))
                     }
                 }
             }
@@ -187,9 +199,22 @@ impl Evaluator<'_> {
     /// The error is the result as an unknown value.
     fn for_expression(&self, looped: &ForExpr, context: &Context) -> Result<Node, Node> {
         let collection = self.evaluate(&looped.intro.collection_expr, context);
+        let Some(pairs) = values::pairs(&collection) else {
+            return Err(symbol::looped(&collection, |item| {
+                let inner = context
+                    .binding(looped.intro.key_var.as_ref().map_or("", |name| name), item.clone())
+                    .binding(&looped.intro.value_var, item);
+                let parts = [
+                    looped.key_expr.as_ref(),
+                    Some(&looped.value_expr),
+                    looped.cond.as_ref().map(|filter| &filter.expr),
+                ];
+                Node::list(parts.into_iter().flatten().map(|part| self.evaluate(part, &inner)))
+            }));
+        };
         let mut results: Vec<(String, Vec<Node>)> = Vec::new();
         let mut places = HashMap::new();
-        for (_, key, value) in values::pairs(&collection).ok_or_else(|| not_iterable(&collection))? {
+        for (_, key, value) in pairs {
             let inner = context
                 .binding(looped.intro.key_var.as_ref().map_or("", |name| name), key)
                 .binding(&looped.intro.value_var, value);
@@ -204,7 +229,7 @@ impl Evaluator<'_> {
             if place == results.len() {
                 results.push((name.unwrap_or_default(), Vec::new()));
             } else if !looped.grouping {
-                return Err(invalid(&results[place].0, "a loop gives this key twice"));
+                return Err(invalid(&results[place].0, Flaw::RepeatedKey));
             }
             results[place].1.push(self.evaluate(&looped.value_expr, &inner));
         }
@@ -220,7 +245,7 @@ impl Evaluator<'_> {
 
     fn traversal(&self, traversal: &Traversal, context: &Context) -> Node {
         let steps: Vec<&TraversalOperator> = traversal.operators.iter().map(|step| step.value()).collect();
-        let root = traversal.expr.as_variable().filter(|root| bound(root, context).is_none());
+        let root = traversal.expr.as_variable().filter(|root| self.bound(root, context).is_none());
         let Some(root) = root else {
             return self.follow(self.evaluate(&traversal.expr, context), &steps, context);
         };
@@ -237,11 +262,7 @@ impl Evaluator<'_> {
             && start.is_object()
             && start.entries().is_empty();
         let value = self.follow(start, &steps[names.len()..], context);
-        if is_unfilled && symbol::is_invalid(&value) {
-            super::variables::unfilled(&names.join("."))
-        } else {
-            value
-        }
+        if is_unfilled && symbol::is_invalid(&value) { variables::unfilled(&names.join(".")) } else { value }
     }
 
     fn follow(&self, mut value: Node, mut steps: &[&TraversalOperator], context: &Context) -> Node {
@@ -281,66 +302,16 @@ impl Evaluator<'_> {
         value
     }
 
-    fn call(&self, call: &FuncCall, context: &Context) -> Node {
-        let parts = call.name.namespace.iter().chain([&call.name.name]).map(|part| part.as_str());
-        let name = parts.collect::<Vec<_>>().join("::");
-        let mut arguments = call.args.iter().map(|argument| self.evaluate(argument, context));
-        let has_error = |value: &Node| {
-            matches!(worst_cause(std::slice::from_ref(value), true), Some(Cause::Invalid { .. }))
-        };
-        match name.as_str() {
-            "try" => {
-                return arguments
-                    .find(|value| !has_error(value))
-                    .unwrap_or_else(|| invalid("try()", "each of its arguments fails"));
-            }
-            "can" => {
-                let value = arguments.next().unwrap_or_else(null);
-                return match value.cause() {
-                    Some(cause) if !has_error(&value) && !values::is_filled(&value) => {
-                        symbol::unknown(&format!("can({})", code(&value)), cause.clone())
-                    }
-                    _ => boolean(!has_error(&value)),
-                };
-            }
-            "jsondecode" => {
-                if let Some(content) =
-                    call.args.iter().next().and_then(|argument| self.json_file(argument, context))
-                {
-                    return content;
-                }
-            }
-            _ => {}
-        }
-        let mut values: Vec<Node> = arguments.collect();
-        if let Some(last) = values.pop_if(|_| call.args.expand_final()) {
-            match values::pairs(&last) {
-                Some(pairs) => values.extend(pairs.into_iter().map(|(.., value)| value)),
-                None => return not_iterable(&last),
-            }
-        }
-        let result = functions::call(name.trim_start_matches("core::"), &values);
-        self.ledger.budget.spend_on(values.iter().chain([&result]));
-        result
+    fn bound(&self, name: &str, context: &Context) -> Option<Node> {
+        let own = context.bound.iter().rfind(|(other, _)| other == name).map(|(_, value)| value.clone());
+        own.or_else(|| self.terragrunt_name(name, &context.scope))
     }
-
-    /// For `file(PATH)`. Its values keep their places, so an edit can go there.
-    fn json_file(&self, argument: &Expression, context: &Context) -> Option<Node> {
-        let call = argument.as_func_call().filter(|call| call.name.name.as_str() == "file")?;
-        let path = self.evaluate(call.args.iter().next()?, context);
-        let relative = path.str().filter(|path| !path.starts_with('/'))?;
-        self.ledger.json_file(self.files, &files::join(self.environment.folder(), relative))
-    }
-}
-
-fn bound(name: &str, context: &Context) -> Option<Node> {
-    context.bound.iter().rfind(|(other, _)| other == name).map(|(_, value)| value.clone())
 }
 
 fn as_key(key: &Node) -> Result<String, Node> {
     key.scalar().ok_or_else(|| match key.cause() {
         Some(_) => not_iterable(key),
-        None => invalid(&code(key), "a key must be a string"),
+        None => invalid(&code(key), Flaw::NotAKey),
     })
 }
 

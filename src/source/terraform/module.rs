@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use crate::message::Fault;
 use crate::source::files::{self, Files};
 use crate::source::hcl::{Attribute, Body};
 
@@ -15,8 +16,7 @@ pub struct Module {
     pub order: Vec<String>,
     pub locals: HashMap<String, Rc<Attribute>>,
     pub providers: Vec<Rc<Body>>,
-    /// Each file that could not be read, and why.
-    pub broken: Vec<(String, String)>,
+    pub broken: Vec<Fault>,
     /// Names that are declared twice, which Terraform refuses.
     pub doubled: HashSet<String>,
     /// The ids of the files that change blocks of other files, by the block's name.
@@ -24,6 +24,7 @@ pub struct Module {
 }
 
 pub fn is_code(path: &str) -> bool {
+    let path = path.strip_suffix(".json").unwrap_or(path);
     path.ends_with(".tf") || path.ends_with(".tofu")
 }
 
@@ -37,28 +38,6 @@ pub fn is_automatic(path: &str) -> bool {
     name == "terraform.tfvars" || name.ends_with(".auto.tfvars")
 }
 
-pub fn source_of(call: &Body) -> &str {
-    call.attribute("source").and_then(|source| source.expression.as_str()).unwrap_or_default()
-}
-
-/// `None` for a module that Terraform would fetch.
-pub fn folder_called_by(call: &Body, from: &str) -> Option<String> {
-    let source = source_of(call);
-    let is_local = [".", ".."].contains(&source.split(['/', '\\']).next()?);
-    is_local.then(|| files::join(from, source))
-}
-
-/// The local modules that one file calls.
-pub fn called_folders(files: &Files, path: &str) -> Vec<String> {
-    // Most files call none, and need not be parsed.
-    let loaded = files
-        .open(path)
-        .ok()
-        .filter(|loaded| loaded.file.text.contains("module") && loaded.file.text.contains("\"."));
-    let Some(body) = loaded.and_then(|loaded| loaded.hcl().ok()) else { return Vec::new() };
-    body.blocks_of("module").filter_map(|call| folder_called_by(call, files::folder_of(path))).collect()
-}
-
 impl Module {
     /// If `entry` is a file whose declarations its neighbours repeat, the folder is no module, and that file is read alone.
     pub fn read(files: &Files, folder: &str, entry: &str) -> Self {
@@ -67,11 +46,8 @@ impl Module {
         let is_shadowed = |path: &str| {
             path.strip_suffix(".tf").is_some_and(|stem| listed.contains(&format!("{stem}.tofu")))
         };
-        let is_read = |path: &&str| {
-            (is_code(path) || path.ends_with(".tf.json"))
-                && !is_shadowed(path)
-                && !files::name_of(path).starts_with('.')
-        };
+        let is_read =
+            |path: &&str| is_code(path) && !is_shadowed(path) && !files::name_of(path).starts_with('.');
         let paths: Vec<&str> = listed.iter().map(String::as_str).filter(is_read).collect();
         let whole = Self::of(files, folder, &paths);
         let is_own = is_code(entry) && files::folder_of(entry) == folder;
@@ -82,25 +58,20 @@ impl Module {
         }
     }
 
-    fn of(files: &Files, folder: &str, paths: &[&str]) -> Self {
+    pub fn of(files: &Files, folder: &str, paths: &[&str]) -> Self {
         let is_override = |path: &&str| {
-            let stem = files::name_of(path).split('.').next().unwrap_or_default();
+            let name = files::name_of(path).trim_end_matches(".json");
+            let (stem, _) = name.rsplit_once('.').unwrap_or_default();
             stem == "override" || stem.ends_with("_override")
         };
         let (overriding, plain): (Vec<&str>, Vec<&str>) = paths.iter().copied().partition(is_override);
         let mut module = Self { folder: folder.to_owned(), ..Self::default() };
         for path in plain.iter().chain(&overriding) {
-            let body = match files.open(path) {
-                Ok(_) if path.ends_with(".json") => Err(format!(
-                    "{path}: Terraform's JSON syntax is not read. Open the output of `terraform show -json`."
-                )),
-                loaded => loaded.and_then(|loaded| loaded.hcl()),
-            };
-            match body {
+            match files.open(path).and_then(|loaded| loaded.hcl()) {
                 Ok(body) => {
                     body.blocks.iter().for_each(|block| module.declare(block, overriding.contains(path)))
                 }
-                Err(why) => module.broken.push(((*path).to_owned(), why)),
+                Err(fault) => module.broken.push(fault),
             }
         }
         module

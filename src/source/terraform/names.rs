@@ -42,7 +42,10 @@ pub fn has(names: &[Name], argument: &str) -> bool {
     names.iter().any(|name| name.pair().0 == argument)
 }
 
-/// An argument that the table lacks keeps its name, so that the cloud's reader reports it.
+/// Starts the key of an argument that the provider lacks, so that the cloud's reader takes it for none of its own.
+const STRAY: char = '?';
+
+/// An argument that the table lacks is kept, so that the cloud's reader reports it.
 pub fn to_api(block: &Node, names: &[Name]) -> Node {
     if !block.is_object() {
         return block.clone();
@@ -66,6 +69,11 @@ pub fn to_api(block: &Node, names: &[Name]) -> Node {
                 value.holding(Kind::List(value.items().iter().map(|item| to_api(item, inner)).collect())),
             ),
             Some(name) => (name.pair().1, value.clone()),
+            // A newer provider may have more arguments, but has none in the cloud's own spelling.
+            None if argument.contains(char::is_uppercase) => {
+                api = with_key(&api, &format!("{STRAY}{argument}"), value.clone());
+                continue;
+            }
             None => (argument.as_str(), value.clone()),
         };
         api = with_key(&api, key, value);
@@ -120,9 +128,13 @@ pub fn rename(unresolved: &mut [Unresolved], names: &[Name]) {
     for entry in unresolved {
         match &mut entry.cause {
             Cause::UnknownKey { suggestion } => {
-                *suggestion = suggestion.as_ref().and_then(|key| argument_for(key, names))
+                *suggestion = suggestion.as_ref().and_then(|key| argument_for(key, names));
+                if let Some(argument) = entry.key.strip_prefix(STRAY) {
+                    entry.cause = Cause::UnknownArgument { suggestion: suggestion.take() };
+                    entry.key = argument.to_owned();
+                }
             }
-            Cause::Part { .. } => {}
+            Cause::Part { .. } | Cause::UnknownArgument { .. } => {}
             _ => entry.key = argument_for(&entry.key, names).unwrap_or(entry.key.clone()),
         }
     }

@@ -1,6 +1,7 @@
 //! The output of `terraform show -json`, for a plan or a state.
 
 use super::Interest;
+use crate::finding::unresolved::Cause;
 use crate::source::json::{Entry, Kind, Node};
 use crate::source::{Declared, Evaluation, symbol};
 
@@ -25,19 +26,17 @@ pub fn evaluate(document: &Node, interest: &Interest) -> Evaluation {
     let mut evaluation = Evaluation::default();
     for resource in &plan.resources {
         let (address, kind) = (text(resource, "address").to_owned(), text(resource, "type").to_owned());
-        if interest.kinds.contains(&kind.as_str()) {
-            evaluation.resources.push(Declared {
-                address,
-                kind,
-                node: plan.arguments(resource),
-                doubt: None,
-            });
+        if (interest.is_wanted)(
+            &kind,
+            resource.path(&["values", "type"]).and_then(Node::str).unwrap_or_default(),
+        ) {
+            evaluation.resources.push(Declared::new(&address, &kind, plan.arguments(resource)));
         } else {
             let known = interest
                 .target_arguments
                 .iter()
                 .filter_map(|name| Some((*name, resource.path(&["values", name])?.clone())));
-            evaluation.targets.push(Declared { address, kind, node: Node::object(known), doubt: None });
+            evaluation.targets.push(Declared::new(&address, &kind, Node::object(known)));
         }
     }
     evaluation
@@ -55,6 +54,19 @@ fn items<'a>(node: &'a Node, key: &str) -> &'a [Node] {
 
 fn text<'a>(node: &'a Node, key: &str) -> &'a str {
     node.member(key).and_then(Node::str).unwrap_or_default()
+}
+
+/// `marks` has the shape of the value, with `true` for each part that is sensitive.
+fn without_secrets(value: &Node, marks: Option<&Node>, name: &str) -> Node {
+    let Some(marks) = marks else { return value.clone() };
+    let is_marked = marks.boolean() == Some(true);
+    if is_marked && value.scalar().is_some_and(|text| !text.is_empty()) && value.boolean().is_none() {
+        return symbol::unknown(name, Cause::Secret { name: name.to_owned() });
+    }
+    value.with_children(|key, child| {
+        let own = marks.member(key).or_else(|| marks.items().get(key.parse::<usize>().ok()?));
+        without_secrets(child, if is_marked { Some(marks) } else { own }, &format!("{name}.{key}"))
+    })
 }
 
 /// Split at the dots outside brackets.
@@ -101,6 +113,7 @@ impl Plan<'_> {
         let unknown = change.and_then(|change| change.path(&["change", "after_unknown"]));
         let empty = Node::object::<&str>([]);
         let values = resource.member("values").unwrap_or(&empty);
+        let values = &without_secrets(values, resource.member("sensitive_values"), address);
         self.filled(values, unknown, declared.and_then(|declared| declared.member("expressions")), address)
     }
 
@@ -136,7 +149,8 @@ impl Plan<'_> {
             let inner = |node: Option<&'_ Node>| node.and_then(|node| node.member(&entry.key)).cloned();
             let value =
                 self.filled(&entry.value, inner(unknown).as_ref(), inner(expressions).as_ref(), address);
-            if value.scalar().is_some_and(|text| !text.is_empty()) || value.children().next().is_some() {
+            let is_set = value.scalar().is_some_and(|text| !text.is_empty()) || value.cause().is_some();
+            if is_set || value.children().next().is_some() {
                 entries.push(Entry { value, ..entry.clone() });
             }
         }

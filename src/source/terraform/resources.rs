@@ -2,23 +2,23 @@
 
 use std::rc::Rc;
 
-use super::module::folder_called_by;
+use super::sources::{self, source_of};
 use super::values::{self, not_iterable, number};
 use super::{Context, Evaluator, Scope};
 use crate::finding::unresolved::Cause;
+use crate::message::{Remark, Trouble};
 use crate::source::hcl::Body;
 use crate::source::json::{Kind, Node};
 use crate::source::lineage::Round;
-use crate::source::{MOST_COPIES, symbol};
-use crate::words::quoted;
+use crate::source::{MOST_COPIES, Obstacle, symbol};
 
 pub struct Instance {
     pub(super) address: String,
     pub(super) block: Rc<Body>,
     pub(super) context: Context,
     pub(super) round: Option<Round>,
-    /// Set if it stands for an unknown number of instances.
-    pub(super) doubt: Option<Cause>,
+    /// If it stands for an unknown number of instances, what that number depends on.
+    pub(super) doubt: Option<Node>,
 }
 
 impl Evaluator<'_> {
@@ -34,19 +34,31 @@ impl Evaluator<'_> {
         let keyed = |key: Node, value: Node| {
             scope.context().binding("each", Node::object([("key", key), ("value", value)]))
         };
-        let too_many = || self.ledger.fail(format!("{name} has more than {MOST_COPIES} instances."));
+        let too_many = || self.ledger.fail(Trouble::TooManyInstances(name.to_owned(), MOST_COPIES));
+        let is_switched_on = self.ledger.scrutiny.is_switched_on;
+        // OpenTofu's switch for a single resource.
+        let enabled = block
+            .blocks_of("lifecycle")
+            .find_map(|lifecycle| self.argument(lifecycle, "enabled", &scope.context()));
+        match enabled {
+            Some(enabled) if enabled.boolean() == Some(false) && !is_switched_on => return Node::null(),
+            Some(enabled) if enabled.cause().is_some() => {
+                return instance("", scope.context(), None, Some(enabled));
+            }
+            _ => {}
+        }
         if let Some(count) = self.argument(block, "count", &scope.context()).filter(|count| !count.is_null())
         {
             return match count
                 .integer()
                 .or(count.boolean().map(i64::from))
-                .map(|count| count.max(self.regardless.into()))
+                .map(|count| count.max(is_switched_on.into()))
             {
                 Some(count) if count > MOST_COPIES => too_many(),
                 Some(count) => Node::list(
                     (0..count).map(|index| instance(&format!("[{index}]"), counted(index), None, None)),
                 ),
-                None => instance("[0]", counted(0), None, not_iterable(&count).cause().cloned()),
+                None => instance("[0]", counted(0), None, Some(not_iterable(&count))),
             };
         }
         let Some(collection) =
@@ -58,10 +70,13 @@ impl Evaluator<'_> {
             let cause = unknown.cause().cloned().unwrap_or(Cause::Missing);
             let [key, value] = ["key", "value"]
                 .map(|part| symbol::unknown(&format!("each.{part} of {name}"), cause.clone()));
-            instance("", keyed(key, value), None, Some(cause))
+            instance("", keyed(key, value), None, Some(unknown))
         };
         match values::pairs(&collection) {
             None => doubtful(not_iterable(&collection)),
+            Some(pairs) if pairs.is_empty() && is_switched_on => {
+                doubtful(symbol::deployed(&format!("for_each of {name}")))
+            }
             Some(pairs) if pairs.len() > MOST_COPIES as usize => too_many(),
             Some(pairs) => match pairs.iter().find(|(_, key, _)| key.scalar().is_none()) {
                 Some((_, key, _)) => doubtful(not_iterable(key)),
@@ -75,7 +90,7 @@ impl Evaluator<'_> {
     }
 
     fn register(&self, instance: Instance) -> Node {
-        let node = match &instance.doubt {
+        let node = match instance.doubt.as_ref().and_then(Node::cause) {
             Some(cause) if !matches!(cause, Cause::Invalid { .. }) => {
                 symbol::unknown(&instance.address, cause.clone())
             }
@@ -136,7 +151,33 @@ impl Evaluator<'_> {
     fn output(&self, call: &Instance, name: &str) -> Option<Node> {
         let scope = self.called_by(call)?;
         let output = scope.module.blocks.get(&format!("output.{name}"))?;
-        self.argument(output, "value", &scope.context())
+        let value = self.argument(output, "value", &scope.context())?;
+        Some(if self.is_sensitive(output, &scope) {
+            self.ledger.hidden(&format!("{}.{name}", call.address), &value)
+        } else {
+            value
+        })
+    }
+
+    pub(super) fn folder_called_by(&self, call: &Body, scope: &Scope) -> Result<String, Obstacle> {
+        let (source, caller) = (source_of(call), &scope.module.folder);
+        if sources::is_local(source) {
+            return sources::local(self.files, source, caller);
+        }
+        let root = self.root_folder.get().map_or("", String::as_str);
+        let downloaded =
+            sources::downloaded(self.files, call, root, &format!("{}{}", scope.key, call.label(0)));
+        let downloaded = downloaded.inspect(|folder| self.files.mark_downloaded(folder));
+        downloaded
+            .or_else(|| self.stand_in(source, caller, &format!("module.{}", call.label(0))))
+            .ok_or(Obstacle::NotDownloaded)
+    }
+
+    pub(super) fn stand_in(&self, source: &str, caller: &str, address: &str) -> Option<String> {
+        let folder = sources::stand_in(self.files, source, caller)?;
+        self.files.mark_downloaded(folder.split('/').next()?);
+        self.ledger.remark(Remark::StandInModule { address: address.to_owned(), folder: folder.clone() });
+        Some(folder)
     }
 
     /// `None` for a module that is remote or missing.
@@ -144,18 +185,14 @@ impl Evaluator<'_> {
         if let Some(scope) = self.called.borrow().get(&call.address) {
             return Some(scope.clone());
         }
-        let folder = folder_called_by(&call.block, &call.context.scope.module.folder)?;
+        let folder = self.folder_called_by(&call.block, &call.context.scope).ok()?;
         let callers =
             std::iter::successors(Some(&call.context.scope), |scope| Some(&scope.call.as_ref()?.1.scope));
         if callers
             .enumerate()
             .any(|(depth, scope)| scope.module.folder == folder || depth > crate::limits::NESTING)
         {
-            self.ledger.fail(format!(
-                "Modules call each other in a circle: {} leads back to {}.",
-                call.address,
-                quoted(&folder)
-            ));
+            self.ledger.fail(Trouble::ModuleCircle { call: call.address.clone(), module: folder });
             return None;
         }
         let module =
@@ -163,7 +200,9 @@ impl Evaluator<'_> {
         let scope = Rc::new(Scope {
             module,
             prefix: format!("{}.", call.address),
+            key: format!("{}{}.", call.context.scope.key, call.block.label(0)),
             call: Some((call.block.clone(), call.context.clone())),
+            viewpoint: None,
         });
         self.called.borrow_mut().insert(call.address.clone(), scope.clone());
         Some(scope)

@@ -2,10 +2,11 @@
 
 use hcl_edit::expr::{Expression, ObjectKey};
 
-use super::values::{self, null};
+use super::values;
 use super::{Context, Evaluator};
+use crate::message::Expected;
 use crate::source::json::{Entry, Kind, Node};
-use crate::source::lineage::Opening;
+use crate::source::lineage::{Collection, Vacancy};
 
 /// As in `list(string)`. Terraform 0.11 had types in quotation marks.
 fn parts(kind: &Expression) -> (&str, Vec<&Expression>) {
@@ -37,15 +38,14 @@ pub fn single(value: &Node, kind: &str) -> Option<Node> {
 }
 
 impl Evaluator<'_> {
-    /// The error says what it must be.
     pub(super) fn converted(
         &self,
         value: &Node,
         kind: &Expression,
         context: &Context,
-    ) -> Result<Node, String> {
+    ) -> Result<Node, Expected> {
         let (name, inner) = parts(kind);
-        let wrong = || format!("of the type {name}");
+        let wrong = || Expected::OfType(name.to_owned());
         let each =
             |item: &Node| inner.first().map_or(Ok(item.clone()), |kind| self.converted(item, kind, context));
         let kind = match (name, &*value.kind) {
@@ -71,7 +71,7 @@ impl Evaluator<'_> {
             }
             ("map", Kind::Object(entries)) => {
                 let entry = |entry: &Entry| Ok(Entry { value: each(&entry.value)?, ..entry.clone() });
-                Kind::Object(entries.iter().map(entry).collect::<Result<_, String>>()?)
+                Kind::Object(entries.iter().map(entry).collect::<Result<_, Expected>>()?)
             }
             ("object", Kind::Object(_)) => {
                 let attributes =
@@ -83,7 +83,11 @@ impl Evaluator<'_> {
             _ => return Err(wrong()),
         };
         self.ledger.budget.spend_on([value]);
-        Ok(value.holding(kind).with(|lineage| lineage.is_set = name == "set"))
+        Ok(value.holding(kind).into_collection(match name {
+            "set" => Collection::Set,
+            "list" | "map" => Collection::Typed,
+            _ => Collection::Literal,
+        }))
     }
 
     fn attribute_of(
@@ -92,7 +96,7 @@ impl Evaluator<'_> {
         key: &ObjectKey,
         kind: &Expression,
         context: &Context,
-    ) -> Result<Entry, String> {
+    ) -> Result<Entry, Expected> {
         let key = key
             .as_ident()
             .map(|name| name.as_str())
@@ -102,29 +106,23 @@ impl Evaluator<'_> {
         let given = object.entries().iter().rfind(|entry| entry.key == key);
         let (kind, default) = match parts(kind) {
             ("optional", arguments) if !arguments.is_empty() => (arguments[0], arguments.get(1).copied()),
-            _ if given.is_none() => return Err(format!("an object with the attribute {key}")),
+            _ if given.is_none() => return Err(Expected::WithAttribute(key)),
             _ => (kind, None),
         };
         let value = match (given, default) {
             (Some(given), _) if !given.value.is_null() || default.is_none() => given.value.clone(),
-            (_, default) => default.map_or_else(null, |default| self.evaluate(default, context)),
+            (_, default) => default.map_or_else(Node::null, |default| self.evaluate(default, context)),
         };
         let mut value = self
             .converted(&value, kind, context)
-            .map_err(|expected| format!("an object whose {key} is {expected}"))?;
+            .map_err(|expected| Expected::Attribute(key.clone(), expected.into()))?;
         // An object that stands beside the default is no more specific than that.
         if let Some(container) = object
             .literal
             .clone()
             .filter(|at| given.is_none() && (default.is_none() || Some(at.file) != context.file))
         {
-            let opening = Opening {
-                anchor: container.clone(),
-                container,
-                key: key.clone(),
-                is_text: is_text(kind),
-                is_private: false,
-            };
+            let opening = Vacancy { container, key: key.clone(), is_text: is_text(kind), is_wrapped: false };
             value = value.with(|lineage| lineage.opening = Some(opening));
         }
         Ok(Entry { key, key_start: given.map_or(0, |entry| entry.key_start), value })

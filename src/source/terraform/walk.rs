@@ -2,32 +2,24 @@
 
 use std::rc::Rc;
 
-use super::module::{called_folders, folder_called_by, is_code, source_of};
+use super::module::is_code;
 use super::resources::Instance;
-use super::{Evaluator, Scope};
-use crate::finding::unresolved::Cause;
+use super::sources::{self, source_of};
+use super::{Evaluator, Scope, glance};
+use crate::message::Remark;
 use crate::source::hcl::Body;
 use crate::source::json::Node;
-use crate::source::{Declared, Glance, files};
-use crate::words::quoted;
+use crate::source::{Call, Declared, Glance, Obstacle};
 
 impl Evaluator<'_> {
-    fn leads_to_policy(&self, folder: &str) -> bool {
-        self.ledger.leads_to_policy(folder, |folder| {
-            let mut paths = self.files.list(folder);
-            paths.retain(|path| is_code(path.trim_end_matches(".json")));
-            if paths.iter().any(|path| self.names_a_kind(path)) {
-                Glance::NamesAPolicy
-            } else {
-                Glance::Calls(paths.iter().flat_map(|path| called_folders(self.files, path)).collect())
+    fn is_worth_entering(&self, folder: &str) -> bool {
+        self.ledger.is_worth_entering(folder, |folder| {
+            let mut whole = Glance::default();
+            for path in self.files.list(folder).iter().filter(|path| is_code(path)) {
+                whole.add(glance(self.files, path, self.interest));
             }
+            whole
         })
-    }
-
-    fn names_a_kind(&self, path: &str) -> bool {
-        self.files
-            .open(path)
-            .is_ok_and(|loaded| self.interest.kinds.iter().any(|kind| loaded.file.text.contains(kind)))
     }
 
     fn instances_of(&self, name: &str, scope: &Rc<Scope>) -> Vec<Rc<Instance>> {
@@ -38,62 +30,34 @@ impl Evaluator<'_> {
 
     fn is_on_the_way(&self, block: &Body, scope: &Scope) -> bool {
         match block.kind.as_str() {
-            "resource" => self.interest.kinds.contains(&block.label(0)),
-            "module" => folder_called_by(block, &scope.module.folder)
-                .is_some_and(|folder| self.leads_to_policy(&folder)),
+            "resource" => {
+                let own_type = block.attribute("type").map(|own| own.expression.to_string());
+                (self.interest.is_wanted)(block.label(0), &own_type.unwrap_or_default())
+            }
+            "module" => {
+                self.folder_called_by(block, scope).is_ok_and(|folder| self.is_worth_entering(&folder))
+            }
             _ => false,
         }
     }
 
     /// Finds the resources of interest in a module, and in those that it calls. `visited` gets each of them.
-    pub(super) fn collect(&self, scope: &Rc<Scope>, doubt: Option<&Cause>, visited: &mut Vec<Rc<Scope>>) {
+    pub(super) fn collect(&self, scope: &Rc<Scope>, doubt: Option<&Node>, visited: &mut Vec<Rc<Scope>>) {
         visited.push(scope.clone());
-        for (path, why) in &scope.module.broken {
-            if self.names_a_kind(path) {
-                self.ledger.unreadable(why.clone())
-            } else {
-                self.ledger.remark(format!("A file was passed over. {why}"))
-            }
-        }
-        for name in &scope.module.order {
+        scope.module.broken.iter().for_each(|fault| self.ledger.unreadable(fault.clone()));
+        for name in scope.module.order.iter().take_while(|_| !self.ledger.has_failed()) {
             let block = &scope.module.blocks[name];
-            if self.ledger.failure().is_err() {
-                return;
-            }
             if !self.is_on_the_way(block, scope) {
-                self.note_unread_module(name, block, scope);
                 continue;
             }
             let instances = self.instances_of(name, scope);
             if instances.is_empty() {
-                self.ledger.absence(format!(
-                    "With these values {}{name}, at {}, has no instance.",
-                    scope.prefix,
-                    self.files.position(&block.at)
-                ));
+                self.ledger.absence(format!("{}{name}", scope.prefix), &block.at);
             }
             for instance in instances {
                 let doubt = instance.doubt.as_ref().or(doubt);
                 if block.kind == "resource" {
-                    for ignored in block
-                        .blocks_of("lifecycle")
-                        .filter_map(|lifecycle| lifecycle.attribute("ignore_changes"))
-                    {
-                        let position = self.files.position(&ignored.at);
-                        self.ledger.caution(format!(
-                            "Terraform will not apply changes to what ignore_changes names at {position}."
-                        ));
-                    }
-                    let node = self
-                        .body(block, &instance.context)
-                        .with(|lineage| lineage.round = instance.round.clone());
-                    let declared = Declared {
-                        address: instance.address.clone(),
-                        kind: block.label(0).to_owned(),
-                        node,
-                        doubt: doubt.cloned(),
-                    };
-                    self.ledger.found.borrow_mut().resources.push(declared);
+                    self.declare(&instance, doubt);
                 } else if let Some(inner) = self.called_by(&instance) {
                     self.collect(&inner, doubt, visited);
                 }
@@ -101,32 +65,17 @@ impl Evaluator<'_> {
         }
     }
 
-    fn note_unread_module(&self, name: &str, block: &Body, scope: &Scope) {
-        if block.kind != "module" {
-            return;
+    fn declare(&self, instance: &Instance, doubt: Option<&Node>) {
+        let block = &instance.block;
+        for ignored in
+            block.blocks_of("lifecycle").filter_map(|lifecycle| lifecycle.attribute("ignore_changes"))
+        {
+            self.ledger.caution(Remark::IgnoredChanges(self.files.position(&ignored.at)));
         }
-        let (address, source) = (format!("{}{name}", scope.prefix), source_of(block));
-        match folder_called_by(block, &scope.module.folder) {
-            // An address may hold a token.
-            None => {
-                let source = source
-                    .split('?')
-                    .next()
-                    .and_then(|address| address.rsplit('@').next())
-                    .unwrap_or_default();
-                self.ledger.remark(format!(
-                    "{address} comes from {}, which is not fetched, and may hold a setting.",
-                    quoted(source)
-                ));
-            }
-            Some(folder) if !self.files.list(&folder).iter().any(|path| is_code(files::name_of(path))) => {
-                self.ledger.remark(format!(
-                    "{address} calls {}, which is not among the files, and may hold a setting.",
-                    quoted(source)
-                ));
-            }
-            Some(_) => {}
-        }
+        let node = self.body(block, &instance.context).with(|lineage| lineage.round = instance.round.clone());
+        let declared =
+            Declared { doubt: doubt.cloned(), ..Declared::new(&instance.address, block.label(0), node) };
+        self.ledger.found.borrow_mut().resources.push(declared);
     }
 
     pub(super) fn describe_targets(&self) {
@@ -147,25 +96,40 @@ impl Evaluator<'_> {
         }
     }
 
-    /// The other resources of these modules, and the arguments of the other modules that they call.
-    pub(super) fn others(&self, scopes: &[Rc<Scope>]) -> Vec<(String, Node)> {
-        let mut others = Vec::new();
+    /// The calls of these modules that cannot be followed, and on request all else that they deploy.
+    pub(super) fn describe_surroundings(&self, scopes: &[Rc<Scope>]) {
         for scope in scopes {
             for name in &scope.module.order {
                 let block = &scope.module.blocks[name];
-                if ["resource", "module"].contains(&block.kind.as_str()) && !self.is_on_the_way(block, scope)
+                if !["resource", "module"].contains(&block.kind.as_str()) || self.is_on_the_way(block, scope)
                 {
-                    let how_many = ["count", "for_each"]
-                        .into_iter()
-                        .filter_map(|name| self.argument(block, name, &scope.context()));
-                    let bodies = self
-                        .instances_of(name, scope)
-                        .into_iter()
-                        .map(|instance| self.body(block, &instance.context));
-                    others.push((format!("{}{name}", scope.prefix), Node::list(bodies.chain(how_many))));
+                    continue;
+                }
+                let obstacle = if block.kind == "module" {
+                    self.folder_called_by(block, scope).err()
+                } else {
+                    (self.interest.is_embedded_in)(&self.files.text_at(&block.at))
+                        .then_some(Obstacle::Embedded)
+                };
+                if obstacle.is_none() && !self.ledger.scrutiny.has_others {
+                    continue;
+                }
+                let address = format!("{}{name}", scope.prefix);
+                let instances = self.instances_of(name, scope);
+                let own = |instance: &Rc<Instance>| {
+                    (instance.address[address.len()..].to_owned(), self.body(block, &instance.context))
+                };
+                let arguments = match &instances.iter().map(own).collect::<Vec<_>>()[..] {
+                    [(_, only)] => only.clone(),
+                    several => Node::object(several.to_vec()),
+                };
+                let mut found = self.ledger.found.borrow_mut();
+                found.others.push((address.clone(), arguments.clone()));
+                if let Some(obstacle) = obstacle.filter(|_| !instances.is_empty()) {
+                    let source = sources::shown(source_of(block));
+                    found.calls.push(Call { address, source, at: block.at.clone(), obstacle, arguments });
                 }
             }
         }
-        others
     }
 }

@@ -26,6 +26,21 @@ pub struct Control {
     pub text: Signal<String>,
 }
 
+/// What has happened to the text of a field.
+pub enum Entered {
+    Key(String),
+    /// By Enter, or by leaving.
+    Done(String),
+    Abandoned,
+}
+
+/// The suggestions of one field, with the id by which it names them.
+fn datalist(field: usize, suggestions: Vec<String>) -> (Option<String>, AnyView) {
+    let id = (!suggestions.is_empty()).then(|| format!("choices-{field}"));
+    let options: Vec<_> = suggestions.into_iter().map(|text| view! { <option value=text /> }).collect();
+    (id.clone(), id.map(|id| view! { <datalist id=id>{options}</datalist> }).into_any())
+}
+
 /// The text that is being typed in one field.
 #[derive(Clone, Copy)]
 pub(super) struct Typing {
@@ -175,41 +190,45 @@ impl Control {
             app.help.set("");
         };
         let value = Memo::new(move |_| typing.text().or(shown.get()).unwrap_or_default());
-        let choices = (!suggestions.is_empty()).then(|| format!("choices-{}", typing.id));
-        let options: Vec<_> = suggestions.into_iter().map(|text| view! { <option value=text /> }).collect();
+        let (choices, datalist) = datalist(typing.id, suggestions);
         view! {
-            <input type="text" class=self.class() aria-label=label title=help data-place=self.place_key() list=choices.clone()
+            <input type="text" class=self.class() aria-label=label title=help data-place=self.place_key() list=choices
                 spellcheck="false" autocomplete="off" placeholder=move || if shown.with(Option::is_none) { "?" } else { "none" }
                 size=move || value.with(|text| text.chars().count().clamp(3, 40)) prop:value=move || value.get()
                 aria-invalid=move || typing.error().is_some().to_string() aria-errormessage=format!("error-{}", typing.id)
                 on:input=typed on:keydown=key on:blur=leave on:focus=move |_| app.help.set(help) />
-            {choices.map(|choices| view! { <datalist id=choices>{options}</datalist> })}
+            {datalist}
             {typing.message()}
         }
         .into_any()
     }
 
-    /// For a value that takes too long to apply at every key. It is handed over on Enter, or when the field is left.
-    pub fn input_on_leaving(self, commit: Box<dyn Fn(String)>) -> AnyView {
+    /// For a value that only the worker can apply.
+    pub fn input_on_leaving(self, suggestions: Vec<String>, hear: Box<dyn Fn(Entered)>) -> AnyView {
         let (app, shown, (label, help)) = (App::get(), self.shown(), self.about);
-        let (typing, commit) = (Typing::new(app), StoredValue::new_local(commit));
-        let hand_over = move || {
+        let (typing, hear) = (Typing::new(app), StoredValue::new_local(hear));
+        let finish = move |entered: fn(String) -> Entered| {
             let Some(text) = typing.text() else { return };
             typing.set(None);
-            commit.with_value(|commit| commit(text));
+            hear.with_value(|hear| hear(entered(text)));
         };
         let key = move |event: web_sys::KeyboardEvent| match event.key().as_str() {
-            "Enter" => hand_over(),
-            "Escape" => typing.set(None),
+            "Enter" => finish(Entered::Done),
+            "Escape" => finish(|_| Entered::Abandoned),
             _ => {}
         };
-        let typed =
-            move |event| typing.set(Some(Draft::Pending { text: event_target_value(&event), error: None }));
-        let value = move || typing.text().or(shown.get()).unwrap_or_default();
+        let typed = move |event| {
+            let text = event_target_value(&event);
+            typing.set(Some(Draft::Pending { text: text.clone(), error: None }));
+            hear.with_value(|hear| hear(Entered::Key(text)));
+        };
+        let value = Memo::new(move |_| typing.text().or(shown.get()).unwrap_or_default());
+        let (choices, datalist) = datalist(typing.id, suggestions);
         view! {
-            <input type="text" class="field" aria-label=label title=help spellcheck="false" autocomplete="off" placeholder="none"
-                size=move || value().chars().count().clamp(3, 40) prop:value=value on:input=typed on:keydown=key on:blur=move |_| hand_over() />
-            {move || typing.text().map(|_| view! { <span class="muted">" Enter applies it."</span> })}
+            <input type="text" class="field" aria-label=label title=help spellcheck="false" autocomplete="off" placeholder="none" list=choices
+                size=move || value.with(|text| text.chars().count().clamp(3, 40)) prop:value=move || value.get()
+                on:input=typed on:keydown=key on:blur=move |_| finish(Entered::Done) />
+            {datalist}
         }
         .into_any()
     }

@@ -9,7 +9,7 @@ mod zone;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-pub use control::{About, Control, Options};
+pub use control::{About, Control, Entered, Options};
 pub use lens::{Data, Lens, Part};
 pub(super) use lens::{editable, field};
 use leptos::prelude::*;

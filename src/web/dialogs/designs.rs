@@ -59,7 +59,15 @@ pub fn designs(app: App) -> AnyView {
 /// Designs of one name are numbered in the order in which they were made, which their ids follow.
 fn label(entry: &Entry, all: &[Entry]) -> String {
     let name = Some(entry.name.trim()).filter(|name| !name.is_empty()).unwrap_or("Untitled");
-    match all.iter().filter(|other| other.name.trim() == entry.name.trim() && other.id < entry.id).count() {
+    match all
+        .iter()
+        .filter(|other| {
+            other.name.trim() == entry.name.trim()
+                && other.environment == entry.environment
+                && other.id < entry.id
+        })
+        .count()
+    {
         0 => name.to_owned(),
         earlier => format!("{name} ({})", earlier + 1),
     }
@@ -71,8 +79,19 @@ impl Listing {
         let mut entries = storage::entries().await.unwrap_or_default();
         for unsaved in self.app.saving.unsaved.get_untracked() {
             entries.retain(|entry| entry.id != unsaved.id);
+            let environment = unsaved.document.environment().unwrap_or_default();
             let name = unsaved.document.design.name;
-            entries.insert(0, Entry { id: unsaved.id, name, updated: unsaved.updated, deleted: false });
+            entries.insert(
+                0,
+                Entry {
+                    id: unsaved.id,
+                    name,
+                    updated: unsaved.updated,
+                    deleted: false,
+                    project: String::new(),
+                    environment,
+                },
+            );
         }
         self.entries.try_set(Some(entries));
     }
@@ -99,7 +118,9 @@ impl Listing {
             )
         };
         let changed = Zone::or_utc(&host::viewer_zone()).moment((entry.updated / 60_000.0) as i64);
-        vec![row![name, span("muted", state)], changed.into_any(), div("actions", actions)]
+        let environment =
+            (!entry.environment.is_empty()).then(|| div("muted path", row![entry.environment.clone()]));
+        vec![row![name, span("muted", state), environment], changed.into_any(), div("actions", actions)]
     }
 
     async fn act(self, action: Action, entry: Entry) {
@@ -109,9 +130,12 @@ impl Listing {
     }
 
     async fn document_of(self, entry: &Entry, to_edit: bool) -> Result<Document, String> {
+        // Another tab may have changed what storage has of the design that is open here.
+        let is_open = !to_edit && self.app.saving.id.get_untracked().as_ref() == Some(&entry.id);
         match self.app.saving.in_memory(&entry.id) {
+            _ if is_open => Ok(self.app.document.get_untracked()),
             Some(document) => Ok(document),
-            None => storage::document_of(entry, to_edit).await,
+            None => storage::document_of(&entry.id, to_edit).await.map_err(|cause| entry.unopened(&cause)),
         }
     }
 
@@ -133,7 +157,10 @@ impl Listing {
                 storage::store(&host::new_id(), &copy).await?;
             }
             Action::Restore => {
-                host::mark_deleted(id, false).await.map_err(|_| "It could not be restored.")?
+                host::mark_deleted(id, false).await.map_err(|_| "It could not be restored.")?;
+                if app.saving.deleted.get_value().as_deref() == Some(id) {
+                    app.saving.open(Some(id.to_owned()));
+                }
             }
             Action::Delete | Action::DeleteForGood => {
                 let done = match action {
@@ -144,6 +171,7 @@ impl Listing {
                 app.saving.forget(id);
                 if app.saving.id.get_untracked().as_deref() == Some(id) {
                     app.saving.open(None);
+                    app.saving.deleted.set_value(Some(id.to_owned()));
                 }
             }
         }

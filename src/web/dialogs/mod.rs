@@ -12,7 +12,7 @@ use leptos::prelude::*;
 use super::controls::{button, div, file_picker, folder_picker, link, list, live, nothing, row, span};
 use super::opening;
 use super::state::{App, Dialog};
-use crate::worker::jobs::{Label, Upload};
+use crate::worker::jobs::{Held, Label, Upload};
 
 pub fn host(app: App) -> AnyView {
     let element = NodeRef::<leptos::html::Dialog>::new();
@@ -28,14 +28,25 @@ pub fn host(app: App) -> AnyView {
         let Some(dialog) = app.dialog.get() else { return nothing() };
         let (title, body) = untrack(|| match dialog {
             Dialog::Open => ("Open a policy", open(app)),
-            Dialog::Choose(files, labels) => (
-                "Choose a setting",
-                choose(labels, Rc::new(move |index| open_chosen(app, files.clone(), index))),
-            ),
-            Dialog::ChooseBaseline(files, labels) => (
-                "Choose the baseline",
-                choose(labels, Rc::new(move |index| opening::open_baseline(app, files.clone(), Some(index)))),
-            ),
+            Dialog::Choose(held, metrics, logs) => {
+                let own = held.clone();
+                (
+                    "Choose a setting",
+                    choose(
+                        &held,
+                        Rc::new(move |index| {
+                            opening::choose(app, own.clone(), index, metrics.clone(), logs.clone())
+                        }),
+                    ),
+                )
+            }
+            Dialog::ChooseBaseline(held) => {
+                let own = held.clone();
+                (
+                    "Choose the baseline",
+                    choose(&held, Rc::new(move |index| opening::choose_baseline(app, own.clone(), index))),
+                )
+            }
             Dialog::Help(page) => ("Help", help::help(page)),
             Dialog::Share => ("Share this design", share::share(app)),
             Dialog::Designs => ("Designs saved in this browser", designs::designs(app)),
@@ -94,7 +105,7 @@ fn open(app: App) -> AnyView {
     let take = move |files: Result<Vec<Upload>, String>| match files {
         Ok(files) => {
             cause.try_set(None);
-            opening::open(app, files, None, Rc::new(complain));
+            opening::open(app, files, Rc::new(complain));
         }
         Err(why) => complain(why),
     };
@@ -122,15 +133,7 @@ fn open(app: App) -> AnyView {
     ]
 }
 
-fn open_chosen(app: App, files: Vec<Upload>, index: usize) {
-    let complain = move |why| {
-        app.dialog.set(None);
-        app.complain(why);
-    };
-    opening::open(app, files, Some(index), Rc::new(complain));
-}
-
-fn choose(labels: Vec<Label>, take: Rc<dyn Fn(usize)>) -> AnyView {
+fn choose(held: &Held, take: Rc<dyn Fn(usize)>) -> AnyView {
     let option = |(index, label): (usize, Label)| {
         let take = take.clone();
         let open = move |_| take(index);
@@ -138,9 +141,8 @@ fn choose(labels: Vec<Label>, take: Rc<dyn Fn(usize)>) -> AnyView {
         view! { <button type="button" class="button choice" on:click=open>{format!("{}. {}", index + 1, label.title)}{whereabouts}</button> }.into_any()
     };
     row![
-        paragraph(
-            "The input holds more than one. An export of your files leaves the others alone, or says which of them it changes too."
-        ),
-        div("stack", list(labels.into_iter().enumerate().map(option)))
+        super::editor::unread(&held.unread),
+        paragraph("The files hold more than one. Each keeps its own edits, and one patch has them all."),
+        div("stack", list(held.labels.iter().cloned().enumerate().map(option)))
     ]
 }

@@ -1,101 +1,197 @@
-//! The card for the files that the policy was read from: which environment it is, and the values that it lacks.
+//! The card for the files that the policy was read from: what could not be read, its environment, and its values.
 
 use leptos::prelude::*;
 
-use crate::web::controls::{Control, Options, div, file_picker, fold, list, live, nothing, row, span};
+use crate::design::{Design, Document};
+use crate::source::Input;
+use crate::web::controls::{
+    Control, Entered, Options, div, file_picker, fold, link, list, live, nothing, row, serial, span, when,
+};
 use crate::web::memo::Memo;
 use crate::web::opening;
 use crate::web::state::App;
+use crate::web::worker::{self, Remote};
 use crate::words;
+use crate::worker::jobs::ListInputs;
+
+const MOST_UNFOLDED: usize = 3;
 
 pub fn card(app: App) -> AnyView {
-    let configuration = Memo::new(move |_| app.document.with(|document| document.configuration.clone()));
-    if configuration.with_untracked(Option::is_none) {
-        return live(move || switch(app).map_or_else(nothing, |switch| div("card files", switch)));
+    let has_origin = Memo::new(move |_| app.document.with(|document| document.origin.is_some()));
+    when(has_origin, move |has_origin| if has_origin { with_origin(app) } else { nothing() })
+}
+
+/// What could not be read, which comes before all that could.
+pub fn unread(places: &[String]) -> AnyView {
+    if places.is_empty() {
+        return nothing();
     }
-    let values = Memo::new(move |_| {
-        app.document
-            .with(|document| Some(document.configuration.as_ref()?.asked_values(document.design.policy())))
-            .unwrap_or_default()
+    let lines = |places: &[String]| list(places.iter().map(|place| div("", row![place.clone()])));
+    let (first, rest) = places.split_at(places.len().min(MOST_UNFOLDED));
+    let more = (!rest.is_empty()).then(|| fold(format!("{} more", rest.len()), lines(rest)));
+    view! { <div class="callout warning" role="group" aria-label="Not read"><b>"Not everything was read or used"</b>{lines(first)}{more}</div> }.into_any()
+}
+
+fn with_origin(app: App) -> AnyView {
+    let origin = Memo::new(move |_| app.document.with(|document| document.origin.clone()));
+    let job = move || {
+        let origin = origin.get()?;
+        let policy =
+            origin.policy.clone().unwrap_or_else(|| untrack(|| app.read(|design| design.policy().clone())));
+        Some(ListInputs {
+            document: Document { design: Design::new("", policy, app.now), origin: Some(origin) },
+            held: app.project.held.get(),
+        })
+    };
+    let listed = Remote::new(0, job, |_, inputs| inputs);
+    let inputs = Memo::new(move |_| listed.latest().and_then(Result::ok).unwrap_or_default());
+    // One that has been listed stays, so that it does not vanish while it is being typed.
+    let names = Memo::new(move |earlier: Option<&Vec<String>>| {
+        let mut names = earlier.cloned().unwrap_or_default();
+        for input in inputs.get() {
+            names.extend((!names.contains(&input.name)).then_some(input.name));
+        }
+        names
     });
-    let is_waiting = move || values.with(|values| values.iter().any(|(_, text)| text.is_empty()));
+    let is_waiting = Memo::new(move |_| app.read(|design| design.policy().lacks_values()));
     let summary = live(move || {
-        let Some(configuration) = configuration.get() else { return nothing() };
-        let paths = list(configuration.paths().map(|path| div("path", row![path.clone()])));
-        let lacking = "To go to another environment, open the folder again.";
+        let (Some(origin), held) = (origin.get(), app.project.held.get()) else { return nothing() };
+        let places = held.as_ref().map_or(&[][..], |held| &held.unread);
+        let remarks =
+            |range: &[String]| list(range.iter().map(|remark| div("conversion", row![remark.clone()])));
+        let all = held.as_ref().map_or(&[][..], |held| &held.remarks);
+        let (first, rest) = all.split_at(all.len().min(MOST_UNFOLDED));
+        let keeping = match (&origin.kept, &held) {
+            (Some(_), _) => row![
+                "This design keeps their whole text, secrets included. ",
+                link("Forget the files", move || app.forget_files())
+            ],
+            (None, Some(_)) => row!["They stay in this tab, and are not stored with the design."],
+            (None, None) => row![
+                "The design holds only their paths. Drop them on the page again to give values or take a patch."
+            ],
+        };
+        let label = if origin.is_pasted { "pasted text".to_owned() } else { origin.environment.label() };
+        let paths = list(origin.paths.iter().map(|path| div("path", row![path.clone()])));
+        let title = format!(
+            "{}{}",
+            words::count(origin.paths.len(), "file"),
+            if origin.kept.is_some() { ", kept with this design" } else { "" }
+        );
         row![
-            div("sentence", row!["Read from ", span("path", configuration.environment.label())]),
-            switch(app),
-            list(configuration.remarks.iter().take(3).map(|remark| div("conversion", row![remark.clone()]))),
+            unread(places),
+            div("sentence", row!["Read from ", span("path", label)]),
+            switch(app, origin.key()),
+            remarks(first),
             fold(
-                format!("{} kept with this design", words::count(configuration.paths().count(), "file")),
+                title,
                 row![
                     paths,
-                    list(
-                        configuration
-                            .remarks
-                            .iter()
-                            .skip(3)
-                            .map(|remark| div("conversion", row![remark.clone()]))
-                    ),
-                    app.choices.with(Option::is_none).then(|| div("conversion", row![lacking])),
-                    file_picker("Choose another values file", false, move |files| opening::open_or_complain(
-                        app, files
-                    ))
+                    remarks(rest),
+                    div("conversion", keeping),
+                    values_picker(app, "Choose another values file")
                 ]
-            )
+            ),
         ]
     });
-    let names = move || values.get().into_iter().map(|(name, _)| name).collect::<Vec<_>>();
+    let asking = move || is_waiting.get().then(|| div("card-title", row!["The policy needs these values"]));
     view! {
-        <div class="card files parameters" role="group" aria-label="Files" class:attention=is_waiting>
+        <div class="card files parameters" role="group" aria-label="Files" class:attention=move || is_waiting.get()>
             {summary}
-            {move || is_waiting().then(|| div("card-title", row!["The policy needs these values"]))}
-            <For each=names key=String::clone children=move |name| value_line(app, values, name) />
+            {asking}
+            <For each=move || names.get() key=String::clone children=move |name| value_line(app, inputs, name) />
+            {move || is_waiting.get().then(|| values_picker(app, "Choose a values file"))}
         </div>
     }
     .into_any()
 }
 
-/// `None` if the files held nothing else.
-fn switch(app: App) -> Option<AnyView> {
-    let (chosen, labels) = app
-        .choices
-        .with(|choices| choices.as_ref().map(|choices| (choices.chosen, choices.labels.clone())))?;
-    if labels.len() < 2 || labels[0].environment.is_empty() {
-        return None;
+fn values_picker(app: App, label: &'static str) -> AnyView {
+    file_picker(label, false, move |files| opening::open_or_complain(app, files))
+}
+
+/// Goes among what the files hold, and among the designs that were made of them. `None` if there is nothing else.
+fn switch(app: App, own_key: String) -> Option<AnyView> {
+    let held = app.project.held.get();
+    let labels = held.iter().flat_map(|held| &held.labels).filter(|label| !label.key.is_empty());
+    let mut choices: Vec<(String, String)> =
+        labels.map(|label| (label.key.clone(), format!("{}: {}", label.environment, label.title))).collect();
+    let siblings = app.project.siblings.get().unwrap_or_default();
+    for document in siblings.iter().map(|sibling| &sibling.document).chain([&app.document.get_untracked()]) {
+        let Some(origin) =
+            document.origin.as_ref().filter(|origin| choices.iter().all(|(key, _)| *key != origin.key()))
+        else {
+            continue;
+        };
+        choices.push((origin.key(), format!("{}: {}", origin.environment.label(), document.design.name)));
     }
-    let options: Options = labels
-        .iter()
-        .enumerate()
-        .map(|(index, label)| (index.to_string(), format!("{}: {}", label.environment, label.title)))
-        .collect();
+    let chosen = choices.iter().position(|(key, _)| *key == own_key).filter(|_| choices.len() > 1)?;
+    let options: Options =
+        choices.iter().enumerate().map(|(index, (_, words))| (index.to_string(), words.clone())).collect();
+    let go = move |index: &str| {
+        let Some((key, _)) =
+            index.parse().ok().filter(|index| *index != chosen).and_then(|index: usize| choices.get(index))
+        else {
+            return;
+        };
+        let has_key =
+            |document: &Document| document.origin.as_ref().is_some_and(|origin| origin.key() == *key);
+        if let Some(sibling) = siblings.iter().find(|sibling| has_key(&sibling.document)) {
+            opening::go_to(app, sibling.id.clone(), sibling.document.clone());
+        } else if let Some((held, place)) = held
+            .clone()
+            .and_then(|held| Some((held.clone(), held.labels.iter().position(|label| label.key == *key)?)))
+        {
+            opening::choose(app, held, place, None, Vec::new());
+        }
+    };
     let about = (
         "Environment and setting",
-        "The others in the same files. Each keeps its own edits, and has its own patch.",
+        "The others in the same files. Each keeps its own edits, and one patch has them all.",
     );
-    let go = move |index: &str| index.parse().into_iter().for_each(|index| opening::switch(app, index));
     Some(div(
         "sentence",
         Control::loose(about, move || chosen.to_string()).select(Signal::stored(options), Box::new(go)),
     ))
 }
 
-fn value_line(app: App, values: Memo<Vec<(String, String)>>, name: String) -> AnyView {
-    let name = StoredValue::new(name);
-    let text = move || {
-        values
-            .get()
-            .into_iter()
-            .find(|(other, _)| *other == name.get_value())
-            .map(|(_, text)| text)
+/// The worker applies each key to the design as it was on entry, so that the preview follows. Leaving makes it an edit.
+fn value_line(app: App, inputs: Memo<Vec<Input>>, name: String) -> AnyView {
+    let (name, gesture, refusal) = (StoredValue::new(name), serial(), RwSignal::new(None::<String>));
+    let input = move || {
+        inputs
+            .with(|all| all.iter().find(|input| input.name == name.get_value()).cloned())
             .unwrap_or_default()
+    };
+    let (on_entry, trial) = (StoredValue::new(None::<Document>), StoredValue::new_local(None));
+    let hear = move |entered: Entered| {
+        trial.set_value(None);
+        refusal.set(None);
+        if let Entered::Key(text) = &entered {
+            let entry = on_entry.get_value().unwrap_or_else(|| app.document.get_untracked());
+            on_entry.set_value(Some(entry.clone()));
+            let show = move |result: Result<(Document, Vec<String>), String>| {
+                app.in_gesture(gesture, || result.into_iter().for_each(|(changed, _)| app.replace(changed)));
+            };
+            return trial.set_value(Some(worker::start(
+                &app.typing_job(entry, &name.get_value(), text),
+                |_| {},
+                show,
+            )));
+        }
+        on_entry.set_value(None);
+        app.in_gesture(gesture, || {});
+        app.end_gesture();
+        if let Entered::Done(text) = entered {
+            app.give_value(name.get_value(), text, move |why| _ = refusal.try_set(Some(why)));
+        }
     };
     let about = (
         "Parameter value",
         "A number, true or false, or text. A list or an object is typed as in a values file.",
     );
-    let input = Control::loose(about, text)
-        .input_on_leaving(Box::new(move |text| app.give_parameter(name.get_value(), text)));
-    view! { <div class="sentence" role="group" aria-label=name.get_value()><code>{name.get_value()}</code>" = "{input}</div> }.into_any()
+    let field =
+        Control::loose(about, move || input().given).input_on_leaving(untrack(input).allowed, Box::new(hear));
+    let why = move || refusal.get().map(|why| view! { <span class="invalid" role="alert">{why}</span> });
+    view! { <div class="sentence" role="group" aria-label=name.get_value()><code>{name.get_value()}</code>" = "{field}{why}</div> }.into_any()
 }

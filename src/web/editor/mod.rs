@@ -6,6 +6,7 @@ pub mod cards;
 mod expectations;
 mod files;
 
+pub use files::unread;
 use leptos::prelude::*;
 
 use super::controls::{Lens, Part, div, field, list, live, nothing, row, span, when};

@@ -5,19 +5,21 @@ use leptos::prelude::*;
 use super::findings;
 use crate::chart::svg::escaped;
 use crate::choice::Choice;
-use crate::design::deploy::Commands;
-use crate::design::{Export, Format};
+use crate::export::{Commands, Export, Format};
 use crate::finding::{Id, Severity};
 use crate::source::colours::{Piece, pieces};
 use crate::source::files::name_of;
+use crate::source::rewrite::Shared;
 use crate::web::controls::{
-    Control, Options, button, div, fold, list, live, nothing, row, shown_if, span, when,
+    Control, Options, button, div, file_picker, fold, folder_picker, list, live, nothing, row, shown_if,
+    span, when,
 };
 use crate::web::host;
 use crate::web::memo::Memo;
+use crate::web::opening;
 use crate::web::state::App;
 use crate::web::worker::Remote;
-use crate::worker::jobs::{WriteExport, Writing};
+use crate::worker::jobs::{Finished, Wishes, WriteExport, Writing};
 
 /// Longer text is cut on screen only.
 const MOST_SHOWN: usize = 200_000;
@@ -37,8 +39,20 @@ pub fn panel(app: App) -> AnyView {
         };
         chosen_item.get().filter(is_there)
     });
+    let asked = Memo::new(move |_| chosen.get().filter(|format| formats.with(|all| all.contains(format))));
+    let (keeps_files, agreed) =
+        (app.remembered.signal("keeps files", false), app.remembered.signal("agreed", Vec::new()));
+    let job = move || {
+        let (others, held) = (app.project.edited_siblings()?, app.project.held.get());
+        let wishes =
+            Wishes { only: only.get(), held, others, keeps_files: keeps_files.get(), agreed: agreed.get() };
+        Some(WriteExport { document: app.document.get(), format: asked.get(), wishes })
+    };
+    let writing = Remote::new(0, job, |_, answer| answer);
+    // Until the user chooses, it is the one that shows the edits.
     let format = Memo::new(move |_| {
-        formats.with(|all| chosen.get().filter(|format| all.contains(format)).unwrap_or(all[0]))
+        let suggested = || writing.latest()?.ok().map(|(format, _)| format);
+        asked.get().or_else(suggested).unwrap_or_else(|| formats.with(|all| all[0]))
     });
     let is_review = app.remembered.signal("is review", false);
     let choice = move |own: Format| {
@@ -102,16 +116,30 @@ pub fn panel(app: App) -> AnyView {
             div("callout error", row![notice, list(errors)])
         }
     });
-    let job =
-        move || Some(WriteExport { document: app.document.get(), format: format.get(), only: only.get() });
-    let writing = Remote::new(0, job, |job, writing| (job.format, writing));
+    let can_keep = Memo::new(move |_| {
+        let lacks_text = app
+            .document
+            .with(|document| document.origin.as_ref().is_some_and(|origin| origin.kept.is_none()));
+        lacks_text && format.get() == Format::Design && !is_review.get()
+    });
+    let keeping = shown_if(can_keep, move || {
+        let about = (
+            "Keep the files' text in it",
+            "The design file then gives a patch anywhere, and holds any secrets that the files hold.",
+        );
+        Control::loose(about, move || keeps_files.get().to_string())
+            .checkbox(Box::new(move |on| keeps_files.set(on)))
+    });
     // Nothing leaves while a value is still on its way in, or before the checks can object.
     let is_ready = Memo::new(move |_| {
         !writing.is_working() && !app.results.is_checking.get() && app.errands.labels().is_empty()
     });
     let output = live(move || match writing.latest() {
-        Some(Ok((written, writing))) if written == format.get() => shown(app, writing, written, is_ready),
-        Some(Err(cause)) if !writing.is_working() => {
+        Some(Ok((written, _))) if written != format.get() => div("working", row!["Writing…"]),
+        Some(Ok((written, Writing::Done(finished)))) => shown(app, finished, written, is_ready),
+        Some(Ok((_, Writing::Shared(edits)))) => ask_to_share(edits, agreed),
+        Some(Ok((_, Writing::LacksFiles))) => ask_for_files(app),
+        Some(Err(cause) | Ok((_, Writing::Refused(cause)))) if !writing.is_working() => {
             let save = button("button", "Download the design file", move || {
                 app.download_design(app.document.get_untracked())
             });
@@ -125,11 +153,31 @@ pub fn panel(app: App) -> AnyView {
     let review = view! { <button type="button" aria-pressed=move || is_review.get().to_string() on:click=move |_| is_review.set(true)>"Review document"</button> };
     let chooser = view! { <div class="segments" role="group" aria-label="Format">{move || formats.get().into_iter().map(choice).collect_view()}{review}</div> };
     row![
-        div("bar", row![chooser, part]),
+        div("bar", row![chooser, part, keeping]),
         errors,
         output,
         shown_if(Memo::new(move |_| is_review.get()), move || super::review_document::export(app))
     ]
+}
+
+fn ask_to_share(edits: Vec<Shared>, agreed: RwSignal<Vec<Shared>>) -> AnyView {
+    let lines =
+        list(edits.iter().map(|edit| div("", row![crate::source::symbol::readable(&edit.to_string())])));
+    let agree = button("button", "Change them too", move || agreed.set(edits.clone()));
+    let heading = view! { <b>"This text is shared, and cannot be changed for this setting alone."</b> };
+    div(
+        "callout warning",
+        row![heading, lines, div("actions spaced", row![agree, span("muted", "Or undo the edit.")])],
+    )
+}
+
+fn ask_for_files(app: App) -> AnyView {
+    let take = move |files| opening::open_or_complain(app, files);
+    let words =
+        "The design holds only the paths of its files. Give them again, as they are now. Your edits stay.";
+    let pickers =
+        row![folder_picker("Choose their folder", take), file_picker("Choose the files", true, take)];
+    div("callout", row![words, div("actions spaced", pickers)])
 }
 
 fn how_to_deploy(app: App, commands: Option<Commands>, format: Format) -> AnyView {
@@ -158,7 +206,7 @@ fn how_to_deploy(app: App, commands: Option<Commands>, format: Format) -> AnyVie
 
 fn shown(
     app: App,
-    Writing { export, changes, commands }: Writing,
+    Finished { export, changes, commands }: Finished,
     format: Format,
     is_ready: Memo<bool>,
 ) -> AnyView {

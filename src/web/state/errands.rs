@@ -4,10 +4,14 @@ use leptos::prelude::*;
 
 use super::App;
 use crate::design::Document;
+use crate::export::Format;
+use crate::message::Remark;
 use crate::web::host;
 use crate::web::worker::{self, Task};
 use crate::worker::Job;
-use crate::worker::jobs::{TakeHistory, TypeParameter, Upload, WriteExport, WriteReview};
+use crate::worker::jobs::{
+    ForgetFiles, TakeHistory, TypeValue, Upload, Wishes, WriteExport, WriteReview, Writing,
+};
 
 /// The page writes this many recorded values in a moment.
 const FEW_VALUES: usize = 100_000;
@@ -43,26 +47,34 @@ impl Errands {
 impl App {
     /// Needs no worker unless it is large, since it is the last way to keep work when all else fails.
     pub fn download_design(self, document: Document) {
+        let kept = document.origin.as_ref().and_then(|origin| origin.kept.as_ref());
         self.warn(&Vec::from_iter(
-            document.configuration.as_ref().map(|configuration| configuration.disclosure()),
+            kept.map(|kept| Remark::HoldsFiles(kept.files.keys().cloned().collect()).to_string()),
         ));
         let recording = document.design.load.recording.as_ref();
         if recording.is_none_or(|recording| recording.steps.len() * recording.columns.len() <= FEW_VALUES) {
             return host::download(
-                &document.file_name(crate::design::Format::Design),
+                &document.file_name(Format::Design),
                 document.to_indented_file().as_bytes(),
             );
         }
-        let job = WriteExport { document, format: crate::design::Format::Design, only: None };
+        let job = WriteExport { document, format: Some(Format::Design), wishes: Wishes::default() };
         self.errands.run("Writing the design file", &job, move |result| match result {
-            Ok(writing) => host::save_file(&writing.export),
+            Ok((_, Writing::Done(finished))) => host::save_file(&finished.export),
+            Ok(_) => self.complain("The design file could not be written."),
             Err(cause) => self.complain(cause),
         });
     }
 
     pub fn review_job(self) -> WriteReview {
         let zones = self.zones.with(|zones| zones.iter().map(|zone| zone.name().to_owned()).collect());
-        WriteReview { document: self.read(Clone::clone).into(), zones, base: host::address(), now: self.now }
+        WriteReview {
+            document: self.read(Clone::clone).into(),
+            zones,
+            base: host::address(),
+            environment: self.document.with(Document::environment),
+            now: self.now,
+        }
     }
 
     /// Takes what the worker made of `sent`, unless the design has been edited since.
@@ -86,19 +98,40 @@ impl App {
         });
     }
 
-    /// For a configuration, or a template that is too large to be read at every key.
-    pub fn give_parameter(self, name: String, text: String) {
+    pub fn typing_job(self, document: Document, name: &str, text: &str) -> TypeValue {
+        TypeValue {
+            document,
+            held: self.project.held.get_untracked(),
+            name: name.to_owned(),
+            text: text.to_owned(),
+            now: self.now,
+        }
+    }
+
+    /// `refuse` is told why the value was not taken.
+    pub fn give_value(self, name: String, text: String, refuse: impl FnOnce(String) + 'static) {
         let sent = self.document.get_untracked();
-        let job =
-            TypeParameter { document: sent.clone(), name: name.clone(), text: text.clone(), now: self.now };
-        self.errands.run(&format!("Applying {name}"), &job, move |result| match result {
-            Ok((changed, remarks)) => {
-                if !self.take_changed(&sent, changed, &remarks) {
-                    self.give_parameter(name, text);
+        self.errands.run(
+            &format!("Applying {name}"),
+            &self.typing_job(sent.clone(), &name, &text),
+            move |result| match result {
+                Ok((changed, remarks)) => {
+                    if !self.take_changed(&sent, changed, &remarks) {
+                        self.give_value(name, text, refuse);
+                    }
                 }
-            }
-            Err(cause) => {
-                self.complain(format!("{} was not taken for {name}. {cause}", crate::words::quoted(&text)))
+                Err(cause) => refuse(format!("{} was not taken. {cause}", crate::words::quoted(&text))),
+            },
+        );
+    }
+
+    pub fn forget_files(self) {
+        let sent = self.document.get_untracked();
+        self.errands.run("Forgetting the files", &ForgetFiles { document: sent.clone() }, move |result| {
+            match result {
+                Ok(changed) if self.take_changed(&sent, changed.clone(), &[]) => {}
+                Ok(_) => self.forget_files(),
+                Err(cause) => self.complain(cause),
             }
         });
     }

@@ -2,6 +2,7 @@
 
 mod editing;
 mod errands;
+mod project;
 mod remembered;
 mod results;
 mod runner;
@@ -28,7 +29,7 @@ use crate::sim::overlay::Scheduled;
 use crate::time::{Minute, Zone};
 use crate::web::memo::Memo;
 use crate::web::worker::Remote;
-use crate::worker::jobs::{Calibrate, Label, Upload};
+use crate::worker::jobs::{Calibrate, Held, Upload};
 
 choice! {
     Tab {
@@ -43,32 +44,15 @@ choice! {
 #[derive(Clone, PartialEq)]
 pub enum Dialog {
     Open,
-    /// What was opened, and a label for each of the settings in it.
-    Choose(Vec<Upload>, Vec<Label>),
-    ChooseBaseline(Vec<Upload>, Vec<Label>),
+    /// With the metrics and the logs that came with the files.
+    Choose(Arc<Held>, Option<Upload>, Vec<Upload>),
+    ChooseBaseline(Arc<Held>),
     Share,
     /// With a page of the manual, such as `checks.md#flapping`.
     Help(String),
     Designs,
     /// With the metrics and the logs of actions that were dropped, if any were.
     Metrics(Option<Upload>, Vec<Upload>),
-}
-
-/// The settings in what was last opened. A design keeps only its own files, so these last until the page is left.
-#[derive(Clone)]
-pub struct Choices {
-    pub files: Vec<Upload>,
-    pub labels: Vec<Label>,
-    pub chosen: usize,
-    pub left: Vec<Left>,
-}
-
-/// One of the choices as it was left, with the id that it is saved under.
-#[derive(Clone)]
-pub struct Left {
-    pub index: usize,
-    pub document: Document,
-    pub id: Option<String>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -95,7 +79,7 @@ pub struct App {
     pub zones: Memo<Vec<Zone>>,
     /// How the model agrees with the run history, if there is one.
     pub calibration: Remote<Arc<Calibration>>,
-    pub choices: RwSignal<Option<Choices>>,
+    pub project: project::Workspace,
     pub remembered: remembered::Remembered,
     pub tab: RwSignal<Tab>,
     pub dialog: RwSignal<Option<Dialog>>,
@@ -120,6 +104,7 @@ impl App {
         let (now, document, generation) = (host::now(), RwSignal::new(first.document), RwSignal::new(0));
         let results = results::Results::new(document, generation, now);
         let notice = RwSignal::new(None);
+        let saving = saving::Saving::new(first.id, !first.has_storage, notice);
         let played_baseline =
             Memo::new(move |_| document.with(|document| Some(document.design.as_baseline()?.as_simulated())));
         let schedules = Memo::new(move |_| document.with(|document| document.design.policy().schedules(now)));
@@ -137,7 +122,7 @@ impl App {
             document,
             editing: editing::Editing::default(),
             generation,
-            saving: saving::Saving::new(first.id, !first.has_storage, notice),
+            saving,
             errands: errands::Errands::default(),
             results,
             outcome: results.outcome,
@@ -145,7 +130,7 @@ impl App {
             schedules,
             zones: Memo::new(move |_| schedules.with(|schedules| zones_of(schedules, added_zones.get()))),
             calibration: Remote::new(0, calibrate, |_, calibration| Arc::new(calibration.0)),
-            choices: RwSignal::default(),
+            project: project::Workspace::new(document, generation, saving),
             remembered: remembered::Remembered::default(),
             tab: RwSignal::default(),
             dialog: RwSignal::default(),
@@ -173,13 +158,13 @@ impl App {
         self.document.with(|document| part(&document.design))
     }
 
-    /// Where the field with this key was read from, if that was Terraform or Bicep.
+    /// Where the field with this key was read from.
     pub fn origin(self, key: &str) -> Option<String> {
         self.document.with(|document| {
             let origin = document
-                .configuration
+                .origin
                 .as_ref()?
-                .origin(|place| place_key(place) == key, document.design.policy())?;
+                .of_field(|place| place_key(place) == key, document.design.policy())?;
             Some(format!("From {origin}"))
         })
     }
@@ -209,7 +194,6 @@ impl App {
         self.generation.update(|generation| *generation += 1);
         self.document.set(document);
         self.editing.reset();
-        self.choices.set(None);
         self.pinned.set(None);
         self.chosen_zone.set(None);
         self.dialog.set(None);

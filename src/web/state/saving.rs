@@ -2,6 +2,7 @@
 
 use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
+use wasm_bindgen::closure::Closure;
 use wasm_bindgen_futures::spawn_local;
 
 use super::Notice;
@@ -20,6 +21,8 @@ pub enum Status {
     Saving,
     Saved,
     Failed,
+    /// Storage no longer has what this tab shows.
+    ChangedElsewhere,
 }
 
 #[derive(Clone)]
@@ -37,6 +40,10 @@ pub struct Saving {
     pub unsaved: RwSignal<Vec<Unsaved>>,
     /// Whether the last attempt to use storage failed.
     pub is_failing: RwSignal<bool>,
+    /// The design that another tab has changed or deleted since this one saved it.
+    changed_elsewhere: RwSignal<Option<String>>,
+    /// The id that the open design had before it was deleted, and has again if it is restored.
+    pub deleted: StoredValue<Option<String>>,
     timer: StoredValue<Option<Timeout>, LocalStorage>,
     notice: RwSignal<Option<Notice>>,
 }
@@ -47,12 +54,28 @@ impl Saving {
             host::set_current(id.clone());
         }
         let (id, is_failing) = (RwSignal::new(id), RwSignal::new(is_failing));
-        Self { id, unsaved: RwSignal::default(), is_failing, timer: StoredValue::new_local(None), notice }
+        let changed_elsewhere = RwSignal::new(None);
+        let hear = move |changed: String| {
+            if id.get_untracked().as_ref() == Some(&changed) {
+                changed_elsewhere.set(Some(changed));
+            }
+        };
+        host::watch_other_tabs(Closure::<dyn Fn(String)>::new(hear).into_js_value());
+        Self {
+            id,
+            unsaved: RwSignal::default(),
+            is_failing,
+            changed_elsewhere,
+            deleted: StoredValue::new(None),
+            timer: StoredValue::new_local(None),
+            notice,
+        }
     }
 
     pub fn status(self) -> Status {
         let Some(id) = self.id.get() else { return Status::Untouched };
         match (self.unsaved.with(|all| all.iter().any(|unsaved| unsaved.id == id)), self.is_failing.get()) {
+            (false, _) if self.changed_elsewhere.get() == Some(id) => Status::ChangedElsewhere,
             (false, _) => Status::Saved,
             (true, false) => Status::Saving,
             (true, true) => Status::Failed,
@@ -84,11 +107,20 @@ impl Saving {
         self.is_failing.set(stored.is_err());
         let Ok(stored_as) = stored else { return self.flush_in(RETRY_MILLISECONDS) };
         self.unsaved.write().retain(|unsaved| unsaved.id != id || unsaved.document != document);
+        self.changed_elsewhere.maybe_update(|changed| changed.take_if(|changed| *changed == id).is_some());
         if stored_as != id && self.id.get_untracked() == Some(id) {
             self.open(Some(stored_as));
             let text = "Another tab has changed this design, so this tab now saves its own copy. Both are under Designs.";
             self.notice.set(Some(Notice { text: text.to_owned(), is_problem: true }));
         }
+    }
+
+    /// The page may be gone before storage answers, so the tab keeps the edits for whichever page comes next.
+    pub fn before_leaving(self) {
+        self.unsaved.with_untracked(|all| {
+            all.iter().for_each(|unsaved| storage::leave_behind(&unsaved.id, &unsaved.document))
+        });
+        self.flush();
     }
 
     /// Whether leaving now could lose work: storage is failing, or a long recording may still be on its way there.
@@ -122,5 +154,7 @@ impl Saving {
     pub fn open(self, id: Option<String>) {
         host::set_current(id.clone());
         self.id.set(id);
+        self.deleted.set_value(None);
+        self.changed_elsewhere.set(None);
     }
 }

@@ -7,7 +7,7 @@ use leptos::prelude::*;
 
 use crate::design::{Design, Document};
 use crate::time::Minute;
-use crate::tune::{Done, Pick, Plan, Point, Report, Request, Step};
+use crate::tune::{Assignment, Done, Pick, Plan, Point, Report, Request};
 use crate::web::memo::{Memo, derived};
 use crate::web::worker::{self, Task};
 use crate::worker::Json;
@@ -41,7 +41,7 @@ struct Searching {
     request: Request,
     plan: Plan,
     /// Of the present stage, each with its place in it.
-    waiting: VecDeque<(usize, Step)>,
+    waiting: VecDeque<(usize, Assignment)>,
     done: Vec<Option<Done>>,
     tasks: Vec<Task>,
 }

@@ -10,7 +10,7 @@ use super::host::{self, Record};
 use super::worker;
 use crate::design::Document;
 use crate::design::examples::Example;
-use crate::design::link::{self, Linked};
+use crate::design::{Design, link};
 use crate::source::json;
 use crate::words::quoted;
 use crate::worker::jobs::ReadDesign;
@@ -36,6 +36,18 @@ pub struct Entry {
     pub updated: f64,
     /// A deleted design is kept until it is deleted for good.
     pub deleted: bool,
+    /// As in its origin, or empty.
+    pub project: String,
+    pub environment: String,
+}
+
+impl Entry {
+    pub fn unopened(&self, cause: &str) -> String {
+        format!(
+            "{} cannot be opened. {cause} It is kept, and can be downloaded under Designs.",
+            quoted(&self.name)
+        )
+    }
 }
 
 /// The newest first.
@@ -61,22 +73,34 @@ async fn read(text: &str) -> Result<Document, String> {
     }
 }
 
-pub async fn document_of(entry: &Entry, to_edit: bool) -> Result<Document, String> {
-    let record = record_of(&entry.id, to_edit).await?;
+pub async fn document_of(id: &str, to_edit: bool) -> Result<Document, String> {
+    let record = record_of(id, to_edit).await?;
     let document = match record.marks() {
         Some(marks) => parts::read(&record, marks).and_then(Document::from_parts),
         None => read(&record.text()).await,
-    };
-    let document = document.map_err(|cause| {
-        let name = quoted(&entry.name);
-        format!("{name} cannot be opened. {cause} It is kept, and can be downloaded under Designs.")
-    })?;
+    }?;
     // Version 1 kept the parts inside. If there is no room to set them apart, its record stays as it is.
-    let has_parts = document.design.load.recording.is_some() || document.source.is_some();
+    let has_parts = document.design.load.recording.is_some() || document.origin.is_some();
     if to_edit && has_parts && record.marks().is_none() {
-        store(&entry.id, &document).await.ok();
+        store(id, &document).await.ok();
     }
     Ok(document)
+}
+
+/// What the list of designs knows of one: its name, its project and its environment.
+fn headings(document: &Document) -> Vec<String> {
+    let project = document.origin.as_ref().map(|origin| origin.project.clone());
+    vec![
+        document.design.name.clone(),
+        project.unwrap_or_default(),
+        document.environment().unwrap_or_default(),
+    ]
+}
+
+/// For the next page in this tab to store.
+pub fn leave_behind(id: &str, document: &Document) {
+    let parts = document.parts();
+    host::leave_behind(id, headings(document), &parts.json, parts::marks(&parts));
 }
 
 /// Returns the id that it was saved under.
@@ -85,7 +109,7 @@ pub async fn store(id: &str, document: &Document) -> Result<String, String> {
     let (text, marks) = (std::mem::take(&mut parts.json), parts::marks(&parts));
     let content_of =
         Closure::<dyn Fn(String) -> js_sys::Array>::new(move |part: String| parts::content(&parts, &part));
-    let stored_as = host::save(id, &document.design.name, &text, marks, content_of.as_ref()).await;
+    let stored_as = host::save(id, headings(document), &text, marks, content_of.as_ref()).await;
     stored_as.ok().and_then(|id| id.as_string()).ok_or(NO_STORAGE.to_owned())
 }
 
@@ -94,9 +118,12 @@ pub fn fragment() -> Option<String> {
     window().location().hash().ok().filter(|fragment| !fragment.is_empty())
 }
 
-pub async fn linked(fragment: &str) -> Result<Linked, String> {
+/// With what the receiver should be told.
+pub async fn linked(fragment: &str) -> Result<(Design, Vec<String>), String> {
     let unpacked = link::unpacked(fragment).ok_or(link::DAMAGED)??;
-    Ok(unpacked.linked(read(&unpacked.json).await?.design))
+    let linked = unpacked.linked(read(&unpacked.json).await?.design);
+    let remarks = linked.remarks().iter().map(ToString::to_string).collect();
+    Ok((linked.design, remarks))
 }
 
 /// A link, or else this tab's design, or else the one saved last, or else the example.
@@ -106,7 +133,7 @@ pub async fn first_document() -> First {
     let mut first = First { document: example, id: None, remarks: Vec::new(), has_storage: saved.is_ok() };
     if let Some(fragment) = fragment() {
         match linked(&fragment).await {
-            Ok(Linked { design, remarks }) => return First { document: design.into(), remarks, ..first },
+            Ok((design, remarks)) => return First { document: design.into(), remarks, ..first },
             Err(cause) => first.remarks.push(cause),
         }
     }
@@ -114,9 +141,9 @@ pub async fn first_document() -> First {
     let current = host::current();
     let newest = saved.first().filter(|_| current.as_deref() != Some(""));
     if let Some(entry) = saved.iter().find(|entry| Some(&entry.id) == current.as_ref()).or(newest) {
-        match document_of(entry, true).await {
+        match document_of(&entry.id, true).await {
             Ok(document) => (first.document, first.id) = (document, Some(entry.id.clone())),
-            Err(cause) => first.remarks.push(cause),
+            Err(cause) => first.remarks.push(entry.unopened(&cause)),
         }
     }
     first

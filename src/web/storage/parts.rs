@@ -1,4 +1,4 @@
-//! Recordings and sources, which are stored apart from their design and written only when they change.
+//! Recordings and kept files, which are stored apart from their design and written only when they change.
 
 use std::cell::RefCell;
 use std::sync::{Arc, Weak};
@@ -10,51 +10,42 @@ use crate::design::Parts;
 use crate::load::Recording;
 use crate::web::host::{self, Record};
 
-const DAMAGED: &str = "Its recording or its template is missing from storage.";
-
-/// A name for each part that is in memory. A part never changes, so storage has it if it has its mark.
-struct Marks<T: ?Sized>(Vec<(Weak<T>, String)>);
+const DAMAGED: &str = "Its recording or one of its files is missing from storage.";
 
 thread_local! {
-    static RECORDINGS: RefCell<Marks<Recording>> = const { RefCell::new(Marks(Vec::new())) };
-    static SOURCES: RefCell<Marks<str>> = const { RefCell::new(Marks(Vec::new())) };
+    /// A name for each recording that is in memory. One never changes, so storage has it if it has its mark.
+    static RECORDINGS: RefCell<Vec<(Weak<Recording>, String)>> = const { RefCell::new(Vec::new()) };
 }
 
-impl<T: ?Sized> Marks<T> {
-    /// Empty for no part. One that has no mark yet gets `new`.
-    fn of(&mut self, part: Option<&Arc<T>>, new: String) -> String {
-        self.0.retain(|(known, _)| known.strong_count() > 0);
-        let Some(part) = part.map(Arc::downgrade) else { return String::new() };
-        if let Some((_, mark)) = self.0.iter().find(|(known, _)| known.ptr_eq(&part)) {
+/// Empty for none. One that has no mark yet gets `new`.
+fn mark_of(recording: Option<&Arc<Recording>>, new: String) -> String {
+    let Some(recording) = recording.map(Arc::downgrade) else { return String::new() };
+    RECORDINGS.with_borrow_mut(|marks| {
+        marks.retain(|(known, _)| known.strong_count() > 0);
+        if let Some((_, mark)) = marks.iter().find(|(known, _)| known.ptr_eq(&recording)) {
             return mark.clone();
         }
-        self.0.push((part, new.clone()));
+        marks.push((recording, new.clone()));
         new
-    }
-}
-
-fn marked(parts: &Parts, [recording, source]: [String; 2]) -> Vec<String> {
-    vec![
-        RECORDINGS.with_borrow_mut(|marks| marks.of(parts.recording.as_ref(), recording)),
-        SOURCES.with_borrow_mut(|marks| marks.of(parts.source_text.as_ref(), source)),
-    ]
+    })
 }
 
 pub fn marks(parts: &Parts) -> Vec<String> {
-    marked(parts, [host::new_id(), host::new_id()])
+    let of_texts = parts.texts.iter().map(|text| format!("{:08x}", crate::checksum::of(text.as_bytes())));
+    vec![mark_of(parts.recording.as_ref(), host::new_id()), of_texts.collect()]
 }
 
 pub fn content(parts: &Parts, part: &str) -> Array {
     let content = Array::new();
-    match (part, &parts.recording, &parts.source_text) {
-        ("recording", Some(recording), _) => {
+    match (part, &parts.recording) {
+        ("recording", Some(recording)) => {
             let frame = serde_json::to_string(&recording.emptied()).expect("a recording has no maps");
             content.push(&frame.into());
             for column in &recording.columns {
                 content.push(&Float64Array::from(&column.values[..]));
             }
         }
-        ("source", _, Some(text)) => _ = content.push(&text[..].into()),
+        ("source", _) => parts.texts.iter().for_each(|text| _ = content.push(&text[..].into())),
         _ => {}
     }
     content
@@ -62,15 +53,20 @@ pub fn content(parts: &Parts, part: &str) -> Array {
 
 pub fn read(record: &Record, marks: Vec<String>) -> Result<Parts, String> {
     let marks: [String; 2] = marks.try_into().map_err(|_| DAMAGED)?;
-    let mut parts = Parts { json: record.text(), recording: None, source_text: None };
+    let mut parts = Parts { json: record.text(), recording: None, texts: Vec::new() };
     if !marks[0].is_empty() {
         parts.recording = Some(Arc::new(record.recording().and_then(recording_from).ok_or(DAMAGED)?));
     }
     if !marks[1].is_empty() {
-        let text = record.source().and_then(|content| content.get(0).as_string());
-        parts.source_text = Some(text.ok_or(DAMAGED)?.into());
+        let texts = record
+            .source()
+            .ok_or(DAMAGED)?
+            .iter()
+            .map(|text| text.as_string().map(Arc::from))
+            .collect::<Option<_>>();
+        parts.texts = texts.ok_or(DAMAGED)?;
     }
-    marked(&parts, marks);
+    mark_of(parts.recording.as_ref(), marks[0].clone());
     Ok(parts)
 }
 

@@ -10,6 +10,7 @@ use crate::alibaba::{
 };
 use crate::choice::Choice;
 use crate::finding::{Id, Place};
+use crate::message::Expected;
 use crate::source::json::{Fields, Node, Notes};
 use crate::time::{self, Days};
 
@@ -105,7 +106,12 @@ pub fn rule(node: &Node, id: Id, notes: &Notes) -> Rule {
             fields.invalid(
                 "ScalingRuleType",
                 Field::Kind,
-                "a simple, step, target tracking or predictive scaling rule",
+                Expected::one_of(&[
+                    "SimpleScalingRule",
+                    "StepScalingRule",
+                    "TargetTrackingScalingRule",
+                    "PredictiveScalingRule",
+                ]),
             );
             RuleKind::Simple(Simple::default())
         }
@@ -180,7 +186,7 @@ fn dimensions(fields: &Fields, key: &str) -> (Vec<(String, String)>, Option<i64>
             .collect::<Option<Vec<_>>>()
     };
     let mut pairs = fields
-        .optional(key, Field::Dimensions, "a list of DimensionKey and DimensionValue", read)
+        .optional(key, Field::Dimensions, Expected::list_with_keys(&["DimensionKey", "DimensionValue"]), read)
         .unwrap_or_default();
     let application_group =
         pairs.iter().find(|(key, _)| key == "groupId").and_then(|(_, value)| value.parse().ok());
@@ -255,7 +261,9 @@ pub fn task(node: &Node, id: Id, notes: &Notes) -> Task {
         |key: &str| fields.get(key).and_then(crate::source::symbol::shown).filter(|text| !text.is_empty());
     let time = |key, field| {
         let read = |node: &Node| time::parse_instant(node.str()?).ok().map(time::digits_of);
-        filled(key).and_then(|_| fields.optional(key, field, "a time such as 2027-01-04T23:30Z", read))
+        filled(key).and_then(|_| {
+            fields.optional(key, field, Expected::TimeLike("2027-01-04T23:30Z".to_owned()), read)
+        })
     };
     let size = |key, field| fields.integer(key, field);
     let set = || TaskAction::Set {
@@ -265,9 +273,10 @@ pub fn task(node: &Node, id: Id, notes: &Notes) -> Task {
     };
     let repeat = filled("RecurrenceType").map_or(Some(Repeat::Once), |kind| {
         fields.require(&[("RecurrenceValue", Field::Repeat)]);
-        let expected = "a number of days for Daily, a list of 0 to 6 for Weekly, A-B for Monthly, or an expression for Cron";
         fields.text("RecurrenceType", Field::Repeat)?;
-        fields.optional("RecurrenceValue", Field::Repeat, expected, |value| repeat(&kind, &value.scalar()?))
+        fields.optional("RecurrenceValue", Field::Repeat, Expected::Recurrence, |value| {
+            repeat(&kind, &value.scalar()?)
+        })
     });
     Task {
         id,
@@ -311,7 +320,7 @@ pub fn notification(node: &Node, id: Id, notes: &Notes) -> Notification {
     let events = fields.optional(
         "NotificationTypes",
         Field::Events,
-        "a list of types such as AUTOSCALING:SCALE_OUT_ERROR",
+        Expected::ListLike("AUTOSCALING:SCALE_OUT_ERROR".to_owned()),
         read,
     );
     Notification {

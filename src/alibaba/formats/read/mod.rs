@@ -3,11 +3,11 @@
 mod items;
 
 use super::tasks::GROUP_ID;
-use crate::alibaba::live::GROUP_IS_ABSENT;
 use crate::alibaba::{Field, Group, Live, RuleKind, RuleRef, TaskAction};
 use crate::finding::{Id, Place};
+use crate::limits;
+use crate::message::{Gap, Guess};
 use crate::source::json::{Node, Notes, Origins};
-use crate::{limits, words};
 
 /// The name of a group that the input does not name.
 pub const UNNAMED: &str = "scaling-group";
@@ -133,10 +133,7 @@ pub fn read(documents: &[Node]) -> Result<Vec<(Group, Origins)>, String> {
         }
         note_pages(all_documents(), &items, &notes);
         for (_, task) in items.iter().filter(|(_, node)| is_foreign(node)) {
-            let name = words::quoted(text(task, "ScheduledTaskName"));
-            notes.missing_part(format!(
-                "The scheduled task {name} runs a rule of another group, so it is left out."
-            ));
+            notes.missing_part(Gap::TaskOfOtherGroup(text(task, "ScheduledTaskName").to_owned()));
         }
         group.unresolved = notes.unresolved.into_inner();
         (group, notes.origins.into_inner())
@@ -157,7 +154,7 @@ fn note_pages<'a>(documents: impl Iterator<Item = &'a Node> + Clone, items: &[(S
         let total = total_count(documents.clone(), key).unwrap_or(0);
         let present = items.iter().filter(|(other, _)| other == sort).count() as i64;
         if present < total {
-            notes.missing_part(format!("This is one page of several: it holds {present} of {total} {what}. Describe them with --PageSize 50 and each --PageNumber, and open all the pages together."));
+            notes.missing_part(Gap::OnePage { present, total, list: (*what).to_owned() });
         }
     }
 }
@@ -212,7 +209,7 @@ fn assemble(id: &str, all: &[(Sort, &Node)], notes: &Notes) -> Group {
     };
     for node in of(Sort::Alarm) {
         if text(node, "MetricType").eq_ignore_ascii_case("hybrid") {
-            notes.missing_part(format!("The task {} watches a hybrid metric, which cannot be created by this API, so it is left out.", words::quoted(text(node, "Name"))));
+            notes.missing_part(Gap::HybridMetric(text(node, "Name").to_owned()));
             continue;
         }
         let mut alarm = items::alarm(node, group.next_id(), notes);
@@ -256,30 +253,27 @@ fn assemble(id: &str, all: &[(Sort, &Node)], notes: &Notes) -> Group {
 
 fn note_guesses(group: &Group, notes: &Notes) {
     let guesses = [
-        (Field::Minimum, format!("a minimum of {}", group.minimum)),
-        (Field::Maximum, format!("a maximum of {}", group.maximum)),
-        (Field::Cooldown, format!("a cooldown of {}", words::duration(group.cooldown))),
+        (Field::Minimum, Guess::Minimum(group.minimum)),
+        (Field::Maximum, Guess::Maximum(group.maximum)),
+        (Field::Cooldown, Guess::Cooldown(group.cooldown)),
     ];
-    let guesses: Vec<String> =
+    let guesses: Vec<Guess> =
         guesses.into_iter().filter(|(field, _)| group.guesses(*field)).map(|(_, guess)| guess).collect();
     if !guesses.is_empty() {
-        let guesses = words::all(guesses);
-        notes.missing_part(format!(
-            "{GROUP_IS_ABSENT}, so the preview guesses {guesses}. Add the reply of DescribeScalingGroups."
-        ));
+        notes.missing_part(Gap::NoGroup { guesses, is_code: false });
     }
 }
 
 fn note_absent_lists(group: &Group, notes: &Notes) {
     let id = &group.id;
     if group.rules.is_empty() && group.alarms.is_empty() && !id.is_empty() {
-        notes.missing_part("The input holds no scaling rule and no event-triggered task. Add the replies of DescribeScalingRules and DescribeAlarms.".to_owned());
+        notes.missing_part(Gap::NoRules);
     } else if group.alarms.is_empty()
         && group.tasks.is_empty()
         && !id.is_empty()
         && group.rules.iter().all(|rule| rule.tracking().is_none())
     {
-        notes.missing_part("The input holds rules and no task that runs them. Add the replies of DescribeAlarms and DescribeScheduledTasks.".to_owned());
+        notes.missing_part(Gap::NoTasks);
     }
 }
 

@@ -17,7 +17,7 @@ fn open(text: &str) -> Vec<Group> {
 
 fn remarks(group: &Group) -> String {
     let part = |field: &crate::finding::unresolved::Unresolved| {
-        if let Cause::Part { what } = &field.cause { what.clone() } else { panic!("{field:?}") }
+        if let Cause::Part { what } = &field.cause { what.to_string() } else { panic!("{field:?}") }
     };
     group.unresolved.iter().map(part).collect()
 }

@@ -4,7 +4,7 @@ mod read;
 mod tree;
 mod write;
 
-pub use read::{Addresses, Reading, read};
+pub use read::{Addresses, DeclaredGroup, read};
 pub use tree::{left_out, tree};
 pub use write::write;
 
@@ -15,7 +15,17 @@ const RULE_TYPE: &str = "alicloud_ess_scaling_rule";
 const ALARM_TYPE: &str = "alicloud_ess_alarm";
 const TASK_TYPE: &str = "alicloud_ess_scheduled_task";
 const NOTIFICATION_TYPE: &str = "alicloud_ess_notification";
-pub const TYPES: [&str; 5] = [GROUP_TYPE, RULE_TYPE, ALARM_TYPE, TASK_TYPE, NOTIFICATION_TYPE];
+const OLDER_TASK_TYPE: &str = "alicloud_ess_schedule";
+const TYPES: [&str; 5] = [GROUP_TYPE, RULE_TYPE, ALARM_TYPE, TASK_TYPE, NOTIFICATION_TYPE];
+
+/// Whether a resource of this type is a group or one of its items.
+pub fn is_of_group(kind: &str) -> bool {
+    TYPES.contains(&kind) || kind == OLDER_TASK_TYPE
+}
+
+pub fn is_named_in(text: &str) -> bool {
+    TYPES.iter().chain(&[OLDER_TASK_TYPE]).any(|kind| text.contains(kind))
+}
 
 const GROUP: &[Name] = &[
     Plain("scaling_group_name", "ScalingGroupName"),

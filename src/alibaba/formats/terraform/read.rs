@@ -5,13 +5,13 @@ use std::rc::Rc;
 
 use super::*;
 use crate::alibaba::formats::tasks::{ACCOUNT, REGION};
-use crate::alibaba::{Field, Group};
+use crate::alibaba::{Field, Group, RuleRef};
 use crate::finding::unresolved::{Cause, Unresolved};
 use crate::finding::{Id, Place};
+use crate::message::Gap;
 use crate::source::json::{Entry, Kind, Node, Origins};
 use crate::source::terraform::names::{self, to_api, with_key};
 use crate::source::{Declared, Evaluation, symbol};
-use crate::words::quoted;
 
 /// Where a group and its items are declared.
 #[derive(Clone, Default)]
@@ -24,17 +24,22 @@ pub struct Addresses {
     /// The module that takes new items, as in `module.web.`
     pub module: String,
     /// Those of every group.
-    pub taken: Vec<String>,
+    pub taken: Rc<[String]>,
     /// The alarms whose conditions are blocks.
     pub with_expressions: Vec<String>,
 }
 
-pub struct Reading<'a> {
+pub struct DeclaredGroup<'a> {
     pub group: Group,
     pub origins: Origins,
     pub addresses: Addresses,
     /// The group first, if it is declared.
     pub resources: Vec<&'a Declared>,
+}
+
+/// Its type, by the present name.
+fn kind_of(resource: &Declared) -> &str {
+    if resource.kind == OLDER_TASK_TYPE { TASK_TYPE } else { &resource.kind }
 }
 
 /// Its id or ARI as other resources have it.
@@ -43,32 +48,49 @@ fn reference(resource: &Declared, attribute: &str) -> String {
     resource.node.get(attribute).and_then(Node::scalar).unwrap_or_else(unknown)
 }
 
-pub fn read(evaluation: &Evaluation) -> Result<Vec<Reading<'_>>, String> {
-    let of = |kind: &'static str| evaluation.resources.iter().filter(move |resource| resource.kind == kind);
-    let named_group = |item: &Declared| {
-        item.node.get("scaling_group_id").and_then(symbol::shown).filter(|id| !id.is_empty())
-    };
+pub fn read(evaluation: &Evaluation) -> Result<Vec<DeclaredGroup<'_>>, String> {
+    let of =
+        |kind: &'static str| evaluation.resources.iter().filter(move |resource| kind_of(resource) == kind);
+    let named_group =
+        |item: &Declared| item.node.get("scaling_group_id").and_then(symbol::shown).unwrap_or_default();
+    let group_of_rule: HashMap<String, String> =
+        of(RULE_TYPE).map(|rule| (reference(rule, "ari"), named_group(rule))).collect();
     let mut groups: Vec<(String, Vec<&Declared>)> =
         of(GROUP_TYPE).map(|group| (reference(group, "id"), vec![group])).collect();
+    let mut places: HashMap<String, usize> =
+        groups.iter().enumerate().map(|(place, (id, _))| (id.clone(), place)).collect();
     for item in TYPES[1..].iter().flat_map(|kind| of(kind)) {
         let action = item.node.get("scheduled_action").and_then(symbol::shown);
-        let rule = of(RULE_TYPE).find(|rule| Some(reference(rule, "ari")) == action);
-        let id = named_group(rule.unwrap_or(item)).unwrap_or_default();
-        match groups.iter_mut().find(|(other, _)| *other == id) {
-            Some((_, resources)) => resources.push(item),
-            None => groups.push((id, vec![item])),
+        let id = action
+            .and_then(|action| group_of_rule.get(&action).cloned())
+            .unwrap_or_else(|| named_group(item));
+        let place = *places.entry(id.clone()).or_insert(groups.len());
+        if place == groups.len() {
+            groups.push((id, Vec::new()));
         }
+        groups[place].1.push(item);
     }
-    let count = groups.len();
-    let reading = |(id, resources)| {
-        let mut reading = one_group(id, resources, evaluation)?;
-        if count > 1 && reading.addresses.group.is_some() && evaluation.resources.iter().any(has_untold_group)
-        {
-            note(&mut reading.group, "Some rules or tasks do not show which group they are for. They are listed as a group of their own.".to_owned());
+    let is_untold = groups.len() > 1 && evaluation.resources.iter().any(has_untold_group);
+    let taken: Rc<[String]> = evaluation.resources.iter().map(|resource| resource.address.clone()).collect();
+    let mut all = Vec::new();
+    for (group_id, resources) in groups {
+        let addresses = Addresses { group_id, taken: taken.clone(), ..Addresses::default() };
+        let mut declared = one_group(addresses, resources, evaluation)?;
+        if is_untold && declared.addresses.group.is_some() {
+            declared.group.unresolved.push(Unresolved::gap(Gap::UntoldGroup));
         }
-        Ok(reading)
-    };
-    groups.into_iter().map(reading).collect()
+        all.push(declared);
+    }
+    let names: Vec<String> = all.iter().map(|declared| declared.group.title()).collect();
+    for DeclaredGroup { group, .. } in &mut all {
+        let elsewhere = |rule: &RuleRef| match rule {
+            RuleRef::Absent(ari) => Some((ari.clone(), names[*places.get(group_of_rule.get(ari)?)?].clone())),
+            RuleRef::Rule(_) => None,
+        };
+        group.rules_elsewhere =
+            group.alarms.iter().flat_map(|alarm| &alarm.rules).filter_map(elsewhere).collect();
+    }
+    Ok(all)
 }
 
 fn has_untold_group(item: &Declared) -> bool {
@@ -78,23 +100,15 @@ fn has_untold_group(item: &Declared) -> bool {
     })
 }
 
-fn note(group: &mut Group, what: String) {
-    group.unresolved.push(Unresolved {
-        place: Place::default(),
-        key: String::new(),
-        cause: Cause::Part { what },
-    });
-}
-
 fn one_group<'a>(
-    group_id: String,
+    mut addresses: Addresses,
     resources: Vec<&'a Declared>,
     evaluation: &Evaluation,
-) -> Result<Reading<'a>, String> {
-    let mut remarks = Vec::new();
-    let known_id = Some(group_id.as_str()).filter(|id| !symbol::is_in(id) && !id.is_empty());
+) -> Result<DeclaredGroup<'a>, String> {
+    let mut gaps = Vec::new();
+    let known_id = Some(addresses.group_id.as_str()).filter(|id| !symbol::is_in(id) && !id.is_empty());
     let nodes: Vec<Node> =
-        resources.iter().map(|resource| parameters(resource, known_id, &mut remarks)).collect();
+        resources.iter().map(|resource| parameters(resource, known_id, &mut gaps)).collect();
     let lists = TYPES
         .into_iter()
         .zip(["ScalingGroups", "ScalingRules", "Alarms", "ScheduledTasks", "NotificationConfigurations"])
@@ -105,7 +119,7 @@ fn one_group<'a>(
                     resources
                         .iter()
                         .zip(&nodes)
-                        .filter(|(resource, _)| resource.kind == kind)
+                        .filter(|(resource, _)| kind_of(resource) == kind)
                         .map(|(_, node)| node.clone()),
                 ),
             )
@@ -114,22 +128,15 @@ fn one_group<'a>(
         .into_iter()
         .next()
         .ok_or("The group cannot be read.")?;
+    // Code declares all that it deploys, so it lacks no list.
     group
         .unresolved
-        .retain(|entry| !matches!(&entry.cause, Cause::Part { what } if what.contains("Add the replies")));
+        .retain(|entry| !matches!(&entry.cause, Cause::Part { what: Gap::NoRules | Gap::NoTasks }));
     for entry in &mut group.unresolved {
-        if let Cause::Part { what } = &mut entry.cause {
-            *what = what.replace(
-                "Add the reply of DescribeScalingGroups.",
-                "Enter its own, or open the folder that declares it.",
-            );
+        if let Cause::Part { what: Gap::NoGroup { is_code, .. } } = &mut entry.cause {
+            *is_code = true;
         }
     }
-    let mut addresses = Addresses {
-        group_id,
-        taken: evaluation.resources.iter().map(|resource| resource.address.clone()).collect(),
-        ..Addresses::default()
-    };
     for (resource, node) in resources.iter().zip(&nodes) {
         let is_it = |id: &Id| {
             origins.get(&Place::whole((*id, 0))).is_some_and(|origin| Rc::ptr_eq(&origin.kind, &node.kind))
@@ -140,18 +147,14 @@ fn one_group<'a>(
         let own = group.unresolved.iter_mut().filter(|entry| {
             entry.place.item == id.unwrap_or(0) && (id.is_some() || resource.kind == GROUP_TYPE)
         });
-        own.for_each(|entry| names::rename(std::slice::from_mut(entry), table(&resource.kind)));
-        match &resource.doubt {
+        own.for_each(|entry| names::rename(std::slice::from_mut(entry), table(kind_of(resource))));
+        match resource.doubt.as_ref().and_then(Node::cause) {
             Some(cause @ Cause::Parameter { .. }) => group.unresolved.push(Unresolved {
                 place: Place::top(Field::Variables),
                 key: resource.address.clone(),
                 cause: cause.clone(),
             }),
-            Some(_) => remarks.push(format!(
-                "Only a deployment knows whether {} exists, and how often. One instance of it is shown.",
-                resource.address
-            )),
-            None => {}
+            _ => gaps.extend(resource.gap_of_doubt()),
         }
     }
     addresses.group =
@@ -164,8 +167,8 @@ fn one_group<'a>(
         .filter(|region| !region.is_empty() && !symbol::is_in(region))
         .or(evaluation.region.clone())
         .unwrap_or_default();
-    remarks.into_iter().for_each(|remark| note(&mut group, remark));
-    Ok(Reading { group, origins, addresses, resources })
+    group.unresolved.extend(gaps.into_iter().map(Unresolved::gap));
+    Ok(DeclaredGroup { group, origins, addresses, resources })
 }
 
 fn table(kind: &str) -> &'static [Name] {
@@ -179,14 +182,14 @@ fn table(kind: &str) -> &'static [Name] {
 }
 
 /// One resource as an item of task JSON.
-fn parameters(resource: &Declared, known_group: Option<&str>, remarks: &mut Vec<String>) -> Node {
-    let (names, is_group) = (table(&resource.kind), resource.kind == GROUP_TYPE);
+fn parameters(resource: &Declared, known_group: Option<&str>, gaps: &mut Vec<Gap>) -> Node {
+    let (names, is_group) = (table(kind_of(resource)), resource.kind == GROUP_TYPE);
     let mut entries = Vec::new();
     for entry in resource
         .node
         .entries()
         .iter()
-        .filter(|entry| entry.value.str() != Some("") && !is_unset_zero(resource, entry, remarks))
+        .filter(|entry| entry.value.str() != Some("") && !is_unset_zero(resource, entry, gaps))
     {
         // A group has dozens of arguments about its instances.
         if !is_group || names::has(names, &entry.key) {
@@ -196,7 +199,7 @@ fn parameters(resource: &Declared, known_group: Option<&str>, remarks: &mut Vec<
         }
     }
     let mut node = to_api(&resource.node.holding(Kind::Object(entries)), names);
-    let name_key = match resource.kind.as_str() {
+    let name_key = match kind_of(resource) {
         GROUP_TYPE => "ScalingGroupName",
         RULE_TYPE => "ScalingRuleName",
         ALARM_TYPE => "Name",
@@ -260,7 +263,7 @@ fn argument(name: &str, value: &Node, is_group: bool) -> Option<Node> {
 }
 
 /// A state shows a number that is not set as 0.
-fn is_unset_zero(resource: &Declared, entry: &Entry, remarks: &mut Vec<String>) -> bool {
+fn is_unset_zero(resource: &Declared, entry: &Entry, gaps: &mut Vec<Gap>) -> bool {
     let number = |name: &str| resource.node.get(name).and_then(Node::integer).unwrap_or(0);
     if resource.node.get("id").and_then(Node::scalar).is_none() || entry.value.integer() != Some(0) {
         return false;
@@ -284,11 +287,7 @@ fn is_unset_zero(resource: &Declared, entry: &Entry, remarks: &mut Vec<String>) 
         _ => (false, false),
     };
     if is_ambiguous {
-        remarks.push(format!(
-            "A state shows a number that is not set as 0, and so {} of {} is taken as not set.",
-            quoted(&entry.key),
-            resource.address
-        ));
+        gaps.push(Gap::ZeroInState { argument: entry.key.clone(), address: resource.address.clone() });
     }
     is_unset
 }

@@ -1,75 +1,69 @@
-//! Settings that another language has worked out into the shape of a template's resources.
+//! Settings that any language has worked out into the shape of a template's resources, with what stands beside them.
 
-use std::rc::Rc;
+use std::collections::HashMap;
 
-use serde_json::Value;
-
-use super::find::{Candidate, Placement, Resource};
-use super::rivals::Claim;
-use super::write::Writer;
-use super::{Reading, read};
-use crate::azure::Setting;
-use crate::finding::unresolved::Cause;
+use super::functions::symbolic as text_of;
+use super::{FRAGMENT, read};
+use crate::azure::symbolic::{self, GROUP};
+use crate::azure::target::segments;
+use crate::azure::{Rival, Setting};
 use crate::source::Declared;
-use crate::source::json::Node;
-use crate::words::quoted;
+use crate::source::json::{Node, Origins};
 
-/// One reading for each of `settings`. Each of `targets` has an ARM type for its kind.
-pub fn read_declared(settings: &[Declared], targets: &[Declared]) -> Vec<Reading> {
-    let placement = Placement { looped: false, scope: String::new(), is_certain: true };
-    let resource = |target: &Declared| Resource {
-        resource_type: target.kind.clone(),
-        raw: target.node.clone(),
-        context: None,
-        placement: placement.clone(),
-    };
-    let neighbours: Rc<[Resource]> = targets.iter().map(resource).collect();
-    // Settings under conditions that are not worked out may exclude each other, and so claim nothing.
-    let claim = |setting: &Declared| {
-        let target =
-            setting.node.path(&["properties", "targetResourceUri"]).filter(|_| setting.doubt.is_none());
-        Claim::new(setting.node.get("name").cloned(), target.cloned(), "")
-    };
-    let claims: Vec<Option<Claim>> = settings.iter().map(claim).collect();
-    let reading = |(setting, claim): (&Declared, &Option<Claim>)| {
-        read::setting(&Candidate {
-            node: setting.node.clone(),
-            raw: setting.node.clone(),
-            in_template: true,
-            neighbours: neighbours.clone(),
-            remarks: setting.doubt.iter().map(doubt_in_words).collect(),
-            rival: claim
-                .as_ref()
-                .and_then(|claim| claim.rival_among(claims.iter().flatten()))
-                .map(|name| (name, true)),
-        })
-    };
-    settings.iter().zip(&claims).map(reading).collect()
+/// The resources that settings may scale, by their type and name in lower case. A child resource, such as a queue,
+/// is found under its parent's name.
+#[derive(Default)]
+pub struct Neighbours<'a>(HashMap<(String, String), &'a Node>);
+
+impl<'a> Neighbours<'a> {
+    fn of(targets: &'a [Declared]) -> Self {
+        let mut all = HashMap::new();
+        for target in targets {
+            let name = target.node.get("name").and_then(text_of).unwrap_or_default().to_lowercase();
+            let first = segments(&name).first().copied().unwrap_or_default().to_owned();
+            all.entry((target.kind.to_lowercase(), first)).or_insert(&target.node);
+        }
+        Self(all)
+    }
+
+    pub fn find(&self, resource_type: &str, name: &str) -> Option<&'a Node> {
+        self.0.get(&(resource_type.to_lowercase(), name.to_lowercase())).copied()
+    }
 }
 
-fn doubt_in_words(cause: &Cause) -> String {
-    let source = match cause {
-        Cause::Parameter { name: source }
-        | Cause::Deployment { expression: source }
-        | Cause::Invalid { found: source, .. } => quoted(source),
-        _ => "the deployment".to_owned(),
-    };
-    format!(
-        "Whether the setting is deployed, and how often, depends on {source}. One instance of it is shown."
-    )
+/// One for each of `settings`. Each of `targets` has an ARM type for its kind.
+pub fn read_declared(settings: &[Declared], targets: &[Declared]) -> Vec<(Setting, Origins)> {
+    let neighbours = Neighbours::of(targets);
+    let mut all: Vec<(Setting, Origins)> =
+        settings.iter().map(|declared| read::setting(&declared.node, &neighbours)).collect();
+    let claims: Vec<Option<String>> =
+        settings.iter().zip(&all).map(|(declared, (setting, _))| claim(declared, setting)).collect();
+    // Two names are enough for every setting of a target to find another than its own.
+    let mut names: HashMap<&String, Vec<String>> = HashMap::new();
+    for (claim, (setting, _)) in claims.iter().zip(&all) {
+        let Some(known) = claim.as_ref().map(|claim| names.entry(claim).or_default()) else { continue };
+        if known.len() < 2 && known.iter().all(|name| !name.eq_ignore_ascii_case(&setting.name)) {
+            known.push(setting.name.clone());
+        }
+    }
+    for ((claim, declared), (setting, _)) in claims.iter().zip(settings).zip(&mut all) {
+        // One of the same name only replaces this setting.
+        let rival = claim
+            .as_ref()
+            .and_then(|claim| names[claim].iter().find(|name| !name.eq_ignore_ascii_case(&setting.name)));
+        setting.target.rival = rival.map(|name| Rival {
+            name: symbolic::readable(name),
+            target: setting.target.id.clone(),
+            is_deployed: declared.kind != FRAGMENT,
+        });
+    }
+    all
 }
 
-/// The resource as it is to be compared with a file: without what the file leaves out, and with the ids of its parts.
-pub fn tree(setting: &Setting) -> Value {
-    let writer = Writer { setting, faithful: true };
-    let (mut tree, mut properties) = (writer.envelope(), writer.properties());
-    // It is optional, and only repeats the resource's.
-    properties.as_object_mut().map(|properties| properties.shift_remove("name"));
-    tree["properties"] = properties;
-    tree
-}
-
-/// Edits that a setting's own declaration has no place for.
-pub fn left_out(original: &Setting, wanted: &Setting) -> Vec<String> {
-    super::patch::left_out(original, wanted, &Node::object::<&str>([]))
+/// The resource that it scales. Settings under conditions that are not worked out may exclude each other, and so
+/// claim nothing.
+fn claim(declared: &Declared, setting: &Setting) -> Option<String> {
+    let target = setting.target.identity().filter(|_| declared.doubt.is_none() && !setting.target.omitted)?;
+    let destination = if setting.target.id.contains(GROUP) { &declared.destination } else { "" };
+    Some(format!("{destination}{target}"))
 }

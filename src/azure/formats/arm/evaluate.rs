@@ -1,52 +1,56 @@
 //! Works out template expressions on demand. What cannot be worked out becomes an unknown value, never a failure.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::expression::{self, Content, Expression};
-use super::functions::{self, text, unknown};
-use super::parameters::breach;
-use crate::finding::unresolved::Cause;
-use crate::source::json::{Entry, Kind, Node};
-use crate::source::symbol::invalid;
-use crate::source::{Budget, MOST_COPIES};
+use super::functions::{self, index, text};
+use super::lambdas;
+use crate::azure::formats::parameters::{Parameter, unwrapped};
+use crate::message::Flaw;
+use crate::source::json::{Entry, Kind, Location, Node};
+use crate::source::symbol::{self, invalid};
+use crate::source::{Ledger, MOST_COPIES};
 
-/// One template's parameters and variables.
-pub struct Scope {
+/// One use of a template, with its parameters and variables.
+struct Scope<'a> {
+    ledger: &'a Ledger<'a>,
     template: Node,
-    given: Given,
-    /// `None` marks a value that is being worked out, which is how a circle is noticed.
-    known: RefCell<HashMap<String, Option<Node>>>,
-    budget: Rc<Budget>,
+    /// The address of the deployment that it is in, with a dot.
+    prefix: String,
+    given: Giver<'a>,
+    secure_keys: Vec<String>,
 }
 
-pub enum Given {
-    /// From a parameters file.
-    Values(Option<Node>),
+/// Where a template's parameters get their values.
+pub enum Giver<'a> {
+    User,
     /// By a nested deployment, as expressions in the enclosing template.
-    Passed(Option<Node>, Context),
+    Deployment(Option<Node>, Context<'a>),
+    /// By a Bicep module, as an object of values, with the place where more could be written.
+    Module(Node, Option<Location>),
 }
 
 /// A scope, and the loop indexes and lambda variables in reach, innermost last.
 #[derive(Clone)]
-pub struct Context {
-    scope: Rc<Scope>,
+pub struct Context<'a> {
+    scope: Rc<Scope<'a>>,
     locals: Vec<(String, Node)>,
 }
 
-impl Context {
-    pub fn new(template: &Node, given: Given) -> Self {
-        let budget =
-            if let Given::Passed(_, outer) = &given { outer.scope.budget.clone() } else { Rc::default() };
-        let scope = Scope { template: template.clone(), given, known: RefCell::default(), budget };
+impl<'a> Context<'a> {
+    pub fn new(ledger: &'a Ledger<'a>, template: &Node, prefix: &str, given: Giver<'a>) -> Self {
+        let mut secure_keys = Vec::new();
+        for section in ["definitions", "parameters"].iter().filter_map(|name| template.get(name)) {
+            section.children().for_each(|declaration| add_secure_keys(declaration, &mut secure_keys));
+        }
+        let scope =
+            Scope { ledger, template: template.clone(), prefix: prefix.to_owned(), given, secure_keys };
         Self { scope: Rc::new(scope), locals: Vec::new() }
     }
 
     /// Inside one round of a resource's copy loop.
-    pub fn in_loop(&self, name: &str, round: i64) -> Self {
-        let index = Node::new(Kind::Number(round as f64));
-        self.with("#", index.clone()).with(&format!("#{name}"), index)
+    pub fn in_loop(&self, name: &str, round: Node) -> Self {
+        self.with("#", round.clone()).with(&format!("#{name}"), round)
     }
 
     fn with(&self, name: &str, value: Node) -> Self {
@@ -65,14 +69,13 @@ impl Context {
     /// `raw` with every expression in it replaced by its value.
     pub fn value(&self, raw: &Node) -> Node {
         let same_place = |kind| Node { literal: raw.literal.clone(), ..Node::new(kind) };
-        self.metered(|| match &*raw.kind {
+        self.scope.ledger.metered(|| match &*raw.kind {
             Kind::Text(written) => match expression::content(written) {
                 Content::Text(plain) => same_place(Kind::Text(plain.to_owned())),
                 Content::Expression(code) => {
-                    let mut value = expression::parse(code)
-                        .map_or_else(|why| invalid(written, &why), |parsed| self.evaluate(&parsed));
-                    value.via.splice(..0, raw.literal.clone());
-                    value
+                    let value = expression::parse(code)
+                        .map_or_else(|| invalid(written, Flaw::Syntax), |parsed| self.evaluate(&parsed));
+                    value.reached_by(raw.literal.clone())
                 }
             },
             Kind::List(items) => same_place(Kind::List(items.iter().map(|item| self.value(item)).collect())),
@@ -111,24 +114,20 @@ impl Context {
 
     fn copies(&self, copy_loop: &Node) -> Node {
         let (Some(count), Some(input)) = (copy_loop.get("count"), copy_loop.get("input")) else {
-            return invalid("copy", "a copy loop needs a count and an input");
+            return invalid("copy", Flaw::IncompleteLoop);
         };
         let name = format!("#{}", copy_loop.get("name").and_then(Node::str).unwrap_or_default());
         let count = self.value(count);
-        let round = |index: i64| self.with(&name, Node::new(Kind::Number(index as f64))).value(input);
+        let round = |number: Node| self.with(&name, number).value(input);
         match count.integer() {
-            Some(rounds @ 0..=MOST_COPIES) => Node::new(Kind::List((0..rounds).map(round).collect())),
-            _ if matches!(*count.kind, Kind::Unknown { .. }) => Node { via: Vec::new(), ..count },
-            _ => invalid("copy", "a copy loop runs from 0 to 800 times"),
+            Some(rounds @ 0..=MOST_COPIES) => Node::list((0..rounds as usize).map(index).map(round)),
+            _ if count.cause().is_some() => symbol::looped(&count, round),
+            _ => invalid("copy", Flaw::LoopCount),
         }
     }
 
-    fn metered(&self, work: impl FnOnce() -> Node) -> Node {
-        self.scope.budget.metered(work).unwrap_or_else(|why| invalid("an expression", why))
-    }
-
     fn evaluate(&self, expression: &Expression) -> Node {
-        self.metered(|| match expression {
+        self.scope.ledger.metered(|| match expression {
             Expression::Text(plain) => text(plain),
             Expression::Number(number) => Node::new(Kind::Number(*number)),
             Expression::Access(base, keys) => keys
@@ -142,72 +141,48 @@ impl Context {
         let lower = name.to_lowercase();
         match (lower.as_str(), arguments) {
             ("if", [test, yes, no]) => {
-                if let Kind::Bool(test) = *self.evaluate(test).kind {
-                    return self.evaluate(if test { yes } else { no });
+                let test = self.evaluate(test);
+                if let Kind::Bool(holds) = *test.kind {
+                    return self.evaluate(if holds { yes } else { no }).made_from(&[test]);
                 }
             }
-            ("map" | "filter", [list, Expression::Call(_, lambda)]) => {
-                return self.apply_lambda(&self.evaluate(list), lambda, lower == "filter");
-            }
-            ("reduce", [list, first, Expression::Call(_, lambda)]) if self.evaluate(list).is_list() => {
-                let step = |so_far, item: &Node| self.call_lambda(lambda, [so_far, item.clone()]);
-                return self.evaluate(list).items().iter().fold(self.evaluate(first), step);
-            }
-            // Any other function of a lambda is left to the deployment.
-            (_, [.., Expression::Call(last, _)]) if last.eq_ignore_ascii_case("lambda") => {
-                return functions::call(name, &[self.evaluate(&arguments[0])]);
+            (_, [first, rest @ ..]) if rest.iter().any(|argument| lambda_in(argument).is_some()) => {
+                let argument = |place: usize, values: &[Node]| match lambda_in(&rest[place]) {
+                    Some(lambda) => self.call_lambda(lambda, values),
+                    None => self.evaluate(&rest[place]),
+                };
+                return lambdas::call(&lower, &self.evaluate(first), rest.len(), &argument);
             }
             _ => {}
         }
         let values: Vec<Node> = arguments.iter().map(|argument| self.evaluate(argument)).collect();
         let first = values.first().and_then(Node::str);
         match (lower.as_str(), first) {
-            ("parameters", Some(key)) => self
-                .local(&format!("@{key}"))
-                .unwrap_or_else(|| self.remembered(&lower, key, Self::parameter)),
+            ("parameters", Some(key)) => {
+                self.local(&format!("@{key}")).unwrap_or_else(|| self.parameter(key))
+            }
             ("variables", Some(key)) => self.remembered(&lower, key, Self::variable),
             ("lambdavariables", Some(key)) => {
-                self.local(key).unwrap_or_else(|| invalid(key, "no lambda has that variable"))
+                self.local(key).unwrap_or_else(|| invalid(key, Flaw::Undeclared))
             }
-            ("copyindex", _) => {
-                let index =
-                    self.local(&format!("#{}", first.unwrap_or_default())).and_then(|index| index.number());
-                let offset = values.iter().find_map(Node::number).unwrap_or(0.0);
-                index.map_or_else(
-                    || invalid("copyIndex()", "it stands outside a copy loop"),
-                    |index| Node::new(Kind::Number(index + offset)),
-                )
-            }
-            _ => self.own_function(name, &values).unwrap_or_else(|| {
-                let value = functions::call(name, &values);
-                self.scope.budget.spend_on(values.iter().chain([&value]));
-                value
-            }),
+            ("copyindex", _) => match self.local(&format!("#{}", first.unwrap_or_default())) {
+                Some(round) => {
+                    let offset = values.iter().find(|value| value.str().is_none());
+                    offset.map_or(round.clone(), |offset| functions::call("add", &[round, offset.clone()]))
+                }
+                None => invalid("copyIndex()", Flaw::Misplaced),
+            },
+            _ => self
+                .own_function(name, &values)
+                .unwrap_or_else(|| functions::apply(&self.scope.ledger.budget, name, &values)),
         }
     }
 
-    fn apply_lambda(&self, list: &Node, lambda: &[Expression], filter: bool) -> Node {
-        if !list.is_list() {
-            return functions::call("map", std::slice::from_ref(list));
-        }
-        let mut results = Vec::new();
-        for (index, item) in list.items().iter().enumerate() {
-            let result = self.call_lambda(lambda, [item.clone(), Node::new(Kind::Number(index as f64))]);
-            match *result.kind {
-                _ if !filter => results.push(result),
-                Kind::Bool(keep) => results.extend(keep.then(|| item.clone())),
-                _ => return functions::call("filter", &[result]),
-            }
-        }
-        Node::new(Kind::List(results))
-    }
-
-    /// `lambda` is the names of its variables, and then its body.
-    fn call_lambda(&self, lambda: &[Expression], values: [Node; 2]) -> Node {
-        let Some((body, names)) = lambda.split_last() else { return invalid("lambda()", "it has no body") };
+    fn call_lambda(&self, lambda: &[Expression], values: &[Node]) -> Node {
+        let Some((body, names)) = lambda.split_last() else { return invalid("lambda()", Flaw::Arguments) };
         let bind =
             |inner: Self, (name, value)| inner.with(self.evaluate(name).str().unwrap_or_default(), value);
-        names.iter().zip(values).fold(self.clone(), bind).evaluate(body)
+        names.iter().zip(values.iter().cloned()).fold(self.clone(), bind).evaluate(body)
     }
 
     /// A function that the template defines.
@@ -233,14 +208,10 @@ impl Context {
     }
 
     fn remembered(&self, section: &str, name: &str, work: fn(&Self, &str) -> Node) -> Node {
-        let key = format!("{section}('{}')", name.to_lowercase());
-        if let Some(known) = self.scope.known.borrow().get(&key) {
-            return known.clone().unwrap_or_else(|| invalid(&key, "it depends on itself"));
-        }
-        self.scope.known.borrow_mut().insert(key.clone(), None);
-        let value = work(&Self { scope: self.scope.clone(), locals: Vec::new() }, name);
-        self.scope.known.borrow_mut().insert(key, Some(value.clone()));
-        value
+        let key = format!("{}{section}('{}')", self.scope.prefix, name.to_lowercase());
+        self.scope
+            .ledger
+            .remembered(&key, || work(&Self { scope: self.scope.clone(), locals: Vec::new() }, name))
     }
 
     fn variable(&self, name: &str) -> Node {
@@ -250,46 +221,75 @@ impl Context {
             copy.get("name").and_then(Node::str).is_some_and(|own| own.eq_ignore_ascii_case(name))
         });
         let plain = variables.and_then(|all| all.entry(name)).map(|entry| self.value(&entry.value));
-        plain.or_else(|| looped.map(|copy| self.copies(copy))).unwrap_or_else(|| {
-            invalid(&format!("variables({})", expression::quote(name)), "the template has no such variable")
-        })
+        plain
+            .or_else(|| looped.map(|copy| self.copies(copy)))
+            .unwrap_or_else(|| invalid(&format!("variables({})", expression::quote(name)), Flaw::Undeclared))
     }
 
-    fn parameter(&self, name: &str) -> Node {
-        let declared = self.scope.template.get("parameters").and_then(|all| all.entry(name));
-        let name = declared.map_or(name, |entry| &entry.key);
-        let code = format!("parameters({})", expression::quote(name));
-        let passed = match &self.scope.given {
-            Given::Values(all) => all.as_ref().and_then(|all| all.get(name)).cloned(),
-            Given::Passed(all, outer) => all.as_ref().and_then(|all| match all.is_object() {
-                true => all.get(name).map(|raw| outer.value(raw)),
-                false => Some(outer.value(all))
-                    .and_then(|all| if all.is_object() { all.get(name).cloned() } else { Some(all) }),
-            }),
-        };
-        let given = passed.and_then(|passed| match passed.get("reference") {
-            Some(_) => {
-                Some(unknown(&code, Cause::Deployment { expression: "a Key Vault secret".to_owned() }))
-            }
-            None if passed.entry("value").is_some() => passed.get("value").cloned(),
-            None => Some(passed),
-        });
-        let declaration = |key| declared.and_then(|entry| entry.value.entry(key)).map(|entry| &entry.value);
-        let nullable = || {
-            declaration("nullable").and_then(Node::boolean).filter(|yes| *yes).map(|_| Node::new(Kind::Null))
-        };
-        let Some(value) =
-            given.or_else(|| declaration("defaultValue").map(|raw| self.value(raw))).or_else(nullable)
-        else {
-            return unknown(&code, Cause::Parameter { name: name.to_owned() });
-        };
-        match declared.and_then(|entry| breach(&value, &entry.value)) {
-            Some(expected) => {
-                unknown(&code, Cause::Invalid { found: format!("{code} = {}", value.to_value()), expected })
-            }
-            None => value,
-        }
+    pub fn parameter(&self, name: &str) -> Node {
+        self.remembered("parameters", name, Self::work_out_parameter)
     }
+
+    /// A fragment uses parameters that it does not declare.
+    pub fn declaration<'own>(&'own self, name: &'own str) -> Parameter<'own> {
+        let Scope { ledger, template, secure_keys, .. } = &*self.scope;
+        let declared = template.get("parameters").and_then(|all| all.entry(name));
+        let own = declared.map_or(&[][..], |entry| entry.value.entries());
+        let reference =
+            declared.and_then(|entry| entry.value.get("$ref")?.str()?.strip_prefix("#/definitions/"));
+        let of_type =
+            reference.and_then(|name| template.path(&["definitions", name])).map_or(&[][..], Node::entries);
+        let rules = Node::new(Kind::Object([of_type, own].concat()));
+        Parameter { ledger, name: declared.map_or(name, |entry| &entry.key), rules, secure_keys }
+    }
+
+    fn work_out_parameter(&self, name: &str) -> Node {
+        let parameter = self.declaration(name);
+        let member_of = |all: &Node| {
+            if all.is_object() { all.get(name).cloned() } else { Some(functions::access(all, &text(name))) }
+        };
+        let (given, container) = match &self.scope.given {
+            Giver::User => (parameter.given(|_| None), None),
+            Giver::Deployment(None, _) => (None, None),
+            Giver::Deployment(Some(all), outer) => {
+                let entry = if all.is_object() {
+                    all.get(name).map(|raw| outer.value(raw))
+                } else {
+                    member_of(&outer.value(all))
+                };
+                (
+                    entry.and_then(|entry| unwrapped(name, &entry)),
+                    all.literal.clone().filter(|_| all.is_object()),
+                )
+            }
+            Giver::Module(all, container) => (member_of(all), container.clone()),
+        };
+        let opening = match &self.scope.given {
+            Giver::User => parameter.opening_in_values(given.as_ref()),
+            _ if given.is_some() => None,
+            other => container.map(|at| parameter.opening(at, matches!(other, Giver::Deployment(..)))),
+        };
+        let default = || Some(self.value(&parameter.rules.entry("defaultValue")?.value));
+        let value = given.or_else(default).unwrap_or_else(|| parameter.unset());
+        parameter.admitted(&self.scope.prefix, &value).with_opening(opening)
+    }
+}
+
+/// The names of its variables, and then its body.
+fn lambda_in(expression: &Expression) -> Option<&[Expression]> {
+    match expression {
+        Expression::Call(name, parts) if name.eq_ignore_ascii_case("lambda") => Some(parts),
+        _ => None,
+    }
+}
+
+fn add_secure_keys(declaration: &Node, keys: &mut Vec<String>) {
+    for property in declaration.get("properties").map_or(&[][..], Node::entries) {
+        let kind = property.value.get("type").and_then(Node::str).unwrap_or_default();
+        keys.extend(kind.to_lowercase().starts_with("secure").then(|| property.key.clone()));
+        add_secure_keys(&property.value, keys);
+    }
+    declaration.get("items").into_iter().for_each(|items| add_secure_keys(items, keys));
 }
 
 fn is_copy_loop(entry: &Entry) -> bool {

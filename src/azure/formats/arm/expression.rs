@@ -34,10 +34,9 @@ pub fn quote(text: &str) -> String {
     format!("'{}'", text.replace('\'', "''"))
 }
 
-pub fn parse(text: &str) -> Result<Expression, String> {
+pub fn parse(text: &str) -> Option<Expression> {
     let mut parser = Parser { rest: text };
-    let expression = parser.expression(0)?;
-    if parser.rest.trim().is_empty() { Ok(expression) } else { Err(parser.expected("the end")) }
+    parser.expression(0).filter(|_| parser.rest.trim().is_empty())
 }
 
 struct Parser<'a> {
@@ -45,33 +44,31 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn expression(&mut self, depth: usize) -> Result<Expression, String> {
+    fn expression(&mut self, depth: usize) -> Option<Expression> {
         if depth > limits::NESTING {
-            return Err(format!("it is nested deeper than {} levels", limits::NESTING));
+            return None;
         }
         let first = self.operand(depth)?;
         let mut keys = Vec::new();
         loop {
             if self.take('.') {
-                keys.push(Expression::Text(
-                    self.word(|_| false).ok_or_else(|| self.expected("a name"))?.to_owned(),
-                ));
+                keys.push(Expression::Text(self.word(|_| false)?.to_owned()));
             } else if self.take('[') {
                 keys.push(self.expression(depth + 1)?);
                 self.require(']')?;
             } else {
-                return Ok(if keys.is_empty() { first } else { Expression::Access(Box::new(first), keys) });
+                return Some(if keys.is_empty() { first } else { Expression::Access(Box::new(first), keys) });
             }
         }
     }
 
-    fn operand(&mut self, depth: usize) -> Result<Expression, String> {
+    fn operand(&mut self, depth: usize) -> Option<Expression> {
         if self.take('\'') {
             return self.text();
         }
-        let word = self.word(|c| matches!(c, '.' | '-')).ok_or_else(|| self.expected("a value"))?;
+        let word = self.word(|c| matches!(c, '.' | '-'))?;
         if word.starts_with(|c: char| c.is_ascii_digit() || c == '-') {
-            return word.parse().map(Expression::Number).map_err(|_| format!("{word} is not a number"));
+            return word.parse().ok().map(Expression::Number);
         }
         self.require('(')?;
         let mut arguments = Vec::new();
@@ -81,17 +78,17 @@ impl<'a> Parser<'a> {
             }
             arguments.push(self.expression(depth + 1)?);
         }
-        Ok(Expression::Call(word.to_owned(), arguments))
+        Some(Expression::Call(word.to_owned(), arguments))
     }
 
-    fn text(&mut self) -> Result<Expression, String> {
+    fn text(&mut self) -> Option<Expression> {
         let mut text = String::new();
         loop {
-            let (piece, rest) = self.rest.split_once('\'').ok_or("a quote is not closed")?;
+            let (piece, rest) = self.rest.split_once('\'')?;
             text.push_str(piece);
             self.rest = rest.strip_prefix('\'').unwrap_or(rest);
             if !rest.starts_with('\'') {
-                return Ok(Expression::Text(text));
+                return Some(Expression::Text(text));
             }
             text.push('\'');
         }
@@ -109,14 +106,7 @@ impl<'a> Parser<'a> {
         self.rest.trim_start().strip_prefix(mark).map(|rest| self.rest = rest).is_some()
     }
 
-    fn require(&mut self, mark: char) -> Result<(), String> {
-        if self.take(mark) { Ok(()) } else { Err(self.expected(&format!("“{mark}”"))) }
-    }
-
-    fn expected(&self, what: &str) -> String {
-        match self.rest.trim() {
-            "" => format!("{what} is missing at the end"),
-            rest => format!("{what} should come before {}", crate::words::quoted(rest)),
-        }
+    fn require(&mut self, mark: char) -> Option<()> {
+        self.take(mark).then_some(())
     }
 }

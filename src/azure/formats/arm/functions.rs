@@ -3,6 +3,8 @@
 use super::expression::quote;
 use crate::azure::symbolic::{self, GROUP, SUBSCRIPTION};
 use crate::finding::unresolved::Cause;
+use crate::message::Flaw;
+use crate::source::Budget;
 use crate::source::json::{self, Entry, Kind, Node};
 use crate::source::symbol::{invalid, worst_cause};
 
@@ -13,7 +15,31 @@ pub fn text(text: &str) -> Node {
     Node::new(Kind::Text(text.to_owned()))
 }
 
-pub fn unknown(code: &str, cause: Cause) -> Node {
+pub fn index(index: usize) -> Node {
+    Node::new(Kind::Number(index as f64))
+}
+
+/// For a value that is not the list, object or boolean that `what` needs.
+pub fn unusable(what: &str, value: &Node) -> Node {
+    match value.cause() {
+        Some(_) => call(what, std::slice::from_ref(value)),
+        None => invalid(&format!("{what}({})", value.to_value()), Flaw::Arguments),
+    }
+}
+
+/// A call that is paid for, and whose result knows what it was made from.
+pub fn apply(budget: &Budget, name: &str, values: &[Node]) -> Node {
+    let result = call(name, values);
+    budget.spend_on(values.iter().chain([&result]));
+    // A value that was only passed on is still written where it was.
+    if result.written().is_some() || result.children().next().is_some() {
+        result
+    } else {
+        result.made_from(values)
+    }
+}
+
+fn unknown(code: &str, cause: Cause) -> Node {
     Node::new(Kind::Unknown { expression: symbolic::mark(code), cause })
 }
 
@@ -56,7 +82,7 @@ pub fn access(value: &Node, key: &Node) -> Node {
             _ => unknown(&code, cause),
         };
     }
-    member(value, key).unwrap_or_else(|| invalid(&code(key), "there is no such property or index"))
+    member(value, key).unwrap_or_else(|| invalid(&code(key), Flaw::NoMember))
 }
 
 fn member(value: &Node, key: &Node) -> Option<Node> {
@@ -97,7 +123,10 @@ pub fn call(name: &str, values: &[Node]) -> Node {
 /// Functions that can make use of values that are unknown.
 fn despite_unknowns(name: &str, values: &[Node]) -> Option<Node> {
     let texts = || values.iter().map(symbolic).collect::<Option<Vec<String>>>();
-    let has = |wanted: bool| values.iter().any(|value| matches!(*value.kind, Kind::Bool(it) if it == wanted));
+    let has =
+        |wanted: bool| values.iter().any(|value| matches!(*value.kind, Kind::Bool(holds) if holds == wanted));
+    let is_unlike =
+        |one: &Node, other: &Node| one.is_filled() && (other.is_null() || other.str() == Some(""));
     Some(match (name, values) {
         ("concat", [_, ..]) => joined(texts()?.concat(), values),
         ("format", [pattern, ..]) => {
@@ -111,6 +140,10 @@ fn despite_unknowns(name: &str, values: &[Node]) -> Option<Node> {
             values,
         ),
         ("string", [value]) if matches!(*value.kind, Kind::Unknown { .. }) => value.clone(),
+        ("empty", [value]) if value.is_filled() => Node::new(Kind::Bool(false)),
+        ("equals", [one, other]) if is_unlike(one, other) || is_unlike(other, one) => {
+            Node::new(Kind::Bool(false))
+        }
         ("createarray", _) => Node::new(Kind::List(values.to_vec())),
         ("createobject", _) => {
             let entry = |pair: &[Node]| {
@@ -239,7 +272,7 @@ fn on_text(name: &str, values: &[Node]) -> Option<Node> {
         "json" => {
             return Some(
                 json::parse(&whole, usize::MAX)
-                    .map_or_else(|_| invalid(&whole, "that is not JSON"), |parsed| parsed.detached()),
+                    .map_or_else(|_| invalid(&whole, Flaw::Syntax), |parsed| parsed.detached()),
             );
         }
         _ => return None,
@@ -340,6 +373,7 @@ fn merged(earlier: &Node, later: &Node, deep: bool) -> Node {
             Some(old) if deep && old.is_object() && entry.value.is_object() => {
                 *old = merged(old, &entry.value, true)
             }
+            Some(_) if deep && entry.value.is_null() => {}
             Some(old) => *old = entry.value.clone(),
             None => entries.push(entry.clone()),
         }
@@ -392,7 +426,7 @@ fn on_numbers(name: &str, values: &[Node]) -> Option<Node> {
                 "range" => None,
                 _ => return None,
             };
-            result.map_or_else(|| Some(invalid(&format!("{name}({a}, {b})"), "it has no result")), number)
+            result.map_or_else(|| Some(invalid(&format!("{name}({a}, {b})"), Flaw::NoResult)), number)
         }
         _ => None,
     }

@@ -1,18 +1,17 @@
 //! Reads one setting into the model.
 
-use super::Reading;
-use super::find::{Candidate, name_text};
-use crate::azure::Rival;
+use super::declared::Neighbours;
+use super::functions::symbolic as name_text;
 use crate::azure::conditions::resumption_name;
 use crate::azure::target::type_in;
 use crate::azure::{
     Dates, Dimension, Field, Kind, Predictive, Profile, Recurrence, Role, Rule, Schedule, Setting, Target,
     Webhook, catalogue,
 };
-use crate::finding::unresolved::Cause;
 use crate::finding::{Id, Place};
+use crate::message::{Expected, Gap};
 use crate::sim::Sizes;
-use crate::source::json::{self, Fields, Node, Notes};
+use crate::source::json::{self, Fields, Node, Notes, Origins};
 use crate::time::{self, Days, TimeOfDay, Weekly, duration};
 
 const ENVELOPE_KEYS: &str = "id name type apiVersion location tags properties systemData dependsOn condition copy \
@@ -22,10 +21,9 @@ const PROPERTY_KEYS: &str = "profiles enabled name targetResourceUri targetResou
 const TRIGGER_KEYS: &str = "metricName metricNamespace metricResourceUri metricResourceLocation timeGrain statistic \
     timeWindow timeAggregation operator threshold dimensions dividePerInstance";
 
-pub fn setting(candidate: &Candidate) -> Reading {
+/// `node` is the resource, an object that holds `profiles` directly, a list of profiles, or one profile.
+pub fn setting(node: &Node, neighbours: &Neighbours) -> (Setting, Origins) {
     let notes = Notes::default();
-    candidate.remarks.iter().for_each(|remark| notes.missing_part(remark.clone()));
-    let node = &candidate.node;
     let mut setting = Setting { name: "autoscale".to_owned(), enabled: Some(true), ..Setting::default() };
     let profiles = match node.get("capacity") {
         Some(_) => std::slice::from_ref(node),
@@ -33,10 +31,10 @@ pub fn setting(candidate: &Candidate) -> Reading {
         None => envelope(&Fields::new(node, Place::default(), &notes), node, &mut setting, &notes),
     };
     setting.profiles = (1..).zip(profiles).map(|(id, node)| profile(id, node, &notes)).collect();
-    complete_target(&mut setting, candidate);
+    complete_target(&mut setting, neighbours);
     setting.unresolved = notes.unresolved.into_inner();
     assign_roles(&mut setting);
-    Reading { setting, origins: notes.origins.into_inner(), in_template: candidate.in_template }
+    (setting, notes.origins.into_inner())
 }
 
 /// Reads all that surrounds the profiles, and returns those.
@@ -87,13 +85,11 @@ fn read_notification(node: &Node, setting: &mut Setting, notes: &Notes) {
     fields.allow_only("operation email webhooks");
     let email = fields.object("email", Field::Emails);
     email.allow_only("sendToSubscriptionAdministrator sendToSubscriptionCoAdministrators customEmails");
-    let flag = |key| {
-        known(email.get(key), "administrator e-mail flags", notes)
-            .and_then(|_| email.boolean(key, Field::Administrators))
-    };
+    let flag =
+        |key| known(email.get(key), key, notes).and_then(|_| email.boolean(key, Field::Administrators));
     setting.email_administrator |= flag("sendToSubscriptionAdministrator") == Some(true);
     setting.email_co_administrators |= flag("sendToSubscriptionCoAdministrators") == Some(true);
-    if known(email.get("customEmails"), "e-mail addresses", notes).is_some() {
+    if known(email.get("customEmails"), "customEmails", notes).is_some() {
         setting.emails.extend(email.list("customEmails", Field::Emails).iter().filter_map(name_text));
     }
     if known(fields.get("webhooks"), "webhooks", notes).is_some() {
@@ -101,37 +97,35 @@ fn read_notification(node: &Node, setting: &mut Setting, notes: &Notes) {
             let webhook = Fields::new(node, Place::default(), notes);
             webhook.allow_only("serviceUri properties");
             let uri = name(&webhook, "serviceUri", Field::Webhooks).unwrap_or_default();
-            Webhook { uri, properties: pairs(webhook.get("properties"), "webhook properties", notes) }
+            Webhook { uri, properties: pairs(webhook.get("properties"), "properties", notes) }
         }));
     }
 }
 
 /// A value that behaviour does not depend on. If it is unknown, that is noted and it is left out.
-fn known<'a>(node: Option<&'a Node>, what: &str, notes: &Notes) -> Option<&'a Node> {
+fn known<'a>(node: Option<&'a Node>, key: &str, notes: &Notes) -> Option<&'a Node> {
     if matches!(*node?.kind, json::Kind::Unknown { .. }) {
-        notes.missing_part(format!(
-            "The {what} are not known before deployment, so only the opened file keeps them."
-        ));
+        notes.missing_part(Gap::UnknownPart(key.to_owned()));
         return None;
     }
     node
 }
 
-fn pairs(node: Option<&Node>, what: &str, notes: &Notes) -> Vec<(String, String)> {
+fn pairs(node: Option<&Node>, key: &str, notes: &Notes) -> Vec<(String, String)> {
     let entries =
-        known(node, what, notes).map_or(&[][..], Node::entries).iter().filter(|entry| entry.key != "$type");
+        known(node, key, notes).map_or(&[][..], Node::entries).iter().filter(|entry| entry.key != "$type");
     entries.filter_map(|entry| Some((entry.key.clone(), name_text(&entry.value)?))).collect()
 }
 
 fn name(fields: &Fields, key: &str, field: Field) -> Option<String> {
-    fields.optional(key, field, "text", name_text)
+    fields.optional(key, field, Expected::Text, name_text)
 }
 
 fn seconds(fields: &Fields, key: &str, field: Field) -> Option<i64> {
     // PowerShell writes a time span as an object.
     let read =
         |node: &Node| node.get("TotalSeconds").map_or_else(|| duration::parse(node.str()?), Node::integer);
-    fields.optional(key, field, "a duration such as PT5M", read)
+    fields.optional(key, field, Expected::Duration, read)
 }
 
 fn profile(id: Id, node: &Node, notes: &Notes) -> Profile {
@@ -159,12 +153,12 @@ fn schedule(profile: &Fields) -> Schedule {
     let zone = |fields: &Fields| fields.text("timeZone", Field::Zone).unwrap_or_else(|| "UTC".to_owned());
     if dates.is_present() {
         if recurrence.is_present() {
-            profile.invalid("recurrence", Field::Schedule, "left out, since the profile has a fixed date");
+            profile.invalid("recurrence", Field::Schedule, Expected::AbsentBeside("fixedDate".to_owned()));
         }
         dates.allow_only("timeZone start end");
         dates.require(&[("start", Field::Start), ("end", Field::End)]);
         let time = |key, field| {
-            dates.optional(key, field, "a date and time such as 2027-11-26T00:00:00", |node| {
+            dates.optional(key, field, Expected::TimeLike("2027-11-26T00:00:00".to_owned()), |node| {
                 time::parse_iso(node.str()?)
             })
         };
@@ -181,7 +175,7 @@ fn schedule(profile: &Fields) -> Schedule {
     }
     recurrence.allow_only("frequency schedule");
     recurrence.require(&[("frequency", Field::Schedule), ("schedule", Field::Schedule)]);
-    recurrence.optional("frequency", Field::Schedule, "Week", |node| {
+    recurrence.optional("frequency", Field::Schedule, Expected::one_of(&["Week"]), |node| {
         node.str().filter(|frequency| frequency.eq_ignore_ascii_case("week"))
     });
     let fields = recurrence.object("schedule", Field::Schedule);
@@ -199,7 +193,7 @@ fn schedule(profile: &Fields) -> Schedule {
             .map(|day| day - 1)
             .or_else(|| Days::parse_day(node.str()?))
     };
-    let days = fields.optional("days", Field::Days, "a list of weekdays", |node| {
+    let days = fields.optional("days", Field::Days, Expected::Weekdays, |node| {
         node.items().iter().map(day).collect::<Option<Days>>().filter(|_| node.is_list())
     });
     let numbers = |key, limit: i64| {
@@ -209,9 +203,10 @@ fn schedule(profile: &Fields) -> Schedule {
                 .map(|item| item.integer().filter(|number| (0..limit).contains(number)))
                 .collect::<Option<Vec<_>>>()
         };
-        let expected = format!("a list of one number from 0 to {}", limit - 1);
         fields
-            .optional(key, Field::Start, &expected, |node| read(node).filter(|list| !list.is_empty()))
+            .optional(key, Field::Start, Expected::NumberUpTo(limit - 1), |node| {
+                read(node).filter(|list| !list.is_empty())
+            })
             .unwrap_or(vec![0])
     };
     let (hours, minutes) = (numbers("hours", 24), numbers("minutes", 60));
@@ -276,7 +271,7 @@ fn rule(fields: &Fields, id: Id) -> Rule {
             .optional(
                 "dimensions",
                 Field::Dimensions,
-                "a list of DimensionName, Operator and Values",
+                Expected::list_with_keys(&["DimensionName", "Operator", "Values"]),
                 dimensions,
             )
             .unwrap_or_default(),
@@ -289,7 +284,7 @@ fn rule(fields: &Fields, id: Id) -> Rule {
 }
 
 /// Works out what is scaled from the id, the rules and the rest of the template.
-fn complete_target(setting: &mut Setting, candidate: &Candidate) {
+fn complete_target(setting: &mut Setting, neighbours: &Neighbours) {
     let sizes: Vec<i64> = setting
         .profiles
         .iter()
@@ -321,33 +316,14 @@ fn complete_target(setting: &mut Setting, candidate: &Candidate) {
             .unwrap_or(Kind::Other);
         target.assumed |= by_namespace.is_none() && target.kind != Kind::Other;
     }
-    let named = |resource: &&super::find::Resource| {
-        resource
-            .get(&["name"])
-            .and_then(|name| name_text(&name))
-            .is_some_and(|name| name.eq_ignore_ascii_case(target.name()))
-    };
-    let of_type = |suffix: &str| {
-        let wanted = format!("{}{suffix}", target.resource_type());
-        candidate
-            .neighbours
-            .iter()
-            .filter(move |resource| resource.resource_type.eq_ignore_ascii_case(&wanted))
-    };
-    let declared = of_type("").find(named);
-    let queue = of_type("/queues").find_map(|resource| {
-        Some(name_text(&resource.get(&["name"])?)?.strip_prefix(&format!("{}/", target.name()))?.to_owned())
-    });
-    let number = |path: &[&str]| declared?.get(path)?.integer();
+    let declared = neighbours.find(&target.resource_type(), target.name());
+    let queue = neighbours.find(&format!("{}/queues", target.resource_type()), target.name());
+    let queue = queue.and_then(|queue| Some(name_text(queue.get("name")?)?.rsplit_once('/')?.1.to_owned()));
+    let number = |path: &[&str]| declared?.path(path)?.integer();
     let sku_paths: [&[&str]; 4] = [&["sku", "name"], &["sku", "tier"], &["sku"], &["properties", "sku"]];
     target.sku =
-        sku_paths.iter().find_map(|path| Some(declared?.get(path)?.str()?.to_owned())).unwrap_or_default();
-    target.keeps_size = declared.is_some_and(|declared| declared.get(&["keepsSize"]).is_some());
-    target.rival = candidate.rival.clone().map(|(name, is_deployed)| Rival {
-        name,
-        target: target.id.clone(),
-        is_deployed,
-    });
+        sku_paths.iter().find_map(|path| Some(declared?.path(path)?.str()?.to_owned())).unwrap_or_default();
+    target.keeps_size = declared.is_some_and(|declared| declared.get("keepsSize").is_some());
     let inferred = partitions.filter(|_| target.kind == Kind::ServiceBus && declared.is_none());
     target.partitions = number(&["properties", "premiumMessagingPartitions"])
         .filter(|partitions| *partitions > 0)
@@ -399,17 +375,4 @@ fn assign_roles(setting: &mut Setting) {
         }
     }
     setting.infer_ends();
-}
-
-impl Setting {
-    /// The parameters that behaviour still waits for.
-    pub fn missing_parameters(&self) -> Vec<String> {
-        let mut names: Vec<String> = Vec::new();
-        for entry in &self.unresolved {
-            if let Cause::Parameter { name } = &entry.cause {
-                names.extend((!names.contains(name)).then(|| name.clone()));
-            }
-        }
-        names
-    }
 }

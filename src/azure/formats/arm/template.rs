@@ -161,7 +161,7 @@ fn declare(resource_type: &str, api_version: &str, body: &Value, depends_on: Opt
 }
 
 /// The JSON string for symbolic text in a template.
-pub(super) fn in_template(text: &str, mut rename: impl FnMut(&str) -> String) -> String {
+pub fn in_template(text: &str, mut rename: impl FnMut(&str) -> String) -> String {
     if let Some((resource_type, names)) = local_resource(text) {
         let names: Vec<String> =
             names.iter().map(|name| symbolic::to_expression(name, &mut rename)).collect();
@@ -173,7 +173,7 @@ pub(super) fn in_template(text: &str, mut rename: impl FnMut(&str) -> String) ->
     }
 }
 
-pub(super) fn outside_template(text: &str) -> String {
+pub fn outside_template(text: &str) -> String {
     if symbolic::is_symbolic(text) { in_template(text, str::to_owned) } else { text.to_owned() }
 }
 

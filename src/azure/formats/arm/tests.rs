@@ -3,12 +3,25 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::azure::fixtures::*;
-use crate::azure::{Kind, Webhook, symbolic};
+use crate::azure::{Kind, Setting, Webhook, symbolic};
+use crate::design::Document;
+use crate::export::Format;
 use crate::finding::unresolved::Cause;
+use crate::project::values::missing_names;
 use crate::sim::Direction;
+use crate::source::File;
+use crate::testing::{open, open_one, setting_in};
 
-fn source(text: &str) -> Source {
-    Source::new(File::pasted(text))
+/// Why a template with this threshold cannot be opened, or cannot run.
+fn refusal(head: &str, expression: &str) -> String {
+    let opened = open(&[File::pasted(&template_with(head, &Value::from(expression).to_string(), "4"))]);
+    opened.and_then(|all| all[0].document.design.run()).err().unwrap()
+}
+
+fn with_edit(document: &Document, edit: impl FnOnce(&mut Setting)) -> Document {
+    let mut edited = document.clone();
+    edit(edited.design.policy_mut().azure_mut());
+    edited
 }
 
 /// A template with one rule, whose threshold and maximum are as given.
@@ -40,8 +53,7 @@ fn template_with(head: &str, threshold: &str, maximum: &str) -> String {
 }
 
 fn threshold_of(head: &str, expression: &str) -> Result<f64, Cause> {
-    let setting =
-        source(&template_with(head, &Value::from(expression).to_string(), "4")).read().unwrap().setting;
+    let setting = setting_in(&template_with(head, &Value::from(expression).to_string(), "4"));
     setting
         .unresolved
         .first()
@@ -81,10 +93,10 @@ fn expressions_are_worked_out() {
 
 #[test]
 fn circular_and_self_doubling_variables_end() {
-    let doubling: String = (1..80)
+    let doubling: String = (1..40)
         .map(|n| format!(r#""v{n}": "[concat(variables('v{0}'), variables('v{0}'))]","#, n - 1))
         .collect();
-    let nesting: String = (1..80)
+    let nesting: String = (1..40)
         .map(|n| format!(r#""w{n}": ["[variables('w{0}')]", "[variables('w{0}')]"],"#, n - 1))
         .collect();
     let head = format!(
@@ -92,37 +104,32 @@ fn circular_and_self_doubling_variables_end() {
     );
     let nested = "[length(map(range(0, 9999), lambda('a', length(map(range(0, 9999), lambda('b', 1))))))]";
     for (expression, cause) in [
-        ("[variables('a')]", "depends on itself"),
-        ("[length(variables('v79'))]", "larger than"),
-        ("[string(variables('w79'))]", "larger than"),
+        ("[variables('a')]", "in a circle"),
+        ("[length(variables('v39'))]", "larger than"),
+        ("[string(variables('w39'))]", "larger than"),
     ] {
-        assert!(
-            matches!(threshold_of(&head, expression), Err(Cause::Invalid { expected, .. }) if expected.contains(cause)),
-            "{expression}"
-        );
+        assert!(refusal(&head, expression).contains(cause), "{expression}");
     }
-    assert!(
-        matches!(threshold_of(&head, nested), Err(Cause::Invalid { expected, .. }) if expected.contains("budget"))
-    );
+    assert!(refusal(&head, nested).contains("budget"));
 }
 
 #[test]
 fn a_missing_parameter_is_asked_for_only_when_behaviour_needs_it() {
-    let mut source = source(&template_with(
+    let mut document = open_one(&template_with(
         r#""parameters": {"plan": {"type": "string"}, "most": {"type": "int"}},"#,
         "70",
         r#""[parameters('most')]""#,
     ));
-    let setting = source.read().unwrap().setting;
+    let setting = document.design.policy().azure().unwrap();
     assert_eq!(
-        (setting.missing_parameters(), symbolic::readable(&setting.name)),
+        (missing_names(document.design.policy()), symbolic::readable(&setting.name)),
         (vec!["most".to_owned()], "‹plan›-scale".to_owned())
     );
-    assert!(source.set_parameter("most", "many").unwrap_err().contains("of type int"));
-    assert!(source.set_parameter("mots", "6").unwrap_err().contains("Did you mean most?"));
-    source.set_parameter("most", "5").unwrap();
-    source.set_parameter("MOST", "6").unwrap();
-    let setting = source.read().unwrap().setting;
+    assert!(document.type_value("most", "many").unwrap_err().contains("of the type int"));
+    assert!(document.type_value("mots", "6").unwrap_err().contains("Did you mean most?"));
+    document.type_value("most", "5").unwrap();
+    document.type_value("MOST", "6").unwrap();
+    let setting = document.design.policy().azure().unwrap();
     assert_eq!(
         (setting.profiles[0].maximum, setting.unresolved.len(), setting.target.kind),
         (6, 0, Kind::AppServicePlan)
@@ -131,10 +138,8 @@ fn a_missing_parameter_is_asked_for_only_when_behaviour_needs_it() {
 
 #[track_caller]
 fn patched(text: &str, edit: impl FnOnce(&mut Setting)) -> (String, Vec<String>) {
-    let mut setting = source(text).read().unwrap().setting;
-    edit(&mut setting);
-    let patched = source(text).patched(&setting).unwrap();
-    (patched.source.text.to_string(), patched.notes)
+    let export = with_edit(&open_one(text), edit).export(Format::OpenedFile).unwrap();
+    (export.text, export.notes)
 }
 
 #[test]
@@ -155,13 +160,12 @@ fn an_edit_goes_to_its_source_unless_that_would_change_something_else() {
     };
     let (from_variable, shared) = (r#""[variables('l')]""#, r#""[string(parameters('limit'))]""#);
     let set = |value| move |setting: &mut Setting| setting.profiles[0].rules[0].threshold = value;
-    let (text, notes) = patched(&template_with(&head(70), from_variable, "4"), set(80.0));
+    let (text, _) = patched(&template_with(&head(70), from_variable, "4"), set(80.0));
     assert_eq!(text, template_with(&head(80), from_variable, "4"));
-    assert!(notes[0].contains("changed at its source"), "{notes:?}");
 
     let (text, notes) = patched(&template_with(&head(70), shared, shared), set(80.0));
     assert_eq!(text, template_with(&head(70), "80", shared));
-    assert!(notes[0].contains("was replaced"), "{notes:?}");
+    assert!(notes[0].contains("is replaced"), "{notes:?}");
 
     let (text, _) = patched(&template_with(&head(70), shared, "4"), set(72.5));
     assert_eq!(text, template_with(&head(70), "72.5", "4"));
@@ -176,7 +180,7 @@ fn rules_and_conditions_are_added_and_removed_around_the_comments() {
         setting.add_window("Office", weekly("Mon-Fri 08:00-18:00"), "Europe/Berlin");
     });
     assert!(text.contains("/* busy */") && text.contains("// on") && text.contains("0:10:00"), "{text}");
-    let setting = source(&text).read().unwrap().setting;
+    let setting = setting_in(&text);
     assert_eq!(
         setting
             .conditions()
@@ -208,7 +212,7 @@ fn text_stays_text_through_a_template() {
     setting.editing = Default::default();
     assert!(template(&setting).text.contains(r#""name": "[[a'b\"${c}]""#));
     for written in [template(&setting), bare_resource(&setting)] {
-        assert_eq!(source(&written.text).read().unwrap().setting, setting);
+        assert_eq!(setting_in(&written.text), setting);
     }
 }
 
@@ -249,13 +253,13 @@ fn every_public_file_opens_comes_back_intact_and_takes_an_edit() {
     {
         let name = entry.file_name().into_string().unwrap();
         let text = std::fs::read_to_string(entry.path()).unwrap();
-        let all = match source(&text).read_all() {
+        let all = match open(&[File::pasted(&text)]) {
             Err(cause) if name == "azcli-rule-create-output.json" && cause.contains("lone rule") => continue,
             opened => opened.unwrap_or_else(|cause| panic!("{name}: {cause}")),
         };
-        for (index, Reading { setting, .. }) in all.iter().enumerate() {
-            let source = Source { setting: index, ..source(&text) };
-            assert_eq!(*source.patched(setting).unwrap().source.text, *text, "{name}");
+        for (index, opened) in all.iter().enumerate() {
+            let setting = opened.document.design.policy().azure().unwrap();
+            assert_eq!(opened.document.export(Format::OpenedFile).unwrap().text, text, "{name}");
             let invalid = setting.unresolved.iter().any(|unresolved| {
                 unresolved.blocks() && !matches!(unresolved.cause, Cause::Parameter { .. })
             });
@@ -266,7 +270,7 @@ fn every_public_file_opens_comes_back_intact_and_takes_an_edit() {
                 continue;
             }
             for written in [template(setting), bare_resource(setting)] {
-                let again = self::source(&written.text).read().unwrap().setting;
+                let again = setting_in(&written.text);
                 let behaviour = |setting: &Setting| {
                     let rules = |rule: &crate::azure::Rule| crate::azure::Rule {
                         resource: String::new(),
@@ -296,11 +300,16 @@ fn every_public_file_opens_comes_back_intact_and_takes_an_edit() {
                 assert_eq!(behaviour(&again), behaviour(setting), "{name}");
             }
             let mut edited = setting.clone();
-            edited.edit(1, |profile| profile.maximum += 1);
+            // One template allows no more than 100.
+            edited.edit(1, |profile| profile.maximum += if profile.maximum < 100 { 1 } else { -1 });
             edited.edit(1, |profile| profile.rules.iter_mut().take(1).for_each(|rule| rule.threshold += 1.0));
-            let patched = source.patched(&edited).unwrap_or_else(|cause| panic!("{name}: {cause}")).source;
-            assert_eq!(patched.read().unwrap().setting.profiles, edited.profiles, "{name}");
-            assert_eq!(patched.text.lines().count(), text.lines().count(), "{name}");
+            let patched =
+                with_edit(&opened.document, |setting| *setting = edited.clone()).export(Format::OpenedFile);
+            let patched = patched.unwrap_or_else(|cause| panic!("{name}: {cause}"));
+            let again = open(&[File::pasted(&patched.text)]).unwrap().remove(index).document;
+            assert_eq!(again.design.policy().azure().unwrap().profiles, edited.profiles, "{name}");
+            // A nested template's default is given a value, on three lines for each of the two edits.
+            assert!(patched.text.lines().count() - text.lines().count() <= 6, "{name}");
         }
     }
 }

@@ -2,26 +2,25 @@
 
 use std::rc::Rc;
 
-use super::{Context, Evaluator, Given, Scope};
-use crate::azure::formats::arm::functions;
+use super::{Context, Evaluator, Giver, Scope};
+use crate::azure::formats::arm::functions::{self, index, unusable};
+use crate::azure::formats::arm::lambdas;
+use crate::message::Flaw;
 use crate::source::bicep::{Declaration, Expression, Form, Loop, What};
 use crate::source::json::{Entry, Kind, Node};
 use crate::source::lineage::Round;
 use crate::source::symbol::{self, invalid};
+use crate::source::yaml::Dialect;
 
-fn null() -> Node {
-    Node::new(Kind::Null)
-}
+impl Context {
+    /// What the body of a loop can see, for each item of the list.
+    pub(super) fn rounds(&self, looped: &Loop, list: &Node) -> Vec<Self> {
+        let items = list.items().iter().enumerate();
+        items.map(|(number, item)| self.round(looped, [item.clone(), index(number)])).collect()
+    }
 
-pub fn index(index: usize) -> Node {
-    Node::new(Kind::Number(index as f64))
-}
-
-/// For a value that is not the list, object or boolean that `what` needs.
-pub fn unusable(what: &str, value: &Node) -> Node {
-    match value.cause() {
-        Some(_) => functions::call(what, std::slice::from_ref(value)),
-        None => invalid(&value.to_value().to_string(), &format!("{what} cannot use it")),
+    pub(super) fn round(&self, looped: &Loop, item_and_index: [Node; 2]) -> Self {
+        self.binding([&looped.item].into_iter().chain(&looped.index), item_and_index)
     }
 }
 
@@ -65,24 +64,26 @@ impl Evaluator<'_> {
                 self.apply("concat", &parts.iter().map(value).map(as_text).collect::<Vec<_>>())
             }
             Form::Name(name) => self.named(name, context),
-            Form::For(looped, body) => match self.rounds(looped, context) {
-                Ok(rounds) => {
-                    let (collection, block) =
-                        (self.evaluate(&looped.over, context), context.scope.at(&expression.range));
-                    let item = |(index, (_, inner)): (usize, &(Node, Context))| {
-                        let round = Round { collection: collection.clone(), index, block: block.clone() };
-                        self.evaluate(body, inner).with(|lineage| lineage.round = Some(round))
-                    };
-                    Node::list(rounds.iter().enumerate().map(item))
+            Form::For(looped, body) => {
+                let (collection, block) =
+                    (self.evaluate(&looped.over, context), context.scope.at(&expression.range));
+                if !collection.is_list() {
+                    return symbol::looped(&collection, |item| {
+                        self.evaluate(body, &context.round(looped, [item.clone(), item]))
+                    });
                 }
-                Err(unknown) => unknown,
-            },
+                let item = |(index, inner): (usize, &Context)| {
+                    let round = Round { collection: collection.clone(), index, block: block.clone() };
+                    self.evaluate(body, inner).with(|lineage| lineage.round = Some(round))
+                };
+                Node::list(context.rounds(looped, &collection).iter().enumerate().map(item))
+            }
             Form::Call(name, arguments) => {
                 self.call(name.trim_start_matches("sys.").trim_start_matches("az."), arguments, context)
             }
-            Form::Access { .. } => self.accessed(expression, context).unwrap_or_else(null),
+            Form::Access { .. } => self.accessed(expression, context).unwrap_or_else(Node::null),
             Form::Child(parent, name) => self.child(&self.evaluate(parent, context), name),
-            _ => invalid("an expression", "it cannot stand here"),
+            _ => invalid("an expression", Flaw::Misplaced),
         }
     }
 
@@ -133,22 +134,6 @@ impl Evaluator<'_> {
         Ok(Kind::Object(entries))
     }
 
-    /// Each item with what the loop's body can see. The error is the loop as an unknown value.
-    pub(super) fn rounds(&self, looped: &Loop, context: &Context) -> Result<Vec<(Node, Context)>, Node> {
-        let list = self.evaluate(&looped.over, context);
-        if !list.is_list() {
-            return Err(unusable("map", &list));
-        }
-        let round = |(number, item): (usize, &Node)| {
-            (
-                item.clone(),
-                context
-                    .binding([&looped.item].into_iter().chain(&looped.index), [item.clone(), index(number)]),
-            )
-        };
-        Ok(list.items().iter().enumerate().map(round).collect())
-    }
-
     /// `None` if a safe access found nothing, which ends the whole chain.
     fn accessed(&self, expression: &Expression, context: &Context) -> Option<Node> {
         let Form::Access { base, key, is_safe, from_end } = &*expression.form else {
@@ -178,13 +163,8 @@ impl Evaluator<'_> {
         }
         let scope = &context.scope;
         let Some(declaration) = scope.program.find(name, false) else {
-            let broken = scope.program.broken.iter().find(|broken| broken.name == name);
-            return invalid(
-                name,
-                &broken.map_or("nothing has that name".to_owned(), |broken| {
-                    self.files.get(scope.file).named(&broken.cause)
-                }),
-            );
+            let is_broken = scope.program.broken.iter().any(|broken| broken.name == name);
+            return invalid(name, if is_broken { Flaw::Syntax } else { Flaw::Undeclared });
         };
         self.ledger.remembered(&format!("{}{name}", scope.prefix), || match &declaration.what {
             What::Parameter { .. } => self.parameter(declaration, scope),
@@ -203,7 +183,7 @@ impl Evaluator<'_> {
 
     fn imported(&self, path: &str, scope: &Scope) -> Option<Rc<Scope>> {
         let path = self.path_from(scope, path);
-        self.scope(&path, format!("{path}:"), Given::Nowhere).ok()
+        self.scope(&path, format!("{path}:"), Giver::Nowhere).ok()
     }
 
     /// The file of `import * as alias`.
@@ -239,7 +219,13 @@ impl Evaluator<'_> {
         if let [first, rest @ ..] = arguments
             && rest.iter().any(|argument| matches!(*argument.form, Form::Lambda(..)))
         {
-            return self.with_lambdas(name, &value(first), rest, context).unwrap_or_else(|unknown| unknown);
+            let argument = |place: usize, values: &[Node]| match &*rest[place].form {
+                Form::Lambda(names, body) => {
+                    self.evaluate(body, &context.binding(names, values.iter().cloned()))
+                }
+                _ => value(&rest[place]),
+            };
+            return lambdas::call(&name.to_lowercase(), &value(first), rest.len(), &argument);
         }
         let values: Vec<Node> = arguments.iter().map(value).collect();
         if let Some((origin, declaration)) = self.definition(name, &context.scope)
@@ -249,11 +235,16 @@ impl Evaluator<'_> {
         }
         match (name, &values[..]) {
             ("any", [only]) => only.clone(),
-            ("loadJsonContent", [path]) => {
+            ("loadJsonContent" | "loadYamlContent", [path, rest @ ..]) => {
                 let path = self.path_from(&context.scope, path.str().unwrap_or_default());
-                self.ledger
-                    .json_file(self.files, &path)
-                    .unwrap_or_else(|| symbol::deployed(&format!("{path}, which is not among the files")))
+                let content =
+                    self.ledger.data_file(&path, (name == "loadYamlContent").then_some(Dialect::Bicep));
+                rest.first().and_then(Node::str).map_or(content.clone(), |query| at_json_path(content, query))
+            }
+            ("readEnvironmentVariable", [variable, default @ ..]) => {
+                let variable = variable.str().unwrap_or_default();
+                let value = self.ledger.environment_variable(variable, default.first().cloned());
+                value.unwrap_or_else(|| symbol::deployed(variable))
             }
             ("equals", [one, other]) if self.is_instance(one) && other.is_null() => {
                 Node::new(Kind::Bool(false))
@@ -263,63 +254,18 @@ impl Evaluator<'_> {
     }
 
     fn apply(&self, function: &str, values: &[Node]) -> Node {
-        let result = functions::call(function, values);
-        self.ledger.budget.spend_on(values.iter().chain([&result]));
-        // A value that was only passed on is still written where it was.
-        if result.written().is_some() || result.children().next().is_some() {
-            result
-        } else {
-            result.made_from(values)
-        }
+        functions::apply(&self.ledger.budget, function, values)
     }
+}
 
-    /// The error is the result as an unknown value.
-    fn with_lambdas(
-        &self,
-        name: &str,
-        first: &Node,
-        rest: &[Expression],
-        context: &Context,
-    ) -> Result<Node, Node> {
-        let call = |lambda: &Expression, values: &[Node]| match &*lambda.form {
-            Form::Lambda(names, body) => self.evaluate(body, &context.binding(names, values.iter().cloned())),
-            _ => invalid(name, "it needs a lambda"),
-        };
-        let items = || first.items().iter().enumerate().map(|(number, item)| [item.clone(), index(number)]);
-        Ok(match (name, rest) {
-            ("mapValues", [lambda]) if first.is_object() => Node::object(
-                first
-                    .entries()
-                    .iter()
-                    .map(|entry| (&entry.key, call(lambda, std::slice::from_ref(&entry.value)))),
-            ),
-            _ if !first.is_list() => unusable(name, first),
-            ("map", [lambda]) => Node::list(items().map(|round| call(lambda, &round))),
-            ("filter", [lambda]) => {
-                let mut kept = Vec::new();
-                for round in items() {
-                    let test = call(lambda, &round);
-                    kept.extend(
-                        test.boolean().ok_or_else(|| unusable(name, &test))?.then(|| round[0].clone()),
-                    );
-                }
-                Node::list(kept)
-            }
-            ("reduce", [start, lambda]) => items()
-                .fold(self.evaluate(start, context), |so_far, [item, number]| {
-                    call(lambda, &[so_far, item, number])
-                }),
-            ("toObject", [key, value @ ..]) => {
-                let member = |round: [Node; 2]| {
-                    let key = call(key, &round);
-                    Ok((
-                        key.scalar().ok_or_else(|| unusable(name, &key))?,
-                        value.first().map_or(round[0].clone(), |value| call(value, &round)),
-                    ))
-                };
-                Node::object(items().map(member).collect::<Result<Vec<_>, Node>>()?)
-            }
-            _ => symbol::deployed(&format!("{name}()")),
-        })
+/// Only a JSONPath that names one value by its keys and indexes is followed.
+fn at_json_path(content: Node, query: &str) -> Node {
+    if query.contains(['*', '?', ':', ',', '(']) || query.contains("..") {
+        return symbol::deployed(&format!("the JSONPath {query}"));
     }
+    let turns = query.trim_start_matches('$').split(['.', '[', ']']).filter(|turn| !turn.is_empty());
+    turns.fold(content, |value, turn| match turn.parse() {
+        Ok(place) if value.is_list() => functions::access(&value, &index(place)),
+        _ => functions::access(&value, &Node::text(turn.trim_matches('\''))),
+    })
 }

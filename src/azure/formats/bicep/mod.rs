@@ -3,6 +3,7 @@
 mod expressions;
 mod parameters;
 mod resources;
+mod sources;
 mod walk;
 mod write;
 
@@ -10,41 +11,41 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-pub use parameters::names_in;
-pub use resources::called_files;
+pub use sources::{glance, stand_in_folder, template_of};
 pub use write::write;
 
+use super::{SETTING_TYPE, arm};
+use crate::message::Fault;
 use crate::source::bicep::Program;
 use crate::source::files::Files;
 use crate::source::json::{Location, Node};
-use crate::source::{Environment, Evaluation, Ledger};
+use crate::source::{Environment, Evaluation, Ledger, Scrutiny};
 
-/// In lower case.
-pub const SETTING_TYPE: &str = "microsoft.insights/autoscalesettings";
-
-/// With `regardless`, what has a false condition is read as if it were deployed.
-pub fn evaluate(files: &Files, environment: &Environment, regardless: bool) -> Result<Evaluation, String> {
-    let evaluator = Evaluator {
-        files,
-        environment,
-        regardless,
-        ledger: Ledger::default(),
-        instances: RefCell::default(),
-        identified: RefCell::default(),
-    };
-    let root = evaluator.scope(&environment.entry, String::new(), Given::ByUser)?;
-    evaluator.require_given_values(&root)?;
-    let mut scopes = Vec::new();
-    evaluator.collect(&root, None, &mut scopes);
+pub fn evaluate(files: &Files, environment: &Environment, scrutiny: Scrutiny) -> Result<Evaluation, Fault> {
+    let ledger = Ledger::new(files, environment, scrutiny);
+    let evaluator =
+        Evaluator { files, ledger: &ledger, instances: RefCell::default(), identified: RefCell::default() };
+    let root = evaluator.scope(&environment.entry, String::new(), Giver::User)?;
+    super::parameters::require_values_files(&ledger)?;
+    for parameter in
+        root.program.parameters().filter(|parameter| environment.typed(&parameter.name).is_some())
+    {
+        ledger.require_usable(&evaluator.named(&parameter.name, &root.context()))?;
+    }
+    let (mut scopes, mut templates) = (Vec::new(), arm::Walk::new(&ledger));
+    evaluator.collect(&root, None, &mut scopes, &mut templates);
     evaluator.describe_targets();
-    evaluator.ledger.close(|| evaluator.others(&scopes))
+    templates.describe_targets();
+    ledger.close(|| {
+        evaluator.describe_surroundings(&scopes);
+        templates.describe_surroundings();
+        evaluator.list_inputs(&root);
+    })
 }
 
 struct Evaluator<'a> {
     files: &'a Files,
-    environment: &'a Environment,
-    regardless: bool,
-    ledger: Ledger,
+    ledger: &'a Ledger<'a>,
     /// A resource or a module is an unknown value, whose properties are worked out when they are asked for.
     instances: RefCell<HashMap<String, Rc<resources::Instance>>>,
     /// The resources whose ids were asked for.
@@ -57,13 +58,14 @@ struct Scope {
     program: Rc<Program>,
     /// As in `web[0].`
     prefix: String,
-    given: Given,
+    given: Giver,
+    secure_keys: Vec<String>,
 }
 
 /// Where a file's parameters get their values.
-enum Given {
-    ByUser,
-    ByModule(Rc<resources::Instance>),
+enum Giver {
+    User,
+    Module(Rc<resources::Instance>),
     /// It is imported, or is a parameters file.
     Nowhere,
 }
@@ -98,11 +100,12 @@ impl Context {
 }
 
 impl Evaluator<'_> {
-    fn scope(&self, path: &str, prefix: String, given: Given) -> Result<Rc<Scope>, String> {
+    fn scope(&self, path: &str, prefix: String, given: Giver) -> Result<Rc<Scope>, Fault> {
         let loaded = self.files.open(path)?;
         let program = loaded.bicep()?;
         self.ledger.needs(loaded.id);
-        Ok(Rc::new(Scope { file: loaded.id, program, prefix, given }))
+        let secure_keys = parameters::secure_keys(&program);
+        Ok(Rc::new(Scope { file: loaded.id, program, prefix, given, secure_keys }))
     }
 
     /// A path as the file of `scope` gives it.

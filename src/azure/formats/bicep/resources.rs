@@ -2,13 +2,12 @@
 
 use std::rc::Rc;
 
-use super::expressions::{index, unusable};
-use super::{Context, Evaluator, Given, SETTING_TYPE, Scope};
-use crate::azure::formats::arm::functions;
+use super::{Context, Evaluator, Giver, SETTING_TYPE, Scope};
+use crate::azure::formats::arm::functions::{self, index, unusable};
 use crate::azure::symbolic::{GROUP, SUBSCRIPTION};
-use crate::finding::unresolved::Cause;
+use crate::message::Flaw;
+use crate::message::Trouble;
 use crate::source::bicep::{Declaration, Deployed, Form, What};
-use crate::source::files::{self, Files};
 use crate::source::json::{Kind, Location, Node};
 use crate::source::{MOST_COPIES, symbol};
 
@@ -18,8 +17,8 @@ pub struct Instance {
     pub(super) context: Context,
     /// The resource inside which it is declared.
     outer: Option<Rc<Instance>>,
-    /// Set if it stands for an unknown number of instances.
-    pub(super) doubt: Option<Cause>,
+    /// If it stands for an unknown number of instances, what that number depends on.
+    pub(super) doubt: Option<Node>,
 }
 
 /// The ending of the unknown value that stands for a module's outputs.
@@ -38,19 +37,6 @@ pub(super) fn is_setting(declaration: &Declaration) -> bool {
         resource.source.split('@').next().is_some_and(|kind| kind.eq_ignore_ascii_case(SETTING_TYPE))
     };
     matches!(&declaration.what, What::Resource(resource) if is_of_type(resource) && !resource.is_existing)
-}
-
-/// The local files that one file has as modules.
-pub fn called_files(files: &Files, path: &str) -> Vec<String> {
-    let loaded = files.open(path).ok().filter(|loaded| loaded.file.text.contains("module"));
-    let Some(program) = loaded.and_then(|loaded| loaded.bicep().ok()) else { return Vec::new() };
-    let called = |declaration: &Rc<Declaration>| match &declaration.what {
-        What::Module(module) if !module.source.contains(':') => {
-            Some(files::join(files::folder_of(path), &module.source))
-        }
-        _ => None,
-    };
-    program.declarations.iter().filter_map(called).collect()
 }
 
 impl Instance {
@@ -101,29 +87,28 @@ impl Evaluator<'_> {
         let Some(looped) = deployed(declaration).and_then(|deployed| deployed.looped.as_ref()) else {
             return instance(name, context.clone(), None);
         };
-        match self.rounds(looped, context) {
-            Ok(rounds) if rounds.len() > MOST_COPIES as usize => {
-                self.ledger.fail(format!("{name} has more than {MOST_COPIES} instances."))
+        let mut list = self.evaluate(&looped.over, context);
+        if list.is_list() && list.items().is_empty() && self.ledger.scrutiny.is_switched_on {
+            list = symbol::deployed(&format!("the list of {name}"));
+        }
+        match Some(context.rounds(looped, &list)).filter(|_| list.is_list()) {
+            Some(rounds) if rounds.len() > MOST_COPIES as usize => {
+                self.ledger.fail(Trouble::TooManyInstances(name, MOST_COPIES))
             }
-            Ok(rounds) => Node::list(
+            Some(rounds) => Node::list(
                 rounds
                     .into_iter()
                     .enumerate()
-                    .map(|(number, (_, inner))| instance(format!("{name}[{number}]"), inner, None)),
+                    .map(|(number, inner)| instance(format!("{name}[{number}]"), inner, None)),
             ),
-            Err(_) => {
-                let list = self.evaluate(&looped.over, context);
+            None => {
                 let first = if list.cause().is_some() {
                     functions::access(&list, &index(0))
                 } else {
                     unusable("a loop", &list)
                 };
-                let doubt = first.cause().cloned();
-                instance(
-                    name,
-                    context.binding([&looped.item].into_iter().chain(&looped.index), [first, index(0)]),
-                    doubt,
-                )
+                let doubt = Some(first.clone());
+                instance(name, context.round(looped, [first, index(0)]), doubt)
             }
         }
     }
@@ -144,7 +129,7 @@ impl Evaluator<'_> {
                 self.expanded(&child, &parent.context, Some(&parent))
             }))
         });
-        found.unwrap_or_else(|| symbol::invalid(name, "the resource has no such child"))
+        found.unwrap_or_else(|| symbol::invalid(name, Flaw::NoMember))
     }
 
     pub(super) fn declared(&self, instance: &Instance, name: &str) -> Option<Node> {
@@ -179,8 +164,7 @@ impl Evaluator<'_> {
         let parent = instance.outer.clone().or_else(|| self.instance_in(&self.declared(instance, "parent")?));
         let (kind, name) = (
             instance.resource_type(),
-            self.declared(instance, "name")
-                .unwrap_or_else(|| symbol::invalid("name", "the resource has none")),
+            self.declared(instance, "name").unwrap_or_else(|| symbol::invalid("name", Flaw::NoMember)),
         );
         self.identified.borrow_mut().extend((!instance.deployed().is_existing).then(|| instance.clone()));
         if let Some(parent) = parent {
@@ -203,7 +187,7 @@ impl Evaluator<'_> {
     /// The subscription and the resource group that it goes to.
     pub(super) fn place_of(&self, instance: &Instance) -> [Node; 2] {
         let [subscription, group] = match &instance.context.scope.given {
-            Given::ByModule(call) => self.place_of(call),
+            Giver::Module(call) => self.place_of(call),
             _ => [SUBSCRIPTION, GROUP].map(Node::text),
         };
         let Some(scope) = instance.deployed().property("scope") else { return [subscription, group] };
@@ -243,30 +227,30 @@ impl Evaluator<'_> {
         let address = format!("{}{OUTPUTS}.{name}", call.address);
         let work = || {
             let scope = self.called_by(call)?;
-            let What::Output(value) = &scope.program.find(name, true)?.what else { return None };
-            Some(self.evaluate(value, &scope.context()))
+            let output = scope.program.find(name, true)?;
+            let What::Output(value) = &output.what else { return None };
+            let value = self.evaluate(value, &scope.context());
+            let is_secure = output.decorators.iter().any(|(decorator, _)| decorator == "secure");
+            Some(if is_secure { self.ledger.hidden(&address, &value) } else { value })
         };
         self.ledger.remembered(&address, || work().unwrap_or_else(|| symbol::deployed(&address)))
     }
 
-    pub(super) fn local_path(&self, module: &Deployed, scope: &Scope) -> Option<String> {
-        (module.source.ends_with(".bicep") && !module.source.contains(':'))
-            .then(|| self.path_from(scope, &module.source))
-    }
-
     /// `None` for a module that is remote, missing or unreadable.
     pub(super) fn called_by(&self, call: &Rc<Instance>) -> Option<Rc<Scope>> {
-        let path = self.local_path(call.deployed(), &call.context.scope)?;
+        let path = self
+            .module_file(call.deployed(), &call.context.scope)
+            .ok()
+            .filter(|path| path.ends_with(".bicep"))?;
         let callers = std::iter::successors(Some(call), |call| {
-            if let Given::ByModule(outer) = &call.context.scope.given { Some(outer) } else { None }
+            if let Giver::Module(outer) = &call.context.scope.given { Some(outer) } else { None }
         });
         if callers.enumerate().any(|(depth, call)| {
             self.files.get(call.context.scope.file).path == path || depth > crate::limits::NESTING
         }) {
-            self.ledger
-                .fail(format!("Modules call each other in a circle: {} leads back to {path}.", call.address));
+            self.ledger.fail(Trouble::ModuleCircle { call: call.address.clone(), module: path });
             return None;
         }
-        self.scope(&path, format!("{}.", call.address), Given::ByModule(call.clone())).ok()
+        self.scope(&path, format!("{}.", call.address), Giver::Module(call.clone())).ok()
     }
 }

@@ -3,12 +3,14 @@
 mod read;
 mod write;
 
-pub use read::{TARGET_ARGUMENTS, computed, read, tree};
+pub use read::{TARGET_ARGUMENTS, azapi_tree, computed, is_setting, read, tree};
 pub use write::{inexpressible, write};
 
 use crate::source::terraform::names::Name::{self, *};
 
 pub const SETTING_TYPE: &str = "azurerm_monitor_autoscale_setting";
+/// A resource of any type, whose `body` has ARM's own keys.
+pub const AZAPI_TYPE: &str = "azapi_resource";
 
 const SETTING: &[Name] = &[
     Plain("name", "name"),

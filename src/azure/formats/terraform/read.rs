@@ -2,13 +2,15 @@
 
 use serde_json::Value;
 
-use super::{SETTING, SETTING_TYPE};
-use crate::azure::formats::arm::{self, Reading, functions};
+use super::{AZAPI_TYPE, SETTING, SETTING_TYPE};
+use crate::azure::formats;
+use crate::azure::formats::arm::{self, functions};
 use crate::azure::symbolic::{GROUP, SUBSCRIPTION};
 use crate::azure::{Setting, catalogue};
-use crate::finding::Place;
-use crate::finding::unresolved::{Cause, Unresolved};
-use crate::source::json::{Kind, Node};
+use crate::finding::unresolved::Unresolved;
+use crate::message::Gap;
+use crate::source::json::{self, Kind, Node, Origins};
+use crate::source::lineage::Behind;
 use crate::source::terraform::{Arguments, names};
 use crate::source::{Declared, Evaluation, symbol};
 
@@ -71,21 +73,54 @@ pub fn computed(kind: &str, attribute: &str, argument: Arguments) -> Option<Node
     }
 }
 
+/// `own_type` is the text of the resource's argument `type`.
+pub fn is_setting(kind: &str, own_type: &str) -> bool {
+    kind == SETTING_TYPE
+        || (kind == AZAPI_TYPE && own_type.to_ascii_lowercase().contains(formats::SETTING_TYPE))
+}
+
 /// One for each setting among the resources, in their order.
-pub fn read(evaluation: &Evaluation) -> Vec<(&Declared, Reading)> {
-    let own: Vec<&Declared> =
-        evaluation.resources.iter().filter(|resource| resource.kind == SETTING_TYPE).collect();
-    let settings: Vec<Declared> = own
+pub fn read(evaluation: &Evaluation) -> Vec<(Declared, Setting, Origins)> {
+    let own = evaluation
+        .resources
         .iter()
-        .map(|setting| Declared { node: names::to_api(&setting.node, SETTING), ..(*setting).clone() })
-        .collect();
+        .filter(|resource| [SETTING_TYPE, AZAPI_TYPE].contains(&resource.kind.as_str()));
+    let own: Vec<Declared> = own.map(with_body_decoded).collect();
+    let settings: Vec<Declared> =
+        own.iter().map(|setting| Declared { node: as_arm(setting), ..setting.clone() }).collect();
     let targets: Vec<Declared> = evaluation.targets.iter().filter_map(as_template_has_it).collect();
-    let mut readings = arm::read_declared(&settings, &targets);
-    for (reading, declared) in readings.iter_mut().zip(&own) {
-        names::rename(&mut reading.setting.unresolved, SETTING);
-        place_unknown_metrics(&mut reading.setting, &declared.address);
+    let finished = |(declared, (mut setting, origins)): (Declared, (Setting, Origins))| {
+        if declared.kind == SETTING_TYPE {
+            names::rename(&mut setting.unresolved, SETTING);
+        }
+        place_unknown_metrics(&mut setting, &declared.address);
+        (declared, setting, origins)
+    };
+    own.into_iter().zip(arm::read_declared(&settings, &targets)).map(finished).collect()
+}
+
+/// Version 1 of azapi takes its body as JSON text.
+fn with_body_decoded(resource: &Declared) -> Declared {
+    let decoded = |key: &str, value: &Node| match (value.behind(), value.str()) {
+        (Some(Behind::Encoded(body)), _) if key == "body" => body.clone(),
+        (_, Some(text)) if key == "body" => {
+            json::parse(text, 0).map_or(value.clone(), |body| body.detached())
+        }
+        _ => value.clone(),
+    };
+    Declared { node: resource.node.with_children(decoded), ..resource.clone() }
+}
+
+fn as_arm(setting: &Declared) -> Node {
+    if setting.kind == SETTING_TYPE {
+        return names::to_api(&setting.node, SETTING);
     }
-    own.into_iter().zip(readings).collect()
+    let body = setting.node.get("body").cloned().unwrap_or_else(Node::null);
+    let properties = body.get("properties").unwrap_or(&body).clone();
+    let envelope = |key| Some((key, setting.node.get(key).or(body.get(key))?.clone()));
+    let members =
+        ["name", "location", "tags"].into_iter().filter_map(envelope).chain([("properties", properties)]);
+    Node { literal: setting.node.literal.clone(), ..Node::object(members) }
 }
 
 fn as_template_has_it(target: &Declared) -> Option<Declared> {
@@ -118,16 +153,18 @@ fn place_unknown_metrics(setting: &mut Setting, address: &str) {
     let rules = setting.profiles.iter_mut().flat_map(|profile| &mut profile.rules);
     let own = rules.filter(|rule| rule.resource == unknown && catalogue::find(kind, &rule.metric).is_some());
     if own.map(|rule| rule.resource.clear()).count() > 0 {
-        let what = "The plan does not show which resource some rules watch. They are taken to watch the target, which has their metrics.".to_owned();
-        setting.unresolved.push(Unresolved {
-            place: Place::default(),
-            key: String::new(),
-            cause: Cause::Part { what },
-        });
+        setting.unresolved.push(Unresolved::gap(Gap::UntoldResource));
     }
 }
 
 /// The setting's arguments and blocks, to be compared with a file.
 pub fn tree(setting: &Setting) -> Value {
     super::write::arguments(&arm::tree(setting))
+}
+
+pub fn azapi_tree(setting: &Setting) -> Value {
+    let mut tree = arm::tree(setting);
+    let properties = tree.as_object_mut().and_then(|members| members.shift_remove("properties"));
+    tree["body"] = serde_json::json!({ "properties": properties });
+    tree
 }

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::{Answer, Failure, LONGEST, given};
 use crate::source::json::{Kind, Node};
-use crate::source::terraform::values::{self, boolean, null, number, same};
+use crate::source::lineage::Collection;
+use crate::source::terraform::values::{self, boolean, number, same};
 
 pub fn flattened(list: &Node) -> Vec<Node> {
     list.items()
@@ -14,7 +15,7 @@ pub fn flattened(list: &Node) -> Vec<Node> {
 }
 
 fn as_set(items: impl IntoIterator<Item = Node>) -> Node {
-    Node::list(values::set(items.into_iter().collect())).with(|lineage| lineage.is_set = true)
+    Node::list(values::set(items.into_iter().collect())).into_collection(Collection::Set)
 }
 
 pub fn call(name: &str, arguments: &[Node]) -> Answer {
@@ -32,12 +33,12 @@ pub fn call(name: &str, arguments: &[Node]) -> Answer {
             Kind::List(_) | Kind::Object(_) => number(at(0)?.children().count() as f64),
             _ => return Err(Failure::Refused),
         },
-        "tolist" | "toset" | "tomap" if at(0)?.is_null() => null(),
-        "tolist" => at(0)?.holding(Kind::List(list(0)?.to_vec())).with(|lineage| lineage.is_set = false),
+        "tolist" | "toset" | "tomap" if at(0)?.is_null() => Node::null(),
+        "tolist" => at(0)?.holding(Kind::List(list(0)?.to_vec())).into_collection(Collection::Typed),
         "toset" => {
-            at(0)?.holding(Kind::List(values::set(list(0)?.to_vec()))).with(|lineage| lineage.is_set = true)
+            at(0)?.holding(Kind::List(values::set(list(0)?.to_vec()))).into_collection(Collection::Set)
         }
-        "tomap" => map()?.clone(),
+        "tomap" => map()?.clone().into_collection(Collection::Typed),
         "concat" => Node::list(lists()?.concat()),
         "coalescelist" => given(arguments.iter().find(|list| !list.items().is_empty()))?.clone(),
         "coalesce" | "compact" | "flatten" => return Err(Failure::Refused),
@@ -50,9 +51,10 @@ pub fn call(name: &str, arguments: &[Node]) -> Answer {
         "element" => list(0)?
             [given(given(at(1)?.integer())?.checked_rem_euclid(list(0)?.len() as i64))? as usize]
             .clone(),
-        "one" => {
-            given(Some(list(0)?).filter(|items| items.len() <= 1))?.first().cloned().unwrap_or_else(null)
-        }
+        "one" => given(Some(list(0)?).filter(|items| items.len() <= 1))?
+            .first()
+            .cloned()
+            .unwrap_or_else(Node::null),
         "reverse" => Node::list(list(0)?.iter().rev().cloned()),
         "slice" => Node::list(given(list(0)?.get(size(1)?..size(2)?))?.to_vec()),
         "chunklist" => Node::list(

@@ -3,10 +3,15 @@
 mod collections;
 mod text;
 
+use crate::message::Flaw;
+use hcl_edit::expr::BinaryOperator;
+
+use super::numbers::{self, exact, from_exact};
 use super::types;
-use super::values::{code, is_blank, is_filled, number, unknown_by};
+use super::values::{is_blank, number, unknown_by};
 use crate::source::json::Node;
-use crate::source::symbol::{self, invalid};
+use crate::source::lineage::Collection;
+use crate::source::symbol::{self, code, invalid};
 
 /// Bounds the functions whose result can be far larger than their arguments.
 const LONGEST: usize = 1024 * 1024;
@@ -45,6 +50,12 @@ const SHALLOW: [&str; 15] = [
     "zipmap",
 ];
 
+/// Those whose result is a list, and not a tuple.
+const LISTS: [&str; 8] =
+    ["chunklist", "compact", "distinct", "formatlist", "range", "regexall", "sort", "split"];
+/// Those whose result is a list or a map if their arguments are.
+const FOLLOWERS: [&str; 6] = ["concat", "keys", "merge", "reverse", "slice", "values"];
+
 pub fn call(name: &str, arguments: &[Node]) -> Node {
     let call = || format!("{name}({})", arguments.iter().map(code).collect::<Vec<_>>().join(", "));
     let answer = match despite_unknowns(name, arguments) {
@@ -54,16 +65,21 @@ pub fn call(name: &str, arguments: &[Node]) -> Node {
             None => known(name, arguments),
         },
     };
-    match answer {
+    let is_typed = |value: &Node| value.collection() != Collection::Literal;
+    let gives_list = LISTS.contains(&name)
+        || (FOLLOWERS.contains(&name)
+            && arguments.iter().filter(|value| value.scalar().is_none()).all(is_typed));
+    let result = match answer {
         Ok(pieces) if name == "split" => {
             Node::list(pieces.items().iter().map(|piece| piece.clone().made_from(arguments)))
         }
         // A value that was only passed on is still written where it was.
         Ok(value) if value.written().is_some() || value.children().next().is_some() => value,
         Ok(value) => value.made_from(arguments),
-        Err(Failure::Refused) => invalid(&call(), "the function does not take these arguments"),
+        Err(Failure::Refused) => invalid(&call(), Flaw::Arguments),
         Err(Failure::Unsupported) => symbol::deployed(&call()).made_from(arguments),
-    }
+    };
+    if gives_list && result.cause().is_none() { result.into_collection(Collection::Typed) } else { result }
 }
 
 fn known(name: &str, arguments: &[Node]) -> Answer {
@@ -77,9 +93,9 @@ fn known(name: &str, arguments: &[Node]) -> Answer {
 }
 
 fn despite_unknowns(name: &str, arguments: &[Node]) -> Option<Node> {
-    let is_decided = |value: &Node| value.cause().is_none() || is_filled(value);
+    let is_decided = |value: &Node| value.cause().is_none() || value.is_filled();
     match (name, arguments) {
-        ("sensitive" | "nonsensitive", [value]) => Some(value.clone()),
+        ("nonsensitive", [value]) => Some(value.clone()),
         ("tostring", [value]) if value.cause().is_some() => Some(value.clone()),
         ("coalesce", _) => {
             arguments.iter().find(|value| !is_blank(value)).filter(|value| is_decided(value)).cloned()
@@ -104,14 +120,18 @@ fn on_numbers(name: &str, arguments: &[Node]) -> Answer {
     Ok(number(match name {
         "tostring" | "tonumber" | "tobool" => return given(types::single(first()?, &name[2..])),
         "abs" => at(0)?.abs(),
-        "ceil" => at(0)?.ceil(),
-        "floor" => at(0)?.floor(),
+        "ceil" => return Ok(from_exact(given(exact(first()?))?.ceil())),
+        "floor" => return Ok(from_exact(given(exact(first()?))?.floor())),
         "signum" => f64::from(at(0)?.total_cmp(&0.0) as i8),
         "pow" => at(0)?.powi(given(
             i32::try_from(given(arguments.get(1).and_then(Node::integer)).or(Err(Failure::Unsupported))?)
                 .ok(),
         )?),
-        "sum" => given(all(first()?.items())?.into_iter().reduce(|sum, next| sum + next))?,
+        "sum" => {
+            let (start, rest) = given(first()?.items().split_first())?;
+            let add = |sum: Node, next: &Node| numbers::calculate(BinaryOperator::Plus, &sum, next);
+            return given(rest.iter().try_fold(start.clone(), add));
+        }
         "min" | "max" => {
             let numbers = all(arguments)?.into_iter().zip(arguments);
             let order = |(left, _): &(f64, _), (right, _): &(f64, _)| left.total_cmp(right);

@@ -4,8 +4,11 @@ use regex_lite::{Captures, Regex};
 use serde_json::Value;
 
 use super::{Answer, Failure, LONGEST, given};
+use crate::source::files::{folder_of, name_of};
 use crate::source::json::{self, Node};
-use crate::source::terraform::values::{boolean, joined, null};
+use crate::source::terraform::terragrunt::ABSOLUTE;
+use crate::source::terraform::values::{boolean, joined};
+use crate::source::yaml::{self, Dialect};
 
 /// Matching takes time in proportion to the pattern times the text.
 const LONGEST_MATCHED: usize = 2000;
@@ -66,7 +69,8 @@ fn pattern(pattern: &str, text: &str) -> Result<Regex, Failure> {
 
 /// The whole match if there are no groups, and otherwise a list or a map of them.
 fn captured(regex: &Regex, captures: &Captures) -> Node {
-    let group = |index: usize| captures.get(index).map_or_else(null, |found| Node::text(found.as_str()));
+    let group =
+        |index: usize| captures.get(index).map_or_else(Node::null, |found| Node::text(found.as_str()));
     let named: Vec<(&str, Node)> =
         regex.capture_names().enumerate().filter_map(|(index, name)| Some((name?, group(index)))).collect();
     match captures.len() {
@@ -93,7 +97,15 @@ pub fn call(name: &str, arguments: &[Node]) -> Answer {
         }
         "trimprefix" => at(0)?.strip_prefix(&at(1)?).map_or(at(0)?, str::to_owned),
         "trimsuffix" => at(0)?.strip_suffix(&at(1)?).map_or(at(0)?, str::to_owned),
-        "basename" => crate::source::files::name_of(at(0)?.trim_end_matches('/')).to_owned(),
+        "basename" => match name_of(at(0)?.trim_end_matches('/')) {
+            // The name of the folder that paths start from is not known.
+            last if last == ".." || last == name_of(ABSOLUTE) => return Err(Failure::Unsupported),
+            last => last.to_owned(),
+        },
+        "dirname" => match folder_of(&at(0)?) {
+            "" => ".".to_owned(),
+            folder => folder.to_owned(),
+        },
         "startswith" => return Ok(boolean(at(0)?.starts_with(&at(1)?))),
         "endswith" => return Ok(boolean(at(0)?.ends_with(&at(1)?))),
         "strcontains" => return Ok(boolean(at(0)?.contains(&at(1)?))),
@@ -154,6 +166,9 @@ pub fn call(name: &str, arguments: &[Node]) -> Answer {
             value.to_string()
         }
         "jsondecode" => return given(json::parse(&at(0)?, 0).ok()).map(|value| value.detached()),
+        "yamldecode" => {
+            return given(yaml::parse(&at(0)?, 0, Dialect::Terraform).ok()).map(|value| value.detached());
+        }
         _ => return Err(Failure::Unsupported),
     }))
 }

@@ -2,7 +2,6 @@
 
 mod condition;
 mod ladder;
-mod parameters;
 mod resource;
 mod rule;
 
@@ -42,7 +41,6 @@ pub fn editor(setting: Part<Setting>) -> AnyView {
         ]
     };
     row![
-        parameters::card(app),
         resource::card(setting),
         when(setting.memo(|setting| setting.manual.is_some()), conditions),
         notifications(setting)

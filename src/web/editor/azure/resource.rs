@@ -9,6 +9,7 @@ use crate::web::controls::{
     About, Part, div, editable, labelled, live_text, more, nothing, row, shown_if, when,
 };
 use crate::web::editor;
+use crate::web::state::App;
 use crate::words;
 
 /// Typing a name or an id can change the kind, so no field that takes either is drawn again when it does.
@@ -23,12 +24,21 @@ pub fn card(setting: Part<Setting>) -> AnyView {
             editable!(setting.target.partitions, Value::Partitions).pick(about, choices, i64::to_string)
         ]
     };
+    let name = name.symbolic((
+        "Resource name",
+        "The name of the resource that is scaled. You can paste its id or its address.",
+    ));
+    // A name that is typed over a parameter is that parameter's value, so that all who use it get it.
+    let app = App::get();
+    let left = move |_| {
+        let given = app.document.with_untracked(|document| {
+            document.origin.as_ref()?.renamed_by_parameter(document.design.policy())
+        });
+        given.into_iter().for_each(|(parameter, text)| app.give_value(parameter, text, |_| {}));
+    };
     let sentence = row![
         live_text(move || if is_namespace.get() { "Namespace " } else { "Resource " }.to_owned()),
-        name.symbolic((
-            "Resource name",
-            "The name of the resource that is scaled. You can paste its id or its address."
-        )),
+        view! { <span on:focusout=left>{name}</span> },
         shown_if(is_namespace, partitions),
         ", scaled by ",
         scaling(setting)

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use super::Cursor;
 use crate::time::{self, DAY};
-use crate::web::controls::{Control, div, link, row, shown_if, span, when};
+use crate::web::controls::{Control, Entered, div, link, row, shown_if, span, when};
 use crate::web::host;
 use crate::web::memo::Memo;
 use crate::web::state::App;
@@ -94,5 +94,10 @@ fn go_to(app: App, cursor: Cursor) -> AnyView {
         ("Go to a date", "Such as 26 Nov or 2027-11-26. With a time, that minute is pinned."),
         move || first_in_view().unwrap_or_default(),
     );
-    view! { <span>"Go to "{control.input_on_leaving(Box::new(go))}</span> }.into_any()
+    let hear = move |entered| {
+        if let Entered::Done(text) = entered {
+            go(text);
+        }
+    };
+    view! { <span>"Go to "{control.input_on_leaving(Vec::new(), Box::new(hear))}</span> }.into_any()
 }

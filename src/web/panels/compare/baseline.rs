@@ -6,7 +6,7 @@ use crate::design::Outcome;
 use crate::money::MONTH_HOURS;
 use crate::sim::Summary;
 use crate::web::controls::{
-    button, cells, div, file_picker, heading, link, live, nothing, row, table, titles, when,
+    button, cells, div, file_picker, folder_picker, heading, link, live, nothing, row, table, titles, when,
 };
 use crate::web::memo::Memo;
 use crate::web::opening;
@@ -18,7 +18,7 @@ pub fn section(app: App) -> AnyView {
     let pin = when(Memo::new(move |_| app.played_baseline.with(Option::is_some)), move |is_pinned| {
         let pin = move || app.edit(|design| drop(design.pin_baseline(&design.clone())));
         let open = move |files: Result<_, String>| match files {
-            Ok(files) => opening::open_baseline(app, files, None),
+            Ok(files) => opening::open_baseline(app, files),
             Err(cause) => app.complain(cause),
         };
         let clear =
@@ -28,6 +28,7 @@ pub fn section(app: App) -> AnyView {
             row![
                 clear,
                 file_picker("Open as baseline", true, open),
+                folder_picker("Baseline from a folder", open),
                 button("button", "Pin as baseline", pin)
             ],
         )
