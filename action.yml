@@ -6,11 +6,11 @@ inputs:
     description: The folder to search for policies.
     default: .
   base:
-    description: The commit to compare with.
-    default: ${{ github.event.pull_request.base.sha }}
+    description: The commit to compare with. By default it is the first parent of the pull request's merge commit.
+    default: ""
   page:
-    description: Where your copy of the page is hosted, for the links.
-    default: http://localhost:8080/
+    description: Where your copy of the page is hosted, for the links. Without it there are none.
+    default: ""
   download-modules:
     description: Whether to download remote modules first, with the terraform, tofu or bicep that is on the path.
     default: "false"

@@ -45,7 +45,7 @@ pub fn files(all: Vec<File>) {
     }
 }
 
-/// Bytes under each name that has a reader of its own, beside Terraform that asks for them.
+/// Bytes under each name that has a reader of its own, beside Terraform that asks for them, and as a value in ROS.
 pub fn companions(bytes: &[u8]) {
     let caller = r#"
         module "other" { source = "example/autoscale/azurerm" }
@@ -56,6 +56,8 @@ pub fn companions(bytes: &[u8]) {
     for path in ["terragrunt.hcl", "more.tf.json", "values.yaml", ".terraform/modules/modules.json"] {
         files(vec![File::read(path, bytes), File::read("main.tf", caller.as_bytes())]);
     }
+    let stack = "ROSTemplateFormatVersion: 2015-09-01\nResources:\n a:\n  Type: ALIYUN::ESS::ScalingGroup\n  Properties:\n   MaxSize: ";
+    files(vec![File::read("stack.yml", &[stack.as_bytes(), bytes].concat())]);
 }
 
 /// One of the parsers by name, on any bytes.

@@ -51,7 +51,7 @@ fn two_settings_conflict_only_if_both_reach_one_resource() {
     let in_group = |group, name| json!({"type": "Microsoft.Resources/deployments", "resourceGroup": group, "properties": {"template": {"resources": [setting(name, PLAN)]}}});
     let numbered = "[resourceId('Microsoft.Web/serverfarms', concat('shop', copyIndex()))]";
     assert_eq!(conflicts(&[setting("a", PLAN), setting("b", &PLAN.replace("shop", "SHOP"))]), ["error"; 2]);
-    assert_eq!(conflicts(&[looped(PLAN, 2)]), ["error"]);
+    assert_eq!(conflicts(&[looped(PLAN, 2)]), ["error"; 2]);
     assert_eq!(conflicts(&[looped(numbered, 3), setting("b", &PLAN.replace("shop", "shop2"))]), ["error"; 2]);
     assert_eq!(conflicts(&[in_group("east", "a"), in_group("east", "b")]), ["error"; 2]);
     for sound in [
@@ -115,17 +115,14 @@ fn durations_are_written_as_azure_stores_them() {
 fn a_partitioned_namespace_gets_a_partitioned_queue_and_a_size_that_the_provider_takes() {
     let mut design = json(&example("service-bus"));
     let target = &mut design["policy"]["azure"]["target"];
-    for (key, value) in [
-        ("partitions", json!(4)),
-        ("capacity", json!(32)),
-        ("declared", json!(true)),
-        ("queue", json!("orders")),
-    ] {
+    for (key, value) in [("partitions", json!(4)), ("capacity", json!(32)), ("queue", json!("orders"))] {
         target[key] = value;
     }
-    assert!(export("arm-template", &design).out.contains(r#""enablePartitioning": true"#));
-    assert!(export("bicep", &design).out.contains("enablePartitioning: true"));
-    let terraform = export("terraform", &design);
+    let creating =
+        |format| scalewright(&["export", "-", "--to", format, "--create-target"], design.to_string());
+    assert!(creating("arm-template").out.contains(r#""enablePartitioning": true"#));
+    assert!(creating("bicep").out.contains("enablePartitioning: true"));
+    let terraform = creating("terraform");
     assert!(
         terraform.out.contains("partitioning_enabled = true")
             && terraform.err.contains("16 units and not 32")
@@ -182,10 +179,11 @@ fn a_queues_messages_are_compared_per_instance() {
 }
 
 #[test]
-fn a_secure_parameters_value_is_not_exported_in_silence() {
+fn a_secure_parameters_value_is_not_exported() {
     let mut setting = setting("a", PLAN);
     setting["properties"]["notifications"] = json!([{"webhooks": [{"serviceUri": "[parameters('hook')]"}]}]);
     let file = json!({"parameters": {"hook": {"type": "securestring"}}, "resources": [setting]});
     let given = ["export", "-", "--to", "bicep", "--param", "hook=https://example.com/?token=1"];
-    assert!(scalewright(&given, file.to_string()).err.contains("secure parameter “hook” in clear text"));
+    let written = scalewright(&given, file.to_string()).out;
+    assert!(written.contains("serviceUri: hook") && !written.contains("token"), "{written}");
 }

@@ -27,13 +27,22 @@ fn designs(examples: &[&str], cloud: &str) -> Vec<(String, String)> {
     own.chain([("every-field".to_owned(), fixture)]).chain(random_designs::of(cloud)).collect()
 }
 
+/// With all that can be deployed beside an Azure setting. An export that is refused for what its format cannot say is left out.
 fn exports(examples: &[&str], cloud: &str, format: &str, ending: &str) -> Vec<String> {
     let write = |(name, design): (String, String)| {
-        let done = scalewright(&["export", "-", "--to", format], design);
+        let mut arguments = vec!["export", "-", "--to", format];
+        if cloud == "azure" && format != "arm-setting" {
+            arguments.push("--with-alerts");
+            arguments.extend(design.contains("Microsoft.ServiceBus/namespaces").then_some("--create-target"));
+        }
+        let done = scalewright(&arguments, &design);
+        if done.out.is_empty() && done.err.contains("aliyun script") && !examples.contains(&name.as_str()) {
+            return None;
+        }
         assert!(done.status < 2 && !done.out.is_empty(), "{name}: {}", done.err);
-        scratch(&format!("{}/{name}/main.{ending}", std::thread::current().name().unwrap()), done.out)
+        Some(scratch(&format!("{}/{name}/main.{ending}", std::thread::current().name().unwrap()), done.out))
     };
-    designs(examples, cloud).into_iter().map(write).collect()
+    designs(examples, cloud).into_iter().filter_map(write).collect()
 }
 
 /// Bicep 0.29 has no types for Service Bus 2024-01-01. The preview before it has the same fields, and types.
@@ -122,6 +131,13 @@ fn the_alicloud_terraform_is_formatted_and_uses_the_providers_names() {
     let files = exports(&ALIBABA, "alibaba", "terraform", "tf");
     succeeds(Command::new(conda.join("bin/tofu")).args(["fmt", "-check", "-diff"]).args(&files));
     succeeds(Command::new(python).arg(in_project("tests/validators/alicloud_names.py")).args(files));
+}
+
+#[test]
+fn the_ros_template_passes_the_constraints_of_alibabas_own_library() {
+    let Some(python) = needs("SCALEWRIGHT_PYTHON") else { return };
+    let files = exports(&["alibaba-tracking", "alibaba-campaign"], "alibaba", "ros", "json");
+    succeeds(Command::new(python).arg(in_project("tests/validators/ros_constraints.py")).args(files));
 }
 
 #[test]

@@ -399,3 +399,63 @@ fn no_change_hides_behind_rounding_or_a_stand_in() {
         assert!(listed.len() == 1 && listed[0].ends_with(expected), "{listed:?}");
     }
 }
+
+#[test]
+fn a_merge_is_compared_with_its_first_parent_and_new_findings_come_first() {
+    let repository = Repository::empty("");
+    for name in ["a", "b", "c"] {
+        repository.copy("terraform-plain", name);
+    }
+    repository.replace("a/main.tf", "minimum = 1", "minimum = 9");
+    repository.git(&["add", "."]);
+    repository.git(&["commit", "-m", "Base"]);
+    repository.git(&["checkout", "--quiet", "-b", "author"]);
+    repository.replace("c/main.tf", "minimum = 1", "minimum = 9");
+    repository.git(&["commit", "-am", "The author's"]);
+    repository.git(&["checkout", "--quiet", "-"]);
+    repository.replace("b/main.tf", "= 70", "= 80");
+    repository.git(&["commit", "-am", "Someone else's"]);
+    repository.git(&["merge", "--no-edit", "author"]);
+
+    let mut script = Command::new(in_project("scripts/review-pull-request"));
+    script
+        .current_dir(&repository.0)
+        .env("SCALEWRIGHT", env!("CARGO_BIN_EXE_scalewright"))
+        .env_remove("GITHUB_STEP_SUMMARY");
+    let done = Done::from(script.args(["", ".", "--base", ""]).output().unwrap());
+    let errors = done.out.lines().filter_map(|line| line.strip_prefix("::error file=")?.split(',').next());
+    assert_eq!(errors.collect::<Vec<_>>(), ["c/main.tf", "a/main.tf"], "{}", done.err);
+    assert!(
+        done.out.contains("## 1 autoscale setting differs") && !done.out.contains("http"),
+        "{}",
+        done.out
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn on_request_the_script_downloads_the_modules_of_both_sides() {
+    let repository = Repository::empty("");
+    repository.write("main.tf", "module \"shop\" {\n  source = \"example/autoscale/azurerm\"\n  stage = \"a\"\n  token = \"a\"\n  most = 10\n}\n");
+    repository.git(&["add", "."]);
+    repository.git(&["commit", "-m", "Base"]);
+    repository.replace("main.tf", "10", "3");
+    let list = json!({ "Modules": [{ "Key": "shop", "Source": "registry.terraform.io/example/autoscale/azurerm", "Dir": ".terraform/modules/shop" }] });
+    let module = in_project("tests/fixtures/sources/parity-terraform");
+    let download = format!(
+        "cd \"${{1#-chdir=}}\" && mkdir -p .terraform/modules && cp -R '{module}' .terraform/modules/shop && echo '{list}' >.terraform/modules/modules.json"
+    );
+    repository.write(".git/bin/terraform", &format!("#!/bin/sh\n{download}\n"));
+    succeeds(Command::new("chmod").arg("+x").arg(repository.0.join(".git/bin/terraform")));
+    let review = |is_asked: &str| {
+        let path = format!("{}:{}", repository.0.join(".git/bin").display(), std::env::var("PATH").unwrap());
+        let mut script = Command::new(in_project("scripts/review-pull-request"));
+        script
+            .current_dir(&repository.0)
+            .env("SCALEWRIGHT", env!("CARGO_BIN_EXE_scalewright"))
+            .env_remove("GITHUB_STEP_SUMMARY");
+        succeeds(script.env("PATH", path).env("DOWNLOAD_MODULES", is_asked).arg("HEAD"))
+    };
+    assert!(review("false").contains("## 1 changed place could not be read"));
+    assert!(review("true").contains("### Changed: web-a"));
+}

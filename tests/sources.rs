@@ -217,13 +217,8 @@ fn a_plan_opens_and_nothing_else_of_it_is_kept() {
 }
 
 #[test]
-fn scripts_and_ros_templates_are_told_apart() {
+fn scripts_are_told_apart() {
     let cases = [
-        ("ROSTemplateFormatVersion: '2015-09-01'\nResources: {}\n", "ROS template"),
-        (
-            r#"{"ROSTemplateFormatVersion": "2015-09-01", "Resources": {"g": {"Type": "ALIYUN::ESS::ScalingGroup", "Properties": {"MaxSize": 3}}}}"#,
-            "ROS template",
-        ),
         ("#!/bin/sh\naz monitor autoscale create --count 2\n", "script of az commands"),
         ("$rule = New-AzAutoscaleScaleRuleObject -MetricTriggerThreshold 70\n", "PowerShell script"),
     ];

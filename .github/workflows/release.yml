@@ -19,7 +19,7 @@ jobs:
     strategy:
       matrix:
         # The oldest Ubuntu, so that the program runs with an older C library too.
-        os: [ubuntu-22.04, macos-latest, windows-latest]
+        os: [ubuntu-24.04, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v7

@@ -9,6 +9,8 @@ use crate::time::{DAY, Days, HOUR, Minute, Span, TimeOfDay, Weekly, Zone};
 /// The only prefixes that Alibaba documents are `TZ=+08` and `TZ=+00`.
 const BEIJING: i64 = 8 * HOUR;
 
+pub const ALWAYS: &str = "TZ=+00 * * * * * ?";
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Effective {
     /// Empty for always. This alone is deployed and simulated.
@@ -138,7 +140,7 @@ impl Effective {
     }
 
     pub fn parse(&self) -> Result<Cron, CronError> {
-        Cron::effective(if self.cron.trim().is_empty() { "TZ=+00 * * * * * ?" } else { &self.cron })
+        Cron::effective(if self.cron.trim().is_empty() { ALWAYS } else { &self.cron })
     }
 
     pub fn is_always(&self) -> bool {

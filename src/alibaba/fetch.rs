@@ -44,10 +44,16 @@ const PAGING: &str = r#"pages() {
   done
 }"#;
 
-/// CloudMonitor takes at most 50 instances in one call.
-const INSTANCES: &str = r#"instances() {
-  aliyun ess DescribeScalingInstances --RegionId "$region" --ScalingGroupId "$group" --PageSize 50 |
-    jq -c --argjson more "$1" '[.ScalingInstances.ScalingInstance[] | {instanceId: .InstanceId} + $more]'
+/// CloudMonitor takes at most 50 instances in one call, so it is asked once for each page of them.
+const INSTANCES: &str = r#"by_instance() {
+  more=$1 number=1
+  shift
+  while instances=$(aliyun ess DescribeScalingInstances --RegionId "$region" --ScalingGroupId "$group" --PageSize 50 --PageNumber "$number" |
+    jq -c --argjson more "$more" '[.ScalingInstances.ScalingInstance[] | {instanceId: .InstanceId} + $more]') && [ "${instances:-[]}" != '[]' ]; do
+    pages "$@" --Dimensions "$instances"
+    [ "$(printf '%s' "$instances" | jq length)" -ge 50 ] || break
+    number=$((number + 1))
+  done
 }"#;
 
 impl Group {
@@ -82,7 +88,7 @@ impl Group {
             format!("region={} group={} from={from} to={to}", quote(&self.region), quote(group)),
             PAGING.to_owned(),
         ];
-        if calls.contains("$(instances") {
+        if calls.contains("by_instance ") {
             parts.push(INSTANCES.to_owned());
         }
         if calls.contains("_$account") {
@@ -95,26 +101,29 @@ impl Group {
 
 /// The label and the call for one metric. A group without tasks has no `watcher`.
 fn call(key: &SeriesKey, watcher: Option<(&Alarm, &Condition)>) -> Vec<String> {
-    // A run has a value a minute, and the finer periods are kept only for a short while.
-    let period = watcher.map_or(60, |(_, condition)| condition.period.max(60));
     let mut dimensions = watcher.map_or(Vec::new(), |(alarm, _)| alarm.dimensions.clone());
     dimensions.retain(|(name, _)| !["user_id", "userId", "scaling_group"].contains(&name.as_str()));
     dimensions.sort();
     let mut label = json!({ "MetricName": key.metric, "Filter": key.dimensions });
     let counterpart = COUNTERPARTS.iter().find(|(name, ..)| *name == key.metric);
-    let (namespace, metric, selector) = match (watcher, counterpart) {
+    let (caller, metric, selector) = match (watcher, counterpart) {
         (Some((alarm, _)), _) if alarm.metric_type == MetricType::Custom => {
             let pairs: Vec<String> =
                 dimensions.iter().map(|(name, value)| format!("{name}={value}")).collect();
             let selector = json!([{ "groupId": alarm.application_group.unwrap_or(0).to_string(), "dimension": pairs.join("&") }]);
-            (r#""acs_customMetric_$account""#, key.metric.as_str(), quote(&selector.to_string()))
+            let selector = format!(" --Dimensions {}", quote(&selector.to_string()));
+            (r#"pages --Namespace "acs_customMetric_$account""#.to_owned(), key.metric.as_str(), selector)
         }
         (_, Some((_, metric, factor))) => {
             if *factor != 1.0 {
                 label["Factor"] = json!(factor);
             }
             let more: Value = dimensions.into_iter().collect();
-            ("acs_ecs_dashboard", *metric, format!("\"$(instances {})\"", quote(&more.to_string())))
+            (
+                format!("by_instance {} --Namespace acs_ecs_dashboard", quote(&more.to_string())),
+                *metric,
+                String::new(),
+            )
         }
         (_, None) => {
             let warning = format!(
@@ -126,10 +135,8 @@ fn call(key: &SeriesKey, watcher: Option<(&Alarm, &Condition)>) -> Vec<String> {
     };
     vec![
         print(&label.to_string()),
-        format!(
-            "pages --Namespace {namespace} --MetricName {} --Period {period} --Dimensions {selector}",
-            quote(metric)
-        ),
+        // Only this period is there for every metric, whatever a task's own is.
+        format!("{caller} --MetricName {} --Period 60{selector}", quote(metric)),
     ]
 }
 
@@ -143,15 +150,16 @@ mod tests {
     use crate::load::matching::{self, Match};
     use crate::load::reader;
 
-    /// Has two pages of the memory of two instances, every five minutes, and nothing else.
+    /// Has 51 instances, the memory of the last two for two minutes, and nothing else.
     const STAND_IN: &str = r#"aliyun() {
   point() { printf '{\\"timestamp\\":%s,\\"instanceId\\":\\"%s\\",\\"Average\\":%s}' "$@"; }
   case "$*" in
-    *DescribeScalingInstances*asg-1*) echo '{"ScalingInstances":{"ScalingInstance":[{"InstanceId":"i-a"},{"InstanceId":"i-b"}]}}' ;;
-    *memory_usedutilization*"--Period 300"*i-b*"--NextToken more")
-      printf '{"Period":"300","Datapoints":"[%s,%s]"}' "$(point 1802509500000 i-a 70)" "$(point 1802509500000 i-b 90)" ;;
-    *memory_usedutilization*"--Period 300"*i-b*)
-      printf '{"Period":"300","NextToken":"more","Datapoints":"[%s,%s]"}' "$(point 1802509200000 i-a 40)" "$(point 1802509200000 i-b 60)" ;;
+    *DescribeScalingInstances*asg-1*"--PageNumber 1") jq -n '{ScalingInstances: {ScalingInstance: [range(50) | {InstanceId: "i-a\(.)"}]}}' ;;
+    *DescribeScalingInstances*asg-1*"--PageNumber 2") echo '{"ScalingInstances":{"ScalingInstance":[{"InstanceId":"i-b"}]}}' ;;
+    *memory_usedutilization*"--Period 60"*i-a49*"--NextToken more") printf '{"Period":"60","Datapoints":"[%s]"}' "$(point 1802509260000 i-a49 70)" ;;
+    *memory_usedutilization*"--Period 60"*i-a49*) printf '{"Period":"60","NextToken":"more","Datapoints":"[%s]"}' "$(point 1802509200000 i-a49 40)" ;;
+    *memory_usedutilization*"--Period 60"*i-b*)
+      printf '{"Period":"60","Datapoints":"[%s,%s]"}' "$(point 1802509200000 i-b 60)" "$(point 1802509260000 i-b 90)" ;;
     *) echo '{"Datapoints":"[]"}' ;;
   esac
 }"#;
@@ -179,6 +187,6 @@ mod tests {
         else {
             panic!("nothing feeds the memory");
         };
-        assert_eq!(import.recording.by_minute(column), [[50.0; 5], [80.0; 5]].concat());
+        assert_eq!(import.recording.by_minute(column), [50.0, 80.0]);
     }
 }

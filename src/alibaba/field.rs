@@ -16,6 +16,7 @@ fields! {
         Cooldown = "cooldown",
         Active = "active",
         VSwitches = "vswitches",
+        Lifecycle = "lifecycle",
         Notifications = "notifications",
         Variables = "variables",
 

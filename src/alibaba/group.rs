@@ -38,6 +38,9 @@ pub struct Group {
     /// The rules of other groups that its tasks run, each by its ARI and with that group's name.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rules_elsewhere: Vec<(String, String)>,
+    /// The sizes that its Terraform declares and does not ignore, by the provider's names.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub put_back_by_apply: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub live: Option<Live>,
     /// Fields that the input did not give, whose values only serve the preview.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Field, Group, Rule, Tracking, formats::UNNAMED};
+use super::{Field, Group, Rule, RuleKind, TaskAction, Tracking, formats::UNNAMED};
 use crate::finding::{Id, Place};
 
 /// What the Describe replies said, by which an export tells what has been edited since.
@@ -16,12 +16,43 @@ pub struct Live {
     pub vswitches: Vec<String>,
     /// The service's id of each item that was read, or a notification's ARN. Removed items stay listed.
     pub items: Vec<(Id, String)>,
+    /// Its rules and tasks as they were read. Older formats did not store them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub as_read: Option<Box<Group>>,
 }
 
 /// The fields that stay unknown without the reply of DescribeScalingGroups.
 pub const GUESSABLE: [Field; 4] = [Field::Name, Field::Minimum, Field::Maximum, Field::Cooldown];
 
 impl Group {
+    /// The sizes that change while it runs, by the Terraform provider's names.
+    pub fn moving_sizes(&self) -> Vec<&'static str> {
+        let predicts = self.rules.iter().any(|rule| {
+            matches!(&rule.kind, RuleKind::Kept(fields) if fields.get("ScalingRuleType").is_some_and(|kind| kind == "PredictiveScalingRule"))
+        });
+        let mut moves = [self.desired.is_some(), predicts, predicts];
+        for task in self.tasks.iter().filter(|task| task.enabled) {
+            if let TaskAction::Set { minimum, maximum, desired } = task.action {
+                for (moves, size) in moves.iter_mut().zip([desired, minimum, maximum]) {
+                    *moves |= size.is_some();
+                }
+            }
+        }
+        ["desired_capacity", "min_size", "max_size"]
+            .into_iter()
+            .zip(moves)
+            .filter_map(|(size, moves)| moves.then_some(size))
+            .collect()
+    }
+
+    /// Those of them that an apply of its own Terraform would put back.
+    pub fn endangered_sizes(&self) -> Vec<&'static str> {
+        self.moving_sizes()
+            .into_iter()
+            .filter(|size| self.put_back_by_apply.iter().any(|own| own == size))
+            .collect()
+    }
+
     /// What stands in for a group that the input does not describe.
     pub fn guess() -> Self {
         Self { minimum: 1, guessed: GUESSABLE.map(Place::top).into(), ..Self::new(UNNAMED) }

@@ -1,5 +1,7 @@
 //! The commands that fetch what a setting's rules watch, and the capacity that it had.
 
+use serde_json::json;
+
 use super::{Match, Rule, Setting, symbolic};
 use crate::load::{SeriesKey, Statistic};
 use crate::source::shell::quote;
@@ -10,8 +12,8 @@ use crate::time::Minute;
 struct Query {
     resource: String,
     namespace: String,
-    /// As `az` takes it, and as a series' key has it.
-    filter: Option<(String, String)>,
+    /// As `az` takes it, and the line that tells the reader what the reply is for.
+    filter: Option<(String, serde_json::Value)>,
     metrics: Vec<String>,
     aggregations: Vec<&'static str>,
 }
@@ -64,20 +66,25 @@ impl Setting {
         let id =
             id.replace(symbolic::SUBSCRIPTION, "SUBSCRIPTION").replace(symbolic::GROUP, "RESOURCE_GROUP");
         let is_guessed = key.resource.is_empty() && self.target.is_guessed();
+        if let Some(query) = Query::of_queue(&symbolic::readable(&id), key) {
+            return query;
+        }
         Query {
             resource: if is_guessed { "TARGET_RESOURCE_ID".to_owned() } else { symbolic::readable(&id) },
             namespace: rule.map(|rule| symbolic::readable(&rule.namespace)).unwrap_or_default(),
             filter: rule
                 .filter(|rule| !rule.dimensions.is_empty())
-                .map(|rule| (filter(rule), key.dimensions.clone())),
+                .map(|rule| (filter(rule), json!({ "Filter": key.dimensions }))),
             metrics: vec![key.metric.clone()],
             aggregations: Vec::new(),
         }
     }
 
-    /// A part of the target's id, if the design really knows it.
+    /// A part of the live setting's id, or else of the target's, if the design really knows it.
     pub fn known_scope(&self, label: &str) -> Option<&str> {
-        self.target.segment(label).filter(|text| !self.target.is_guessed() && !symbolic::is_symbolic(text))
+        let live = self.live_id.split('/').skip_while(|part| !part.eq_ignore_ascii_case(label)).nth(1);
+        let known = |text: &&str| !self.target.is_guessed() && !symbolic::is_symbolic(text);
+        live.or(self.target.segment(label).filter(known))
     }
 
     /// The id of the setting itself. What only the user knows stays a word in capitals.
@@ -92,6 +99,25 @@ impl Setting {
 }
 
 impl Query {
+    /// A rule names a Service Bus queue by its id, but Azure Monitor has its metrics under the namespace.
+    fn of_queue(id: &str, key: &SeriesKey) -> Option<Self> {
+        let lower = id.to_ascii_lowercase();
+        let at = lower.find("/queues/").filter(|_| lower.contains("/microsoft.servicebus/namespaces/"))?;
+        let metric = match key.metric.to_lowercase().as_str() {
+            "activemessagecount" => "ActiveMessages",
+            "messagecount" => "Messages",
+            _ => &key.metric,
+        };
+        let filter = format!("EntityName eq '{}'", id[at + "/queues/".len()..].replace('\'', "''"));
+        let label = json!({ "MetricName": key.metric, "Resource": id, "Filter": key.dimensions });
+        Some(Self {
+            resource: id[..at].to_owned(),
+            filter: Some((filter, label)),
+            metrics: vec![metric.to_owned()],
+            ..Self::default()
+        })
+    }
+
     fn lines(&self) -> Vec<String> {
         let metrics: Vec<String> = self.metrics.iter().map(|metric| quote(metric)).collect();
         let mut command = format!("az monitor metrics list --resource {}", quote(&self.resource));
@@ -100,9 +126,9 @@ impl Query {
         }
         command += &format!(" --metrics {} --aggregation {}", metrics.join(" "), self.aggregations.join(" "));
         let mut lines = Vec::new();
-        if let Some((filter, dimensions)) = &self.filter {
+        if let Some((filter, label)) = &self.filter {
             // The reply does not say what it was filtered by. By default it also stops at ten series.
-            lines.push(crate::source::shell::print(&serde_json::json!({ "Filter": dimensions }).to_string()));
+            lines.push(crate::source::shell::print(&label.to_string()));
             command += &format!(" --filter {} --top 1000", quote(filter));
         }
         lines.push(command + " --interval 1m --offset 7d --output json");
@@ -138,6 +164,52 @@ mod tests {
     use super::*;
     use crate::azure::{Dimension, Kind};
     use crate::sim::Direction;
+
+    #[cfg(feature = "metric-files")]
+    #[test]
+    fn a_queue_is_asked_of_its_namespace_and_the_reply_feeds_its_rule() {
+        use crate::load::matching::{Match, match_all};
+
+        let namespace = "/subscriptions/S/resourceGroups/G/providers/Microsoft.ServiceBus/namespaces/orders";
+        let mut setting = Setting::new(Kind::AppServicePlan, "jobs");
+        let on = |queue: &str| Rule {
+            metric: "ActiveMessageCount".into(),
+            resource: format!("{namespace}/queues/{queue}"),
+            namespace: String::new(),
+            ..setting.new_rule(Direction::Out)
+        };
+        setting.profiles[0].rules = vec![on("new"), on("paid")];
+        let reply = |count: i64| {
+            let series = json!([{ "data": [{ "timeStamp": "2027-01-04T00:00:00Z", "average": count }] }]);
+            let id = format!("{namespace}/providers/Microsoft.Insights/metrics/ActiveMessages");
+            json!({ "value": [{ "id": id, "name": { "value": "ActiveMessages" }, "timeseries": series }] })
+        };
+        let asked = |queue: &str| {
+            format!(r#"*"--resource {namespace} --metrics ActiveMessages "*"EntityName eq '{queue}'"*"#)
+        };
+        let stand_in = format!(
+            r#"az() {{ case "$*" in {}) echo '{}' ;; {}) echo '{}' ;; esac; }}"#,
+            asked("new"),
+            reply(5),
+            asked("paid"),
+            reply(7)
+        );
+        let script = setting.metrics_command(0).replace(">> metrics.json", "").replace("> metrics.json", "");
+        let replies = std::process::Command::new("sh")
+            .args(["-c", &format!("{stand_in}\n{script}")])
+            .output()
+            .unwrap()
+            .stdout;
+        let import = crate::load::reader::read("metrics.json", &replies, &Default::default(), &mut |_| ())
+            .series()
+            .unwrap();
+        let fed =
+            match_all(&import.series, &setting.watched(), &[], false).into_iter().map(|found| match found {
+                Match::One(column) => import.recording.by_minute(column)[0],
+                other => panic!("{other:?}"),
+            });
+        assert_eq!(fed.collect::<Vec<_>>(), [5.0, 7.0]);
+    }
 
     #[test]
     fn each_rule_is_fetched_with_its_own_statistic_filter_namespace_and_resource() {

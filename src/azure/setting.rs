@@ -26,6 +26,9 @@ pub struct Setting {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub manual: Option<i64>,
     pub target: Target,
+    /// The id of the running setting, if this was read from a reply.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub live_id: String,
     pub profiles: Vec<Profile>,
     #[serde(default)]
     pub emails: Vec<String>,

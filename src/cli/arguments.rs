@@ -118,8 +118,9 @@ pub struct Diff {
     pub deny: Option<String>,
     #[arg(long, default_value = "text")]
     pub format: DiffStyle,
-    #[command(flatten)]
-    pub page: Page,
+    /// Where the page is hosted. Without it there are no links
+    #[arg(long, value_name = "URL", default_value = "", hide_default_value = true)]
+    pub base: String,
 }
 
 #[derive(Args)]
@@ -283,6 +284,12 @@ pub struct Export {
     /// Put the whole text of the files into a design file, secrets included
     #[arg(long)]
     pub keep_files: bool,
+    /// Declare the Service Bus namespace too, in a new deployment
+    #[arg(long)]
+    pub create_target: bool,
+    /// Add alerts for the maximum, a failed scale action and throttling, in a new deployment
+    #[arg(long)]
+    pub with_alerts: bool,
     /// arm is the opened template if there is one, and otherwise a new one
     #[arg(long, value_parser = PossibleValuesParser::new(["arm"].into_iter().chain(crate::export::Format::ALL.iter().map(|format| format.wire()))))]
     pub to: String,

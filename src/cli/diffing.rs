@@ -35,13 +35,23 @@ pub fn diff(options: &Diff, common: &Common) -> Result<Output, String> {
         )
         .map_err(|cause| format!("{}: {cause}", pair.new.or(pair.old).map_or("", |setting| &setting.name)))
     };
+    // A flag that is wrong is wrong even if nothing differs. Some suit the policies of one cloud only.
+    if let Some(path) =
+        load.metrics.as_ref().map(Path::new).filter(|path| !path.exists() && *path != Path::new("-"))
+    {
+        return Err(format!("{} cannot be found.", path.display()));
+    }
+    if load.metrics.is_none() && (load.with.is_some() || !load.assume.is_empty()) {
+        let tries = new.settings.iter().map(|own| load.applied_to(&own.document.design, now).map(drop));
+        tries.reduce(Result::or).transpose()?;
+    }
     let compared: Vec<Option<Difference>> = pairs.par_iter().map(compare).collect::<Result<_, _>>()?;
     let comparison = Differences::of(&old, &new, compared.into_iter().flatten().collect());
     let is_denied = options.deny.is_some() && !comparison.unread.is_empty();
     let failed = is_denied || comparison.differences.iter().any(Difference::fails);
     let style = match options.format {
         DiffStyle::Markdown => {
-            return Ok(Output::text(markup::markdown(&comparison.blocks(&options.page.base)), failed));
+            return Ok(Output::text(markup::markdown(&comparison.blocks(&options.base)), failed));
         }
         DiffStyle::Json => Style::Json,
         DiffStyle::Text => Style::Text,

@@ -94,7 +94,7 @@ impl Store for Disk {
         paths
     }
 
-    /// Those that git ignores are left out.
+    /// Those that git ignores are left out, but for values files: many a team ignores them all, and commits some.
     fn walk(&self, folder: &str) -> Result<Vec<String>, Trouble> {
         let start = self.on_disk(folder);
         let is_own = |entry: &ignore::DirEntry| {
@@ -102,22 +102,30 @@ impl Store for Disk {
         };
         let walk =
             ignore::WalkBuilder::new(&start).hidden(false).require_git(false).filter_entry(is_own).build();
-        let found = walk
-            .flatten()
-            .filter(|entry| is_searched(&entry.file_name().to_string_lossy()) && entry.path().is_file());
-        let path = |entry: ignore::DirEntry| {
-            Some(files::join(folder, entry.path().strip_prefix(&start).ok()?.to_str()?))
+        let is_of_values = |path: &String| {
+            path.contains(".tfvars")
+                || path.ends_with(".bicepparam")
+                || (path.ends_with(".json") && path.to_lowercase().contains("param"))
         };
-        let (mut paths, mut count) = (Vec::new(), 0);
-        for path in found.filter_map(path) {
-            count += usize::from(is_counted(&path));
+        let (mut paths, mut count) = (std::collections::BTreeSet::new(), 0);
+        for entry in walk.flatten() {
+            let Some(inside) = entry.path().strip_prefix(&start).ok().and_then(Path::to_str) else {
+                continue;
+            };
+            let path = files::join(folder, inside);
+            let found = match entry.file_type() {
+                Some(kind) if kind.is_dir() => self.list(&path).into_iter().filter(is_of_values).collect(),
+                _ => Vec::from_iter(Some(path).filter(|path| is_searched(path) && entry.path().is_file())),
+            };
+            for path in found {
+                count += usize::from(is_counted(&path) && !paths.contains(&path));
+                paths.insert(path);
+            }
             if count > limits::FILES {
                 return Err(Trouble::TooManyFiles);
             }
-            paths.push(path);
         }
-        paths.sort();
-        Ok(paths)
+        Ok(paths.into_iter().collect())
     }
 
     fn top(&self) -> Option<String> {

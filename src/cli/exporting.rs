@@ -8,7 +8,7 @@ use super::policies::{Extent, OpenedPath};
 use super::{Output, remark};
 use crate::choice::Choice;
 use crate::design::Document;
-use crate::export::{Format, Request, Unexportable};
+use crate::export::{Extras, Format, Request, Unexportable};
 use crate::finding::Severity;
 use crate::project::{Opened, choose};
 use crate::report::located::Located;
@@ -18,7 +18,9 @@ pub fn export(options: &Export, common: &Common) -> Result<Output, String> {
     let input = common.open(&options.policy, Extent::One)?;
     input.require_policies()?;
     let (all, wanted) = (&input.project.opened, common.setting.as_deref());
-    let format = Format::parse(&options.to).unwrap_or_else(|_| all[0].document.arm_format());
+    let extras = Extras { creates_target: options.create_target, has_alerts: options.with_alerts };
+    let arm = if extras == Extras::default() { all[0].document.arm_format() } else { Format::Template };
+    let format = Format::parse(&options.to).unwrap_or(arm);
     let unchosen = |cause| format!("{}: {cause}", input.name);
     // The whole file comes back, so it does not matter which of its settings is meant.
     let chosen: Vec<&Opened> = if format == Format::OpenedFile
@@ -45,10 +47,14 @@ pub fn export(options: &Export, common: &Common) -> Result<Output, String> {
         others: &others,
         keeps_files: options.keep_files,
         may_share: options.shared,
+        extras,
         ..Request::default()
     };
     match chosen[0].document.exported(&request) {
         Ok(export) => {
+            if !export.effect.is_empty() {
+                remark(&format!("When deployed: {}", export.effect));
+            }
             export.notes.iter().for_each(|note| remark(&format!("note: {note}")));
             Ok(Output { bytes: export.bytes(), status: failed.into(), is_styled: false })
         }

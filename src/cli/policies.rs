@@ -76,7 +76,7 @@ impl Common {
                     .for_each(|text| remark(&format!("note: {text}")));
             }
         }
-        if !given.is_empty()
+        if (!given.values_files.is_empty() || (!given.typed.is_empty() && !project.has_parameters))
             && project.opened.iter().all(|opened| opened.document.origin.is_none())
             && !project.opened.is_empty()
         {

@@ -140,9 +140,7 @@ fn sized(kind: Kind, name: &str, sizes: [i64; 3]) -> Setting {
 }
 
 fn namespace(sizes: [i64; 3]) -> Setting {
-    let mut setting = sized(Kind::ServiceBus, "orders-prod", sizes);
-    setting.target.declared = true;
-    setting
+    sized(Kind::ServiceBus, "orders-prod", sizes)
 }
 
 fn with_rules(mut setting: Setting, rules: impl IntoIterator<Item = Rule>) -> Setting {

@@ -26,6 +26,15 @@ pub fn commands(policy: &Policy, format: Format, file: &str, parameters: Option<
         (Policy::Azure(setting), Format::Template | Format::Bicep) => {
             Some(deployment(setting, file, parameters))
         }
+        (Policy::Alibaba(group), Format::Ros) => {
+            let region = quote(if group.region.is_empty() { "REGION" } else { &group.region });
+            let arguments =
+                format!("--RegionId {region} --StackName STACK --TemplateBody \"$(cat {script})\"");
+            Some(pair(
+                &format!("aliyun ros PreviewStack {arguments}"),
+                &format!("aliyun ros CreateStack {arguments}"),
+            ))
+        }
         (Policy::Azure(setting), Format::Portal) => Some(put(setting, file)),
         (Policy::Azure(_) | Policy::Alibaba(_), _) => None,
     }

@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use super::{Export, Format, Request, Unexportable};
+use crate::azure::formats::updates::{self, Tool};
 use crate::design::Document;
-use crate::message::{Position, Remark};
+use crate::message::{Effect, Position, Remark, Undeployable};
 use crate::project::patch::{Patched, Typed};
 use crate::project::{Unavailable, files_of};
 use crate::source::files::{Files, Loaded};
@@ -17,6 +18,11 @@ impl Document {
         let typed = if request.writes_typed { Typed::Written } else { Typed::LeftOut };
         for document in [self].into_iter().chain(request.others) {
             patched.add(document, typed)?;
+        }
+        if let Some(Effect::LeavesOldSetting(name)) =
+            patched.effects.iter().find(|effect| matches!(effect, Effect::LeavesOldSetting(_)))
+        {
+            return Err(Undeployable::SecondSetting(name.clone()).into());
         }
         let (mut text, mut files) = (String::new(), Vec::new());
         for (before, after) in changed(&original, &patched.files) {
@@ -31,17 +37,20 @@ impl Document {
             patched
                 .remarks
                 .extend(path.starts_with("../").then(|| Remark::OutsideWorkingDirectory(path.clone())));
-            let (own, secret_lines) =
-                source::patch(&path, &before.file.text, &after.file.text, |line| before.is_secret(line));
+            let hooks = self.design.policy().azure().into_iter().flat_map(|setting| &setting.webhooks);
+            let lines: Vec<&str> = before.file.text.lines().collect();
+            let has_hook =
+                |line: &str| hooks.clone().any(|hook| !hook.uri.is_empty() && line.contains(&hook.uri));
+            let is_secret = |line: usize| {
+                before.is_secret(line) || lines.get(line.wrapping_sub(1)).is_some_and(|text| has_hook(text))
+            };
+            let (own, secret_lines) = source::patch(&path, &before.file.text, &after.file.text, is_secret);
             let at = |line| Remark::SecretInPatch(Position { path: path.clone(), line: Some(line) });
             patched.remarks.extend(secret_lines.into_iter().map(at));
             text += &own;
             files.push(Export { text: after.file.text.to_string(), file_name: path, ..Export::default() });
         }
-        Ok(Export {
-            files,
-            ..self.new_file(Format::Patch, Written { text, notes: notes(patched, request)? })
-        })
+        Ok(Export { files, ..self.new_file(Format::Patch, written(text, patched, request)?) })
     }
 
     /// A JSON file or its parameters, under its own name and in its own encoding.
@@ -65,7 +74,11 @@ impl Document {
         patched.remarks.extend(
             (request.format == Format::OpenedFile && values.is_some()).then_some(Remark::ParametersApart),
         );
-        let written = Written { text: after.file.text.to_string(), notes: notes(patched, request)? };
+        // The whole file is deployed, edited or not.
+        if let Some(setting) = self.design.policy().azure().filter(|_| patched.effects.is_empty()) {
+            patched.effects = updates::effects(setting, setting, Tool::Template);
+        }
+        let written = written(after.file.text.to_string(), patched, request)?;
         let mut export = self.new_file(request.format, written);
         if let Some(saved) = saved {
             (export.file_name, export.encoding) = (saved.name.clone(), saved.encoding);
@@ -110,7 +123,7 @@ fn changed(before: &Files, after: &Files) -> Vec<(Rc<Loaded>, Rc<Loaded>)> {
 }
 
 /// An edit that others share is refused, unless the user has agreed to that.
-fn notes(patched: Patched, request: &Request) -> Result<Vec<String>, Unexportable> {
+fn written(text: String, patched: Patched, request: &Request) -> Result<Written, Unexportable> {
     if !patched.shared.is_empty() && !request.may_share {
         return Err(Unexportable::Shared(patched.shared));
     }
@@ -120,5 +133,5 @@ fn notes(patched: Patched, request: &Request) -> Result<Vec<String>, Unexportabl
         let note = symbol::readable(&note);
         notes.extend((!notes.contains(&note)).then_some(note));
     }
-    Ok(notes)
+    Ok(Written { text, notes, effects: patched.effects })
 }

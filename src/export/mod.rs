@@ -5,13 +5,15 @@ mod given_back;
 
 pub use deploy::Commands;
 
-use crate::alibaba::formats::{script, tasks, terraform as alicloud};
+use crate::alibaba::formats::{console, ros, script, tasks, terraform as alicloud};
+pub use crate::azure::formats::arm::Extras;
 use crate::azure::formats::{arm, bicep, terraform};
+use crate::azure::symbolic;
 use crate::choice::{Choice, choice};
 use crate::design::{Document, Policy};
 use crate::finding::Id;
 use crate::finding::unresolved::{self, Cause, Unresolved};
-use crate::message::Remark;
+use crate::message::{Remark, Undeployable};
 use crate::project::patch::Unpatchable;
 use crate::project::{self, Unavailable};
 use crate::source::files::{Files, name_of};
@@ -30,6 +32,8 @@ choice! {
         Terraform = "terraform" => "Terraform",
         Tasks = "tasks" => "Task JSON",
         Script = "script" => "aliyun script",
+        Ros = "ros" => "ROS template",
+        Console = "console" => "Console sheet",
         Design = "design" => "Design file",
     }
 }
@@ -39,6 +43,8 @@ pub struct Export {
     pub text: String,
     pub encoding: Encoding,
     pub file_name: String,
+    /// What deploying it will do to what is running. Empty if it deploys nothing.
+    pub effect: String,
     /// What the format leaves out, and what the user has to supply.
     pub notes: Vec<String>,
     /// The file as it was opened, if this export gives one back.
@@ -63,6 +69,7 @@ pub struct Request<'a> {
     pub may_share: bool,
     /// Whether a patch writes typed values into the values file.
     pub writes_typed: bool,
+    pub extras: Extras,
 }
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -71,6 +78,8 @@ pub enum Unexportable {
     Shared(Vec<Shared>),
     #[error("{0}")]
     Unpatchable(#[from] Unpatchable),
+    #[error("{0}")]
+    Undeployable(#[from] Undeployable),
     #[error("{}", .0.message())]
     StandIn(Box<Unresolved>),
     #[error("This policy can be exported as {}.", words::either(.0.iter().map(|format| format.wire())))]
@@ -111,6 +120,8 @@ impl Format {
             Self::Terraform => "tf",
             Self::Tasks => "tasks.json",
             Self::Script => "sh",
+            Self::Ros => "ros.json",
+            Self::Console => "console.txt",
             Self::Design => "scalewright.json",
         }
     }
@@ -128,7 +139,9 @@ impl Document {
         }
         formats.extend_from_slice(match self.design.policy() {
             Policy::Azure(_) => &[Format::Template, Format::Portal, Format::Bicep, Format::Terraform],
-            Policy::Alibaba(_) => &[Format::Tasks, Format::Script, Format::Terraform],
+            Policy::Alibaba(_) => {
+                &[Format::Tasks, Format::Script, Format::Terraform, Format::Ros, Format::Console]
+            }
         });
         formats.push(Format::Design);
         formats
@@ -141,16 +154,28 @@ impl Document {
         if is_template { Format::OpenedFile } else { Format::Template }
     }
 
+    /// Whether alerts and the scaled resource can be deployed with it.
+    pub fn takes_extras(&self, format: Format) -> bool {
+        self.design.policy().azure().is_some()
+            && [Format::Template, Format::Bicep, Format::Terraform].contains(&format)
+    }
+
     pub fn design_file(&self) -> Export {
         let kept = self.origin.as_ref().and_then(|origin| origin.kept.as_ref());
         let disclosure =
             kept.map(|kept| Remark::HoldsFiles(kept.files.keys().cloned().collect()).to_string());
-        self.new_file(Format::Design, Written { text: self.to_file(), notes: Vec::from_iter(disclosure) })
+        self.new_file(
+            Format::Design,
+            Written { text: self.to_file(), notes: Vec::from_iter(disclosure), effects: Vec::new() },
+        )
     }
 
     pub fn exported(&self, request: &Request) -> Result<Export, Unexportable> {
         match request.format {
             format if !self.formats().contains(&format) => Err(Unexportable::OtherFormats(self.formats())),
+            format if request.extras != Extras::default() && !self.takes_extras(format) => {
+                Err(Undeployable::NoExtras.into())
+            }
             Format::Patch => self.patch(request),
             Format::OpenedFile | Format::Parameters => self.given_back(request),
             Format::Design if request.keeps_files && self.origin.is_some() => {
@@ -173,19 +198,21 @@ impl Document {
         }
     }
 
-    fn written_anew(&self, &Request { format, only, .. }: &Request) -> Result<Written, String> {
+    fn written_anew(&self, &Request { format, only, extras, .. }: &Request) -> Result<Written, String> {
         match self.design.policy() {
             Policy::Azure(setting) => Ok(match format {
-                Format::Portal => arm::bare_resource(setting),
-                Format::Bicep => bicep::write(setting),
-                Format::Terraform => terraform::write(setting),
-                _ => arm::template(setting),
+                Format::Portal => arm::bare_resource(setting)?,
+                Format::Bicep => bicep::write(setting, extras)?,
+                Format::Terraform => terraform::write(setting, extras)?,
+                _ => arm::template(setting, extras)?,
             }),
             Policy::Alibaba(group) => {
                 group.require_known_names(only)?;
                 match format {
                     Format::Script => script::write(group, only),
                     Format::Terraform => alicloud::write(group, only),
+                    Format::Ros => ros::write(group, only),
+                    Format::Console => console::write(group, only),
                     _ => Ok(tasks::write(group, only)),
                 }
             }
@@ -224,8 +251,15 @@ impl Document {
         )
     }
 
-    fn new_file(&self, format: Format, Written { text, notes }: Written) -> Export {
-        Export { text, file_name: self.file_name(format), notes, ..Export::default() }
+    fn new_file(&self, format: Format, Written { text, notes, effects }: Written) -> Export {
+        // The designs of one patch often end on the same sentence.
+        let last_of_each =
+            effects.iter().enumerate().filter(|(index, effect)| !effects[index + 1..].contains(effect));
+        let effect = last_of_each
+            .map(|(_, effect)| symbolic::readable(&effect.to_string()))
+            .collect::<Vec<_>>()
+            .join(" ");
+        Export { text, file_name: self.file_name(format), effect, notes, ..Export::default() }
     }
 }
 

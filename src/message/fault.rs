@@ -74,9 +74,9 @@ pub enum Trouble {
     #[error("It holds no Terraform file.")]
     NoTerraform,
     #[error(
-        "It passes values to Terraform as `arguments`, which are not read. Give them with --param or --parameters."
+        "It changes its module by `arguments`, `env_vars`, `generate` or a file beside it, and those are not read. Open the module with --param or --parameters."
     )]
-    ExtraArguments,
+    UnreadOverride,
     #[error("The configuration cannot be read: it takes more than its budget of steps to work out.")]
     OverBudget,
     #[error("The configuration cannot be read: it is nested too deeply.")]

@@ -5,8 +5,6 @@ use crate::choice::choice;
 choice! {
     Foreign {
         Fenced = "fenced" => "This is wrapped in a Markdown code fence. Remove the lines of backticks.",
-        Ros = "ros" => "This is a ROS template, which cannot be opened. Create the stack, and open the replies of `aliyun ess \
-            DescribeScalingGroups`, `DescribeScalingRules`, `DescribeAlarms` and `DescribeScheduledTasks`.",
         State = "state" => "This is Terraform's own state file. Open the output of `terraform show -json` instead.",
         PowerShell = "powershell" => "This is a PowerShell script, which cannot be opened. Run it, and open the output of \
             `az monitor autoscale show`, or the JSON that the portal shows for the setting.",
@@ -24,8 +22,6 @@ impl Foreign {
         let has = |word: &str| lower.contains(word);
         Some(if text.trim_start().starts_with("```") {
             Self::Fenced
-        } else if has("rostemplateformatversion") || has("aliyun::ess::") {
-            Self::Ros
         } else if is_json && has("\"terraform_version\"") && has("\"lineage\"") {
             Self::State
         } else if is_json {

@@ -27,6 +27,8 @@ pub enum Remark {
         "{address} is read from the folder {folder}, which has its name. Make sure that it is the version that is called."
     )]
     StandInModule { address: String, folder: String },
+    #[error("{at}: The module declares no {}, so the value is not used.{}", quoted(.name), words::suggestion(.near))]
+    UndeclaredArgument { at: Position, name: String, near: Option<String> },
     #[error("The values in {} are not used. Give one such file with --parameters.", words::all(.0))]
     UnusedValues(Vec<String>),
     #[error(
@@ -39,8 +41,6 @@ pub enum Remark {
     ResourceRemoved(String),
     #[error("The files choose values by workspace. Other workspaces that read the changed text change too.")]
     Workspaces,
-    #[error("Terraform will not apply changes to what ignore_changes names at {0}.")]
-    IgnoredChanges(Position),
     #[error("The limits inside the type of {0} are not checked here. Run `bicep build` after patching.")]
     UncheckedType(String),
     #[error("The patch changes {}. A deployment from other files that reads the changed text changes too.", words::all(.0))]

@@ -8,7 +8,7 @@ use crate::choice::Choice;
 use crate::message::{Fault, Position};
 use crate::source::files::{Files, Loaded};
 use crate::source::json::Node;
-use crate::source::{Call, Obstacle, symbol};
+use crate::source::{Call, Evaluation, Obstacle, symbol};
 use crate::words::{self, quoted};
 
 /// Values as text, each under the path that leads to it. They are compared, and shown only where they differ.
@@ -44,7 +44,8 @@ pub enum Hindrance {
         fault: Fault,
         is_error: bool,
     },
-    Unmodelled(Unmodelled),
+    /// With the start of a sentence about it.
+    Unmodelled(&'static str),
     /// A module for others to call, as it is for values that no caller among the files gives. Only a comparison has these.
     OtherCallers,
 }
@@ -66,7 +67,7 @@ impl fmt::Display for Hindrance {
                 write!(out, "{address} comes from {}, and may hold a policy. {step}", quoted(source))
             }
             Self::Fault { fault, .. } => write!(out, "{}", fault.trouble),
-            Self::Unmodelled(kind) => write!(out, "{} not modelled, so nothing is checked there.", kind.words()),
+            Self::Unmodelled(kind) => write!(out, "{kind} not modelled, so nothing is checked there."),
             Self::OtherCallers => {
                 out.write_str("This module has changed for values that its callers may give. Compare it with theirs, by --parameters.")
             }
@@ -114,7 +115,13 @@ impl Coverage {
         (count > 0).then(|| format!("{modules} {verb} not read. Nothing in {whose} speaks of scaling."))
     }
 
-    pub(super) fn add_call(&mut self, call: &Call, environment: String, files: &Files) {
+    pub(super) fn add_call(
+        &mut self,
+        call: &Call,
+        evaluation: &Evaluation,
+        environment: String,
+        files: &Files,
+    ) {
         let Call { address, source, obstacle, .. } = call.clone();
         let (at, mut facts) = (files.position(&call.at), facts(&call.arguments, files, |_| true));
         facts.iter_mut().filter(|(name, _)| is_source(name)).for_each(|(_, value)| value.clone_from(&source));
@@ -127,7 +134,9 @@ impl Coverage {
         let is_opaque = obstacle == Obstacle::Embedded
             || symbol::worst_cause(std::slice::from_ref(&call.arguments), true).is_some();
         let text: String = files.text_at(&call.at).split_whitespace().collect();
-        let digest = if is_opaque { crate::checksum::of(text.as_bytes()) } else { 0 };
+        let deciding =
+            format!("{} {:?}", if is_opaque { &text } else { "" }, evaluation.behind_all(facts.values()));
+        let digest = crate::checksum::of(deciding.as_bytes());
         if has_evidence || matches!(obstacle, Obstacle::Embedded | Obstacle::Absent) {
             let reason = Hindrance::Call { address, source, obstacle };
             self.unread.push(Unread { facts, digest, ..Unread::new(at, reason, Some(environment)) });
@@ -138,7 +147,8 @@ impl Coverage {
 
     pub(super) fn add_unmodelled(&mut self, loaded: &Loaded) {
         let text = loaded.file.text.to_ascii_lowercase();
-        for (kind, offset) in Unmodelled::all_in(&text) {
+        let of_azure = Unmodelled::all_in(&text).into_iter().map(|(kind, offset)| (kind.words(), offset));
+        for (kind, offset) in of_azure.chain(crate::alibaba::formats::terraform::unmodelled_in(&text)) {
             let at = Position { path: loaded.path.clone(), line: Some(loaded.line_at(offset)) };
             let mut unread = Unread::new(at, Hindrance::Unmodelled(kind), None);
             let settings = loaded.file.text.lines().filter_map(|line| line.split_once(['=', ':']));

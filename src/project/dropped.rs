@@ -102,7 +102,7 @@ impl Project {
                 };
                 let (values_files, others): (Vec<String>, Vec<String>) =
                     dropped.keys().cloned().partition(is_values);
-                match (project.add_standalone(&files, &loose, now), &others[..]) {
+                match (project.add_standalone(&files, &loose, &[], now), &others[..]) {
                     (Some(result), _) => result?,
                     (None, [template]) if values_files.len() == 1 => {
                         project =

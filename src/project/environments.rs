@@ -48,7 +48,14 @@ fn with_values(files: &Files, bare: Environment, paths: Vec<&String>) -> Vec<Env
     let is_layer = |path: &&String| {
         name_of(path).split('.').any(|word| LAYERS.contains(&word)) && !path.ends_with(".bicepparam")
     };
-    let (mut layers, mut own): (Vec<&String>, Vec<&String>) = paths.into_iter().partition(is_layer);
+    let (named, mut own): (Vec<&String>, Vec<&String>) = paths.into_iter().partition(is_layer);
+    // One whose values the others mostly replace is an environment of that name.
+    let (mut layers, apart): (Vec<&String>, Vec<&String>) = named.into_iter().partition(|path| {
+        let names = names_in(files, bare.language(), path);
+        2 * set_by_all(files, bare.language(), names.clone(), &own).len() <= names.len()
+    });
+    own.extend(apart);
+    own.sort();
     if own.is_empty() {
         own = std::mem::take(&mut layers);
     }
@@ -69,18 +76,31 @@ fn with_values(files: &Files, bare: Environment, paths: Vec<&String>) -> Vec<Env
 
 /// Whether `terraform.tfvars` sets something that every other file overrides, which would otherwise be pointless.
 fn is_deployed_alone(files: &Files, bare: &Environment, others: &[&String]) -> bool {
-    let names = |path: &str| {
-        let given =
-            files.open(path).and_then(|loaded| given_names(Language::Terraform, &loaded)).unwrap_or_default();
-        given.into_iter().map(|(name, _)| name).collect::<BTreeSet<String>>()
-    };
     if bare.language() != Language::Terraform {
         return false;
     }
     let listed = files.list(bare.folder());
-    let automatic =
-        listed.iter().filter(|path| terraform::is_automatic(path)).flat_map(|path| names(path)).collect();
-    !others.iter().fold(automatic, |left: BTreeSet<String>, other| &left & &names(other)).is_empty()
+    let automatic = listed
+        .iter()
+        .filter(|path| terraform::is_automatic(path))
+        .flat_map(|path| names_in(files, Language::Terraform, path))
+        .collect();
+    !set_by_all(files, Language::Terraform, automatic, others).is_empty()
+}
+
+fn names_in(files: &Files, language: Language, path: &str) -> BTreeSet<String> {
+    let given = files.open(path).and_then(|loaded| given_names(language, &loaded)).unwrap_or_default();
+    given.into_iter().map(|(name, _)| name).collect()
+}
+
+/// Those of `names` that every one of the files sets.
+fn set_by_all(
+    files: &Files,
+    language: Language,
+    names: BTreeSet<String>,
+    paths: &[&String],
+) -> BTreeSet<String> {
+    paths.iter().fold(names, |left, path| &left & &names_in(files, language, path))
 }
 
 /// `None` for any other file, and for one that Terraform reads unasked. JSON parameters count as Bicep's.

@@ -13,6 +13,7 @@ pub mod patch;
 mod reach;
 mod rereading;
 mod standalone;
+mod taking_effect;
 mod units;
 pub mod values;
 
@@ -28,6 +29,7 @@ pub use opened::{Opened, Standing};
 pub use rereading::{Unavailable, files_of, forgetting_files, keeping_files};
 use units::Units;
 
+use crate::alibaba::formats::ros;
 use crate::azure::formats::{arm, bicep};
 use crate::finding::unresolved::Cause;
 use crate::message::{Expected, Fault, Foreign, Position, Remark, Trouble};
@@ -50,6 +52,8 @@ pub struct Project {
     pub remarks: Vec<Remark>,
     /// What would be deployed with other values.
     pub absences: Vec<Remark>,
+    /// Whether a policy without an origin takes typed values all the same, as that of a ROS template does.
+    pub has_parameters: bool,
 }
 
 /// Whether a file of this name can be part of a project.
@@ -123,7 +127,7 @@ impl Project {
             }
         }
         for path in &paths {
-            project.add_file(files, path);
+            project.add_file(files, path, now);
         }
         project.finish(files, &holding, &unfitting);
         Ok((project, units))
@@ -147,7 +151,7 @@ impl Project {
         };
         let mut project = Self::default();
         if environment.is_json
-            && let Some(result) = project.add_standalone(files, &[files.open(entry)?], now)
+            && let Some(result) = project.add_standalone(files, &[files.open(entry)?], &given.typed, now)
         {
             return result.map(|()| project);
         }
@@ -172,7 +176,7 @@ impl Project {
                 **path == environment.entry
             }
         };
-        listed.iter().filter(is_own).for_each(|path| project.add_file(files, path));
+        listed.iter().filter(is_own).for_each(|path| project.add_file(files, path, now));
         if project.opened.is_empty()
             && environment.is_json
             && let Some(trouble) = arm::why_none(&files.open(entry)?.json()?)
@@ -197,7 +201,7 @@ impl Project {
         if environment.is_json
             && let Ok(loaded) = files.open(&environment.entry)
             && standalone::may_hold_policy(&loaded.file.text)
-            && let Some(result) = self.add_standalone(files, &[loaded], now)
+            && let Some(result) = self.add_standalone(files, &[loaded], &environment.typed, now)
         {
             return result;
         }
@@ -212,7 +216,10 @@ impl Project {
             _ => Standing::Deployed,
         };
         let evaluation = &deployment.evaluation;
-        evaluation.calls.iter().for_each(|call| self.coverage.add_call(call, environment.label(), files));
+        evaluation
+            .calls
+            .iter()
+            .for_each(|call| self.coverage.add_call(call, evaluation, environment.label(), files));
         evaluation
             .faults
             .iter()
@@ -259,12 +266,14 @@ impl Project {
         let is_known = |text: &str| language::names_a_policy(text) || standalone::may_hold_policy(text);
         let has_policy = texts.iter().any(|loaded| is_known(&loaded.file.text));
         let own_text = files.open(&fault.path).map(|loaded| loaded.file.text.clone()).unwrap_or_default();
-        if !has_policy && !coverage::speaks_of_scaling(&own_text) && !is_fatal {
+        let has_calls = own_text.lines().any(|line| line.trim_start().starts_with("module "));
+        if !has_policy && !coverage::speaks_of_scaling(&own_text) && !is_fatal && !has_calls {
             return;
         }
-        let is_foreign = matches!(fault.trouble, Trouble::Foreign(_) | Trouble::ExtraArguments);
+        let is_foreign = matches!(fault.trouble, Trouble::Foreign(_) | Trouble::UnreadOverride);
         let is_error = !is_foreign
-            && (is_known(&own_text) || (has_policy && (is_fatal || fault.trouble == Trouble::TooLarge)));
+            && (is_known(&own_text)
+                || (has_policy && (is_fatal || has_calls || fault.trouble == Trouble::TooLarge)));
         let digest = texts
             .iter()
             .fold(0, |digest: u32, loaded| digest.rotate_left(1) ^ checksum::of(loaded.file.text.as_bytes()));
@@ -276,10 +285,15 @@ impl Project {
     }
 
     /// What a file shows by itself, whether or not it is part of an environment.
-    fn add_file(&mut self, files: &Files, path: &str) {
+    fn add_file(&mut self, files: &Files, path: &str, now: Minute) {
         let fault = match files.open(path) {
-            Ok(loaded) if !is_counted(path) && loaded.file.text.contains("ALIYUN::ESS::") => {
-                Trouble::Foreign(Foreign::Ros).in_file(path)
+            Ok(loaded)
+                if !is_counted(path)
+                    && ros::is_named_in(&loaded.file.text)
+                    && standalone::is_ros_in_yaml(&loaded) =>
+            {
+                let Some(Err(fault)) = self.add_standalone(files, &[loaded], &[], now) else { return };
+                fault
             }
             Ok(loaded) if units::is_json(path) && !loaded.mentions("\"resource") => return,
             Ok(loaded) => return self.coverage.add_unmodelled(&loaded),
@@ -287,10 +301,8 @@ impl Project {
             Err(fault) => fault,
         };
         let digest = files.open(path).map_or(0, |loaded| checksum::of(loaded.file.text.as_bytes()));
-        let (at, is_error) = (fault.position(), !matches!(fault.trouble, Trouble::Foreign(_)));
-        self.coverage
-            .unread
-            .push(Unread { digest, ..Unread::new(at, Hindrance::Fault { fault, is_error }, None) });
+        let unread = Unread::new(fault.position(), Hindrance::Fault { fault, is_error: true }, None);
+        self.coverage.unread.push(Unread { digest, ..unread });
     }
 
     fn note_unused_values(&mut self, files: &Files, environment: &Environment) {

@@ -1,6 +1,6 @@
 //! One of the policies in the input, with where each of its fields stands.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::coverage::{self, Facts};
@@ -32,6 +32,8 @@ pub struct Opened {
     pub has_own_load: bool,
     /// The parts of its declaration that could not be worked out, as expressions.
     pub unworked: Facts,
+    /// A digest of what decides each secret, lookup and unread module in those.
+    pub behind: BTreeMap<String, u32>,
     sites: HashMap<Place, Site>,
 }
 
@@ -68,6 +70,7 @@ impl Opened {
             standing: Standing::Deployed,
             has_own_load: true,
             unworked: Facts::new(),
+            behind: BTreeMap::new(),
             sites: HashMap::new(),
         }
     }
@@ -111,6 +114,13 @@ impl Opened {
         opened.environment = deployment.environment.label();
         let parts = [("", declaration.node.clone()), ("deployed if", Node::list(declaration.doubts.clone()))];
         opened.unworked = coverage::facts(&Node::object(parts), files, |leaf| leaf.cause().is_some());
+        opened.behind = deployment.evaluation.behind_all(opened.unworked.values());
+        let ignoring =
+            deployment.evaluation.resources.iter().find(|resource| resource.address == declaration.address);
+        let ignored = ignoring.and_then(|resource| Some(resource.lifecycle.as_ref()?.ignored.join(", ")));
+        opened.unworked.extend(
+            ignored.filter(|names| !names.is_empty()).map(|names| ("ignore_changes".to_owned(), names)),
+        );
         opened.document.origin = Some(Arc::new(origin(deployment, declaration, files)));
         opened
     }

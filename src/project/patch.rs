@@ -7,14 +7,15 @@ use super::language::place_in_values;
 use super::merging::merged;
 use super::reach::Surroundings;
 use super::rereading::{Reread, Unavailable, settled};
+use super::taking_effect::Provisions;
 use crate::alibaba::formats::terraform as alicloud;
 use crate::azure::formats::{arm, parameters, terraform as azurerm};
 use crate::design::{Document, Origin, Policy};
 use crate::finding::unresolved::{self, Unresolved};
 use crate::finding::{Id, Place};
-use crate::message::Remark;
+use crate::message::{Effect, Remark, Undeployable};
 use crate::source::files::{Files, folder_of};
-use crate::source::rewrite::{self, Rewriting, Rewritten, Shared, Snapshot, Unwritable};
+use crate::source::rewrite::{self, Rewriting, Shared, Snapshot, Unwritable};
 use crate::source::{Environment, File, Language, Scrutiny, symbol, terraform};
 use crate::words::quoted;
 
@@ -38,6 +39,8 @@ pub enum Unpatchable {
     Unavailable(#[from] Unavailable),
     #[error("{0}")]
     Unwritable(#[from] Unwritable),
+    #[error("{0}")]
+    Undeployable(#[from] Undeployable),
     #[error("{}", .0.message())]
     StandIn(Box<Unresolved>),
     #[error("{} has a new value, but is still listed under `unresolved`. Take it out of that list.", quoted(.0))]
@@ -57,11 +60,18 @@ pub struct Patched {
     /// What the files' language cannot say, in its writer's words.
     pub left_out: Vec<String>,
     pub shared: Vec<Shared>,
+    pub effects: Vec<Effect>,
 }
 
 impl Patched {
     pub fn new(files: &Files) -> Self {
-        Self { files: files.clone(), remarks: Vec::new(), left_out: Vec::new(), shared: Vec::new() }
+        Self {
+            files: files.clone(),
+            remarks: Vec::new(),
+            left_out: Vec::new(),
+            shared: Vec::new(),
+            effects: Vec::new(),
+        }
     }
 
     /// Makes the edits of one more design. Returns its environment as it then is.
@@ -81,30 +91,46 @@ impl Patched {
         let tree = |shape: &Shape, policy: &Policy| {
             shape.tree(&declaration.node, policy).ok_or(Unpatchable::OtherCloud)
         };
-        if tree(&shape, read)? == tree(&shape, wanted)? {
+        let guards = |policy: &Policy| policy.alibaba().map(|group| group.put_back_by_apply.clone());
+        if tree(&shape, read)? == tree(&shape, wanted)? && guards(read) == guards(wanted) {
             return Ok(environment);
         }
         if tree(&shape, read)? != tree(&declaration.shape, &declaration.policy)? {
             self.remarks.push(Remark::FilesMovedOn);
         }
         let surroundings = Surroundings::of(&self.files, origin);
-        let attempt =
-            |simplified: fn(&Policy) -> Policy| -> Result<Result<Rewritten, Unwritable>, Unpatchable> {
-                let now = tree(&declaration.shape, &simplified(&declaration.policy))?;
-                let goal =
-                    merged(&tree(&shape, &simplified(read))?, &now, &tree(&shape, &simplified(wanted))?, "");
-                let rewriting = Rewriting {
-                    read: &|files| snapshot(files, &reread, simplified),
-                    goal: &goal.map_err(Unpatchable::Conflict)?,
-                    reach: &|before, after| {
-                        surroundings.reached(&environment, &declaration.address, before, after)
-                    },
-                    json_spelling: &|file, text| spelt_in_json(&self.files.get(file).path, &reread, text),
-                };
-                Ok(rewriting.of(&self.files))
+        let reach = |before: &Files, after: &Files| {
+            surroundings.reached(&environment, &declaration.address, before, after)
+        };
+        let goal_of = |simplified: fn(&Policy) -> Policy| -> Result<(Value, Provisions), Unpatchable> {
+            let now = tree(&declaration.shape, &simplified(&declaration.policy))?;
+            let mut goal =
+                merged(&tree(&shape, &simplified(read))?, &now, &tree(&shape, &simplified(wanted))?, "")
+                    .map_err(Unpatchable::Conflict)?;
+            let provisions = Provisions::for_edit(&reread, [read, wanted], &now, &mut goal, &self.files)?;
+            Ok((goal, provisions))
+        };
+        let attempt = |goal: &Value, simplified: fn(&Policy) -> Policy| {
+            let rewriting = Rewriting {
+                read: &|files| snapshot(files, &reread, simplified),
+                goal,
+                reach: &reach,
+                json_spelling: &|file, text| spelt_in_json(&self.files.get(file).path, &reread, text),
             };
-        let plainly = || attempt(without_usual_namespaces).unwrap_or(Err(Unwritable::Unreached));
-        let rewritten = rewrite::better(attempt(Policy::clone)?, plainly)?;
+            rewriting.of(&self.files)
+        };
+        let plainly = || {
+            let (goal, _) = goal_of(without_usual_namespaces).map_err(|_| Unwritable::Unreached)?;
+            attempt(&goal, without_usual_namespaces)
+        };
+        let (goal, provisions) = goal_of(Policy::clone)?;
+        let mut rewritten = rewrite::better(attempt(&goal, Policy::clone), plainly)?;
+        for (field, path, files) in provisions.steps(&reread, &rewritten.files)? {
+            let others = reach(&rewritten.files, &files);
+            rewritten.shared.extend((!others.is_empty()).then_some(Shared { field, path, others }));
+            rewritten.files = files;
+        }
+        self.effects.extend(provisions.effects);
         self.remarks.extend(
             rewritten.remarks.into_iter().chain(reread.deployment.evaluation.cautions.iter().cloned()),
         );
@@ -162,7 +188,7 @@ impl Patched {
                 let is_copied = |entry: &&Unresolved| entry.place.item != 0 && !read.is_open(&entry.place);
                 unresolved::require_none(edited.unresolved.iter().filter(is_copied))
                     .map_err(Unpatchable::StandIn)?;
-                self.left_out.extend(alicloud::left_out(original, edited, addresses));
+                alicloud::require_expressible_edits(original, edited, addresses)?;
             }
             (shape, Policy::Azure(original), Policy::Azure(edited)) => {
                 arm::require_no_copied_stand_in(original, edited).map_err(Unpatchable::StandIn)?;

@@ -1,14 +1,16 @@
-//! Policies that are no code, and so have no values and no patch: a link, a design file, a plan, or Alibaba's JSON.
+//! Policies that are no code, and so have no values and no patch: a link, a design file, a plan, Alibaba's JSON, or ROS.
 
 use std::rc::Rc;
 
 use super::deployment::Deployment;
 use super::language::INTEREST;
 use super::{Opened, Project};
+use crate::alibaba::formats::ros;
 use crate::design::{Document, Policy, link};
-use crate::message::{Fault, Foreign, Remark, Trouble};
+use crate::message::{Fault, Remark, Trouble};
 use crate::source::files::{Files, Loaded};
 use crate::source::json::Node;
+use crate::source::yaml::{self, Dialect};
 use crate::source::{Environment, terraform};
 use crate::time::Minute;
 use crate::{alibaba, limits};
@@ -19,12 +21,18 @@ pub fn may_hold_policy(text: &str) -> bool {
     is_plan || text.contains("\"scalewright\"") || alibaba::formats::is_named_in(text)
 }
 
+pub fn is_ros_in_yaml(loaded: &Loaded) -> bool {
+    let text = loaded.file.text.trim_start_matches('\u{feff}');
+    !loaded.is_too_large() && text.lines().any(|line| line.starts_with("ROSTemplateFormatVersion"))
+}
+
 impl Project {
     /// Adds what the files hold together. `None` if they are of another kind, such as a template.
     pub(super) fn add_standalone(
         &mut self,
         files: &Files,
         all: &[Rc<Loaded>],
+        typed: &[(String, String)],
         now: Minute,
     ) -> Option<Result<(), Fault>> {
         let first = all.first()?;
@@ -39,7 +47,16 @@ impl Project {
             );
         }
         let documents: Vec<Node> =
-            all.iter().map(|loaded| loaded.json_documents()).collect::<Result<Vec<_>, _>>().ok()?.concat();
+            match (all.iter().map(|loaded| loaded.json_documents()).collect::<Result<Vec<_>, _>>(), all) {
+                (Ok(documents), _) => documents.concat(),
+                (Err(_), [only]) if is_ros_in_yaml(only) => {
+                    match yaml::parse(&only.file.text, only.id, Dialect::Ros) {
+                        Ok(template) => vec![template],
+                        Err(error) => return Some(Err(Trouble::Syntax(error).in_file(&only.path))),
+                    }
+                }
+                _ => return None,
+            };
         let opened = |policy, origins: &_| Opened::new(policy, origins, files, &first.path, now);
         match &documents[..] {
             [only] if terraform::plan::is_shown_json(only) => {
@@ -56,8 +73,17 @@ impl Project {
                     }));
                 }))
             }
-            [only] if only.get("ROSTemplateFormatVersion").is_some() => {
-                Some(Err(Trouble::Foreign(Foreign::Ros).in_file(&first.path)))
+            [only] if ros::is_template(only) => {
+                let declared = only.member("Parameters").map_or(&[][..], Node::entries);
+                let names = || declared.iter().map(|entry| entry.key.as_str());
+                if let Some((name, _)) = typed.iter().find(|(name, _)| names().all(|own| own != name)) {
+                    let near = crate::names::nearest(name, names()).map(str::to_owned);
+                    return Some(Err(Trouble::Undeclared { name: name.clone(), near }.into()));
+                }
+                self.has_parameters |= !declared.is_empty();
+                let groups = ros::read(only, typed).map_err(content);
+                let each = |(group, origins)| opened(Policy::Alibaba(group), &origins);
+                Some(groups.map(|groups| self.opened.extend(groups.into_iter().map(each))))
             }
             _ if documents.iter().any(alibaba::formats::is_alibaba) => {
                 let groups = alibaba::formats::read(&documents).map_err(content);

@@ -159,7 +159,7 @@ fn no_damage_to_a_file_panics_and_an_unedited_policy_has_no_patch(
 fn no_text_in_a_companion_file_panics(
     pieces in prop::collection::vec(prop::sample::select(vec![
         "{", "}", "[", "]", "\n", "  ", ":", ",", "=", "- ", "&a ", "*a", "<<: ", "name", "\"", "${", "inputs", "include", "path",
-        "terraform", "source", "\"resource\"", "\"Modules\"", "\"Key\"", "\"Dir\"", "\"../..\"", "null", "1e999", "é",
+        "terraform", "source", "\"resource\"", "\"Modules\"", "\"Key\"", "\"Dir\"", "\"../..\"", "null", "1e999", "!Sub ", "!If ", "é",
     ]), 0..24),
 ) {
     crate::exercise::companions(pieces.concat().as_bytes());

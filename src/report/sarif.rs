@@ -7,6 +7,8 @@ use super::located::Located;
 use crate::choice::Choice;
 use crate::review;
 
+const SCHEMA: &str =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.');
 
 pub fn sarif(findings: &[Located]) -> Value {
@@ -15,10 +17,10 @@ pub fn sarif(findings: &[Located]) -> Value {
     codes.dedup();
     let rule = |name: &&str| {
         let explanation = review::code(name).map_or("", |code| code.explanation);
-        json!({ "id": name, "shortDescription": { "text": name.replace('-', " ") }, "fullDescription": { "text": explanation } })
+        json!({ "id": name, "shortDescription": { "text": name.replace('-', " ") }, "fullDescription": { "text": explanation }, "help": { "text": explanation } })
     };
     let driver = json!({ "name": "Scalewright", "version": env!("CARGO_PKG_VERSION"), "rules": codes.iter().map(rule).collect::<Value>() });
-    json!({ "version": "2.1.0", "runs": [{ "tool": { "driver": driver }, "results": findings.iter().map(result).collect::<Value>() }] })
+    json!({ "$schema": SCHEMA, "version": "2.1.0", "runs": [{ "tool": { "driver": driver }, "results": findings.iter().map(result).collect::<Value>() }] })
 }
 
 fn result(finding: &Located) -> Value {

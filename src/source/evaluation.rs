@@ -1,6 +1,6 @@
 //! What comes of working out an environment, in any language.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +37,8 @@ pub struct Evaluation {
     pub breaches: Vec<(String, Cause)>,
     /// Each secret that was met, with the symbol that stands for it.
     pub secrets: Vec<(String, String)>,
+    /// The name of each secret and each lookup, with a digest of what decides it. They are compared, and never shown.
+    pub behind: Vec<(String, u32)>,
     pub remarks: Vec<Remark>,
     /// What would be deployed with other values.
     pub absences: Vec<Remark>,
@@ -45,6 +47,26 @@ pub struct Evaluation {
     /// What someone who changes the files should know.
     pub cautions: Vec<Remark>,
     pub region: Option<String>,
+}
+
+impl Evaluation {
+    /// The digests of the secrets, lookups and unread modules that some texts speak of.
+    pub fn behind_all<'a>(&self, texts: impl Iterator<Item = &'a String> + Clone) -> BTreeMap<String, u32> {
+        let is_of_name = |letter: char| letter.is_alphanumeric() || "_-".contains(letter);
+        let is_named = |name: &str| {
+            let is_whole = |text: &str, at: usize| {
+                !text[..at].ends_with(is_of_name) && !text[at + name.len()..].starts_with(is_of_name)
+            };
+            texts.clone().any(|text| text.match_indices(name).any(|(at, _)| is_whole(text, at)))
+        };
+        let lookups = self.behind.iter().filter(|(name, _)| is_named(name)).cloned();
+        let calls = self.calls.iter().filter(|call| is_named(&call.address));
+        lookups.chain(calls.map(|call| (call.address.clone(), digest_of(&call.arguments)))).collect()
+    }
+}
+
+pub(super) fn digest_of(value: &Node) -> u32 {
+    crate::checksum::of(super::rewrite::plain(value).to_string().as_bytes())
 }
 
 /// One instance of a resource.
@@ -59,6 +81,8 @@ pub struct Declared {
     pub doubt: Option<Node>,
     /// Tells apart the places that parts of one deployment go to.
     pub destination: String,
+    /// Only Terraform's code has one.
+    pub lifecycle: Option<super::terraform::Lifecycle>,
 }
 
 impl Declared {
@@ -69,6 +93,7 @@ impl Declared {
             node,
             doubt: None,
             destination: String::new(),
+            lifecycle: None,
         }
     }
 

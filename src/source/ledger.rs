@@ -110,6 +110,22 @@ impl<'a> Ledger<'a> {
         push_new(&mut self.found.borrow_mut().remarks, remark);
     }
 
+    /// `given` are the arguments of a call, each with its place.
+    pub fn undeclared_arguments<'b>(
+        &self,
+        given: impl Iterator<Item = (&'b str, &'b Location)>,
+        declared: &[&str],
+    ) {
+        for (name, at) in given.filter(|(name, _)| !declared.contains(name)) {
+            let near = crate::names::nearest(name, declared.iter().copied()).map(str::to_owned);
+            self.remark(Remark::UndeclaredArgument {
+                at: self.files.position(at),
+                name: name.to_owned(),
+                near,
+            });
+        }
+    }
+
     pub fn unreadable(&self, fault: Fault) {
         push_new(&mut self.found.borrow_mut().faults, fault);
     }
@@ -154,6 +170,9 @@ impl<'a> Ledger<'a> {
     pub fn hidden(&self, name: &str, value: &Node) -> Node {
         let written = value.inputs().iter().chain([value]).filter_map(|part| part.literal.as_ref());
         written.for_each(|at| self.files.get(at.file).mark_secret(&at.range));
+        if value.children().next().is_none() {
+            self.lookup(name, value);
+        }
         let cause = match &*value.kind {
             Kind::List(_) | Kind::Object(_) => {
                 return value.with_children(|key, child| self.hidden(&format!("{name}.{key}"), child));
@@ -174,6 +193,11 @@ impl<'a> Ledger<'a> {
         let is_filled = value.cause().is_none() || value.is_filled();
         let symbol = Node { via: value.via.clone(), ..symbol::unknown(name, cause) };
         symbol.with(|lineage| lineage.is_filled = is_filled)
+    }
+
+    /// Notes what decides a value that stays unknown, so that a change to that is seen.
+    pub fn lookup(&self, name: &str, deciding: &Node) {
+        self.found.borrow_mut().behind.push((name.to_owned(), super::evaluation::digest_of(deciding)));
     }
 
     /// In place of a value that its declaration forbids. A secret must be hidden first.
@@ -221,10 +245,11 @@ impl<'a> Ledger<'a> {
         let mut own = self.found.take();
         self.budget.renew();
         rest();
-        let Evaluation { others, calls, inputs, breaches, secrets, region, .. } = self.found.take();
+        let Evaluation { others, calls, inputs, breaches, secrets, behind, region, .. } = self.found.take();
         own.others.extend(others);
         own.calls.extend(calls);
         own.secrets.extend(secrets);
+        own.behind.extend(behind);
         Ok(Evaluation { inputs, breaches, region, ..own })
     }
 }

@@ -31,6 +31,7 @@ pub use patch::{diff, patch};
 pub struct Written {
     pub text: String,
     pub notes: Vec<String>,
+    pub effects: Vec<crate::message::Effect>,
 }
 
 /// Where the lines of a text start, for finding many of them without counting from the top each time.

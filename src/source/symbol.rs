@@ -20,7 +20,9 @@ pub fn marked(name: &str) -> String {
 
 /// With each name between ‹ and ›.
 pub fn readable(text: &str) -> String {
-    text.replace(OPEN, "‹").replace(CLOSE, "›")
+    let mut parts = text.split(OPEN);
+    let start = parts.next().unwrap_or_default().to_owned();
+    parts.fold(start, |text, part| text + "‹" + &part.replacen(CLOSE, "›", 1))
 }
 
 pub fn is_in(readable: &str) -> bool {

@@ -8,18 +8,21 @@ use super::json::{Entry, Kind, Location, Node, too_deep};
 use crate::limits;
 use crate::message::SyntaxError;
 
-/// The two languages read a few plain words differently.
+/// The languages read a few plain words differently.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Dialect {
     /// `yes`, `no`, `on` and `off` are booleans.
     Terraform,
     Bicep,
+    /// A tag such as `!Ref` stands for a call of that function.
+    Ros,
 }
 
 /// A list or a map whose end has not come yet.
 struct Open {
     is_map: bool,
     anchor: usize,
+    function: Option<String>,
     start: usize,
     /// In a map, keys and values in turn.
     children: Vec<Node>,
@@ -37,25 +40,39 @@ pub fn parse(text: &str, file: usize, dialect: Dialect) -> Result<Node, SyntaxEr
         let (event, span) =
             next.map_err(|error| SyntaxError::at(text, offset(error.marker().index()), error.info()))?;
         let (start, end) = (offset(span.start.index()), offset(span.end.index()));
+        let function = match &event {
+            Event::SequenceStart(_, Some(tag))
+            | Event::MappingStart(_, Some(tag))
+            | Event::Scalar(_, _, _, Some(tag)) => {
+                Some(tag.suffix.clone()).filter(|_| dialect == Dialect::Ros && tag.handle == "!")
+            }
+            _ => None,
+        };
         let (node, anchor) = match event {
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
                 if open.len() >= limits::NESTING {
                     return Err(too_deep(text, start));
                 }
                 let is_map = matches!(event, Event::MappingStart(..));
-                open.push(Open { is_map, anchor, start, children: Vec::new() });
+                open.push(Open { is_map, anchor, function, start, children: Vec::new() });
                 continue;
             }
             Event::SequenceEnd | Event::MappingEnd => {
                 let Some(closed) = open.pop() else { continue };
                 let at = Location { file, range: closed.start..end.max(closed.start) };
                 let kind = if closed.is_map { map_of(&closed.children) } else { Kind::List(closed.children) };
-                (Node { literal: Some(at), ..Node::new(kind) }, closed.anchor)
+                (called(closed.function, Node { literal: Some(at), ..Node::new(kind) }), closed.anchor)
             }
             Event::Scalar(word, style, anchor, tag) => {
                 let is_text = style != ScalarStyle::Plain || tag.is_some_and(|tag| tag.suffix == "str");
                 let kind = if is_text { Kind::Text(word.into_owned()) } else { plain(&word, dialect) };
-                (Node { literal: Some(Location { file, range: start..end }), ..Node::new(kind) }, anchor)
+                (
+                    called(
+                        function,
+                        Node { literal: Some(Location { file, range: start..end }), ..Node::new(kind) },
+                    ),
+                    anchor,
+                )
             }
             Event::Alias(anchor) => {
                 let named = anchors.get(&anchor).cloned();
@@ -77,6 +94,12 @@ pub fn parse(text: &str, file: usize, dialect: Dialect) -> Result<Node, SyntaxEr
         }
     }
     Ok(document.unwrap_or_else(Node::null))
+}
+
+fn called(function: Option<String>, argument: Node) -> Node {
+    let Some(name) = function else { return argument };
+    let key = if ["Ref", "Condition"].contains(&name.as_str()) { name } else { format!("Fn::{name}") };
+    Node { literal: argument.literal.clone(), ..Node::object([(key, argument)]) }
 }
 
 /// A later key wins, also over what a `<<` merges in.

@@ -147,6 +147,7 @@ pub struct Wishes {
     /// The project's other designs that have edits.
     pub others: Vec<Document>,
     pub keeps_files: bool,
+    pub extras: crate::export::Extras,
     /// The edits that the user has agreed may change others too.
     pub agreed: Vec<Shared>,
 }

@@ -7,7 +7,9 @@ use wasm_bindgen::prelude::*;
 use super::jobs::*;
 use super::run::{Ran, Run};
 use super::{Job, Json, decode, encode};
+use crate::azure::Kind;
 use crate::design::Document;
+use crate::export::Extras;
 use crate::export::{Format, Request, Unexportable};
 use crate::load::reader;
 use crate::project::{Given, files_of, forgetting_files, values};
@@ -152,7 +154,7 @@ fn offered(held: &Option<Arc<Held>>) -> Option<Files> {
 }
 
 fn write(WriteExport { document, format, wishes }: WriteExport) -> Result<(Format, Writing), String> {
-    let (files, Wishes { only, others, keeps_files, agreed, .. }) = (offered(&wishes.held), wishes);
+    let (files, Wishes { only, others, keeps_files, extras, agreed, .. }) = (offered(&wishes.held), wishes);
     let mut request = Request {
         only,
         files: files.as_ref(),
@@ -162,6 +164,12 @@ fn write(WriteExport { document, format, wishes }: WriteExport) -> Result<(Forma
         ..Request::default()
     };
     request.format = format.unwrap_or_else(|| document.format_with_edits(&request));
+    // The checkboxes stay ticked while a format that has no use for them is shown.
+    if document.takes_extras(request.format) {
+        let creates_target = extras.creates_target
+            && document.design.policy().azure().is_some_and(|own| own.target.kind == Kind::ServiceBus);
+        request.extras = Extras { creates_target, ..extras };
+    }
     let exported = match document.exported(&request) {
         Err(Unexportable::Shared(all)) if all.iter().all(|shared| agreed.contains(shared)) => {
             document.exported(&Request { may_share: true, ..request })

@@ -1,40 +1,27 @@
-// What is guessed stays out of the exports, and each export says how it is deployed.
-import { alibaba, expect, exported, field, fill, finding, group, menu, more, paste, press, retype, tab, test } from "./page.js";
+// Export says what a deployment will do, and adds to it only what is ticked.
+import { download, expect, exported, finding, fixture, group, menu, openFiles, press, tab, test } from "./page.js";
+import { readFileSync } from "node:fs";
 
-test("each export shows how to look first and how to deploy", async ({ page }) => {
-  await exported(page, "Bicep");
-  await expect(page.locator(".commands")).toContainText(/what-if .*\.bicep.*group create .*\.bicep/s);
-  await menu(page, "Examples", "Step bands on CPU");
-  await exported(page, "aliyun script");
-  await expect(page.locator(".commands")).toContainText("--dry-run");
-  expect(await exported(page, "Terraform")).toContain("var.vswitch_ids");
-  await more(page, "Details of the group");
-  await retype(field(page, "vSwitches"), "vsw-a, vsw-b", "Tab");
-  expect(await exported(page, "Terraform")).toContain('["vsw-a", "vsw-b"]');
+const types = async (page) => JSON.parse((await download(page)).bytes).resources.map((resource) => resource.type.split("/").at(-1));
+
+test("alerts and the namespace come with their checkboxes", async ({ page }) => {
+  await exported(page, "ARM template");
+  await expect(group(page, "When deployed")).toContainText("overwrites one of that name");
+  expect(await types(page)).toEqual(["autoscalesettings"]);
+  await page.getByLabel("Add alerts").check();
+  await page.getByLabel("Create the namespace too").check();
+  await expect(group(page, "When deployed")).toContainText("createNamespace=true");
+  expect(await types(page)).toEqual(["namespaces", "autoscalesettings", "metricAlerts", "metricAlerts", "activityLogAlerts"]);
+  expect(await exported(page, "Portal JSON")).not.toContain("Alerts");
+  await menu(page, "Examples", "Scale set on CPU");
+  expect(await exported(page, "Bicep")).toContain("maximumAlert");
 });
 
-test("a guessed size is marked, and exported only once it is typed", async ({ page }) => {
-  await paste(page, JSON.stringify({ ScalingGroupId: "asg-1", ScalingRuleId: "asr-1", AdjustmentType: "TotalCapacity", AdjustmentValue: 5 }));
-  const card = group(page, "Scaling group");
-  await expect(card).toContainText("the name, minimum, maximum and cooldown");
-  await retype(field(card, "Maximum"), "20", "Tab");
-  await retype(field(card, "Minimum"), "3x", "Tab");
-  await expect(card).toContainText("the name, minimum and cooldown");
-  expect((await alibaba(page)).ScalingGroup).toEqual({ ScalingGroupId: "asg-1", MaxSize: 20 });
-});
-
-test("a campaign window adds its raise and its release in one step", async ({ page }) => {
-  await menu(page, "Examples", "Step bands on CPU");
-  await press(page, "+ Add campaign window");
-  await fill(page, { "Campaign minimum": "12", "Campaign start": "2027-02-01 20:00", "Campaign end": "2027-02-01 02:00" });
-  await press(page, "Add both tasks");
-  await expect(page.getByText("end after it starts")).toBeVisible();
-  await fill(page, { "Campaign end": "2027-02-02 02:00" });
-  await press(page, "Add both tasks");
-  const tasks = (await alibaba(page)).ScheduledTasks.map((task) => [task.LaunchTime, task.MinValue]);
-  expect(tasks).toEqual([["2027-02-01T12:00Z", 12], ["2027-02-01T18:00Z", 4]]);
-  await more(group(page, "campaign-end"), "More about this task");
-  await press(group(page, "campaign-end"), "Delete task");
-  await tab(page, "Preview");
-  await expect(finding(page, "minimum-never-released")).toHaveCount(1);
+test("the fix for sizes that an apply puts back is a patch", async ({ page }) => {
+  const text = readFileSync(fixture("sources/alicloud-guarded/main.tf"), "utf8").replace("[desired_capacity, min_size]", "[tags]");
+  await openFiles(page, { name: "main.tf", mimeType: "text/plain", buffer: Buffer.from(text) });
+  await press(finding(page, "apply-resets-size"), "Add ignore_changes");
+  await tab(page, "Export");
+  await expect(group(page, "Exported text").locator(".added")).toContainText("[tags, desired_capacity, min_size]");
+  expect(await exported(page, "Console sheet")).toContain("Create Event-triggered Task");
 });

@@ -101,7 +101,7 @@ test("4: review a colleague's template", async ({ page }) => {
   const parameters = JSON.stringify({ parameters: Object.fromEntries(Object.entries(values).map(([name, value]) => [name, { value }])) }, null, 2);
   await openFiles(page, path);
   await expect(finding(page, "missing-parameter")).toContainText("autoscaleEnabled");
-  await page.locator(".attention input[type=file]").setInputFiles({ name: "p.json", mimeType: "application/json", buffer: Buffer.from(parameters) });
+  await page.getByLabel("Choose a values file").setInputFiles({ name: "p.json", mimeType: "application/json", buffer: Buffer.from(parameters) });
   await expect(finding(page, "capacity-order")).toContainText("below its minimum, 4");
   await field(page, "Parameter value").fill("true");
   await page.keyboard.press("Enter");

@@ -110,7 +110,7 @@ test("a parameter of a large template is applied when its field is left", async 
   const value = field(page.getByRole("group", { name: "high" }), "Parameter value");
   await value.fill("8O");
   await value.press("Tab");
-  await expect(page.getByText("“8O” was not taken for high")).toBeVisible();
+  await expect(group(page, "high").getByRole("alert")).toContainText("8O");
   await value.fill("80");
   await tab(page, "Export");
   await expect(group(page, "Format")).toContainText("Its parameters");
@@ -123,5 +123,5 @@ test("without its worker the page says to reload, and the design can still be do
   await visit(page);
   await tab(page, "Export");
   await expect(page.getByText("The site may have been updated")).toBeVisible();
-  expect(JSON.parse(await exported(page, "Design file")).scalewright).toBe(2);
+  expect(JSON.parse(await exported(page, "Design file")).scalewright).toBe(3);
 });

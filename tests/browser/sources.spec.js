@@ -28,7 +28,7 @@ test("a parameters file keeps typed values and edits, and one that gives nothing
   await retype(parameter(page, "outAt"), "75", "Enter");
   await expect(parameter(page, "inAt")).toHaveValue("20");
   await openFiles(page, parametersFile({ other: 1 }));
-  await expect(page.getByRole("dialog")).toContainText("none of the template's parameters");
+  await expect(page.getByRole("dialog")).toContainText("gives no value that these files declare");
   await press(page, "Close");
   await openFiles(page, parametersFile({ outAt: 85 }));
   await expect(parameter(page, "outAt")).toHaveValue("85");

@@ -8,6 +8,7 @@ mod files;
 mod parity;
 mod reported;
 mod secrets;
+mod unseen;
 
 use common::repository::Repository;
 use serde_json::Value;

@@ -25,5 +25,8 @@ for path in sys.argv[2:]:
     for resource in document.get("resources", [document]):
         provider, kind = resource["type"].split("/", 1)
         file = f"https://schema.management.azure.com/schemas/{resource['apiVersion']}/{provider}.json"
+        # The folder has no schemas for alerts, which Bicep and the Terraform provider judge.
+        if kind.endswith("Alerts"):
+            continue
         schema = {"$ref": f"{file}#/resourceDefinitions/{kind.replace('/', '_')}"}
         Draft4Validator(schema, registry=registry).validate(resource)

@@ -1,5 +1,6 @@
 //! What can be wrong with an Alibaba scaling group. One check to a file, named for the fault.
 
+mod apply_resets_size;
 mod capacity_order;
 mod cron_approximate;
 mod cron_drifts_with_dst;
@@ -75,6 +76,7 @@ pub const ALL: &[Check] = &[
     schedule_skips_months::CHECK,
     schedule_undone::CHECK,
     minimum_never_released::CHECK,
+    apply_resets_size::CHECK,
     needs_agent::CHECK,
     no_failure_notification::CHECK,
     not_simulated::CHECK,

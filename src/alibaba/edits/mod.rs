@@ -132,6 +132,7 @@ values! {
     Cooldown(i64) => Cooldown;
     Active(bool) => Active;
     VSwitches(Vec<String>) => VSwitches;
+    PutBackByApply(Vec<String>) => Lifecycle;
 
     /// Whether a rule is a step rule or a simple one. What it was before is set aside.
     Stepped(bool) => Kind;
@@ -253,6 +254,7 @@ impl Group {
             Value::Desired(size) => self.desired = size,
             Value::Cooldown(cooldown) => self.cooldown = cooldown,
             Value::Active(active) => self.active = active,
+            Value::PutBackByApply(sizes) => self.put_back_by_apply = sizes,
             Value::VSwitches(ids) => self.set_vswitches(ids),
             _ => return Err(Refusal::Inapplicable),
         }

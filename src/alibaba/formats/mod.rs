@@ -1,14 +1,17 @@
 //! The files that a group is read from and written to.
 
+pub mod console;
 mod read;
+pub mod ros;
 pub mod script;
 pub mod tasks;
 pub mod terraform;
 
 pub use read::{UNNAMED, is_alibaba, read};
 
-use super::{Alarm, Group, Notification, Rule, RuleRef, Task, TaskAction};
+use super::{Alarm, Group, Notification, Rule, RuleRef, Task};
 use crate::finding::{Field as _, Id};
+use crate::message::Effect;
 use crate::words::{self, quoted};
 
 /// Whether a text has a key of task JSON or of a Describe reply.
@@ -87,10 +90,14 @@ impl Group {
         (!fields.is_empty()).then(|| words::all(fields.iter().map(|field| field.key())))
     }
 
-    fn is_resized_on_schedule(&self) -> bool {
-        self.tasks.iter().any(|task| {
-            task.enabled && matches!(task.action, TaskAction::Set { minimum, maximum, .. } if minimum.or(maximum).is_some())
-        })
+    /// Whether an export declares the group itself, and does not only add to it.
+    fn is_declared(&self, only: Option<Id>) -> bool {
+        only.is_none() && self.guessed_fields().is_empty()
+    }
+
+    /// Of an export that only creates.
+    fn effect_of_creating(&self, only: Option<Id>) -> Effect {
+        if self.is_declared(only) && self.id.is_empty() { Effect::CreatesGroup } else { Effect::AddsToGroup }
     }
 
     /// What holds for every export of it.

@@ -45,7 +45,7 @@ pub fn write(group: &Group, only: Option<Id>) -> Result<Written, String> {
     if !group.active {
         notes.push("The group is not active. The script neither enables nor disables it.".to_owned());
     }
-    Ok(Written { text, notes })
+    Ok(Written { text, notes, effects: vec![crate::message::Effect::Converges] })
 }
 
 /// The variables that `apply.sh` reads.

@@ -17,7 +17,11 @@ pub const REGION: &str = "{{region}}";
 pub const ACCOUNT: &str = "{{account-id}}";
 
 pub fn write(group: &Group, only: Option<Id>) -> Written {
-    Written { text: pretty(&tree(group, only)), notes: group.export_notes() }
+    Written {
+        text: pretty(&tree(group, only)),
+        notes: group.export_notes(),
+        effects: vec![group.effect_of_creating(only)],
+    }
 }
 
 /// With `only`, just that alarm, task or rule, and the rules that it runs.

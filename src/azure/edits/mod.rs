@@ -93,7 +93,6 @@ values! {
     /// Empty for the one that is deployed to.
     ResourceGroup(String) => ResourceGroup;
     Partitions(i64) => Partitions;
-    Declared(bool) => Declared;
     Sku(String) => Declared;
     Queue(String) => Queue;
     Emails(Vec<String>) => Emails;

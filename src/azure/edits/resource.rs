@@ -31,7 +31,6 @@ impl Setting {
             Value::Subscription(text) => self.set_target(Some(("subscriptions", SUBSCRIPTION)), &text)?,
             Value::ResourceGroup(text) => self.set_target(Some(("resourceGroups", GROUP)), &text)?,
             Value::Partitions(partitions) => self.set_partitions(partitions),
-            Value::Declared(declared) => self.target.declared = declared,
             Value::Sku(sku) => self.target.sku = sku,
             Value::Queue(queue) => self.target.queue = queue,
             Value::Emails(emails) => self.emails = emails,

@@ -67,8 +67,12 @@ pub fn require_values_files(ledger: &Ledger) -> Result<(), Fault> {
 
 /// The value in an entry such as `{"value": 3}`.
 pub fn unwrapped(name: &str, entry: &Node) -> Option<Node> {
-    if entry.get("reference").is_some() {
-        let secret = symbol::unknown(name, Cause::Secret { name: name.to_owned() });
+    if let Some(reference) = entry.get("reference") {
+        let digest = crate::checksum::of(reference.to_value().to_string().as_bytes());
+        let secret = symbol::unknown(
+            &format!("{name} in a key vault ({digest:08x})"),
+            Cause::Secret { name: name.to_owned() },
+        );
         return Some(secret.with(|lineage| lineage.is_filled = true));
     }
     if entry.entry("value").is_some() { entry.get("value").cloned() } else { Some(entry.clone()) }

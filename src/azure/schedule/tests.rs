@@ -20,7 +20,7 @@ fn week(setting: &Setting, monday: &str) -> Vec<String> {
 }
 
 fn reopened(setting: &Setting) -> Setting {
-    crate::testing::setting_in(&arm::template(setting).text)
+    crate::testing::setting_in(&arm::template(setting, arm::Extras::default()).unwrap().text)
 }
 
 #[test]

@@ -38,6 +38,8 @@ struct Label {
     metric: Option<String>,
     filter: Option<String>,
     /// What makes the reply's unit that of the metric.
+    /// The one that a rule names, where another was asked in its place.
+    resource: Option<String>,
     factor: Option<f64>,
 }
 
@@ -59,7 +61,8 @@ pub fn read(replies: &[&RawValue], reading: &mut Importer) -> Result<Import, Str
             collected.cloud_monitor(&object)?;
         } else if object.get("MetricName").or(object.get("Filter")).is_some() {
             let (metric, filter) = (object.text("MetricName"), object.text("Filter"));
-            collected.label = Label { metric, filter, factor: object.number("Factor") };
+            collected.label =
+                Label { metric, filter, resource: object.text("Resource"), factor: object.number("Factor") };
         } else {
             collected.azure(reply, &object, &mut reading.remarks)?;
         }
@@ -122,12 +125,13 @@ impl Collected {
         let interval = reply.text("interval").and_then(|text| duration::parse(&text));
         let named = |object: &Object| object.get("name").and_then(|name| Object::of(name).text("value"));
         for metric in &metrics {
-            let name = named(metric).unwrap_or("value".to_owned());
+            let name = self.label.metric.clone().or(named(metric)).unwrap_or("value".to_owned());
             if let Some(message) = metric.text("errorMessage") {
                 remarks.push(format!("Azure reported for {name}: {}", words::quoted(&message)));
             }
             let id = metric.text("id").unwrap_or_default().to_lowercase();
-            let resource = id.split("/providers/microsoft.insights/metrics/").next().unwrap_or_default();
+            let own = id.split("/providers/microsoft.insights/metrics/").next().unwrap_or_default();
+            let resource = self.label.resource.as_deref().unwrap_or(own).to_lowercase();
             let tags_of = |series: &Object| -> Tags {
                 let pairs = series.list("metadatavalues").into_iter().map(Object::of);
                 pairs.filter_map(|pair| Some((named(&pair)?, pair.text("value")?))).collect()
@@ -139,7 +143,7 @@ impl Collected {
                 format!("{resource} {:?} {}", self.label.filter, crate::checksum::of(tags.as_bytes()));
             for series in &all_series {
                 let points = self.points(&name, &request, tags_of(series));
-                (points.interval, points.resource) = (interval, resource.to_owned());
+                (points.interval, points.resource) = (interval, resource.clone());
                 series.list("data").into_iter().try_for_each(|point| points.add(&Object::of(point)))?;
             }
         }

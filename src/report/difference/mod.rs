@@ -153,6 +153,9 @@ impl Difference {
             if let Some((old, new)) = pair.old.zip(pair.new).filter(|_| difference.changes.is_empty()) {
                 difference.changes = unread::between(&old.unworked, &new.unworked);
             }
+            difference
+                .changes
+                .extend(pair.old.zip(pair.new).into_iter().flat_map(|(old, new)| unread::behind(old, new)));
             if old.policy() == new.policy()
                 && old.dismissed == new.dismissed
                 && difference.changes.is_empty()

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::{Difference, Observation, Status};
 use crate::design::Design;
 use crate::message::Remark;
+use crate::message::Trouble;
 use crate::project::coverage::{Hindrance, Unread};
 use crate::project::{Opened, Project, Stray, without_indexes};
 use crate::report::located::Located;
@@ -39,7 +40,11 @@ pub struct Pair<'a> {
 fn may_hide(unread: &Unread, opened: &Opened) -> bool {
     let is_of_environment = unread.environments.contains(&opened.environment);
     match &unread.reason {
-        Hindrance::Fault { .. } => opened.path == unread.at.path || (is_of_environment && unread.is_error()),
+        Hindrance::Fault { fault, is_error } => {
+            let stops_all = *is_error
+                || matches!(fault.trouble, Trouble::UnreadOverride | Trouble::UnfoundInclude { .. });
+            opened.path == unread.at.path || (is_of_environment && stops_all)
+        }
         Hindrance::Call { address, .. } => {
             is_of_environment
                 && without_indexes(&opened.address).starts_with(&format!("{}.", without_indexes(address)))

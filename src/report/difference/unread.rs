@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::{Checkout, Difference};
 use crate::edit::outline::Change;
+use crate::project::Opened;
 use crate::project::coverage::{Facts, Hindrance, Unread, is_source, speaks_of_scaling};
 use crate::source::files::folder_of;
 use crate::words::without_addresses;
@@ -64,12 +65,37 @@ pub fn changes(old: &Checkout, new: &Checkout, differences: &[Difference]) -> Ve
     all
 }
 
+/// A policy that reads the same may still differ, by a secret or by what only a deployment knows.
+pub fn behind(old: &Opened, new: &Opened) -> Vec<Change> {
+    let changed =
+        new.behind.iter().filter(|(name, digest)| old.behind.get(*name).is_some_and(|was| was != *digest));
+    let change = |(name, _)| Change {
+        what: format!("what decides {name}"),
+        before: "not shown".to_owned(),
+        after: "changed".to_owned(),
+    };
+    changed.map(change).collect()
+}
+
+/// An unread module cannot say which of its arguments are secret, so text that may be one is not shown.
+fn may_be_secret(name: &str, value: &str) -> bool {
+    let name = name.to_lowercase();
+    let is_named = ["pass", "pwd", "secret", "token", "key", "credential", "connection", "cert"]
+        .iter()
+        .any(|word| name.contains(word));
+    let is_plain =
+        value.parse::<bool>().is_ok() || value.parse::<f64>().is_ok_and(|number| number.abs() < 1e4);
+    let is_opaque = value.contains('=') || value.split([' ', '/', '.', '_']).any(|word| word.len() >= 32);
+    !is_plain && (is_named || (is_opaque && !crate::source::symbol::is_in(value)))
+}
+
 pub fn between(before: &Facts, after: &Facts) -> Vec<Change> {
     let names: BTreeSet<&String> = before.keys().chain(after.keys()).collect();
     let shown = |facts: &Facts, name: &String| match facts.get(name) {
         // A module's source is kept without its credentials.
         Some(source) if is_source(name) => source.clone(),
-        Some(value) => without_addresses(value),
+        Some(value) if may_be_secret(name, value) => "not shown".to_owned(),
+        Some(value) => without_addresses(value).replace('⟦', "‹").replace('⟧', "›"),
         None => "none".to_owned(),
     };
     let change =

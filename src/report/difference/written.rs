@@ -160,7 +160,7 @@ fn hours(summary: &Summary) -> String {
 }
 
 impl Differences {
-    /// `base` is where the page is hosted.
+    /// `base` is where the page is hosted, or empty for no links.
     pub fn blocks(&self, base: &str) -> Vec<Block> {
         let mut blocks = vec![Block::Heading(1, headline(self))];
         for (number, unread) in self.unread.iter().enumerate() {
@@ -176,7 +176,7 @@ impl Differences {
             blocks.push(Block::Heading(2, difference.title()));
             blocks.extend(table(difference.rows()));
             blocks.extend([Block::List(difference.items()), Block::Aside(difference.load_remarks())]);
-            blocks.extend(difference.design.as_ref().map(|design| {
+            blocks.extend(difference.design.as_ref().filter(|_| !base.is_empty()).map(|design| {
                 let (address, lacks_recording) = design.short_link(base);
                 let against = if design.baseline.is_some() { " against the old one" } else { "" };
                 let sample =

@@ -169,6 +169,14 @@ pub fn cases() -> Vec<Case> {
             "rule-of-other-group",
             &["resizes “jobs”"],
         ),
+        (
+            with(|group| {
+                (group.desired, group.put_back_by_apply) =
+                    (Some(group.minimum), vec!["desired_capacity".to_owned()])
+            }),
+            "apply-resets-size",
+            &["desired_capacity", "Add ignore_changes"],
+        ),
         (simple((1, 3), Adjustment::Percent, 10), "dead-rule", &["Move at least 1"]),
         (simple((1, 5), Adjustment::Quantity, 1), "never-scales-in", &["4 instances"]),
         (simple((1, 5), Adjustment::Quantity, -1), "never-scales-out", &[]),

@@ -21,7 +21,7 @@ pub(super) fn bus(sizes: [i64; 3], rules: &[&str]) -> Setting {
 
 /// The setting as a file would give it, after `change` has been made to the JSON of its properties.
 fn reread(setting: &Setting, change: impl FnOnce(&mut Value)) -> Setting {
-    let mut resource: Value = serde_json::from_str(&arm::bare_resource(setting).text).unwrap();
+    let mut resource: Value = serde_json::from_str(&arm::bare_resource(setting).unwrap().text).unwrap();
     change(&mut resource["properties"]);
     crate::testing::setting_in(&resource.to_string())
 }

@@ -69,7 +69,7 @@ fn problem_1_a_recurrence_without_an_end_triples_the_floor() {
 #[test]
 fn problem_8_the_recommended_setting_has_a_target_both_metrics_and_is_enabled() {
     let setting = Example::Recommended.design(0).policy().azure().unwrap().clone();
-    let text = arm::template(&setting).text;
+    let text = arm::template(&setting, arm::Extras::default()).unwrap().text;
     assert!(
         ["targetResourceUri", "NamespaceCpuUsage", "NamespaceMemoryUsage", "\"enabled\": true"]
             .iter()

@@ -56,6 +56,11 @@ pub fn between(before: &Value, after: &Value, node: &Node) -> Vec<Amendment> {
     amendments
 }
 
+/// The paths at which two trees differ, as in `profile[0].capacity[0].maximum`.
+pub fn changed_fields(before: &Value, after: &Value, node: &Node) -> Vec<String> {
+    between(before, after, node).iter().map(Amendment::field).collect()
+}
+
 fn compare(
     before: &Value,
     after: &Value,

@@ -7,11 +7,13 @@
 
 mod amendment;
 mod layout;
+mod resources;
 mod spelling;
 mod ways;
 
 use amendment::Amendment;
-pub use amendment::{ByHand, plain, without_ids};
+pub use amendment::{ByHand, changed_fields, plain, without_ids};
+pub use resources::{ignoring, relabelled};
 use serde_json::Value;
 use ways::Way;
 

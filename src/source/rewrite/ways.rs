@@ -189,7 +189,7 @@ impl Finder<'_> {
         }
         for at in node.via.iter().rev() {
             let (expression, position) =
-                (words::without_addresses(&self.files.text_at(at)), self.files.position(at));
+                (words::without_addresses(self.files.text_at(at).trim_matches('"')), self.files.position(at));
             let is_secret = position.line.is_some_and(|line| self.files.get(at.file).is_secret(line));
             let remark = Remark::ExpressionReplaced {
                 expression: if is_secret { "…".to_owned() } else { expression },
@@ -260,10 +260,12 @@ impl Finder<'_> {
     fn removed_child(&self, container: &Node, index: usize) -> Option<Way> {
         let whole = container.literal.as_ref()?;
         let written = container.children().nth(index)?.written()?;
+        // A resource's place includes its head, but for one in JSON.
+        let has_key = !whole.range.is_empty() || self.speller(written).syntax == Syntax::Json;
+        let key = container.entries().get(index).filter(|_| has_key);
         let at = Location {
             file: written.file,
-            range: container.entries().get(index).map_or(written.range.start, |entry| entry.key_start)
-                ..written.range.end,
+            range: key.map_or(written.range.start, |entry| entry.key_start)..written.range.end,
         };
         if !whole.range.is_empty() && !is_inside(&at, whole) {
             return None;

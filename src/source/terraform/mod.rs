@@ -7,6 +7,7 @@ mod blocks;
 mod calls;
 mod expressions;
 mod functions;
+mod lifecycle;
 mod module;
 pub mod names;
 mod numbers;
@@ -23,6 +24,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
+pub use lifecycle::Lifecycle;
 use module::Module;
 pub use module::{is_automatic, is_code, is_values_file};
 pub use numbers::Exact;
@@ -95,6 +97,7 @@ pub fn evaluate(
     evaluator.collect(&root, None, &mut scopes);
     evaluator.describe_targets();
     evaluator.ledger.close(|| {
+        evaluator.describe_lookups();
         evaluator.describe_surroundings(&scopes);
         evaluator.list_inputs(&root);
         // A provider's block may hold keys, so its file is not needed for the region's sake.
@@ -116,7 +119,7 @@ pub fn glance(files: &Files, path: &str, interest: &Interest) -> Glance {
     }
     let evaluator = Evaluator::new(files, &environment, interest, Scrutiny::default());
     let Ok(configuration) = evaluator.read_terragrunt() else {
-        return Glance { calls_elsewhere: true, ..Glance::default() };
+        return Glance { calls_elsewhere: true, ..sources::folders_named_in(files, path) };
     };
     let module = evaluator.terragrunt_module(&configuration).ok();
     let calls_elsewhere =

@@ -131,7 +131,9 @@ pub fn calls_in(files: &Files, path: &str) -> Glance {
     let Some(loaded) = files.open(path).ok().filter(|loaded| may_call(&loaded.file.text)) else {
         return glance;
     };
-    let Ok(body) = loaded.hcl() else { return Glance { calls_elsewhere: true, ..glance } };
+    let Ok(body) = loaded.hcl() else {
+        return Glance { calls_elsewhere: true, ..folders_named_in(files, path) };
+    };
     for call in body.blocks_of("module") {
         let (source, caller) = (source_of(call), files::folder_of(path));
         let folder = if is_local(source) {
@@ -143,4 +145,12 @@ pub fn calls_in(files: &Files, path: &str) -> Glance {
         glance.calls.extend(folder);
     }
     glance
+}
+
+/// For a file that cannot be read: the modules that it seems to call.
+pub fn folders_named_in(files: &Files, path: &str) -> Glance {
+    let text = files.open(path).map(|loaded| loaded.file.text.clone()).unwrap_or_default();
+    let sources = text.split('"').filter(|source| is_local(source));
+    let calls = sources.filter_map(|source| local(files, source, files::folder_of(path)).ok()).collect();
+    Glance { calls, ..Glance::default() }
 }

@@ -45,7 +45,18 @@ impl Evaluator<'_> {
     pub(super) fn read_terragrunt(&self) -> Result<Configuration, Fault> {
         let entry = &self.environment.entry;
         let viewpoint = Viewpoint { unit: entry.clone(), file: entry.clone(), depth: 0 };
-        Ok(self.terragrunt_file(viewpoint)?.0)
+        let configuration = self.terragrunt_file(viewpoint)?.0;
+        let beside = self.files.list(self.environment.folder());
+        let overrides = |path: &String| {
+            super::is_code(path)
+                && self.files.open(path).is_ok_and(|own| self.may_override(path, &own.file.text))
+        };
+        if self.terragrunt_module(&configuration).as_deref() != Ok(self.environment.folder())
+            && beside.iter().any(overrides)
+        {
+            return Err(Trouble::UnreadOverride.in_file(entry));
+        }
+        Ok(configuration)
     }
 
     /// The folder of the module that it runs.
@@ -122,21 +133,39 @@ impl Evaluator<'_> {
         Ok((merged.overlaid(own, deep), whole))
     }
 
+    /// Whether a file that Terragrunt lays over the module can bear on a policy. Most hold a provider or a backend.
+    fn may_override(&self, path: &str, text: &str) -> bool {
+        let sets_values = path.contains("override.")
+            && ["locals", "variable", "module"].iter().any(|word| text.contains(word));
+        (self.interest.is_named_in)(text) || sets_values || path.contains(".tfvars")
+    }
+
     fn own_configuration(&self, body: &Body, context: &Context) -> Result<Configuration, Fault> {
         let inputs = self.argument(body, "inputs", context);
         let own_inputs =
             inputs.as_ref().filter(|inputs| inputs.via.is_empty()).and_then(|inputs| inputs.literal.clone());
         let mut own = Configuration { inputs, own_inputs, ..Configuration::default() };
+        for dependency in body.blocks_of("dependency") {
+            let path = self.argument(dependency, "config_path", context).unwrap_or_else(Node::null);
+            self.ledger.lookup(&format!("dependency.{}", dependency.label(0)), &path);
+        }
+        for generated in body.blocks_of("generate") {
+            let path =
+                self.argument(generated, "path", context).and_then(|path| path.scalar()).unwrap_or_default();
+            if self.may_override(&path, &self.files.text_at(&generated.at)) {
+                return Err(Trouble::UnreadOverride.in_file(&self.files.get(generated.at.file).path));
+            }
+        }
         for terraform in body.blocks_of("terraform") {
             own.source = terraform
                 .attribute("source")
                 .map(|source| (self.attribute(source, context), source.at.clone()));
             for extra in terraform.blocks_of("extra_arguments") {
-                if extra
-                    .attribute("arguments")
-                    .is_some_and(|arguments| arguments.expression.to_string().contains("-var"))
-                {
-                    return Err(Trouble::ExtraArguments.in_file(&self.files.get(extra.at.file).path));
+                let says = |name: &str, word: &str| {
+                    extra.attribute(name).is_some_and(|own| own.expression.to_string().contains(word))
+                };
+                if says("arguments", "-var") || says("env_vars", "TF_VAR_") {
+                    return Err(Trouble::UnreadOverride.in_file(&self.files.get(extra.at.file).path));
                 }
                 for (name, is_required) in [("required_var_files", true), ("optional_var_files", false)] {
                     let listed = self.argument(extra, name, context).unwrap_or_else(Node::null);

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
+use super::Lifecycle;
 use super::module::is_code;
 use super::resources::Instance;
 use super::sources::{self, source_of};
 use super::{Evaluator, Scope, glance};
-use crate::message::Remark;
 use crate::source::hcl::Body;
 use crate::source::json::Node;
 use crate::source::{Call, Declared, Glance, Obstacle};
@@ -59,23 +59,44 @@ impl Evaluator<'_> {
                 if block.kind == "resource" {
                     self.declare(&instance, doubt);
                 } else if let Some(inner) = self.called_by(&instance) {
+                    self.check_arguments(block, &inner);
                     self.collect(&inner, doubt, visited);
                 }
             }
         }
     }
 
+    fn check_arguments(&self, call: &Body, called: &Scope) {
+        let variables = called
+            .module
+            .blocks
+            .values()
+            .filter(|block| block.kind == "variable")
+            .map(|block| block.label(0));
+        let declared: Vec<&str> =
+            variables.chain(["source", "version", "count", "for_each", "providers", "depends_on"]).collect();
+        let given = call.attributes.iter().filter(|_| called.module.broken.is_empty());
+        self.ledger.undeclared_arguments(given.map(|own| (own.name.as_str(), &own.at)), &declared);
+    }
+
     fn declare(&self, instance: &Instance, doubt: Option<&Node>) {
         let block = &instance.block;
-        for ignored in
-            block.blocks_of("lifecycle").filter_map(|lifecycle| lifecycle.attribute("ignore_changes"))
-        {
-            self.ledger.caution(Remark::IgnoredChanges(self.files.position(&ignored.at)));
-        }
         let node = self.body(block, &instance.context).with(|lineage| lineage.round = instance.round.clone());
-        let declared =
-            Declared { doubt: doubt.cloned(), ..Declared::new(&instance.address, block.label(0), node) };
+        let declared = Declared {
+            doubt: doubt.cloned(),
+            lifecycle: Some(Lifecycle::of(block)),
+            ..Declared::new(&instance.address, block.label(0), node)
+        };
         self.ledger.found.borrow_mut().resources.push(declared);
+    }
+
+    /// The data sources that the policies have asked about.
+    pub(super) fn describe_lookups(&self) {
+        let asked: Vec<Rc<Instance>> =
+            self.instances.borrow().values().filter(|own| own.block.kind == "data").cloned().collect();
+        for instance in asked {
+            self.ledger.lookup(&instance.address, &self.body(&instance.block, &instance.context));
+        }
     }
 
     pub(super) fn describe_targets(&self) {
@@ -86,10 +107,8 @@ impl Evaluator<'_> {
                     || block.blocks_of(name).next().map(|child| Node::list([self.body(child, context)]));
                 Some((name.to_string(), self.argument(block, name, context).or_else(blocks)?))
             };
-            let ignored =
-                block.blocks_of("lifecycle").filter_map(|lifecycle| lifecycle.attribute("ignore_changes"));
-            let ignored =
-                ignored.map(|names| ("ignore_changes".to_owned(), Node::text(names.expression.to_string())));
+            let ignored = Node::list(Lifecycle::of(block).ignored.into_iter().map(Node::text));
+            let ignored = [("ignore_changes".to_owned(), ignored)];
             let node =
                 Node::object(self.interest.target_arguments.iter().filter_map(argument).chain(ignored));
             self.ledger.target(&instance.address, block.label(0), node);
@@ -108,8 +127,12 @@ impl Evaluator<'_> {
                 let obstacle = if block.kind == "module" {
                     self.folder_called_by(block, scope).err()
                 } else {
-                    (self.interest.is_embedded_in)(&self.files.text_at(&block.at))
-                        .then_some(Obstacle::Embedded)
+                    // A template may come from a file of its own.
+                    let template = self
+                        .argument(block, "template_content", &scope.context())
+                        .and_then(|own| own.scalar());
+                    let text = self.files.text_at(&block.at) + &template.unwrap_or_default();
+                    (self.interest.is_embedded_in)(&text).then_some(Obstacle::Embedded)
                 };
                 if obstacle.is_none() && !self.ledger.scrutiny.has_others {
                     continue;

@@ -110,13 +110,14 @@ fn values_picker(app: App, label: &'static str) -> AnyView {
     file_picker(label, false, move |files| opening::open_or_complain(app, files))
 }
 
-/// Goes among what the files hold, and among the designs that were made of them. `None` if there is nothing else.
+/// Goes among what the files hold, and among the designs that were made of them. `None` if there is nothing else, and
+/// until those designs are known, since a choice would otherwise open one afresh.
 fn switch(app: App, own_key: String) -> Option<AnyView> {
     let held = app.project.held.get();
     let labels = held.iter().flat_map(|held| &held.labels).filter(|label| !label.key.is_empty());
     let mut choices: Vec<(String, String)> =
         labels.map(|label| (label.key.clone(), format!("{}: {}", label.environment, label.title))).collect();
-    let siblings = app.project.siblings.get().unwrap_or_default();
+    let siblings = app.project.siblings.get()?;
     for document in siblings.iter().map(|sibling| &sibling.document).chain([&app.document.get_untracked()]) {
         let Some(origin) =
             document.origin.as_ref().filter(|origin| choices.iter().all(|(key, _)| *key != origin.key()))

@@ -3,9 +3,10 @@
 use leptos::prelude::*;
 
 use super::findings;
+use crate::azure::Kind;
 use crate::chart::svg::escaped;
 use crate::choice::Choice;
-use crate::export::{Commands, Export, Format};
+use crate::export::{Commands, Export, Extras, Format};
 use crate::finding::{Id, Severity};
 use crate::source::colours::{Piece, pieces};
 use crate::source::files::name_of;
@@ -26,6 +27,15 @@ const MOST_SHOWN: usize = 200_000;
 const MOST_COLOURED: usize = 20_000;
 const MOST_DIFF_LINES: usize = 2000;
 
+const KEEPING: (&str, &str) = (
+    "Keep the files' text in it",
+    "The design file then gives a patch anywhere, and holds any secrets that the files hold.",
+);
+const ALERTS: (&str, &str) =
+    ("Add alerts", "For staying at the maximum, for a failed scale action, and for Service Bus throttling.");
+const CREATING: (&str, &str) =
+    ("Create the namespace too", "Otherwise the export refers to a namespace that exists.");
+
 pub fn panel(app: App) -> AnyView {
     let formats = Memo::new(move |_| app.document.with(|document| document.formats()));
     let (chosen, chosen_item) =
@@ -42,10 +52,19 @@ pub fn panel(app: App) -> AnyView {
     let asked = Memo::new(move |_| chosen.get().filter(|format| formats.with(|all| all.contains(format))));
     let (keeps_files, agreed) =
         (app.remembered.signal("keeps files", false), app.remembered.signal("agreed", Vec::new()));
+    let (creates_target, has_alerts) =
+        (app.remembered.signal("creates target", false), app.remembered.signal("has alerts", false));
     let job = move || {
+        let extras = Extras { creates_target: creates_target.get(), has_alerts: has_alerts.get() };
         let (others, held) = (app.project.edited_siblings()?, app.project.held.get());
-        let wishes =
-            Wishes { only: only.get(), held, others, keeps_files: keeps_files.get(), agreed: agreed.get() };
+        let wishes = Wishes {
+            only: only.get(),
+            held,
+            others,
+            keeps_files: keeps_files.get(),
+            extras,
+            agreed: agreed.get(),
+        };
         Some(WriteExport { document: app.document.get(), format: asked.get(), wishes })
     };
     let writing = Remote::new(0, job, |_, answer| answer);
@@ -122,14 +141,19 @@ pub fn panel(app: App) -> AnyView {
             .with(|document| document.origin.as_ref().is_some_and(|origin| origin.kept.is_none()));
         lacks_text && format.get() == Format::Design && !is_review.get()
     });
-    let keeping = shown_if(can_keep, move || {
-        let about = (
-            "Keep the files' text in it",
-            "The design file then gives a patch anywhere, and holds any secrets that the files hold.",
-        );
-        Control::loose(about, move || keeps_files.get().to_string())
-            .checkbox(Box::new(move |on| keeps_files.set(on)))
+    let takes_extras = Memo::new(move |_| {
+        !is_review.get() && app.document.with(|document| document.takes_extras(format.get()))
     });
+    let can_create = Memo::new(move |_| {
+        takes_extras.get()
+            && app
+                .read(|design| design.policy().azure().is_some_and(|own| own.target.kind == Kind::ServiceBus))
+    });
+    let options = row![
+        option(can_keep, keeps_files, KEEPING),
+        option(takes_extras, has_alerts, ALERTS),
+        option(can_create, creates_target, CREATING),
+    ];
     // Nothing leaves while a value is still on its way in, or before the checks can object.
     let is_ready = Memo::new(move |_| {
         !writing.is_working() && !app.results.is_checking.get() && app.errands.labels().is_empty()
@@ -153,11 +177,17 @@ pub fn panel(app: App) -> AnyView {
     let review = view! { <button type="button" aria-pressed=move || is_review.get().to_string() on:click=move |_| is_review.set(true)>"Review document"</button> };
     let chooser = view! { <div class="segments" role="group" aria-label="Format">{move || formats.get().into_iter().map(choice).collect_view()}{review}</div> };
     row![
-        div("bar", row![chooser, part, keeping]),
+        div("bar", row![chooser, part, options]),
         errors,
         output,
         shown_if(Memo::new(move |_| is_review.get()), move || super::review_document::export(app))
     ]
+}
+
+fn option(applies: Memo<bool>, is_on: RwSignal<bool>, about: (&'static str, &'static str)) -> AnyView {
+    shown_if(applies, move || {
+        Control::loose(about, move || is_on.get().to_string()).checkbox(Box::new(move |on| is_on.set(on)))
+    })
 }
 
 fn ask_to_share(edits: Vec<Shared>, agreed: RwSignal<Vec<Shared>>) -> AnyView {
@@ -217,7 +247,7 @@ fn shown(
             false => coloured_diff(&diff, "Changes to the opened file"),
         }
     });
-    let Export { text, file_name, notes, files, .. } = &*export;
+    let Export { text, file_name, effect, notes, files, .. } = &*export;
     let notes = list(notes.iter().map(|note| div("callout", row![note.clone()])));
     if format == Format::Patch && text.is_empty() {
         return row![notes, div("callout", row!["Nothing in the files has changed, so there is no patch."])];
@@ -228,7 +258,11 @@ fn shown(
     let save = move |_| host::save_file(&saved);
     let copy = move |_| app.copy(copied.text.trim_start_matches('\u{feff}').to_owned(), "the export");
     let is_waiting = move || !is_ready.get();
+    let effect = (!effect.is_empty()).then(|| {
+        view! { <div class="callout" role="group" aria-label="When deployed"><b>"When deployed: "</b>{effect.clone()}</div> }.into_any()
+    });
     row![
+        effect,
         notes,
         diff,
         view! {

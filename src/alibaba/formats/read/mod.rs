@@ -76,12 +76,7 @@ fn text<'a>(node: &'a Node, key: &str) -> &'a str {
 /// One group for each group id in the documents, each with where its fields stand.
 pub fn read(documents: &[Node]) -> Result<Vec<(Group, Origins)>, String> {
     let mut items: Vec<(Sort, &Node)> = documents.iter().flat_map(items_in).collect();
-    if items.len() > 4 * limits::ITEMS {
-        return Err(format!(
-            "The input holds more than {} rules and tasks. Describe one scaling group at a time.",
-            4 * limits::ITEMS
-        ));
-    }
+    require_few(items.len())?;
     // The same page pasted twice is one page.
     let mut seen = Vec::new();
     items.retain(|(_, node)| {
@@ -141,6 +136,16 @@ pub fn read(documents: &[Node]) -> Result<Vec<(Group, Origins)>, String> {
     Ok(groups.collect())
 }
 
+pub(super) fn require_few(items: usize) -> Result<(), String> {
+    let most = 4 * limits::ITEMS;
+    match items > most {
+        true => Err(format!(
+            "The input holds more than {most} rules and tasks. Describe one scaling group at a time."
+        )),
+        false => Ok(()),
+    }
+}
+
 /// How many items the replies with this list say that there are.
 fn total_count<'a>(documents: impl Iterator<Item = &'a Node>, list: &str) -> Option<i64> {
     documents
@@ -180,6 +185,7 @@ fn assemble(id: &str, all: &[(Sort, &Node)], notes: &Notes) -> Group {
         desired: group.desired,
         vswitches: group.vswitches(),
         items: Vec::new(),
+        as_read: None,
     };
     let mut remember = |item: Id, node: &Node, key: &str| {
         live.items.extend(Some(text(node, key)).filter(|id| !id.is_empty()).map(|id| (item, id.to_owned())));
@@ -246,6 +252,7 @@ fn assemble(id: &str, all: &[(Sort, &Node)], notes: &Notes) -> Group {
     // Task JSON says what is wanted, and only a reply says what exists.
     let keys = ["LifecycleState", "ScalingRuleId", "AlarmTaskId", "ScheduledTaskId"];
     let is_reply = all.iter().any(|(_, node)| keys.iter().any(|key| node.get(key).is_some()));
+    live.as_read = Some(Box::new(group.clone()));
     group.live = (is_reply && !id.is_empty()).then_some(live);
     note_absent_lists(&group, notes);
     group

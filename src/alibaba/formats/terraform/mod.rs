@@ -2,10 +2,13 @@
 
 mod read;
 mod tree;
+mod updates;
 mod write;
 
 pub use read::{Addresses, DeclaredGroup, read};
-pub use tree::{left_out, tree};
+pub(super) use tree::label;
+pub use tree::{require_expressible_edits, tree};
+pub use updates::{Replacement, type_and_label, update};
 pub use write::write;
 
 use crate::source::terraform::names::Name::{self, *};
@@ -25,6 +28,15 @@ pub fn is_of_group(kind: &str) -> bool {
 
 pub fn is_named_in(text: &str) -> bool {
     TYPES.iter().chain(&[OLDER_TASK_TYPE]).any(|kind| text.contains(kind))
+}
+
+/// What a file declares that changes how a group scales and is not modelled, each with the offset of its sign.
+pub fn unmodelled_in(text: &str) -> impl Iterator<Item = (&'static str, usize)> {
+    let signs = [
+        ("\"alicloud_ess_suspend_process\"", "A suspended process is"),
+        ("\"alicloud_ess_lifecycle_hook\"", "The wait of a lifecycle hook is"),
+    ];
+    signs.into_iter().filter_map(|(sign, what)| Some((what, text.find(sign)?)))
 }
 
 const GROUP: &[Name] = &[

@@ -159,6 +159,13 @@ fn one_group<'a>(
     }
     addresses.group =
         resources.first().filter(|first| first.kind == GROUP_TYPE).map(|group| group.address.clone());
+    let lifecycle =
+        resources.first().filter(|first| first.kind == GROUP_TYPE).and_then(|own| own.lifecycle.as_ref());
+    group.put_back_by_apply = lifecycle
+        .map(|lifecycle| {
+            updates::SIZES.into_iter().filter(|size| !lifecycle.ignores(size)).map(str::to_owned).collect()
+        })
+        .unwrap_or_default();
     addresses.module = resources
         .first()
         .and_then(|first| Some(first.address.split_once(&first.kind)?.0.to_owned()))

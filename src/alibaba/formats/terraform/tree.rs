@@ -3,11 +3,12 @@
 use serde_json::{Map, Value, json};
 
 use super::*;
+use crate::alibaba::effective::ALWAYS;
 use crate::alibaba::formats::tasks::{self, ACCOUNT, REGION};
 use crate::alibaba::{Alarm, Group, Notification, Rule, RuleRef, Task};
 use crate::finding::{Id, Place, unresolved};
+use crate::message::Undeployable;
 use crate::source::terraform::names::from_api;
-use crate::words::quoted;
 
 /// Gives the text that stands for a rule's ARI.
 pub(super) type Ari<'a> = &'a dyn Fn(&RuleRef) -> String;
@@ -37,6 +38,10 @@ pub(super) fn alarm(group: &Group, alarm: &Alarm, ari: Ari, as_expression: bool)
     }
     parameters["Dimensions"] =
         (!alarm.dimensions.is_empty()).then(|| alarm.dimensions.iter().cloned().collect::<Value>()).into();
+    // The provider keeps a period that is left out, so one that is written to mean "always" must stay written.
+    if parameters["Effective"].is_null() && !alarm.effective.cron.is_empty() {
+        parameters["Effective"] = ALWAYS.into();
+    }
     parameters["Enable"] = alarm.enabled.into();
     parameters["AlarmActions"] = alarm.rules.iter().map(ari).collect();
     from_api(&parameters, ALARM)
@@ -52,21 +57,20 @@ pub(super) fn notification(group: &Group, notification: &Notification) -> Value 
     from_api(&tasks::notification(group, notification), NOTIFICATION)
 }
 
-/// What the provider has no way to say of a rule.
-pub(super) fn inexpressible(group: &Group, rule: &Rule) -> Vec<String> {
-    let (parameters, name) = (tasks::rule(group, rule), quoted(&rule.name));
-    let mut notes = Vec::new();
-    if parameters["AlarmDimensions"].as_array().is_some_and(|all| all.len() > 1) {
-        notes.push(format!("The provider takes one dimension for a rule, so {name} keeps only its first. Use the script to deploy them all."));
-    }
-    if let Some(period) = parameters["AlarmOptions"]["Period"].as_i64() {
-        notes.push(format!("The provider has no argument for the period of {name}, so it is judged every 60 s and not every {period} s. Use the script to deploy that."));
-    }
-    notes
+pub(super) fn require_expressible(group: &Group, rule: &Rule) -> Result<(), Undeployable> {
+    let parameters = tasks::rule(group, rule);
+    let what = if parameters["AlarmDimensions"].as_array().is_some_and(|all| all.len() > 1) {
+        "a second dimension"
+    } else if parameters["AlarmOptions"]["Period"].as_i64().is_some_and(|period| period != 60) {
+        "the period"
+    } else {
+        return Ok(());
+    };
+    Err(Undeployable::Unsayable { format: "The provider", what, name: rule.name.clone() })
 }
 
 /// Made from the item's name, so that it stays the same when other items come and go.
-pub(super) fn label(group: &Group, id: Id) -> String {
+pub(in crate::alibaba::formats) fn label(group: &Group, id: Id) -> String {
     let plain = |id| {
         let name = group.name_of(id).replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
         if name.starts_with(|c: char| c.is_ascii_alphabetic()) { name } else { format!("item{name}") }
@@ -147,18 +151,20 @@ fn blank_stand_ins(tree: &mut Value, group: &Group, addresses: &Addresses) {
     }
 }
 
-/// Edits that the files have no place for.
-pub fn left_out(original: &Group, wanted: &Group, addresses: &Addresses) -> Vec<String> {
-    let mut notes: Vec<String> = wanted.rules.iter().flat_map(|rule| inexpressible(wanted, rule)).collect();
+/// Refuses the edits that the files have no place for.
+pub fn require_expressible_edits(
+    original: &Group,
+    wanted: &Group,
+    addresses: &Addresses,
+) -> Result<(), Undeployable> {
+    wanted.rules.iter().try_for_each(|rule| require_expressible(wanted, rule))?;
     let own = |group: &Group| from_api(&tasks::own_parameters(group), GROUP);
     if addresses.group.is_none() && own(original) != own(wanted) {
-        notes.push("The group itself is not declared in these files, so its name, sizes and cooldown are not in the patch.".to_owned());
+        return Err(Undeployable::GroupElsewhere);
     }
-    if original.id != wanted.id
-        || original.active != wanted.active
-        || (original.region != wanted.region && !original.region.is_empty())
-    {
-        notes.push("The group's id, its region and whether it is enabled are not in the patch.".to_owned());
+    let is_moved = original.region != wanted.region && !original.region.is_empty();
+    if original.id != wanted.id || original.active != wanted.active || is_moved {
+        return Err(Undeployable::GroupIdentity);
     }
-    notes
+    Ok(())
 }

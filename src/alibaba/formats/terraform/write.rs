@@ -1,45 +1,109 @@
 //! The group as Terraform for the alicloud provider, made from the parameters of the task JSON.
 
+use std::collections::HashMap;
+
 use serde_json::Value;
 
-use super::{GROUP, RULE_TYPE, tree};
+use super::{ALARM_TYPE, Addresses, GROUP, RULE_TYPE, TASK_TYPE, tree, updates};
 use crate::alibaba::formats::Selection;
 use crate::alibaba::formats::tasks::{self, ACCOUNT, REGION};
-use crate::alibaba::{Alarm, Group, Notification, Repeat, Rule, RuleRef, Task};
+use crate::alibaba::{Alarm, Field, Group, Notification, Repeat, Rule, RuleRef, Task};
 use crate::finding::Id;
+use crate::message::{Effect, Irreplaceable, Undeployable};
 use crate::source::Written;
 use crate::source::hcl::{self, Block};
 use crate::source::terraform::names::from_api;
 use crate::words::quoted;
 
-/// Effective periods came with this version.
-const PROVIDER: &str = r#"terraform {
-  required_providers {
-    alicloud = {
-      source  = "aliyun/alicloud"
-      version = ">= 1.231.0"
-    }
-  }
-}
-"#;
+/// Effective periods came with the first, and a notification's time zone with the second.
+const VERSIONS: [&str; 2] = ["1.231.0", "1.240.0"];
 
 pub fn write(group: &Group, only: Option<Id>) -> Result<Written, String> {
-    let selection = group.select(only);
+    let mut selection = group.select(only);
     selection.require_rules()?;
-    let mut writer =
-        Writer { group, group_id: String::new(), blocks: Vec::new(), notes: group.export_notes() };
+    selection.rules.iter().try_for_each(|rule| tree::require_expressible(group, rule))?;
+    let mut notes = group.export_notes();
+    selection.tasks.retain(|task| {
+        let is_safe = task.enabled || group.live_id(task.id).is_some();
+        let note = format!(
+            "The disabled task {} is left out, since the provider would create it enabled.",
+            quoted(&task.name)
+        );
+        notes.extend((!is_safe).then_some(note));
+        is_safe
+    });
+    let (arguments, effects) = as_applied(group, &selection, only)?;
+    let mut writer = Writer { group, arguments, group_id: String::new(), blocks: Vec::new(), notes };
     writer.provider(&selection);
-    writer.own_group(only.is_none() && group.guessed_fields().is_empty());
+    writer.own_group(group.is_declared(only));
     selection.rules.iter().for_each(|rule| writer.rule(rule));
     selection.alarms.iter().for_each(|alarm| writer.alarm(alarm));
     selection.tasks.iter().for_each(|task| writer.task(task));
     selection.notifications.iter().for_each(|notification| writer.notification(notification));
-    let text = format!("{PROVIDER}\n{}", writer.blocks.join("\n"));
-    Ok(Written { text, notes: writer.notes })
+    let has_zone = selection.notifications.iter().any(|notification| !notification.kept.is_empty());
+    let source = format!(
+        "{{\n      source  = \"aliyun/alicloud\"\n      version = \">= {}\"\n    }}",
+        VERSIONS[usize::from(has_zone)]
+    );
+    let mut terraform = Block::new("terraform");
+    terraform.children.push(Block::new("required_providers").with("alicloud", source));
+    let text = format!("{}\n{}", terraform.text(), writer.blocks.join("\n"));
+    Ok(Written { text, notes: writer.notes, effects })
+}
+
+/// Holds the file to the provider's rules, against what is live. Gives each item's arguments as they must be written.
+fn as_applied(
+    group: &Group,
+    selection: &Selection,
+    only: Option<Id>,
+) -> Result<(HashMap<Id, Value>, Vec<Effect>), Undeployable> {
+    let ids =
+        |kind: &str, ids: Vec<Id>| ids.into_iter().map(|id| (id, format!("{kind}.{id}"))).collect::<Vec<_>>();
+    let items = [
+        ids(RULE_TYPE, selection.rules.iter().map(|own| own.id).collect()),
+        ids(ALARM_TYPE, selection.alarms.iter().map(|own| own.id).collect()),
+        ids(TASK_TYPE, selection.tasks.iter().map(|own| own.id).collect()),
+    ];
+    let addresses = Addresses { items: items.concat().into_iter().collect(), ..Addresses::default() };
+    let of = |group: &Group, is_wanted: &dyn Fn(Id) -> bool| -> Value {
+        let tree = tree::tree(group, &addresses);
+        let wanted = addresses.items.iter().filter(|(id, _)| is_wanted(**id));
+        wanted.map(|(_, address)| (address.clone(), tree[address].clone())).collect()
+    };
+    let as_read = group.live().and_then(|live| live.as_read.as_deref()).unwrap_or(group);
+    let (now, mut goal) = (of(as_read, &|id| group.live_id(id).is_some()), of(group, &|_| true));
+    let update =
+        updates::update(&now, &mut goal, (!group.guesses(Field::Cooldown)).then_some(group.cooldown))?;
+    if let Some(replacement) = update.replacements.first() {
+        return Err(replacement.refusal(Irreplaceable::Imported));
+    }
+    let effects = match group.live() {
+        Some(live) => {
+            let sizes =
+                [live.desired != group.desired, live.minimum != group.minimum, live.maximum != group.maximum];
+            let edited = updates::SIZES
+                .into_iter()
+                .zip(sizes)
+                .filter(|(_, is_edited)| *is_edited && group.is_declared(only));
+            let edited: Vec<String> = edited.map(|(size, _)| size.to_owned()).collect();
+            if live.desired.is_some() && group.desired.is_none() && group.is_declared(only) {
+                return Err(Undeployable::SentAsZero(updates::SIZES[0].to_owned()));
+            }
+            vec![
+                Effect::ImportsGroup,
+                if edited.is_empty() { Effect::KeepsSize } else { Effect::SetsGroup(edited) },
+            ]
+        }
+        None if group.is_declared(only) && !group.id.is_empty() => vec![Effect::ImportsGroup],
+        None => vec![group.effect_of_creating(only)],
+    };
+    Ok((addresses.items.iter().map(|(id, address)| (*id, goal[address].take())).collect(), effects))
 }
 
 struct Writer<'a> {
     group: &'a Group,
+    /// Of each item.
+    arguments: HashMap<Id, Value>,
     /// The expression for the group's id.
     group_id: String,
     blocks: Vec<String>,
@@ -78,7 +142,13 @@ impl Writer<'_> {
         }
     }
 
-    fn item(&mut self, kind: &str, id: Id, body: Block) {
+    fn item(&mut self, kind: &str, id: Id, mut body: Block) {
+        // What an import must say outright, since the provider would keep the old value or send a 0.
+        for (name, value) in ["cooldown", "effective"].map(|name| (name, &self.arguments[&id][name])) {
+            if !value.is_null() && body.values.iter().all(|(own, _)| own != name) {
+                body.set(name, hcl::expression(value, &mut hcl::quote));
+            }
+        }
         self.resource(kind, &tree::label(self.group, id), body, self.group.live_id(id));
     }
 
@@ -119,16 +189,20 @@ impl Writer<'_> {
         };
         body.set("vswitch_ids", vswitches);
         // Otherwise each apply would undo what the tasks have done.
-        let is_edited = group.live().is_some_and(|live| live.desired != group.desired);
-        let mut moving = Vec::from_iter((!is_edited).then(|| "desired_capacity".to_owned()));
-        if group.is_resized_on_schedule() {
-            let live = group.live();
-            moving
-                .extend(live.is_none_or(|live| live.minimum == group.minimum).then(|| "min_size".to_owned()));
-            moving
-                .extend(live.is_none_or(|live| live.maximum == group.maximum).then(|| "max_size".to_owned()));
-            self.notes.push("Scheduled tasks change the group's bounds, so Terraform ignores later changes to those that ignore_changes lists.".to_owned());
-        }
+        let is_edited = |size: &str| {
+            group.live().is_some_and(|live| match size {
+                "min_size" => live.minimum != group.minimum,
+                "max_size" => live.maximum != group.maximum,
+                _ => live.desired != group.desired,
+            })
+        };
+        let moves = |size: &&str| *size == "desired_capacity" || group.moving_sizes().contains(size);
+        let moving =
+            updates::SIZES.into_iter().filter(moves).filter(|size| !is_edited(size)).map(str::to_owned);
+        let unguarded = updates::SIZES.into_iter().filter(moves).filter(|size| is_edited(size));
+        self.notes.extend(unguarded.map(|size| {
+            format!("After the first apply, add {size} to ignore_changes, or every apply sets it again.")
+        }));
         let mut lifecycle = Block::new("lifecycle").with("ignore_changes", hcl::list(moving));
         if live_id.is_some() {
             lifecycle.set("prevent_destroy", "true");
@@ -142,7 +216,6 @@ impl Writer<'_> {
     }
 
     fn rule(&mut self, rule: &Rule) {
-        self.notes.extend(tree::inexpressible(self.group, rule));
         self.item(
             "scaling_rule",
             rule.id,

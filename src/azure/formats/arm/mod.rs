@@ -14,8 +14,8 @@ mod write;
 
 pub use declared::read_declared;
 pub use template::{
-    API_VERSION, NAMESPACE_API_VERSION, bare_resource, in_template, local_resource, outside_template,
-    queue_properties, resources, template,
+    API_VERSION, CREATE_NAMESPACE, Extras, NAMESPACE_API_VERSION, bare_resource, in_template, local_resource,
+    outside_template, queue_properties, resources, template,
 };
 pub use tree::{
     as_rewritten, left_out, require_no_copied_stand_in, tree, tree_like, without_usual_namespaces,

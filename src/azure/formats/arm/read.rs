@@ -55,6 +55,10 @@ fn envelope<'a>(outer: &Fields<'a>, node: &Node, setting: &mut Setting, notes: &
     setting.location = name(outer, "location", Field::Location)
         .filter(|location| location != crate::azure::symbolic::LOCATION)
         .unwrap_or_default();
+    let is_of_setting =
+        |id: &&str| id.starts_with("/subscriptions/") && id.to_lowercase().contains("/autoscalesettings/");
+    setting.live_id =
+        outer.get("id").and_then(Node::str).filter(is_of_setting).unwrap_or_default().to_owned();
     setting.tags = pairs(outer.get("tags"), "tags", notes);
     // `{"profiles": [...]}` alone is a fragment of a setting, not a setting that was left off.
     if node.entries().len() > 1 || !flat {

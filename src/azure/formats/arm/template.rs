@@ -4,8 +4,10 @@ use serde_json::{Value, json};
 
 use super::expression;
 use super::write::{Writer, respelt};
+use crate::azure::formats::alerts::{Alert, alerts};
 use crate::azure::symbolic::{self, GROUP, Inputs, SUBSCRIPTION};
 use crate::azure::{Kind, Setting, Target};
+use crate::message::{Effect, Undeployable};
 use crate::source::Written;
 use crate::source::json::{pretty, without_nulls};
 use crate::time::Zone;
@@ -13,22 +15,57 @@ use crate::time::Zone;
 pub const API_VERSION: &str = "2022-10-01";
 pub const NAMESPACE_API_VERSION: &str = "2024-01-01";
 
+/// A template cannot ask whether a resource exists, so this parameter says whether to create the namespace.
+pub const CREATE_NAMESPACE: &str = "createNamespace";
+
+/// What a new deployment holds besides the setting.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Extras {
+    pub creates_target: bool,
+    pub has_alerts: bool,
+}
+
 /// What a deployment creates, with symbolic strings. Every format is written from this.
 pub struct Resources {
     pub namespace: Option<Value>,
     pub queue: Option<String>,
     pub setting: Value,
+    /// The id of that setting.
+    pub id: String,
+    pub alerts: Vec<Alert>,
     pub notes: Vec<String>,
 }
 
-pub fn resources(setting: &Setting) -> Resources {
+impl Resources {
+    /// Of deploying them as a template.
+    pub fn effects(&self, setting: &Setting) -> Vec<Effect> {
+        let size =
+            if self.namespace.is_some() { Effect::CreatesNamespaceOnRequest } else { Effect::KeepsSize };
+        let old_name = setting
+            .live_id
+            .rsplit('/')
+            .next()
+            .filter(|old| !old.is_empty() && !old.eq_ignore_ascii_case(&setting.name));
+        vec![
+            old_name.map_or(Effect::PutsSetting(setting.name.clone()), |old| {
+                Effect::LeavesOldSetting(old.to_owned())
+            }),
+            size,
+        ]
+    }
+}
+
+pub fn resources(setting: &Setting, extras: Extras) -> Result<Resources, Undeployable> {
     let setting = &without_guessed_target(setting);
     let writer = Writer { setting, faithful: false };
     let mut resource = writer.envelope();
     resource["properties"] = writer.properties();
     let target = &setting.target;
     let in_this_group = target.segment("resourceGroups").is_some();
-    let namespace = (target.kind == Kind::ServiceBus && target.declared && in_this_group).then(|| {
+    if extras.creates_target && !(target.kind == Kind::ServiceBus && in_this_group) {
+        return Err(Undeployable::NoNamespace);
+    }
+    let namespace = extras.creates_target.then(|| {
         let by_default = setting.default_condition().or(setting.profiles.first()).map(|profile| profile.default);
         let capacity = setting.manual.or(target.capacity).or(by_default).unwrap_or(target.partitions);
         json!({
@@ -49,10 +86,6 @@ pub fn resources(setting: &Setting) -> Resources {
     if let Some(id) = zones.find(|id| !Zone::is_documented(id)) {
         notes.push(format!("Azure does not document the time zone {id}, and may refuse it. A listed zone with the same clock is safer."));
     }
-    if target.declared && namespace.is_none() {
-        notes
-            .push("This holds the setting alone. The resource that it scales must already exist.".to_owned());
-    }
     if let Some(group) =
         target.segment("resourceGroups").filter(|group| namespace.is_some() && *group != GROUP)
     {
@@ -62,7 +95,12 @@ pub fn resources(setting: &Setting) -> Resources {
         ));
     }
     let queue = namespace.as_ref().filter(|_| !target.queue.is_empty()).map(|_| target.queue.clone());
-    Resources { namespace, queue, setting: resource, notes }
+    let id = format!(
+        "/subscriptions/{SUBSCRIPTION}/resourceGroups/{GROUP}/providers/Microsoft.Insights/autoscalesettings/{}",
+        setting.name
+    );
+    let alerts = if extras.has_alerts { alerts(setting, &id, &mut notes) } else { Vec::new() };
+    Ok(Resources { namespace, queue, setting: resource, id, alerts, notes })
 }
 
 const TARGET_INPUT: &str = "parameters('targetResourceId')";
@@ -81,8 +119,10 @@ fn without_guessed_target(setting: &Setting) -> Setting {
     setting
 }
 
-pub fn template(setting: &Setting) -> Written {
-    let Resources { namespace, queue, setting: resource, mut notes } = resources(setting);
+pub fn template(setting: &Setting, extras: Extras) -> Result<Written, Undeployable> {
+    let all = resources(setting, extras)?;
+    let effects = all.effects(setting);
+    let Resources { namespace, queue, setting: resource, id: own_id, alerts, mut notes } = all;
     let name = setting.target.name();
     let id = format!(
         "/subscriptions/{SUBSCRIPTION}/resourceGroups/{GROUP}/providers/Microsoft.ServiceBus/namespaces/{name}"
@@ -107,23 +147,35 @@ pub fn template(setting: &Setting) -> Written {
         )),
     ];
     let mut inputs = Inputs::default();
-    let declared = respelt(&declared.into_iter().flatten().collect(), &mut |text| {
+    let alerts = alerts
+        .iter()
+        .map(|alert| declare(alert.resource_type, alert.api_version, &alert.body, Some(json!([own_id]))));
+    let mut declared = respelt(&declared.into_iter().flatten().chain(alerts).collect(), &mut |text| {
         in_template(text, |code| {
             inputs
                 .name_for(code, str::to_owned)
                 .map_or(code.to_owned(), |name| format!("parameters('{name}')"))
         })
     });
-    let parameters: Value =
+    let mut parameters: Value =
         inputs.all.iter().map(|(name, _)| (name.clone(), json!({ "type": "string" }))).collect();
+    if extras.creates_target {
+        parameters[CREATE_NAMESPACE] = json!({ "type": "bool", "defaultValue": false });
+        let is_of_namespace = |own: &&mut Value| {
+            own["type"].as_str().is_some_and(|own| own.starts_with("Microsoft.ServiceBus/"))
+        };
+        for own in declared.as_array_mut().into_iter().flatten().filter(is_of_namespace) {
+            own["condition"] = format!("[parameters('{CREATE_NAMESPACE}')]").into();
+        }
+    }
     notes.extend(inputs.notes());
     let template = json!({
         "$schema": "https://schema.management.azure.com/schemas/2019-04-01/deploymentTemplate.json#",
         "contentVersion": "1.0.0.0",
-        "parameters": (!inputs.all.is_empty()).then_some(parameters),
+        "parameters": (parameters != json!({})).then_some(parameters),
         "resources": declared,
     });
-    Written { text: pretty(&without_nulls(template)), notes }
+    Ok(Written { text: pretty(&without_nulls(template)), notes, effects })
 }
 
 pub fn queue_properties(setting: &Setting) -> Value {
@@ -131,10 +183,11 @@ pub fn queue_properties(setting: &Setting) -> Value {
 }
 
 /// As the portal's JSON view and the REST API take it. They work out no expressions.
-pub fn bare_resource(setting: &Setting) -> Written {
+pub fn bare_resource(setting: &Setting) -> Result<Written, Undeployable> {
     let mut open: Vec<String> = Vec::new();
-    let alone = Setting { target: Target { declared: false, ..setting.target.clone() }, ..setting.clone() };
-    let Resources { setting: resource, mut notes, .. } = resources(&alone);
+    let all = resources(setting, Extras::default())?;
+    let effects = all.effects(setting);
+    let Resources { setting: resource, mut notes, .. } = all;
     let resource = declare("Microsoft.Insights/autoscalesettings", API_VERSION, &resource, None);
     let resource = respelt(&resource, &mut |text| {
         let parts = symbolic::parts(text).into_iter();
@@ -151,7 +204,7 @@ pub fn bare_resource(setting: &Setting) -> Written {
         crate::words::all(&open)
     );
     notes.extend((!open.is_empty()).then_some(note));
-    Written { text: pretty(&resource), notes }
+    Ok(Written { text: pretty(&resource), notes, effects })
 }
 
 fn declare(resource_type: &str, api_version: &str, body: &Value, depends_on: Option<Value>) -> Value {

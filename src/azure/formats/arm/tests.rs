@@ -18,6 +18,10 @@ fn refusal(head: &str, expression: &str) -> String {
     opened.and_then(|all| all[0].document.design.run()).err().unwrap()
 }
 
+fn both_files(setting: &Setting) -> [crate::source::Written; 2] {
+    [template(setting, Extras::default()).unwrap(), bare_resource(setting).unwrap()]
+}
+
 fn with_edit(document: &Document, edit: impl FnOnce(&mut Setting)) -> Document {
     let mut edited = document.clone();
     edit(edited.design.policy_mut().azure_mut());
@@ -210,8 +214,8 @@ fn text_stays_text_through_a_template() {
     });
     setting.tags.push(("$id".to_owned(), "[parameters('x')".to_owned()));
     setting.editing = Default::default();
-    assert!(template(&setting).text.contains(r#""name": "[[a'b\"${c}]""#));
-    for written in [template(&setting), bare_resource(&setting)] {
+    assert!(both_files(&setting)[0].text.contains(r#""name": "[[a'b\"${c}]""#));
+    for written in both_files(&setting) {
         assert_eq!(setting_in(&written.text), setting);
     }
 }
@@ -224,8 +228,11 @@ fn problems_3_and_8_a_namespace_template_holds_all_that_autoscale_needs() {
         "Mon-Fri 08:00-17:00",
         "Europe/Berlin",
     );
-    (setting.target.declared, setting.target.queue) = (true, "orders".to_owned());
-    let written: Value = serde_json::from_str(&template(&setting).text).unwrap();
+    setting.target.queue = "orders".to_owned();
+    let written: Value = serde_json::from_str(
+        &template(&setting, Extras { creates_target: true, has_alerts: false }).unwrap().text,
+    )
+    .unwrap();
     let [namespace, queue, scale] = &written["resources"].as_array().unwrap()[..] else {
         panic!("{written}")
     };
@@ -269,7 +276,7 @@ fn every_public_file_opens_comes_back_intact_and_takes_an_edit() {
             if setting.unresolved.iter().any(|unresolved| unresolved.blocks()) {
                 continue;
             }
-            for written in [template(setting), bare_resource(setting)] {
+            for written in both_files(setting) {
                 let again = setting_in(&written.text);
                 let behaviour = |setting: &Setting| {
                     let rules = |rule: &crate::azure::Rule| crate::azure::Rule {

@@ -91,7 +91,11 @@ pub fn glance(files: &Files, path: &str) -> Glance {
     let Some(program) = loaded.file.text.contains("module").then(|| loaded.bicep().ok()).flatten() else {
         return glance;
     };
-    glance.calls_elsewhere = program.broken.iter().any(|broken| broken.keyword == "module");
+    for broken in program.broken.iter().filter(|broken| broken.keyword == "module") {
+        glance.calls_elsewhere = true;
+        let source = loaded.file.text[broken.range.clone()].split('\'').nth(1);
+        glance.calls.extend(source.and_then(|source| module_file(files, source, path).ok()));
+    }
     for declaration in &program.declarations {
         if let What::Module(module) = &declaration.what {
             let called = module_file(files, &module.source, path).ok();

@@ -132,9 +132,11 @@ fn as_template_has_it(target: &Declared) -> Option<Declared> {
     let size_name =
         ["capacity", "instances", "worker_count"].into_iter().find(|name| node.get(name).is_some());
     let size = size_name.and_then(|name| node.get(name)).or(in_block("capacity"));
-    let ignored = node.get("ignore_changes").and_then(Node::str).unwrap_or_default();
-    let is_ignored = |name: &str| ["all", size_name.unwrap_or("capacity"), "sku"].contains(&name);
-    let keeps_size = ignored.split(|c: char| !c.is_alphanumeric() && c != '_').any(is_ignored);
+    let ignored = node.get("ignore_changes").map_or(&[][..], Node::items);
+    let is_ignored = |name: &str| {
+        ["all", size_name.unwrap_or("capacity"), "sku", "sku[0].capacity", "sku.0.capacity"].contains(&name)
+    };
+    let keeps_size = ignored.iter().filter_map(Node::str).any(is_ignored);
     let known = |members: &[(&str, Option<&Node>)]| {
         Node::object(members.iter().filter_map(|(key, value)| Some((*key, (*value)?.clone()))))
     };

@@ -1,11 +1,13 @@
 //! The setting as Terraform for the azurerm provider, laid out as `terraform fmt` would.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{SETTING, SETTING_TYPE};
-use crate::azure::formats::arm;
+use crate::azure::formats::alerts::Alert;
+use crate::azure::formats::arm::{self, Extras};
 use crate::azure::symbolic::{self, GROUP, Inputs, LOCATION, Part, SUBSCRIPTION};
 use crate::azure::{PredictiveMode, Setting};
+use crate::message::{Effect, Undeployable};
 use crate::names;
 use crate::sim::{Direction, Statistic};
 use crate::source::Written;
@@ -27,10 +29,10 @@ provider "azurerm" {
 }
 "#;
 
-pub fn write(setting: &Setting) -> Written {
-    let mut resources = arm::resources(setting);
+pub fn write(setting: &Setting, extras: Extras) -> Result<Written, Undeployable> {
+    let mut resources = arm::resources(setting, extras)?;
     let namespace_id = resources.namespace.as_ref().map(|_| setting.target.id.as_str());
-    let mut writer = Writer { inputs: Inputs::default(), namespace_id };
+    let mut writer = Writer { inputs: Inputs::default(), namespace_id, setting_id: &resources.id };
     let group = setting.target.segment("resourceGroups").filter(|_| !setting.target.is_guessed());
     let group = writer.text(group.unwrap_or(GROUP));
     let mut blocks = Vec::new();
@@ -65,7 +67,15 @@ pub fn write(setting: &Setting) -> Written {
         }
         blocks.push(block);
     }
-    blocks.push(writer.setting(&resources.setting, group));
+    let import_id = import_id(setting);
+    let own_group =
+        setting.known_scope("resourceGroups").filter(|_| import_id.is_some()).map_or(group, hcl::quote);
+    blocks.push(writer.setting(&resources.setting, own_group.clone()));
+    if let Some(id) = &import_id {
+        blocks
+            .push(Block::new("import").with("to", format!("{SETTING_TYPE}.this")).with("id", hcl::quote(id)));
+    }
+    blocks.extend(resources.alerts.iter().map(|alert| writer.alert(alert, &own_group)));
 
     let body: Vec<String> = blocks.iter().map(|block| block.text()).collect();
     let variable = |name: &str| format!("variable \"{name}\" {{\n  type = string\n}}\n");
@@ -82,7 +92,23 @@ pub fn write(setting: &Setting) -> Written {
     }
     head.extend(writer.inputs.all.iter().map(|(name, _)| variable(name)));
     resources.notes.extend(writer.inputs.notes().into_iter().chain(inexpressible(setting)));
-    Written { text: [head, body].concat().join("\n"), notes: resources.notes }
+    let own = if import_id.is_some() { Effect::ImportsSetting } else { Effect::CreatesSetting };
+    let size = if extras.creates_target { Effect::CreatesNamespace } else { Effect::KeepsSize };
+    Ok(Written {
+        text: [head, body].concat().join("\n"),
+        notes: resources.notes,
+        effects: vec![own(setting.name.clone()), size],
+    })
+}
+
+/// The provider takes the id in this spelling alone.
+fn import_id(setting: &Setting) -> Option<String> {
+    let (_, name) = setting.live_id.rsplit_once('/')?;
+    let (subscription, group) =
+        (setting.known_scope("subscriptions")?, setting.known_scope("resourceGroups")?);
+    Some(format!(
+        "/subscriptions/{subscription}/resourceGroups/{group}/providers/Microsoft.Insights/autoScaleSettings/{name}"
+    ))
 }
 
 const LARGEST_CAPACITY: i64 = 16;
@@ -132,6 +158,7 @@ pub fn inexpressible(setting: &Setting) -> Vec<String> {
 struct Writer<'a> {
     inputs: Inputs,
     namespace_id: Option<&'a str>,
+    setting_id: &'a str,
 }
 
 /// The setting's arguments and blocks, less what the provider has no way to say.
@@ -160,9 +187,36 @@ impl Writer<'_> {
         block
     }
 
+    fn alert(&mut self, alert: &Alert, group: &str) -> Block {
+        let (name, own) = (&alert.body["name"], &alert.body["properties"]);
+        let (kind, arguments) = if alert.is_on_metric() {
+            let test = &own["criteria"]["allOf"][0];
+            let criteria = json!({ "metric_namespace": test["metricNamespace"], "metric_name": test["metricName"],
+                "aggregation": test["timeAggregation"], "operator": test["operator"], "threshold": test["threshold"] });
+            let arguments = json!({ "name": name, "scopes": own["scopes"], "severity": own["severity"],
+                "frequency": own["evaluationFrequency"], "window_size": own["windowSize"], "criteria": [criteria],
+                "action": [{ "action_group_id": own["actions"][0]["actionGroupId"] }] });
+            ("azurerm_monitor_metric_alert", arguments)
+        } else {
+            let tests = own["condition"]["allOf"].as_array().into_iter().flatten();
+            let criteria: Value =
+                tests.filter_map(|test| Some((test["field"].as_str()?, test["equals"].clone()))).collect();
+            let arguments = json!({ "name": name, "location": alert.body["location"], "scopes": own["scopes"],
+                "criteria": [criteria], "action": [{ "action_group_id": own["actions"]["actionGroups"][0]["actionGroupId"] }] });
+            ("azurerm_monitor_activity_log_alert", arguments)
+        };
+        let mut block =
+            Block::of(format!(r#"resource "{kind}" "{}""#, alert.label), &arguments, &mut |text| {
+                self.text(text)
+            });
+        block.values.insert(1, ("resource_group_name".to_owned(), group.to_owned()));
+        block
+    }
+
     fn text(&mut self, text: &str) -> String {
         match symbolic::parts(text)[..] {
             _ if Some(text) == self.namespace_id => NAMESPACE.to_owned(),
+            _ if text == self.setting_id => format!("{SETTING_TYPE}.this.id"),
             [Part::Expression(code)] => self.reference(code),
             _ => self.quoted(text),
         }

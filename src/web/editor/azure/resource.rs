@@ -30,15 +30,20 @@ pub fn card(setting: Part<Setting>) -> AnyView {
     ));
     // A name that is typed over a parameter is that parameter's value, so that all who use it get it.
     let app = App::get();
-    let left = move |_| {
+    let finish = move || {
         let given = app.document.with_untracked(|document| {
             document.origin.as_ref()?.renamed_by_parameter(document.design.policy())
         });
         given.into_iter().for_each(|(parameter, text)| app.give_value(parameter, text, |_| {}));
     };
+    let entered = move |event: web_sys::KeyboardEvent| {
+        if event.key() == "Enter" {
+            finish();
+        }
+    };
     let sentence = row![
         live_text(move || if is_namespace.get() { "Namespace " } else { "Resource " }.to_owned()),
-        view! { <span on:focusout=left>{name}</span> },
+        view! { <span on:focusout=move |_| finish() on:keyup=entered>{name}</span> },
         shown_if(is_namespace, partitions),
         ", scaled by ",
         scaling(setting)
@@ -116,18 +121,8 @@ fn details(setting: Part<Setting>) -> AnyView {
 }
 
 fn namespace_details(setting: Part<Setting>) -> AnyView {
-    let declared = (
-        "Deploy the namespace too",
-        "Otherwise exports hold the setting alone, for a namespace that exists.",
-    );
-    let queue = move || {
-        let about = ("Queue", "A queue to create with the namespace, if any.");
-        labelled("Queue", editable!(setting.target.queue, Value::Queue).symbolic(about))
-    };
-    row![
-        labelled("Template", editable!(setting.target.declared, Value::Declared).checkbox(declared)),
-        shown_if(setting.memo(|setting| setting.target.declared), queue)
-    ]
+    let about = ("Queue", "A queue for an export to create, if it creates the namespace too.");
+    labelled("Queue", editable!(setting.target.queue, Value::Queue).symbolic(about))
 }
 
 fn scale_set_details(setting: Part<Setting>) -> AnyView {
