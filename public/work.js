@@ -14,7 +14,7 @@ const GRACE_MILLISECONDS = 200;
 const MOST_IDLE_BYTES = 64 * 2 ** 20;
 const MOST_IDLE = Math.min(Math.max(navigator.hardwareConcurrency, 3), 8);
 /** The page starts these by itself. Each plays the design again, and needs as much memory as its run did. */
-const STUDIES = ["Explain", "TryAssumptions", "TryScenarios"];
+const STUDIES = ["Try", "Mend", "Weigh"];
 /** After a run that took more than this, studies take turns. */
 const MOST_BYTES_SIDE_BY_SIDE = 128 * 2 ** 20;
 /** Chromium lets a busy worker run on for this long after it is ended. */

@@ -5,16 +5,15 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use crate::azure;
 use crate::choice::Choice;
 use crate::design::Design;
 use crate::design::examples::Example;
-use crate::load::feed::Basis;
-use crate::load::import::Content;
-use crate::load::{RecordedAt, Workload, reader};
 use crate::sim::Aggregation;
 use crate::time::{DAY, WEEK, YEAR, rfc3339};
-use crate::tune;
+use crate::workload::feed::{Basis, Feed};
+use crate::workload::import::Content;
+use crate::workload::{RecordedAt, Tolerance, Workload, reader};
+use crate::{azure, tune};
 
 /// 2027-01-01.
 const NOW: i64 = 29_979_360;
@@ -68,7 +67,7 @@ pub fn run(clock: &dyn Fn() -> f64, memory: &dyn Fn() -> Option<f64>) -> Result<
     let tuning = clock() - start;
     let month = month_with_history()?;
     let start = clock();
-    let fitted_actions = crate::history::calibrate(&month)?.actual;
+    let fitted_actions = crate::assess::history::calibrate(&month)?.actual;
     let fitting = clock() - start;
     Ok(json!({
         "bare_loop_ms": bare,
@@ -139,13 +138,14 @@ fn month_with_history() -> Result<Design, String> {
     let table = "time,cpu,memory,units\n".to_owned() + &(0..sizes.len()).map(row).collect::<String>();
     let read = reader::read("month.csv", table.as_bytes(), &Default::default(), &mut |_| ());
     let Ok(Content::Series(import)) = read.result else { return Err("The month cannot be read.".to_owned()) };
-    let watched = design.policy().watched();
-    design.load.use_recording(
+    design.use_recording(
         &import,
-        &watched,
-        &[Some(0), Some(1)],
-        Basis::RecordedAt(RecordedAt::Column(2)),
-    );
+        &Feed {
+            columns: vec![Some(0), Some(1)],
+            traffic: None,
+            basis: Basis::RecordedAt(RecordedAt::Column(2)),
+        },
+    )?;
     design.take_history(&[])?;
     Ok(design)
 }
@@ -175,7 +175,7 @@ fn prepared(example: Example, minutes: i64) -> Result<(Design, Arc<Workload>), S
     design.load.minutes = minutes;
     let mut load = design.load.clone();
     load.series.truncate(1);
-    Ok((design, Arc::new(Workload::build(&load, 100.0)?)))
+    Ok((design, Arc::new(Workload::build(&load, Tolerance { used: 100.0, wait: None })?)))
 }
 
 /// One policy and nothing else: out above 75 and in below 25 on a 10-minute average, 1 to 8 units,

@@ -3,7 +3,6 @@
 use crate::design::Document;
 use crate::export::Request;
 use crate::project::{Project, dropped};
-use crate::review::Review;
 use crate::source::File;
 use crate::source::files::Files;
 use crate::time::Zone;
@@ -13,7 +12,7 @@ const NOW: i64 = 29_979_360;
 
 pub fn document(document: &Document, files: Option<&Files>) {
     let outcome = document.design.run().ok();
-    for finding in Review::of(&document.design, outcome.as_ref(), NOW).findings {
+    for finding in crate::assess::findings(&document.design, outcome.as_ref(), NOW) {
         finding.fixes.iter().for_each(|fix| drop(document.design.edited(&fix.edits, NOW)));
     }
     for format in document.formats() {
@@ -76,7 +75,7 @@ pub fn parser(name: &str, bytes: &[u8]) {
             crate::time::parse_instant(&text),
             crate::time::TimeOfDay::parse(&text),
         )),
-        "metrics" => drop(crate::load::reader::read("", bytes, &Default::default(), &mut |_| ())),
+        "metrics" => drop(crate::workload::reader::read("", bytes, &Default::default(), &mut |_| ())),
         "terraform" => files(vec![File::read("main.tf", bytes)]),
         "bicep" => files(vec![File::read("main.bicep", bytes)]),
         "companions" => companions(bytes),

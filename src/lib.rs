@@ -7,6 +7,7 @@
 #![cfg_attr(not(all(feature = "cli", feature = "web", feature = "worker")), allow(dead_code, unused_imports))]
 
 mod alibaba;
+mod assess;
 mod azure;
 #[cfg(feature = "metric-files")]
 mod benchmark;
@@ -23,9 +24,7 @@ mod exercise;
 mod export;
 mod finding;
 
-mod history;
 mod limits;
-mod load;
 #[cfg(feature = "worker")]
 mod manual;
 mod message;
@@ -34,8 +33,8 @@ mod names;
 mod numbers;
 mod project;
 mod report;
-mod review;
 mod sim;
+mod sku;
 mod source;
 #[cfg(test)]
 mod testing;
@@ -47,6 +46,7 @@ pub mod web;
 mod words;
 #[cfg(any(feature = "web", feature = "worker"))]
 pub mod worker;
+mod workload;
 
 #[cfg(fuzzing)]
 pub use exercise::parser as fuzz;

@@ -25,6 +25,9 @@ pub const FACTOR: std::ops::RangeInclusive<f64> = 0.0..=1000.0;
 /// Conditions, rules or tasks in one list. The checks compare them in pairs.
 pub const ITEMS: usize = 250;
 
+/// A table's series, with room for the columns of its times.
+pub const COLUMNS: usize = ITEMS + 4;
+
 pub fn within(bytes: usize, limit: usize, what: &str) -> Result<(), String> {
     if bytes > limit { Err(exceeded(limit, what)) } else { Ok(()) }
 }

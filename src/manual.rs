@@ -111,7 +111,7 @@ mod tests {
     #[test]
     fn every_finding_can_be_linked_to() {
         let checks = page("checks.md").unwrap();
-        for code in crate::review::catalogue().into_iter().flat_map(|(_, codes)| codes) {
+        for code in crate::assess::catalogue().into_iter().flat_map(|(_, codes)| codes) {
             assert!(checks.contains(&format!("id=\"manual-{}\"", code.name)), "{}", code.name);
         }
     }

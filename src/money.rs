@@ -40,3 +40,30 @@ impl Currency {
         *self == Self::default()
     }
 }
+
+/// What units cost. Without a price, amounts are told in unit-hours.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tariff {
+    /// Of one unit for one hour.
+    pub price: Option<f64>,
+    pub currency: Currency,
+    /// "instance" or "unit".
+    pub unit: &'static str,
+}
+
+impl Tariff {
+    pub fn cost(self, unit_hours: f64) -> Option<f64> {
+        self.price.map(|price| crate::numbers::tidy(price * unit_hours))
+    }
+
+    /// "$125" or "1,460 instance-hours".
+    pub fn words(self, unit_hours: f64) -> String {
+        match self.cost(unit_hours) {
+            Some(cost) => self.currency.amount(cost),
+            None if unit_hours.abs() >= 100.0 => {
+                format!("{} {}-hours", words::number(unit_hours.round()), self.unit)
+            }
+            None => format!("{} {}-hours", words::number(unit_hours), self.unit),
+        }
+    }
+}

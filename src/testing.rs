@@ -7,12 +7,12 @@ use std::path::PathBuf;
 
 use crate::design::Document;
 use crate::export::{Export, Format, Request};
-use crate::load::{Answer, SeriesKey, Track, Workload};
 use crate::project::{self, Given, Opened, Project, dropped};
 use crate::sim::Assumptions;
 use crate::source::File;
 use crate::source::files::Files;
 use crate::time::{Span, at};
+use crate::workload::{Answer, SeriesKey, Track, Workload};
 
 /// A file or folder of other people's material, which is kept outside the repository.
 /// Without it the calling test is skipped, and says so.
@@ -84,18 +84,12 @@ pub fn track(metric: &str, answer: Answer, runs: &[(usize, f64)]) -> Track {
 }
 
 pub fn workload(tracks: Vec<Track>) -> Workload {
-    Workload {
-        span: Span::lasting(at(START), tracks[0].work.len() as i64),
-        tracks,
-        demand: None,
-        demand_binds: false,
-        pinned: Vec::new(),
-    }
+    Workload::of_tracks(Span::lasting(at(START), tracks[0].work.len() as i64), tracks)
 }
 
 /// No metric lag and no resize delay, as the documented cases assume.
 pub fn prompt() -> Assumptions {
-    Assumptions { resize_delay: 0, ..Assumptions::new(0, 0.2) }
+    Assumptions { resize_delay: 0, ..Assumptions::new(0) }
 }
 
 /// The Friday before [`START`].

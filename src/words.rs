@@ -41,6 +41,7 @@ pub fn duration(seconds: i64) -> String {
     match seconds {
         _ if seconds % 60 != 0 => format!("{seconds} s"),
         86_400.. if seconds % 86_400 == 0 => count(seconds / 86_400, "day"),
+        259_200.. => format!("{} {}", count(seconds / 86_400, "day"), duration(seconds % 86_400)),
         3600.. if seconds % 3600 == 0 => format!("{} h", seconds / 3600),
         7200.. => format!("{} h {} min", seconds / 3600, seconds % 3600 / 60),
         _ => format!("{} min", seconds / 60),
@@ -49,6 +50,21 @@ pub fn duration(seconds: i64) -> String {
 
 pub fn minutes(minutes: i64) -> String {
     duration(minutes.saturating_mul(60))
+}
+
+/// "24%". Only the whole is 100%.
+pub fn share(share: f64) -> String {
+    format!("{}%", (share * 100.0 + 1e-9).floor())
+}
+
+/// A wait in minutes, to the second while it is short.
+pub fn wait(minutes: f64) -> String {
+    match minutes {
+        ..0.01 => "0 min".to_owned(),
+        ..1.0 => format!("{} s", (minutes * 60.0).round()),
+        ..120.0 => format!("{} min", number((minutes * 10.0).round() / 10.0)),
+        _ => self::minutes(minutes.round() as i64),
+    }
 }
 
 /// "a, b and c".
@@ -85,6 +101,11 @@ pub fn without_addresses(text: &str) -> String {
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().map_or_else(String::new, |first| first.to_uppercase().chain(letters).collect())
+}
+
+pub fn uncapitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().map_or_else(String::new, |first| first.to_lowercase().chain(letters).collect())
 }
 
 /// Someone's own text, in quotes and cut to a length that fits a sentence.

@@ -144,8 +144,8 @@ fn tune_saves_a_design_that_runs_as_it_reported() {
         .out,
     );
     let again = json(&scalewright(&["simulate", &out, "--format", "json"], "").out);
-    assert_eq!(again["summary"]["cost"], report["recommended"]["cost"]);
-    assert!(report["recommended"]["cost"].as_f64() < report["current"]["cost"].as_f64());
+    assert_eq!(again["summary"]["unit_hours"], report["recommended"]["unit_hours"]);
+    assert!(report["recommended"]["unit_hours"].as_f64() < report["current"]["unit_hours"].as_f64());
 }
 
 #[test]
@@ -186,6 +186,10 @@ fn what_each_version_stored_opens_whole() {
         if version == 1 {
             expected = json(&expected.to_string().replace(" is any of ", "=").replace(" is none of ", "!="));
         }
+        // These versions stored this price where none was known.
+        if version < 3 && expected["assumptions"]["price"] == 0.1 {
+            expected["assumptions"].as_object_mut().unwrap().remove("price");
+        }
         let reopened = |text: &str| json(&scalewright(&["export", "-", "--to", "design"], text).out);
         let mut whole = vec![read("scalewright.json")];
         // Later versions store a design in parts, which the browser tests put together.
@@ -204,8 +208,8 @@ fn what_each_version_stored_opens_whole() {
 
 /// Without its version and its files, and without the keys that only say that a recording lacks something.
 fn comparable(design: &serde_json::Value) -> serde_json::Value {
-    let mut design =
-        json(&design.to_string().replace(r#""clock":null,"#, "").replace(r#""interval":null,"#, ""));
+    let lacking = [r#""clock":null,"#, r#""interval":null,"#, r#""is_local":false,"#];
+    let mut design = json(&lacking.iter().fold(design.to_string(), |text, key| text.replace(key, "")));
     design
         .as_object_mut()
         .unwrap()

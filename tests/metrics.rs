@@ -22,9 +22,12 @@ fn minutes(values: impl IntoIterator<Item = f64>) -> String {
 fn each_question_names_the_flag_that_answers_it() {
     let table = "when;left;right\n03/02/2027 09:00;10;1.520\n03/02/2027 09:05;20;950";
     let mut flags = Vec::new();
-    for (flag, answer) in
-        [("--date-order", "day-first"), ("--decimal", "comma"), ("--column", "3=NamespaceCpuUsage")]
-    {
+    for (flag, answer) in [
+        ("--date-order", "day-first"),
+        ("--decimal", "comma"),
+        ("--column", "3=NamespaceCpuUsage"),
+        ("--recorded-at", "2"),
+    ] {
         let asked = simulate("asked.csv", table, &flags);
         assert!(asked.status == 2 && asked.err.contains(flag), "{}", asked.err);
         flags.extend([flag, answer]);

@@ -103,7 +103,7 @@ fn formatting_and_the_order_of_rules_make_no_difference() {
 #[test]
 fn both_sides_meet_one_load() {
     let repository = two_checkouts("terraform-plain");
-    // Held at 2 and then at 5, a month of 730 hours at 0.1 costs 146 and 365.
+    // Held at 2 and then at 5, a month of 730 hours at the 0.155 of a Linux P1v3 costs 226.30 and 565.75.
     for (side, size) in [("old", 2), ("new", 5)] {
         for field in ["minimum = 1", "default = 2", "maximum = 6"] {
             repository.replace(&format!("{side}/main.tf"), field, &format!("{}{size}", &field[..10]));
@@ -112,7 +112,7 @@ fn both_sides_meet_one_load() {
     let (_, found) = settings(&repository, "old/main.tf new/main.tf");
     assert_eq!(
         (&found[0]["before"]["monthly_cost"], &found[0]["after"]["monthly_cost"]),
-        (&json!(146.0), &json!(365.0))
+        (&json!(226.3), &json!(565.75))
     );
     // The same demand leaves three more units idle, for 168 hours.
     let idle = |side: &str| found[0][side]["idle_unit_hours"].as_f64().unwrap();

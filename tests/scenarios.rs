@@ -34,7 +34,7 @@ fn simulate(policy: &str, table: &str, more: &[&str]) -> Done {
 
 #[test]
 fn a_week_by_the_hour_runs_in_each_scenario_and_is_priced_for_a_month() {
-    let ran = json(&simulate(HELD, &week("week.csv"), &["--days", "14"]).out);
+    let ran = json(&simulate(HELD, &week("week.csv"), &["--days", "14", "--assume", "price=0.1"]).out);
     let summary = &ran["summary"];
     assert_eq!(
         [&summary["monthly_cost"], &summary["hours_at_size"], &summary["overloaded_minutes"]],
@@ -68,10 +68,12 @@ fn growth_and_events_raise_the_load_and_an_event_outside_the_run_is_told() {
 
 #[test]
 fn a_month_from_part_of_a_week_is_called_rough() {
+    // A ramp lasts as long as its run, so a short one cannot be played on into the weekend.
     let is_rough = |days| {
-        scalewright(&["simulate", "-", "--days", days], HELD).out.contains("A month costs roughly $219")
+        let flags = ["simulate", "-", "--load", "ramp", "--days", days, "--assume", "price=0.1"];
+        scalewright(&flags, HELD).out.contains("month costs roughly $219")
     };
-    assert_eq!(["2", "7", "10", "14", "30"].map(is_rough), [true, false, true, false, false]);
+    assert_eq!(["2", "5", "7", "10"].map(is_rough), [true, true, false, false]);
 }
 
 #[test]
@@ -117,5 +119,7 @@ fn the_pick_is_what_is_recommended_on_any_number_of_cores() {
     assert!(alone.err.contains("less than a week"));
     let report = json(&alone.out);
     assert_eq!(report["recommended"], report["picks"]["cheapest"]);
-    assert!(report["recommended"]["cost"].as_f64() < report["picks"]["balanced"]["cost"].as_f64());
+    assert!(
+        report["recommended"]["unit_hours"].as_f64() < report["picks"]["balanced"]["unit_hours"].as_f64()
+    );
 }

@@ -1,10 +1,12 @@
 //! What a run of a scaling group takes for granted, and what its instances cost.
 
 use super::{Group, Repeat};
+use crate::money::Tariff;
 use crate::sim::Assumption::{
-    GroupCooldown, MetricLag, OverloadedAbove, Price, ResizeDelay, ScaleInFactor, ScaleInQuorum, StepRounding,
+    self, GroupCooldown, MetricLag, OverloadedAbove, Price, ResizeDelay, ScaleInFactor, ScaleInQuorum,
+    StepRounding,
 };
-use crate::sim::{Assumption, Assumptions, Billing, Demands, Sizes, Usage};
+use crate::sim::{Assumptions, Billing, Demands, Sizes, Usage};
 
 impl Group {
     pub fn assumptions(&self) -> &'static [Assumption] {
@@ -21,7 +23,7 @@ impl Group {
     }
 
     pub fn default_assumptions(&self) -> Assumptions {
-        Assumptions::new(2, Assumptions::INSTANCE_PRICE)
+        Assumptions::new(2)
     }
 
     pub fn demands(&self) -> Demands {
@@ -33,8 +35,8 @@ impl Group {
         }
     }
 
-    pub fn usage(&self, price: f64) -> Usage {
-        Usage { sizes: Sizes::Whole, billing: Billing::PerMinute, price }
+    pub fn usage(&self, tariff: Tariff) -> Usage {
+        Usage { sizes: Sizes::Whole, most: 2000, billing: Billing::PerMinute, tariff }
     }
 
     pub fn unit(&self) -> &'static str {

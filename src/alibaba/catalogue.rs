@@ -1,7 +1,7 @@
 //! The system metrics of a scaling group.
 
-use crate::load::Metric;
-use crate::load::Nature::{Busy, Level, Memory, PerInstance};
+use crate::workload::Metric;
+use crate::workload::Nature::{Busy, Memory, PerInstance, Spare};
 
 pub const CPU: &str = "CpuUtilization";
 
@@ -12,7 +12,7 @@ pub const METRICS: &[Metric] = &[
     Metric::new("LoadAverage", "load average (agent)", "", PerInstance),
     Metric::new("GpuUtilizationAgent", "GPU (agent)", "%", Busy),
     Metric::new("GpuMemoryUtilizationAgent", "GPU memory (agent)", "%", Memory),
-    Metric::new("GpuMemoryFreeUtilizationAgent", "free GPU memory (agent)", "%", Level),
+    Metric::new("GpuMemoryFreeUtilizationAgent", "free GPU memory (agent)", "%", Spare),
     Metric::new("LoadBalancerRealServerAverageQps", "requests per server", "/s", PerInstance),
     Metric::new("IntranetTx", "internal traffic out", "KB/min", PerInstance),
     Metric::new("IntranetRx", "internal traffic in", "KB/min", PerInstance),

@@ -2,17 +2,14 @@
 
 use std::ops::Range;
 
-use super::Field;
 use super::scaler::{Journal, Reason, Rejection, State};
-use super::{Alarm, Group, NotificationType};
+use super::{Alarm, Field, Group, NotificationType};
 use crate::choice::Choice;
-use crate::finding::Id;
-use crate::finding::Place;
-use crate::load::Workload;
-use crate::sim::overlay::Grip;
-use crate::sim::overlay::{self, Clock, Explanation, Guide, Lane, Line, Segment, Tone};
+use crate::finding::{Id, Place};
+use crate::sim::overlay::{self, Clock, Explanation, Grip, Guide, Lane, Line, Segment, Tone};
 use crate::sim::{Assumptions, Direction, Event, Trace, Window};
 use crate::words;
+use crate::workload::Workload;
 
 impl Group {
     /// A generated alarm is part 1 or 2 of its rule.

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::{Alarm, Condition, Group, MetricType};
-use crate::load::SeriesKey;
 use crate::source::shell::{print, quote};
 use crate::time::{self, Minute, WEEK};
+use crate::workload::SeriesKey;
 
 /// From bits a second to kilobytes a minute.
 const TRAFFIC: f64 = 60.0 / 8.0 / 1024.0;
@@ -146,9 +146,9 @@ mod tests {
     use std::process::Command;
 
     use crate::alibaba::Group;
-    use crate::load::import::Options;
-    use crate::load::matching::{self, Match};
-    use crate::load::reader;
+    use crate::workload::import::Options;
+    use crate::workload::matching::{self, Match};
+    use crate::workload::reader;
 
     /// Has 51 instances, the memory of the last two for two minutes, and nothing else.
     const STAND_IN: &str = r#"aliyun() {

@@ -6,11 +6,10 @@ use super::{Effective, Field, Live, Steps, Task, catalogue};
 use crate::choice::{Choice, choice};
 use crate::finding::unresolved::Unresolved;
 use crate::finding::{Id, Place};
-use crate::load::{SeriesKey, Watched};
-use crate::names;
-use crate::numbers;
 use crate::sim::Direction;
 use crate::sim::comparison::Operator;
+use crate::workload::{SeriesKey, Watched};
+use crate::{names, numbers};
 
 pub const PERIODS: [i64; 5] = [15, 60, 120, 300, 900];
 
@@ -313,8 +312,8 @@ impl Alarm {
         let usual = Watched::new(key, known);
         let statistic = match condition.statistic {
             Statistic::Average => usual.statistic,
-            Statistic::Minimum => crate::load::Statistic::Min,
-            Statistic::Maximum => crate::load::Statistic::Max,
+            Statistic::Minimum => crate::workload::Statistic::Min,
+            Statistic::Maximum => crate::workload::Statistic::Max,
         };
         Watched { threshold: condition.threshold, statistic, ..usual }
     }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Field, Group, Rule, RuleKind, TaskAction, Tracking, formats::UNNAMED};
 use crate::finding::{Id, Place};
+use crate::words::quoted;
 
 /// What the Describe replies said, by which an export tells what has been edited since.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -98,6 +99,32 @@ impl Group {
 
     pub fn live_id(&self, item: Id) -> Option<&str> {
         self.live()?.items.iter().find(|(id, _)| *id == item).map(|(_, live)| live.as_str())
+    }
+
+    /// The sizes that the user has changed since the group was read, by the Terraform provider's names.
+    pub fn edited_sizes(&self) -> Vec<&'static str> {
+        let Some(live) = self.live() else { return Vec::new() };
+        let sizes = [
+            ("desired_capacity", live.desired != self.desired),
+            ("min_size", live.minimum != self.minimum),
+            ("max_size", live.maximum != self.maximum),
+        ];
+        sizes.into_iter().filter(|(_, is_edited)| *is_edited).map(|(size, _)| size).collect()
+    }
+
+    /// The live rules, tasks and notifications that the design no longer holds, each by its name or else its id.
+    pub fn removed_items(&self) -> Vec<String> {
+        let Some(live) = self.live() else { return Vec::new() };
+        let name = |(id, live_id): &(Id, String)| {
+            let name = live.as_read.as_ref().map(|read| read.name_of(*id)).filter(|name| !name.is_empty());
+            quoted(name.unwrap_or(live_id))
+        };
+        live.items.iter().filter(|(id, _)| self.ids().all(|own| own != *id)).map(name).collect()
+    }
+
+    /// Whether the user has enabled or disabled the live group.
+    pub fn is_switched(&self) -> bool {
+        self.live().and_then(|live| live.as_read.as_ref()).is_some_and(|read| read.active != self.active)
     }
 
     /// They are kept with the parameters that do not bear on scaling, under either of the API's two keys.

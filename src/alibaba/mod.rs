@@ -20,6 +20,7 @@ mod sentences;
 mod steps;
 pub mod story;
 mod task;
+mod unhindered;
 
 pub use edits::{Campaign, Edit, New, Value};
 pub use effective::{Asked, Effective, EffectiveKind, Fit};

@@ -3,13 +3,12 @@
 use std::collections::HashSet;
 
 use super::{Kind, Rule, Setting};
+use crate::money::Tariff;
 use crate::sim::Assumption::{
-    CooldownOwner, MetricLag, OverloadedAbove, PercentRounding, Price, QueueLength, ResizeDelay,
+    self, CooldownOwner, MetricLag, OverloadedAbove, PercentRounding, Price, QueueLength, ResizeDelay,
 };
-use crate::sim::{Assumption, Assumptions, Demands, Usage};
-
-/// In US dollars, as a cost estimator lists it. Not confirmed on a Microsoft page.
-const MESSAGING_UNIT_PRICE: f64 = 0.9275;
+use crate::sim::{Assumptions, Demands, Usage};
+use crate::sku::Sku;
 
 impl Setting {
     pub fn assumptions(&self) -> &'static [Assumption] {
@@ -18,10 +17,10 @@ impl Setting {
 
     pub fn default_assumptions(&self) -> Assumptions {
         match self.target.kind {
-            Kind::ServiceBus => Assumptions::new(5, MESSAGING_UNIT_PRICE),
+            Kind::ServiceBus => Assumptions::new(5),
             // A public evaluation log shows its metrics 3 to 4 minutes old.
-            Kind::AppServicePlan => Assumptions::new(4, Assumptions::INSTANCE_PRICE),
-            Kind::ScaleSet | Kind::Other => Assumptions::new(2, Assumptions::INSTANCE_PRICE),
+            Kind::AppServicePlan => Assumptions::new(4),
+            Kind::ScaleSet | Kind::Other => Assumptions::new(2),
         }
     }
 
@@ -46,8 +45,13 @@ impl Setting {
         }
     }
 
-    pub fn usage(&self, price: f64) -> Usage {
-        Usage { sizes: self.target.sizes(), billing: self.target.billing(), price }
+    pub fn usage(&self, sku: Option<&Sku>, tariff: Tariff) -> Usage {
+        Usage {
+            sizes: self.target.sizes(),
+            most: self.target.ceiling(sku),
+            billing: self.target.billing(),
+            tariff,
+        }
     }
 
     pub fn unit(&self) -> &'static str {

@@ -1,8 +1,8 @@
 //! The metrics that each kind of target offers. The usual one to scale on comes first.
 
 use super::Kind;
-use crate::load::Metric;
-use crate::load::Nature::{Busy, Latency, Level, Memory, PerInstance, Queue, Total};
+use crate::workload::Metric;
+use crate::workload::Nature::{Busy, Latency, Level, Memory, PerInstance, Queue, Spare, Total};
 
 const SERVICE_BUS: &[Metric] = &[
     Metric::new("NamespaceCpuUsage", "CPU", "%", Busy),
@@ -48,7 +48,7 @@ const SCALE_SET: &[Metric] = &[
     Metric::new("Disk Write Bytes", "disk writes", "bytes", PerInstance),
     Metric::new("Disk Read Operations/Sec", "disk read rate", "/s", PerInstance),
     Metric::new("Disk Write Operations/Sec", "disk write rate", "/s", PerInstance),
-    Metric::new("Available Memory Bytes", "available memory", "bytes", Level),
+    Metric::new("Available Memory Bytes", "available memory", "bytes", Spare),
 ];
 
 const APP_SERVICE_PLAN: &[Metric] = &[

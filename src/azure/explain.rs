@@ -4,10 +4,10 @@ use super::scaler::{Plan, Reason};
 use super::{Action, Profile, Rule, Setting};
 use crate::choice::Choice;
 use crate::finding::Id;
-use crate::load::Workload;
 use crate::sim::overlay::{self, Clock, Explanation, Guide, Lane, Line, Segment};
 use crate::sim::{Assumptions, Direction, Event, Moment, Reading, Trace, Window};
 use crate::words;
+use crate::workload::Workload;
 
 impl Setting {
     /// "average CPU over 10 min".
@@ -71,7 +71,9 @@ impl Setting {
                 )
             }
             Reason::MetricMissing => {
-                format!("There was no data for {unread}, and Azure never scales in without it.")
+                format!(
+                    "There was no data for {unread}, so its rules could not scale out, and Azure never scales in without it."
+                )
             }
             Reason::Cooldown { until } => {
                 format!("{asking}, but the cooldown lasts until {}.", clock.at(until))
@@ -121,11 +123,9 @@ impl Setting {
         let size = now.map_or(i64::from(trace.sizes[t]), |event| event.from);
         let mut event =
             Event { at: t, until: t + 1, from: size, to: size, direction: Direction::None, by: (0, 0) };
-        let Some(index) = plan.index_at(t) else {
-            return Explanation {
-                outcome: self.describe(&event, Reason::NoProfile, clock),
-                ..Default::default()
-            };
+        let Some(index) = plan.index_at(t).filter(|_| self.is_on()) else {
+            let reason = if self.is_on() { Reason::NoProfile } else { Reason::Off };
+            return Explanation { outcome: self.describe(&event, reason, clock), ..Default::default() };
         };
         let (profile, planned) = (&self.profiles[index], &plan.profiles[index]);
         let readings: Vec<Reading> =

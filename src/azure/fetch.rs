@@ -3,9 +3,9 @@
 use serde_json::json;
 
 use super::{Match, Rule, Setting, symbolic};
-use crate::load::{SeriesKey, Statistic};
 use crate::source::shell::quote;
 use crate::time::Minute;
+use crate::workload::{SeriesKey, Statistic};
 
 /// One call: the metrics that share a resource, a namespace and a filter.
 #[derive(Default, PartialEq)]
@@ -168,7 +168,7 @@ mod tests {
     #[cfg(feature = "metric-files")]
     #[test]
     fn a_queue_is_asked_of_its_namespace_and_the_reply_feeds_its_rule() {
-        use crate::load::matching::{Match, match_all};
+        use crate::workload::matching::{Match, match_all};
 
         let namespace = "/subscriptions/S/resourceGroups/G/providers/Microsoft.ServiceBus/namespaces/orders";
         let mut setting = Setting::new(Kind::AppServicePlan, "jobs");
@@ -200,9 +200,10 @@ mod tests {
             .output()
             .unwrap()
             .stdout;
-        let import = crate::load::reader::read("metrics.json", &replies, &Default::default(), &mut |_| ())
-            .series()
-            .unwrap();
+        let import =
+            crate::workload::reader::read("metrics.json", &replies, &Default::default(), &mut |_| ())
+                .series()
+                .unwrap();
         let fed =
             match_all(&import.series, &setting.watched(), &[], false).into_iter().map(|found| match found {
                 Match::One(column) => import.recording.by_minute(column)[0],

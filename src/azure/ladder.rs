@@ -2,10 +2,10 @@
 
 use super::scaler::action_result;
 use super::{Profile, Rule, Setting};
-use crate::load::Nature;
 use crate::numbers::tidy;
 use crate::sim::{Direction, Rounding};
 use crate::words;
+use crate::workload::Nature;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ladder {

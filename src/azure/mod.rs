@@ -18,9 +18,11 @@ pub mod schedule;
 mod secrets;
 mod sentences;
 mod setting;
+pub mod sizes;
 pub mod story;
 pub mod symbolic;
 mod target;
+mod unhindered;
 
 pub use edits::{Edit, Scaling, ScheduleKind, Value};
 pub use field::Field;

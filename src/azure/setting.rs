@@ -8,10 +8,10 @@ use super::{Field, Kind, Target, catalogue};
 use crate::choice::{Choice, choice};
 use crate::finding::unresolved::Unresolved;
 use crate::finding::{Id, Ids, Place};
-use crate::load::{SeriesKey, Watched};
 use crate::sim::comparison::Operator;
 use crate::sim::{Aggregation, Direction, Statistic};
 use crate::time::{Weekly, Zone};
+use crate::workload::{SeriesKey, Watched};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Setting {
@@ -164,6 +164,9 @@ pub struct Webhook {
 }
 
 impl Webhook {
+    /// The address of one that has just been added.
+    pub const PLACEHOLDER: &str = "https://example.com/hook";
+
     /// The only part of its address that holds no secret. `None` if that is no address to call.
     pub fn host(&self) -> Option<String> {
         // A URL may hold other letters, which the client encodes.

@@ -35,6 +35,9 @@ pub struct Target {
     /// The name of the SKU that the template gives it, such as `S1`, or else its tier.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub sku: String,
+    /// The operating system that the files give it, which decides its price.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub system: Option<crate::sku::System>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rival: Option<Rival>,
 }
@@ -214,7 +217,7 @@ impl Target {
 
     pub fn set_id(&mut self, id: &str) {
         if id.trim() != self.id {
-            self.sku.clear();
+            (self.sku, self.system) = (String::new(), None);
         }
         (self.id, self.assumed) = (id.trim().to_owned(), false);
         if !type_in(id).is_empty() {
@@ -226,7 +229,7 @@ impl Target {
         // Its kind does not say which resource it is.
         let stays_a_guess = self.is_guessed() && (kind != self.kind || Self::is_stand_in(&self.id));
         if kind != self.kind {
-            self.sku.clear();
+            (self.sku, self.system) = (String::new(), None);
         }
         let scope = self.id.to_ascii_lowercase().rfind("/providers/").map(|at| &self.id[..at]);
         if let Some(scope) = scope.filter(|_| kind != self.kind) {

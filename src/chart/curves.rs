@@ -127,6 +127,10 @@ impl Stack {
     /// With its gaps shaded.
     pub(super) fn curve(&mut self, columns: &[Column], scale: &Scale) {
         self.line(columns, scale, Ink::Curve, 1.0);
+        self.gaps(columns, scale);
+    }
+
+    pub(super) fn gaps(&mut self, columns: &[Column], scale: &Scale) {
         let missing =
             columns.iter().filter(|(_, spread)| spread.is_none()).map(|(minutes, _)| minutes.clone());
         for gap in self.visible(missing) {

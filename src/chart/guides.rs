@@ -3,10 +3,10 @@
 use super::panels::{ink_of, width_of};
 use super::scale::{Scale, round_step};
 use super::{Ink, Mark, Spot, Stack, Text};
-use crate::load::Watched;
 use crate::numbers::tidy;
 use crate::sim::Direction;
 use crate::sim::overlay::{Grip, Guide};
+use crate::workload::Watched;
 
 /// The side of a handle, which is the least that a finger can hit.
 const KNOB: f64 = 24.0;

@@ -9,6 +9,7 @@ mod paint;
 mod panels;
 pub mod scale;
 pub mod svg;
+mod traffic;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -19,11 +20,11 @@ use scale::{Axis, Scale};
 
 use crate::design::Outcome;
 use crate::finding::Id;
-use crate::load::{Recording, Watched};
 use crate::numbers::extremes;
 use crate::sim::overlay::{Guide, Lane};
 use crate::time::Zone;
 use crate::words;
+use crate::workload::{Recording, Watched};
 
 /// All that is drawn of a run, whatever part of it is in view.
 pub struct Plot {
@@ -38,6 +39,8 @@ pub struct Plot {
     /// The size that production had in each minute, or NaN. Empty without a history.
     actual: Vec<f32>,
     baseline: Option<Arc<Outcome>>,
+    /// What the traffic is counted in, and how much of it fills one unit. `None` leaves its chart out.
+    traffic: Option<(String, f64)>,
     /// Of the run and of the baseline, if not the usual ones.
     names: Option<[String; 2]>,
 }
@@ -93,6 +96,8 @@ pub enum Subject {
     /// With the index of its track.
     Metric(usize),
     Raw(usize),
+    Traffic,
+    Wait,
     Capacity,
 }
 
@@ -126,6 +131,7 @@ impl Plot {
             raw: Arc::default(),
             actual: Vec::new(),
             names: None,
+            traffic: None,
             baseline,
             outcome,
         }
@@ -140,6 +146,28 @@ impl Plot {
         }
     }
 
+    /// With the traffic as the first chart, if the run knows it.
+    pub fn with_traffic(self, measure: String, serves: f64) -> Self {
+        Self {
+            traffic: Some((measure, serves)).filter(|_| !self.outcome.workload.traffic.is_empty()),
+            ..self
+        }
+    }
+
+    /// For a sample, on which overload means nothing.
+    pub fn without_overloads(self) -> Self {
+        Self { overloads: Vec::new(), ..self }
+    }
+
+    /// How much traffic fills one unit.
+    pub fn serves(&self) -> f64 {
+        self.traffic.as_ref().map_or(1.0, |(_, serves)| *serves)
+    }
+
+    fn shows_wait(&self) -> bool {
+        self.traffic.is_some() && !self.outcome.trace.waits.is_empty()
+    }
+
     pub fn with_actual(self, actual: Option<Vec<f32>>) -> Self {
         Self { actual: actual.filter(|sizes| extremes(sizes).is_some()).unwrap_or_default(), ..self }
     }
@@ -150,6 +178,14 @@ impl Plot {
         let known = |value: f64| Some(value).filter(|value| !value.is_nan());
         let text = match subject {
             Subject::Raw(index) => known(self.raw[index].values[t].into()).map(words::number),
+            Subject::Traffic => known(workload.traffic[t].into()).map(|units| {
+                format!(
+                    "{} of {}",
+                    words::number(units * self.serves()),
+                    words::number(f64::from(trace.sizes[t]) * self.serves())
+                )
+            }),
+            Subject::Wait => known(trace.waits[t].into()).map(words::wait),
             Subject::Metric(track) => {
                 self.metrics.iter().find(|(_, own)| *own == track).and_then(|(metric, _)| {
                     let sharers = if metric.divided { f64::from(trace.sizes[t].max(1)) } else { 1.0 };
@@ -183,7 +219,7 @@ impl Plot {
     }
 
     pub fn capacity_title(&self) -> &'static str {
-        if self.outcome.usage().sizes.rungs().is_some() { "Messaging units" } else { "Instances" }
+        if self.outcome.usage.sizes.rungs().is_some() { "Messaging units" } else { "Instances" }
     }
 
     /// What the charts show, for those who cannot see them.
@@ -228,17 +264,26 @@ impl Stack {
         };
         stack.overview(plot, &view.zone);
         plot.lanes.iter().for_each(|lane| stack.lane(lane));
-        let curves = plot.metrics.len() + plot.raw.len();
+        let curves = plot.metrics.len()
+            + plot.raw.len()
+            + usize::from(plot.traffic.is_some())
+            + usize::from(plot.shows_wait());
         let shares = curves as f64 + 1.5;
         let room = view.height - stack.height - TIME_LABELS - TITLE * (curves + 1) as f64;
-        let metric_height = (room / shares).clamp(72.0, 190.0).round();
+        let metric_height = (room / shares).clamp(66.0, 190.0).round();
+        if let Some((measure, serves)) = &plot.traffic {
+            stack.traffic(plot, measure, *serves, (metric_height * 1.4).round());
+        }
+        if plot.shows_wait() {
+            stack.wait(plot, metric_height);
+        }
         for index in 0..plot.raw.len() {
             stack.raw(plot, index, metric_height);
         }
         for (metric, track) in &plot.metrics {
             stack.metric(plot, metric, *track, metric_height);
         }
-        stack.capacity(plot, (metric_height * 1.5).round());
+        stack.capacity(plot, (metric_height * if plot.traffic.is_some() { 1.1 } else { 1.5 }).round());
         stack.time_labels(plot.outcome.time(0), &view.zone);
         stack
     }

@@ -5,12 +5,12 @@ use std::ops::Range;
 use super::curves::Spread;
 use super::scale::{Scale, round_step, short};
 use super::{Ink, LANE, Mark, Panel, Plot, Spot, Stack, Subject, TIME_LABELS, TITLE, Text};
-use crate::load::Watched;
 use crate::numbers::extremes;
 use crate::sim::Direction;
 use crate::sim::overlay::{Guide, Lane, Tone};
 use crate::time::{Minute, Zone};
 use crate::words;
+use crate::workload::Watched;
 
 /// More than this many markers would only make a smear.
 const MOST_MARKERS: usize = 200;
@@ -108,11 +108,13 @@ impl Stack {
     }
 
     /// The title, the grid and its labels.
-    fn frame(&mut self, title: (&str, &str), subject: Subject, scale: Scale, ticks: &[f64]) {
+    pub(super) fn frame(&mut self, title: (&str, &str), subject: Subject, scale: Scale, ticks: &[f64]) {
         self.text((self.axis.left, scale.top - 12.0), title.0, Ink::Text, Text::Bold);
         let aside = self.axis.left + width_of(title.0) * 1.12 + 8.0;
         // The reading under the cursor stands on the right. Of a key, the parts that fit are shown.
-        let room = self.axis.right - aside - if subject == Subject::Capacity { 170.0 } else { 70.0 };
+        let room = self.axis.right
+            - aside
+            - if matches!(subject, Subject::Capacity | Subject::Traffic) { 170.0 } else { 70.0 };
         let mut parts: Vec<&str> = title.1.split(" · ").collect();
         while !parts.is_empty() && width_of(&parts.join(" · ")) * 0.9 > room {
             parts.pop();
@@ -130,7 +132,12 @@ impl Stack {
         self.height = scale.bottom;
     }
 
-    fn linear(&self, height: f64, (low, high): (f64, f64), smallest_step: f64) -> (Scale, Vec<f64>) {
+    pub(super) fn linear(
+        &self,
+        height: f64,
+        (low, high): (f64, f64),
+        smallest_step: f64,
+    ) -> (Scale, Vec<f64>) {
         let step = round_step((high - low) / if height > 110.0 { 5.0 } else { 3.0 }).max(smallest_step);
         let (first, last) = ((low / step).floor(), (high / step).ceil().max(1.0));
         let scale = Scale {
@@ -225,14 +232,29 @@ impl Stack {
         }
     }
 
+    pub(super) fn overload_bands(&mut self, plot: &Plot, scale: &Scale) {
+        for span in self.visible(plot.overloads.iter().cloned()) {
+            // A stripe for each of hundreds would hide the curves.
+            if !self.is_dense() {
+                self.band(span.clone(), (scale.top, scale.bottom), Ink::Bad, 0.3);
+            }
+            self.band(span, (scale.bottom - 4.0, scale.bottom), Ink::Bad, 1.0);
+        }
+    }
+
     pub(super) fn capacity(&mut self, plot: &Plot, height: f64) {
         let outcome = &plot.outcome;
         let sizes = self.columns_of(&outcome.trace.sizes);
         let baseline =
             plot.baseline.as_ref().map(|baseline| self.columns_of(&baseline.trace.sizes)).unwrap_or_default();
         let actual = if plot.actual.is_empty() { Vec::new() } else { self.columns_of(&plot.actual) };
-        let mut demand =
-            outcome.workload.demand.as_ref().map(|demand| self.columns_of(demand)).unwrap_or_default();
+        let mut demand = outcome
+            .workload
+            .demand
+            .as_ref()
+            .filter(|_| plot.traffic.is_none())
+            .map(|demand| self.columns_of(demand))
+            .unwrap_or_default();
         demand.iter_mut().filter_map(|(_, range)| range.as_mut()).for_each(|spread| spread.low = spread.high);
         let highest = sizes
             .iter()
@@ -242,7 +264,7 @@ impl Stack {
             .filter_map(|(_, range)| *range)
             .fold(1.0, |most, spread| spread.high.max(most));
         let (mut scale, mut ticks) = self.linear(height, (0.0, (highest * 1.1).min(1e9)), 1.0);
-        if let Some(rungs) = outcome.usage().sizes.rungs().map(|rungs| rungs.map(|rung| rung as f64)) {
+        if let Some(rungs) = outcome.usage.sizes.rungs().map(|rungs| rungs.map(|rung| rung as f64)) {
             (scale.first_rung, scale.high, ticks) =
                 (Some(rungs[0]), highest.clamp(rungs[4], rungs[4] * 8.0) * 1.4, rungs.into());
         }
@@ -267,13 +289,7 @@ impl Stack {
             self.fill_under(self.strokes(&sizes, &scale), &scale, Ink::Accent, 0.08);
         }
         self.fill_under(self.strokes(&demand, &scale), &scale, Ink::Muted, 0.25);
-        for span in self.visible(plot.overloads.iter().cloned()) {
-            // A stripe for each of hundreds would hide the curves.
-            if !self.is_dense() {
-                self.band(span.clone(), (scale.top, scale.bottom), Ink::Bad, 0.3);
-            }
-            self.band(span, (scale.bottom - 4.0, scale.bottom), Ink::Bad, 1.0);
-        }
+        self.overload_bands(plot, &scale);
         self.hatch(&plot.pinned, &scale);
         self.line(&sizes, &scale, Ink::Accent, 2.0);
         self.line(&baseline, &scale, Ink::Text, 1.0);

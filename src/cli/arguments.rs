@@ -7,15 +7,15 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::choice::Choice;
 use crate::design::examples::Example;
-use crate::load::Shape;
-use crate::load::import::{DateOrder, Decimal};
 use crate::time::{Minute, Span, Zone, parse_instant};
 use crate::tune::Pick;
+use crate::workload::Shape;
+use crate::workload::import::{DateOrder, Decimal};
 
 /// See what an autoscale policy will do before it is deployed.
 ///
-/// POLICY is a file, a folder, - for standard input, or a link. Exit status: 0 done; 1 an error finding or a failed
-/// expectation; 2 unreadable input or wrong usage.
+/// POLICY is a file, a folder, - for standard input, or a link. Exit status: 0 done; 1 an error finding, or an
+/// expectation that fails or is untested; 2 unreadable input or wrong usage.
 #[derive(Parser)]
 #[command(name = "scalewright", version)]
 pub struct Arguments {
@@ -157,7 +157,7 @@ pub struct Load {
     /// Recorded metrics (a table, a workbook, or a reply of Azure Monitor or CloudMonitor), or a table of hours by weekdays
     #[arg(long, value_name = "FILE", conflicts_with = "load")]
     pub metrics: Option<PathBuf>,
-    /// A sample load
+    /// A shape of traffic
     #[arg(long, value_name = "PRESET", value_parser = one_of::<Shape>())]
     pub load: Option<Shape>,
     /// Play every metric as it is, whatever the capacity
@@ -166,10 +166,16 @@ pub struct Load {
     /// The capacity at which the metrics were recorded: a number, or the name of a column
     #[arg(long, value_name = "N", requires = "metrics", conflicts_with = "unit_serves")]
     pub recorded_at: Option<String>,
-    /// The metrics are traffic, and one unit serves this much of it, in the file's own unit
-    #[arg(long, value_name = "AMOUNT", requires = "metrics")]
+    /// How much traffic one unit serves, in the traffic's own terms. For a queue, messages a minute
+    #[arg(long, value_name = "AMOUNT")]
     pub unit_serves: Option<f64>,
-    /// Feed a metric from this column. A number counts the file's columns from 1
+    /// The size of the resource, such as P1v3, "P1v3 Windows" or Standard_D2s_v5, if its files do not say
+    #[arg(long, value_name = "NAME")]
+    pub sku: Option<String>,
+    /// The traffic waits in a queue, even if no rule watches one
+    #[arg(long)]
+    pub queue: bool,
+    /// Feed a metric from this column, or with =traffic the traffic itself. A number counts the file's columns from 1
     #[arg(long, value_name = "NAME_OR_NUMBER=METRIC", requires = "metrics", value_parser = column)]
     pub column: Vec<(String, String)>,
     /// The sheet of a workbook, if not the first visible one that holds a series
@@ -355,10 +361,10 @@ fn days(text: &str) -> Result<i64, String> {
 }
 
 fn code(text: &str) -> Result<String, String> {
-    let known = crate::review::catalogue().into_iter().flat_map(|(_, codes)| codes).map(|code| code.name);
+    let known = crate::assess::catalogue().into_iter().flat_map(|(_, codes)| codes).map(|code| code.name);
     let hint =
         crate::names::nearest(text, known).map_or(String::new(), |near| format!(". Did you mean {near}?"));
-    crate::review::code(text)
+    crate::assess::code(text)
         .map(|code| code.name.to_owned())
         .ok_or(format!("no finding has this code{hint}"))
 }

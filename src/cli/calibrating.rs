@@ -6,9 +6,9 @@ use super::arguments::{self, Common};
 use super::commands::output;
 use super::disk::Destination;
 use super::{Output, input, remark};
+use crate::assess::history::{self, Calibration, Kind, Miss};
 use crate::choice::Choice;
 use crate::design::{Design, Document};
-use crate::history::{self, Calibration, Kind, Miss};
 use crate::source;
 use crate::time::rfc3339;
 
@@ -16,7 +16,7 @@ pub fn calibrate(options: &arguments::Calibrate, common: &Common) -> Result<Outp
     let destination = options.out.as_deref().map(Destination::at).transpose()?;
     let (source, opened) = common.open_one(&options.policy)?;
     let document = opened.document;
-    let mut design = options.load.applied_to(&document.design, common.now())?;
+    let mut design = options.load.applied(&document.design, common.now(), true)?;
     let read = |path: &std::path::PathBuf| {
         Ok((path.display().to_string(), source::decode(&input::read(path)?).0.into()))
     };
@@ -40,11 +40,11 @@ pub fn calibrate(options: &arguments::Calibrate, common: &Common) -> Result<Outp
 }
 
 fn as_lines(design: &Design, calibration: &Calibration) -> Vec<String> {
-    let Calibration { actual, matched_before, matched, fitted, .. } = calibration;
-    let mut lines = vec![format!("{matched_before} of {actual} actions agree with the model.")];
+    let fitted = &calibration.fitted;
+    let mut lines = vec![format!("Agreement is {}.", calibration.words(false))];
     let changes = calibration.changes(&design.assumptions);
     if !changes.is_empty() {
-        lines.push(format!("With these assumptions, {matched} do:"));
+        lines.push(format!("With these assumptions it is {}:", calibration.words(true)));
         lines.extend(changes.iter().map(|which| {
             format!("  {}: {} → {}", which.wire(), design.assumptions.get(*which), fitted.get(*which))
         }));
@@ -77,6 +77,8 @@ fn as_json(design: &Design, calibration: &Calibration) -> Value {
         "actual": calibration.actual,
         "matched_before": calibration.matched_before,
         "matched": calibration.matched,
+        "agreement": calibration.agreement(),
+        "agreement_before": calibration.agreement_before(),
         "is_evidence": calibration.is_evidence,
         "assumptions": Calibration::fitted_keys(design).map(|which| (which.wire(), value(calibration.fitted.get(which)))).collect::<Value>(),
         "unexplained": misses(Kind::Unexplained),

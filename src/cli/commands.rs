@@ -2,18 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::arguments::{self, Common, RunStyle, Style};
+use super::arguments::{self, Common, Style};
 use super::{Output, printable, remark};
-use crate::choice::Choice;
+use crate::design::Document;
 use crate::design::examples::Example;
-use crate::design::{Design, Document, Edit};
-use crate::finding::{Finding, Severity};
-use crate::report::review::{Readers, ReviewDocument};
-use crate::review::Review;
-use crate::sim::Summary;
 use crate::source::json::pretty;
-use crate::time::{Span, Zone, rfc3339};
-use crate::words;
+use crate::time::{Span, rfc3339};
 
 pub fn output(style: Style, json: Value, lines: Vec<String>, failed: bool) -> Output {
     let text = if style == Style::Json { pretty(&json) } else { printable(&(lines.join("\n") + "\n")) };
@@ -50,110 +44,6 @@ pub fn schedule(options: &arguments::Schedule, common: &Common) -> Result<Output
         "firings": timetable.firings.iter().map(|entry| json!({ "time": rfc3339(entry.when), "name": entry.name })).collect::<Value>(),
     });
     Ok(output(options.format, json, lines, false))
-}
-
-pub fn summary_line(design: &Design, summary: &Summary) -> String {
-    let cost = design.assumptions.currency.amount(summary.cost);
-    let (hours, actions) = (words::number(summary.unit_hours), words::count(summary.activities, "action"));
-    format!("{cost}, {hours} unit-hours, {actions}, overloaded: {}", summary.overload_text())
-}
-
-/// Each with its name.
-pub fn scenarios_json(design: &Design, summaries: &[Summary]) -> Value {
-    let named = design.scenarios().into_iter().zip(summaries);
-    named.map(|(scenario, summary)| json!({ "name": scenario.title(), "summary": summary })).collect()
-}
-
-pub fn simulate(options: &arguments::Simulate, common: &Common) -> Result<Output, String> {
-    let document = common.open_one(&options.policy)?.1.document;
-    let mut design = options.load.applied_to(&document.design, common.now())?;
-    if let Some(baseline) = &options.baseline {
-        design.pin_baseline(&common.open_one(baseline)?.1.document.design)?;
-    }
-    let outcome = design.run()?;
-    let review = Review::of(&design, Some(&outcome), common.now());
-    let failed = review.verdicts.iter().any(|verdict| !verdict.passed);
-    let explains_the_run = |finding: &&Finding<Edit>| {
-        finding.severity == Severity::Error
-            || ["metric-without-data", "load-saturated", "event-outside-run", "disabled"]
-                .contains(&finding.code)
-    };
-    review.findings.iter().filter(explains_the_run).for_each(|finding| {
-        remark(&format!("{}[{}]: {}", finding.severity.wire(), finding.code, finding.message()))
-    });
-    let style = match options.format {
-        RunStyle::Csv => return Ok(Output::text(outcome.csv(), failed)),
-        RunStyle::Markdown | RunStyle::Html => {
-            let readers = Readers {
-                now: common.now(),
-                zones: options.zone.clone(),
-                base: options.page.base.clone(),
-                environment: document.environment(),
-            };
-            let document = ReviewDocument::of(&design, Ok(outcome.into()), &readers);
-            return Ok(Output::text(
-                if options.format == RunStyle::Html { document.html() } else { document.markdown() },
-                failed,
-            ));
-        }
-        RunStyle::Json => Style::Json,
-        RunStyle::Text => Style::Text,
-    };
-    let activities = outcome.trace.events.iter().enumerate().filter(|(_, event)| event.is_activity()).map(
-        |(index, event)| {
-            let (time, reason) = (rfc3339(outcome.time(event.at)), outcome.describe(index, &Zone::utc()).0);
-            (
-                format!("{time}  {:>3} → {:<3}  {reason}", event.from, event.to),
-                json!({ "time": time, "from": event.from, "to": event.to, "reason": reason }),
-            )
-        },
-    );
-    let (mut lines, activities): (Vec<String>, Vec<Value>) = activities.unzip();
-    let scenarios = design.scenario_summaries()?;
-    let incidents = crate::history::incidents::incidents(&outcome);
-    let time = |t| rfc3339(outcome.time(t));
-    let worst = incidents.iter().take(5);
-    lines.extend(worst.map(|incident| {
-        format!(
-            "Incident from {} to {}: {}",
-            time(incident.minutes.start),
-            time(incident.minutes.end),
-            incident.message
-        )
-    }));
-    let incidents: Value = incidents
-        .iter()
-        .map(|incident| {
-            let minutes: Value = incident.causes.iter().map(|(cause, count)| (cause.wire(), *count)).collect();
-            let (start, end) = (time(incident.minutes.start), time(incident.minutes.end));
-            json!({ "start": start, "end": end, "cause": incident.causes[0].0, "message": incident.message, "minutes": minutes })
-        })
-        .collect();
-    lines.push(summary_line(&design, &outcome.summary));
-    lines.push(format!(
-        "That is over {}. A month costs {}.",
-        words::minutes(outcome.minutes() as i64),
-        outcome.monthly_text()
-    ));
-    for (scenario, summary) in design.scenarios().iter().zip(&scenarios) {
-        lines.push(format!("  {}: {}", scenario.title(), summary_line(&design, summary)));
-    }
-    lines.extend(review.verdicts.iter().map(|verdict| {
-        format!("{}  {}: {}", if verdict.passed { "pass" } else { "FAIL" }, verdict.promise, verdict.found)
-    }));
-    let expectations: Value = review
-        .verdicts
-        .iter()
-        .map(
-            |verdict| json!({ "promise": verdict.promise, "passed": verdict.passed, "found": verdict.found }),
-        )
-        .collect();
-    Ok(output(
-        style,
-        json!({ "activities": activities, "summary": outcome.summary, "incidents": incidents, "scenarios": scenarios_json(&design, &scenarios), "expectations": expectations }),
-        lines,
-        failed,
-    ))
 }
 
 pub fn link(options: &arguments::Link, common: &Common) -> Result<Output, String> {

@@ -6,13 +6,13 @@ use super::arguments::{Common, Export};
 use super::checking::for_terminal;
 use super::policies::{Extent, OpenedPath};
 use super::{Output, remark};
+use crate::assess;
 use crate::choice::Choice;
 use crate::design::Document;
 use crate::export::{Extras, Format, Request, Unexportable};
 use crate::finding::Severity;
 use crate::project::{Opened, choose};
 use crate::report::located::Located;
-use crate::review::Review;
 
 pub fn export(options: &Export, common: &Common) -> Result<Output, String> {
     let input = common.open(&options.policy, Extent::One)?;
@@ -75,11 +75,12 @@ pub fn export(options: &Export, common: &Common) -> Result<Output, String> {
 
 /// Returns whether it has any.
 fn tell_errors(opened: &Opened, input: &OpenedPath, common: &Common) -> bool {
-    let review = Review::of(&opened.document.design, None, common.now());
-    for error in review.findings.iter().filter(|finding| finding.severity == Severity::Error) {
+    let mut errors = assess::open_findings(&opened.document.design, None, Vec::new(), common.now());
+    errors.retain(|finding| finding.severity == Severity::Error);
+    for error in &errors {
         let mut located = Located { severity: Severity::Error, ..Located::of(error, opened) };
         input.as_named(&mut located.file);
         writeln!(anstream::stderr(), "{}", for_terminal(&located, input.project.opened.len() > 1)).ok();
     }
-    review.count(Severity::Error) > 0
+    !errors.is_empty()
 }

@@ -8,10 +8,10 @@ use super::arguments::{Common, Load};
 use super::policies::Extent;
 use crate::choice::Choice;
 use crate::design::Design;
-use crate::limits;
-use crate::load::{Event, Shape};
 use crate::sim::Assumption;
 use crate::time::{self, Minute, WEEK, Zone};
+use crate::workload::{Event, Provenance, Shape};
+use crate::{limits, words};
 
 /// Reads just past the largest limit, so that a reader can refuse by size.
 pub fn read_bytes(path: &Path) -> std::io::Result<Vec<u8>> {
@@ -43,11 +43,44 @@ impl Common {
     }
 }
 
+fn pick_sku(design: &mut Design, name: &str) -> Result<(), String> {
+    let Some(target) = design.policy().azure().map(|setting| setting.target.clone()) else {
+        return Err(
+            "No sizes are listed for Alibaba Cloud. Give the price with --assume price=AMOUNT.".to_owned()
+        );
+    };
+    let Some(sku) = target.sku_named(name) else {
+        let names: Vec<String> = target.skus().iter().map(|sku| sku.title()).collect();
+        let near = crate::names::nearest(name, target.skus().iter().map(|sku| sku.name)).map(str::to_owned);
+        return Err(match &names[..] {
+            [] => {
+                "No size is listed for this resource. Give the price with --assume price=AMOUNT.".to_owned()
+            }
+            [_] | [_, _] => format!("--sku takes {} for this resource.", words::either(names)),
+            _ => format!(
+                "{} is not a listed size.{} For another, give the price with --assume price=AMOUNT.",
+                words::quoted(name),
+                words::suggestion(&near)
+            ),
+        });
+    };
+    design.sku = sku.title();
+    Ok(())
+}
+
 impl Load {
     pub fn applied_to(&self, design: &Design, now: Minute) -> Result<Design, String> {
+        self.applied(design, now, false)
+    }
+
+    /// With `has_history`, a run history is to come, which tells the sizes of a recording.
+    pub fn applied(&self, design: &Design, now: Minute, has_history: bool) -> Result<Design, String> {
         let mut design = design.clone();
         if let Some(path) = &self.with {
             design = design.with_setting_of(&read_design(path, now)?)?;
+        }
+        if let Some(name) = &self.sku {
+            pick_sku(&mut design, name)?;
         }
         for (key, value) in &self.assume {
             let which = Assumption::parse(key).map_err(|expected| format!("--assume takes {expected}."))?;
@@ -57,11 +90,23 @@ impl Load {
             if shape == Shape::Week && design.load.week.is_empty() {
                 return Err("The design holds no week of its own. Give the table with --metrics.".to_owned());
             }
-            design.load.use_sample(shape);
-            design.settle();
+            design.use_shape(shape);
         }
-        if let Some(path) = &self.metrics {
-            self.use_metrics(path, &mut design)?;
+        if self.queue {
+            design.load.set_queue(true);
+        }
+        match (&self.metrics, self.unit_serves) {
+            (_, Some(amount)) if !(amount > 0.0 && amount <= limits::NUMBER) => {
+                return Err("--unit-serves takes a number above 0.".to_owned());
+            }
+            (Some(path), _) => self.use_metrics(path, &mut design, has_history)?,
+            (None, Some(amount)) if design.load.traffic.is_some() => {
+                design.load.set_serves(amount, Provenance::Given)
+            }
+            (None, Some(_)) => {
+                return Err("--unit-serves needs traffic to go with it. Give that with --metrics.".to_owned());
+            }
+            (None, None) => {}
         }
         let load = &mut design.load;
         if let Some(from) = self.from {
@@ -76,7 +121,7 @@ impl Load {
             load.recording = load.recording.as_ref().map(|recording| Arc::new(recording.first(minutes)));
         }
         load.growth = self.growth.unwrap_or(load.growth);
-        let clock = Zone::or_utc(load.clock());
+        let clock = load.clock();
         for (span, factor) in &self.event {
             let (start, end) = (clock.wall(span.start), clock.wall(span.end));
             load.events.push(Event { start: time::digits_of(start), minutes: end - start, factor: *factor });

@@ -7,24 +7,29 @@ use super::{input, remark};
 use crate::choice::Choice;
 use crate::design::Design;
 use crate::limits;
-use crate::load::feed::Basis;
-use crate::load::import::{Content, Error, Form, Import, Options, Week};
-use crate::load::matching::{self, Match};
-use crate::load::{RecordedAt, Watched, reader};
 use crate::words::{self, quoted};
+use crate::workload::feed::{Basis, Feed};
+use crate::workload::import::{Content, Error, Form, Import, Options, Week};
+use crate::workload::matching::{self, Match};
+use crate::workload::{RecordedAt, Shape, Watched, reader};
 
 /// More series than this are left out of a message.
 const MOST_LISTED: usize = 30;
 
+const ASK_FOR_SIZE: &str = "Its values are for each unit, so they mean nothing without the size at which they were recorded. \
+    Give that with --recorded-at N. If the file holds traffic, give --unit-serves. To play the values as they are, add --replay.";
+
 impl Load {
-    pub fn use_metrics(&self, path: &Path, design: &mut Design) -> Result<(), String> {
+    pub fn use_metrics(&self, path: &Path, design: &mut Design, has_history: bool) -> Result<(), String> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let options = Options {
             sheet: self.sheet.clone(),
             time_columns: self.time_column.clone(),
             date_order: self.date_order,
             zone: self.metrics_zone.as_ref().map(|zone| zone.name().to_owned()),
+            usual_zone: None,
             decimal: self.decimal,
+            most_minutes: self.days,
         };
         let understood = reader::read(&name, &input::read(path)?, &options, &mut |_| ());
         let form = understood.form;
@@ -38,7 +43,16 @@ impl Load {
             remark(&format!("note: {line}"));
         }
         let watched = design.policy().watched();
-        let columns = self.columns(&import, design, &watched).map_err(|cause| format!("{name}: {cause}"))?;
+        let named = |cause: String| format!("{name}: {cause}");
+        let traffic = self.traffic_column(&import, design).map_err(named)?;
+        let columns = self.columns(&import, design, &watched, traffic).map_err(named)?;
+        if let Some(column) = traffic {
+            remark(&format!(
+                "note: The column {} is the traffic: {}.",
+                quoted(import.name_of(column)),
+                import.series[column].profile.words()
+            ));
+        }
         for (metric, column) in
             watched.iter().zip(&columns).filter_map(|(metric, column)| Some((metric, (*column)?)))
         {
@@ -49,17 +63,30 @@ impl Load {
                 remark(&format!("note: {doubt}"));
             }
         }
-        let basis = self.basis(&import)?;
-        if basis == Basis::Replay && !self.replay {
-            let example = import.size_column(&columns).map_or(String::new(), |column| {
-                format!(" The column {} looks like the capacity.", quoted(import.name_of(column)))
-            });
-            remark(&format!(
-                "note: The metrics are replayed as they were. With --recorded-at or --unit-serves they answer capacity.{example}"
-            ));
+        let mut basis = self.basis(&import)?;
+        let is_per_unit = watched
+            .iter()
+            .zip(&columns)
+            .any(|(metric, column)| metric.nature.is_shared() && column.is_some());
+        if basis == Basis::Replay && !self.replay && (is_per_unit || traffic.is_some()) {
+            match import.size_column(&columns).filter(|column| Some(*column) != traffic) {
+                Some(column) => {
+                    remark(&format!(
+                        "note: The column {} gives the size at each time.",
+                        quoted(import.name_of(column))
+                    ));
+                    basis = Basis::RecordedAt(RecordedAt::Column(column));
+                }
+                None if traffic.is_some() => {
+                    return Err(named(
+                        "Say how much of the traffic one unit serves, with --unit-serves.".to_owned(),
+                    ));
+                }
+                None if has_history => {}
+                None => return Err(named(ASK_FOR_SIZE.to_owned())),
+            }
         }
-        design.load.use_recording(&import, &watched, &columns, basis);
-        Ok(())
+        design.use_recording(&import, &Feed { columns, traffic, basis }).map_err(named)
     }
 
     fn use_week(&self, name: &str, week: Week, design: &mut Design) -> Result<(), String> {
@@ -78,9 +105,38 @@ impl Load {
             design.load.zone
         ));
         week.remarks.iter().for_each(|text| remark(&format!("note: {text}")));
+        design.use_shape(Shape::Week);
         design.load.use_week(week.values, serves);
-        design.settle();
         Ok(())
+    }
+
+    /// The column that is named as the traffic. For a queue, a lone column is that too.
+    fn traffic_column(&self, import: &Import, design: &Design) -> Result<Option<usize>, String> {
+        let named: Vec<&String> =
+            self.column.iter().filter(|(_, metric)| is_traffic(metric)).map(|(column, _)| column).collect();
+        match named[..] {
+            [] => Ok((self.queue && design.load.is_queue && import.series.len() == 1).then_some(0)),
+            [name] => match called(import, name)[..] {
+                [column] => Ok(Some(column)),
+                [] => Err(format!(
+                    "There is no column {} with values.{}",
+                    quoted(name),
+                    listing(import, 0..import.series.len())
+                )),
+                ref several => {
+                    several.iter().copied().find(|column| import.is_total(*column)).map(Some).ok_or_else(
+                        || {
+                            format!(
+                                "{} could be several series. Give the whole name of the traffic's:{}",
+                                quoted(name),
+                                listing(import, several.iter().copied())
+                            )
+                        },
+                    )
+                }
+            },
+            _ => Err("Only one column can be the traffic.".to_owned()),
+        }
     }
 
     /// One for each watched metric.
@@ -89,10 +145,11 @@ impl Load {
         import: &Import,
         design: &Design,
         watched: &[Watched],
+        traffic: Option<usize>,
     ) -> Result<Vec<Option<usize>>, String> {
         let catalogue = design.policy().catalogue();
         let mut given: Vec<Option<Match>> = vec![None; watched.len()];
-        for (column, metric) in &self.column {
+        for (column, metric) in self.column.iter().filter(|(_, metric)| !is_traffic(metric)) {
             let is_named = |known: &Watched| {
                 [&known.key.metric, &known.label].iter().any(|name| name.eq_ignore_ascii_case(metric.trim()))
             };
@@ -112,7 +169,15 @@ impl Load {
             }
             given[index] = Some(matching::among(&import.series, candidates, &watched[index], &catalogue));
         }
-        let guessed = matching::match_all(&import.series, watched, &catalogue, self.unit_serves.is_some());
+        let mut guessed =
+            matching::match_all(&import.series, watched, &catalogue, self.unit_serves.is_some());
+        // Metrics follow the traffic. Their own columns serve only to show what one unit serves, if that is not given.
+        for guess in guessed.iter_mut().filter(|_| traffic.is_some()) {
+            if self.unit_serves.is_some() || !matches!(guess, Match::One(column) if Some(*column) != traffic)
+            {
+                *guess = Match::Nothing;
+            }
+        }
         let mut columns = Vec::new();
         for (index, metric) in watched.iter().enumerate() {
             let is_taken = |column: &usize| given.contains(&Some(Match::One(*column)));
@@ -136,10 +201,10 @@ impl Load {
                 (_, _) => None,
             });
         }
-        if columns.iter().all(Option::is_none) {
+        if traffic.is_none() && columns.iter().all(Option::is_none) {
             let all = listing(import, 0..import.series.len());
             return Err(format!(
-                "No column names a metric of the policy. {} Choose with --column NAME_OR_NUMBER=METRIC{all}",
+                "No column names a metric of the policy. {} Choose with --column NAME_OR_NUMBER=METRIC, or =traffic{all}",
                 watching(watched)
             ));
         }
@@ -158,11 +223,14 @@ impl Load {
                     listing(import, 0..import.series.len())
                 )),
             },
-            (_, Some(amount)) if amount > 0.0 && amount <= limits::NUMBER => Ok(Basis::UnitServes(amount)),
-            (_, Some(_)) => Err("--unit-serves takes a number above 0.".to_owned()),
+            (_, Some(amount)) => Ok(Basis::UnitServes(amount)),
             _ => Ok(Basis::Replay),
         }
     }
+}
+
+fn is_traffic(metric: &str) -> bool {
+    metric.trim().eq_ignore_ascii_case("traffic")
 }
 
 /// The series that a name or a number may mean: by its whole name, or else by its column or a part of its name.

@@ -10,6 +10,7 @@ mod exporting;
 mod input;
 mod metrics;
 mod policies;
+mod simulating;
 mod tuning;
 
 use std::io::Write;
@@ -54,7 +55,7 @@ pub fn main() -> ExitCode {
         Command::Diff(options) => diffing::diff(options, &common),
         Command::Completions { shell } => Ok(commands::completions(*shell)),
         Command::Schedule(options) => commands::schedule(options, &common),
-        Command::Simulate(options) => commands::simulate(options, &common),
+        Command::Simulate(options) => simulating::simulate(options, &common),
         Command::Tune(options) => tuning::tune(options, &common),
         Command::Calibrate(options) => calibrating::calibrate(options, &common),
         Command::Export(options) => exporting::export(options, &common),

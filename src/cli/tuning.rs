@@ -7,11 +7,13 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::arguments::{self, Common, Style};
-use super::commands::{output, scenarios_json, summary_line};
+use super::commands::output;
 use super::disk::Destination;
 use super::{Output, remark};
+use crate::assess::Assessment;
 use crate::choice::Choice;
 use crate::design::{Design, Document};
+use crate::time::WEEK;
 use crate::tune::{self, Explained, Pick, Point, Report, Request};
 use crate::words;
 
@@ -21,8 +23,9 @@ pub fn tune(options: &arguments::Tune, common: &Common) -> Result<Output, String
     let document = opened.document;
     let mut design = options.load.applied_to(&document.design, common.now())?;
     lock(&mut design, &options.lock)?;
-    for warning in tune::warnings(&design, &design.run()?.summary) {
-        remark(&format!("warning: {warning}"));
+    let assessment = Assessment::of(&design, Ok(&design.run()?), common.now());
+    if design.load.span().minutes() < WEEK {
+        remark("warning: A policy that is tuned on less than a week has not met every kind of day.");
     }
     let request =
         Request { goal: options.goal, may_lower: options.allow_lower, ..Request::usual(common.now()) };
@@ -33,11 +36,16 @@ pub fn tune(options: &arguments::Tune, common: &Common) -> Result<Output, String
         super::save_design(destination, &tuned, &input.files, options.keep_files)?;
     }
     let json = if options.format == Style::Json {
-        as_json(&design, &report, options.pick, request)?
+        assessment.added_to(as_json(&design, &report, options.pick, request)?)
     } else {
         Value::Null
     };
-    Ok(output(options.format, json, as_lines(&design, &report, options.pick), false))
+    Ok(output(
+        options.format,
+        json,
+        [assessment.opening_lines(), as_lines(&design, &report, options.pick)].concat(),
+        false,
+    ))
 }
 
 fn lock(design: &mut Design, fields: &[String]) -> Result<(), String> {
@@ -76,14 +84,15 @@ fn as_lines(design: &Design, report: &Report, chosen: Pick) -> Vec<String> {
         (format!("{}{mark}", pick.words()), report.pick(*pick))
     });
     for (title, point) in [("Current".to_owned(), &report.current)].into_iter().chain(picks) {
-        lines.push(format!(
-            "{title}: {} a month",
-            design.assumptions.currency.amount(point.whole.monthly_cost)
-        ));
+        lines.push(format!("{title}: {} a month", point.whole.monthly_text(design.tariff())));
         let remarks = [&point.merit].into_iter().chain(&point.risks).chain(&point.obstacle);
         lines.extend(remarks.filter(|remark| !remark.is_empty()).map(|remark| format!("  {remark}")));
-        lines.push(format!("  Your load: {}", summary_line(design, &point.whole)));
-        lines.push(format!("  Its unseen days: {}", summary_line(design, &point.unseen)));
+        lines.push(format!(
+            "  {}: {}",
+            if design.rests_on_sample() { "The sample" } else { "Your load" },
+            point.whole.line(design.tariff())
+        ));
+        lines.push(format!("  Its unseen days: {}", point.unseen.line(design.tariff())));
         for (scenario, summary) in design.scenarios().iter().zip(&point.scenarios) {
             lines.push(format!("  {}: overloaded {}", scenario.title(), summary.overload_text()));
         }
@@ -98,7 +107,7 @@ fn as_lines(design: &Design, report: &Report, chosen: Pick) -> Vec<String> {
         lines.extend(proposal.risks.iter().map(|risk| format!("  {risk}")));
     }
     lines.push("Front:".to_owned());
-    lines.extend(report.front.iter().map(|point| format!("  {}", summary_line(design, &point.whole))));
+    lines.extend(report.front.iter().map(|point| format!("  {}", point.whole.line(design.tariff()))));
     lines
 }
 
@@ -106,9 +115,12 @@ fn as_json(design: &Design, report: &Report, chosen: Pick, request: Request) -> 
     let scored = |point: &Point| {
         let mut summary = json!(point.whole);
         summary["unseen"] = json!(point.unseen);
-        summary["worst_varied_overloaded_minutes"] =
-            json!(tune::worst_varied(&design.edited(&point.edits, request.now)?)?);
-        summary["scenarios"] = scenarios_json(design, &point.scenarios);
+        summary["scenarios"] = design
+            .scenarios()
+            .iter()
+            .zip(&point.scenarios)
+            .map(|(scenario, summary)| json!({ "name": scenario.title(), "summary": summary }))
+            .collect();
         let change = |change: &Explained| json!({ "field": change.what, "from": change.before, "to": change.after, "reason": change.reason });
         summary["changes"] = point.changes.iter().map(change).collect();
         summary["risks"] = json!(point.risks);

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Design, Policy};
-use crate::load::{Curve, Series};
+use crate::message::Remark;
+use crate::workload::{Curve, Series};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Baseline {
@@ -16,7 +17,8 @@ pub struct Baseline {
 }
 
 impl Design {
-    pub fn pin_baseline(&mut self, other: &Self) -> Result<(), String> {
+    /// Answers with a remark if `other` has a load or assumptions of its own, which are then not used.
+    pub fn pin_baseline(&mut self, other: &Self) -> Result<Option<Remark>, String> {
         if !self.policy.is_of_same_cloud(&other.policy) {
             return Err("That policy is for the other cloud, so this load does not fit it.".to_owned());
         }
@@ -28,7 +30,7 @@ impl Design {
             .cloned()
             .collect();
         self.baseline = Some(Arc::new(Baseline { policy: other.policy.clone(), series }));
-        Ok(())
+        Ok(self.is_set_apart_from(other).then_some(Remark::OneFooting))
     }
 
     /// The design with its baseline's policy in place of its own.

@@ -2,10 +2,10 @@
 
 use super::Policy;
 use crate::finding::Id;
-use crate::load::{Answer, Track, Workload};
 use crate::sim::{Assumptions, Direction};
 use crate::time::{DAY, Span};
 use crate::words;
+use crate::workload::{Answer, Track, Workload};
 
 const LONGEST: i64 = 2 * DAY;
 /// The page works it out at every key.
@@ -48,7 +48,7 @@ impl Policy {
     }
 
     fn saturated(&self, is_high: bool) -> Workload {
-        let track = |metric: crate::load::Watched| {
+        let track = |metric: crate::workload::Watched| {
             let highest = if metric.nature.is_percent() { 100.0 } else { OVERWHELMING };
             let work = vec![if is_high { highest } else { 0.0 }; LONGEST as usize];
             Track {
@@ -61,13 +61,7 @@ impl Policy {
             }
         };
         let tracks = self.watched().into_iter().map(track).collect();
-        Workload {
-            span: Span::lasting(0, LONGEST),
-            tracks,
-            demand: None,
-            demand_binds: false,
-            pinned: Vec::new(),
-        }
+        Workload::of_tracks(Span::lasting(0, LONGEST), tracks)
     }
 }
 

@@ -98,7 +98,12 @@ impl Design {
         let policy = &self.policy;
         self.locks.retain(|place| policy.has(place.ids()));
         self.dismissed.retain(|dismissal| policy.has(dismissal.place.ids()));
-        self.load.fit(&policy.watched());
+        // A size that was typed for one ladder moves to the next rung of another.
+        for size in self.load.initial.iter_mut().chain(&mut self.compared_size) {
+            *size = policy.sizes().at_least(*size);
+        }
+        let memory = self.unit_memory();
+        self.load.fit(&self.policy.watched(), memory);
     }
 
     /// The locked fields, each by its owner and name, that have another value in `other`.

@@ -1,6 +1,6 @@
 //! How long a design takes to run, told without running it.
 
-use super::Design;
+use super::{Design, Promise};
 use crate::time::HOUR;
 
 /// Seconds in the worker for one minute of one series, for one minute of one rule or condition that is in force,
@@ -44,9 +44,12 @@ impl Design {
         Self {
             name: String::new(),
             policy: self.policy.clone(),
+            sku: self.sku.clone(),
             load: self.load.clone(),
             assumptions: self.assumptions,
-            expectations: Vec::new(),
+            expectations: Vec::from_iter(
+                self.tolerance().wait.map(|most_minutes| Promise::Wait { most_minutes }.into()),
+            ),
             dismissed: Vec::new(),
             locks: Vec::new(),
             scenarios: Vec::new(),

@@ -1,12 +1,12 @@
 //! Designs to start from.
 
-use super::{Design, Policy};
+use super::{Design, Policy, Promise};
 use crate::alibaba::{self, Group, MetricType, RuleKind, Step, Steps, Task, Tracking};
 use crate::azure::{Kind, Profile, Rule, Setting, catalogue};
 use crate::choice::{Choice, choice};
-use crate::load::{Shape, Traffic};
 use crate::sim::Direction;
 use crate::time::{self, DAY, Days, Minute, TimeOfDay, WEEK, Weekly, Zone};
+use crate::workload::{Shape, Traffic};
 
 choice! {
     Example {
@@ -83,6 +83,14 @@ impl Example {
             Self::Campaign => Policy::Alibaba(campaign(now)),
         };
         let mut design = Design::new(self.words(), policy, now);
+        // An example's load is a part of it, as its rules are.
+        design.load.sample = None;
+        match self {
+            Self::ScaleSet => "Standard_D2s_v5 Linux".clone_into(&mut design.sku),
+            Self::AppService => "P1v3 Linux".clone_into(&mut design.sku),
+            Self::Queue => design.load.set_traffic(Traffic::given(Traffic::OF_A_QUEUE, 120.0)),
+            _ => {}
+        }
         match self {
             Self::Weekends | Self::ArticleCpu => {}
             Self::BusinessHours => {
@@ -99,8 +107,8 @@ impl Example {
             Self::Campaign => (design.load.shape, design.load.minutes) = (Shape::Spike, 55 * 60),
             Self::Recommended => {
                 (design.load.base, design.load.peak, design.load.minutes) = (0.4, 4.8, 2 * DAY);
-                design.load.traffic =
-                    Some(Traffic { measure: "messages a second".to_owned(), serves: 2000.0 });
+                design.load.set_traffic(Traffic::given("messages a second", 2000.0));
+                design.expectations.push(Promise::Overload { most_minutes: 0 }.into());
             }
             _ => {
                 (design.load.base, design.load.peak, design.load.minutes) =
@@ -110,6 +118,9 @@ impl Example {
         if matches!(self, Self::Tracking | Self::Campaign) {
             // Target tracking scales in to just under its target, so it suits a smooth metric.
             design.load.noise = 2.0;
+        }
+        if self == Self::Queue {
+            design.expectations.push(Promise::Wait { most_minutes: 10.0 }.into());
         }
 
         design
@@ -238,8 +249,8 @@ fn campaign(now: Minute) -> Group {
 #[cfg(test)]
 mod tests {
     use super::*;
+
     use crate::finding::Severity;
-    use crate::review::Review;
 
     #[test]
     fn each_example_beats_a_fixed_size_and_warns_only_as_its_lesson() {
@@ -247,13 +258,14 @@ mod tests {
         for example in Example::ALL {
             let design = example.design(now);
             let outcome = design.run().unwrap();
-            let warnings = Review::of(&design, Some(&outcome), now).count(Severity::Warning);
+            let warnings = crate::assess::Assessment::of(&design, Ok(&outcome), now).count(Severity::Warning);
             assert_eq!(warnings > 0, example.lesson().is_some(), "{example:?}");
-            let fixed = crate::sim::Bounds::of(&outcome.workload, design.usage()).unwrap().fixed_cost;
+            let fixed = crate::sim::Bounds::of(&outcome.workload, design.usage()).unwrap().fixed_size as f64
+                * crate::money::MONTH_HOURS;
             assert!(
-                outcome.summary.cost < fixed || example.lesson().is_some(),
+                outcome.summary.monthly_unit_hours < fixed || example.lesson().is_some(),
                 "{example:?}: {} against {fixed}",
-                outcome.summary.cost
+                outcome.summary.monthly_unit_hours
             );
             assert!(
                 outcome.summary.overloaded_minutes <= Some(10) || example.lesson().is_some(),

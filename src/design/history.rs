@@ -54,6 +54,14 @@ impl History {
         }
     }
 
+    pub fn move_times(&mut self, moved: impl Fn(Minute) -> Minute) {
+        self.actions.iter_mut().for_each(|action| action.at = moved(action.at));
+        self.actions.sort_by_key(|action| action.at);
+        for (from, to) in self.blind.iter_mut().chain([&mut self.covers]) {
+            (*from, *to) = (moved(*from), moved(*to));
+        }
+    }
+
     /// For each minute of `run`. Outside what it covers, the nearest size holds.
     pub fn sizes(&self, run: Span, delay: i64) -> Vec<i32> {
         let mut sizes = Vec::with_capacity(run.minutes() as usize);

@@ -62,7 +62,7 @@ impl Design {
             }
             _ => {
                 let mut design = self.clone();
-                design.load.use_sample(design.load.shape);
+                design.load.use_shape(design.load.shape);
                 design.settle();
                 (format!("{base}{}", design.fragment(false)), true)
             }

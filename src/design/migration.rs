@@ -6,13 +6,15 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Design, Kept, Origin, Policy};
+use super::{Design, Kept, Origin, Policy, Promise};
 use crate::azure::Match;
 use crate::finding::Place;
 use crate::finding::unresolved::Cause;
 use crate::message::Gap;
 use crate::source::files::{folder_of, name_of};
 use crate::source::{Encoding, Environment, File, Language, Saved};
+use crate::time::{self, Zone};
+use crate::workload::{Change, Curve, Nature, Series};
 
 /// The ARM file that a design was opened from.
 #[derive(Deserialize)]
@@ -154,6 +156,42 @@ impl Design {
         if let Ok(policy) = serde_json::from_value(own) {
             self.policy = policy;
         }
+    }
+
+    /// Versions 1 and 2 stored a price whether or not one was typed, dated events on the recording's clock,
+    /// and let free memory rise with the load.
+    pub(super) fn migrate_from_2(&mut self) {
+        let is_namespace = self.policy.sizes().rungs().is_some();
+        let usual = if is_namespace { 0.9275 } else { 0.1 };
+        let is_relied_on = self.expectations.iter().any(|expectation| {
+            matches!(expectation.promise, Promise::Cost { .. } | Promise::MonthlyCost { .. })
+        });
+        if self.assumptions.price == Some(usual) && self.assumptions.currency.is_default() && !is_relied_on {
+            self.assumptions.price = None;
+        }
+
+        if let Some(old) =
+            self.load.recording.as_ref().and_then(|recording| recording.clock.as_deref()).map(Zone::or_utc)
+        {
+            let new = self.load.clock();
+            let dated = self.scenarios.iter_mut().filter_map(|scenario| match &mut scenario.change {
+                Change::Event(event) => Some(event),
+                _ => None,
+            });
+            for event in dated.chain(&mut self.load.events) {
+                event.start = time::digits_of(new.wall(old.instant(time::minute_of(event.start))));
+            }
+        }
+
+        let watched = self.policy.watched();
+        let is_spare = |series: &Series| {
+            watched.iter().any(|metric| metric.key.same(&series.key) && metric.nature == Nature::Spare)
+        };
+        self.load
+            .series
+            .retain(|series| !(is_spare(series) && matches!(series.curve, Curve::Follows { .. })));
+        self.settle();
+        self.load.series.iter_mut().for_each(|series| series.is_sample = false);
     }
 
     /// Version 1 named a series' dimensions in English, and did not say what was guessed.

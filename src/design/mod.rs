@@ -13,6 +13,7 @@ mod origin;
 mod outcome;
 mod policy;
 mod scenario;
+mod sizing;
 mod stored;
 mod undo;
 
@@ -26,16 +27,21 @@ use serde::{Deserialize, Serialize};
 pub use stored::Parts;
 pub use undo::Undo;
 
-use crate::finding::{Context, Id, Place};
-use crate::load::Load;
-use crate::sim::{Assumptions, Usage};
+use crate::finding::{Id, Place};
+use crate::sim::Assumptions;
 use crate::time::{Minute, Weekly};
+use crate::workload::feed::{Basis, Feed};
+use crate::workload::import::Import;
+use crate::workload::{Load, Nature, RecordedAt, Shape};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Design {
     pub name: String,
     /// Private, so that only [`Design::apply`] can change it.
     policy: Policy,
+    /// The size that was picked for the resource, by its title. One that the files declare wins.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub sku: String,
     pub load: Load,
     pub assumptions: Assumptions,
     #[serde(default)]
@@ -88,6 +94,10 @@ pub enum Promise {
     Overload {
         most_minutes: i64,
     },
+    /// No message waits longer in the queue.
+    Wait {
+        most_minutes: f64,
+    },
     /// Over the whole run.
     Cost {
         most: f64,
@@ -121,10 +131,12 @@ impl Design {
             .schedules(now)
             .first()
             .map_or("UTC".to_owned(), |scheduled| scheduled.zone.name().to_owned());
-        let (load, assumptions) = (Load::sample(base, peak, &zone, now), policy.default_assumptions());
+        let (mut load, assumptions) = (Load::sample(base, peak, &zone, now), policy.default_assumptions());
+        load.set_queue(policy.watched().iter().any(|metric| metric.nature == Nature::Queue));
         let mut design = Self {
             name: name.to_owned(),
             policy,
+            sku: String::new(),
             load,
             assumptions,
             expectations: Vec::new(),
@@ -180,18 +192,41 @@ impl Design {
         })
     }
 
-    pub fn usage(&self) -> Usage {
-        self.policy.usage(self.assumptions.price)
+    /// Whether `other` has a load or assumptions of its own that differ from these.
+    pub fn is_set_apart_from(&self, other: &Self) -> bool {
+        let traffic = |design: &Self| Load { series: Vec::new(), ..design.load.clone() };
+        (!other.load.is_sample() && traffic(self) != traffic(other))
+            || (self.assumptions != other.assumptions
+                && other.assumptions != other.policy.default_assumptions())
     }
 
-    pub fn context(&self, now: Minute) -> Context {
-        let (metric_lag, resize_delay) = (self.assumptions.lag() as i64, self.assumptions.delay() as i64);
-        Context {
-            now,
-            metric_lag,
-            resize_delay,
-            price: self.assumptions.price,
-            currency: self.assumptions.currency,
+    /// A run history goes with the recording that it was opened for.
+    pub fn use_shape(&mut self, shape: Shape) {
+        if self.load.recording.is_some() {
+            self.history = None;
+        }
+        self.load.use_shape(shape);
+        self.settle();
+    }
+
+    pub fn use_recording(&mut self, import: &Import, feed: &Feed) -> Result<(), String> {
+        if let Basis::RecordedAt(RecordedAt::Size(size)) = feed.basis {
+            self.require_size(size)?;
+        }
+        let memory = self.unit_memory();
+        self.load.use_recording(import, &self.policy.watched(), feed, memory)?;
+        self.history = None;
+        Ok(())
+    }
+
+    /// A history that is a column of the recording is on the recording's clock, and moves with it.
+    pub fn set_zone(&mut self, zone: &str) {
+        let (before, is_local) =
+            (self.load.clock(), self.load.recording.as_ref().is_some_and(|recording| recording.is_local));
+        self.load.set_zone(zone);
+        let after = self.load.clock();
+        if let Some(history) = self.history.as_mut().filter(|history| is_local && !history.has_decisions) {
+            std::sync::Arc::make_mut(history).move_times(|time| after.instant(before.wall(time)));
         }
     }
 
@@ -207,8 +242,7 @@ impl Document {
     /// For work that needs only its policy and its origin, since a recording may be large.
     pub fn without_load(&self) -> Self {
         let mut light = self.clone();
-        light.design.load.use_sample(crate::load::Shape::default());
-        light.design.history = None;
+        light.design.use_shape(crate::workload::Shape::default());
         light
     }
 
@@ -229,7 +263,7 @@ fn sample_demand(policy: &Policy) -> (f64, f64) {
     let (lowest, highest) = policy.extent();
     let tenths =
         |size: i64, share: f64| (size.clamp(1, crate::limits::SIZE) as f64 * share * 10.0).round() / 10.0;
-    let is_ladder = policy.usage(0.0).sizes.rungs().is_some();
+    let is_ladder = policy.sizes().rungs().is_some();
     (tenths(lowest, 0.2), tenths(highest.max(lowest), if is_ladder { 0.45 } else { 0.6 }))
 }
 

@@ -3,17 +3,18 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Design, Journal, Policy};
+use super::{Design, Journal, Policy, Promise};
 use crate::finding::{Ids, Place};
-use crate::load::Workload;
 use crate::sim::overlay::{Clock, Explanation, Guide, Lane};
 use crate::sim::{Assumptions, Cause, Direction, Played, Story, Summary, Trace, Usage};
 use crate::time::{self, Zone};
+use crate::workload::{Tolerance, Workload};
 
 pub struct Outcome {
     /// What was run. The design may have moved on since.
     pub policy: Policy,
     pub assumptions: Assumptions,
+    pub usage: Usage,
     pub workload: Arc<Workload>,
     pub trace: Trace,
     pub summary: Summary,
@@ -26,13 +27,33 @@ impl Design {
     }
 
     pub fn workload(&self) -> Result<Arc<Workload>, String> {
-        Workload::build(&self.load, self.assumptions.overloaded_above).map(Arc::new)
+        Workload::build(&self.load, self.tolerance()).map(Arc::new)
+    }
+
+    /// A queue may be as slow as its strictest expectation allows.
+    pub fn tolerance(&self) -> Tolerance {
+        let waits = self.expectations.iter().filter_map(|expectation| match expectation.promise {
+            Promise::Wait { most_minutes } => Some(most_minutes),
+            _ => None,
+        });
+        Tolerance { used: self.assumptions.overloaded_above, wait: waits.reduce(f64::min) }
     }
 
     /// For when the load has been built already.
     pub fn run_on(&self, workload: &Arc<Workload>) -> Result<Outcome, String> {
         let (trace, journal) = self.policy.play(workload, &self.assumptions, self.load.initial)?;
-        let summary = Summary::of(&trace, workload, self.usage());
+        let usage = self.usage();
+        let mut summary = Summary::of(&trace, workload, usage);
+        let ordinary = workload.ordinary.as_ref().unwrap_or(workload);
+        let lasting = self.policy.without_dates(ordinary.span);
+        if lasting.is_some() || workload.ordinary.is_some() {
+            let (usual, _) = lasting.as_ref().unwrap_or(&self.policy).play(
+                ordinary,
+                &self.assumptions,
+                self.load.initial,
+            )?;
+            summary.set_against(&usual.sizes, ordinary, usage, workload.has_events || lasting.is_some());
+        }
         Ok(self.outcome(workload.clone(), trace, journal, summary))
     }
 
@@ -50,6 +71,7 @@ impl Design {
                 Policy::Alibaba(_) => self.policy.clone(),
             },
             assumptions: self.assumptions,
+            usage: self.usage(),
             workload,
             trace,
             summary,
@@ -59,10 +81,6 @@ impl Design {
 }
 
 impl Outcome {
-    pub fn usage(&self) -> Usage {
-        self.policy.usage(self.assumptions.price)
-    }
-
     pub fn minutes(&self) -> usize {
         self.trace.sizes.len()
     }

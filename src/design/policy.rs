@@ -11,12 +11,12 @@ use crate::edit::knob::Knob;
 use crate::edit::outline::{self, Change, Passage, Section};
 use crate::edit::{Applied, Refusal};
 use crate::finding::unresolved::{self, Unresolved};
-use crate::finding::{Context, Finding, Id, Ids, Place};
-use crate::load::{Metric, Watched, Workload};
+use crate::finding::{Context, Finding, Fix, Id, Ids, Place, TOP};
 use crate::sim::overlay::{Grip, Guide, Scheduled, Timetable, Tone};
 use crate::sim::shadow::{Production, Shadow};
-use crate::sim::{Assumption, Assumptions, Demands, Story, Trace, Usage};
+use crate::sim::{Assumption, Assumptions, Cause, Demands, Sizes, Story, Trace};
 use crate::time::{Minute, Span, Weekly, Zone};
+use crate::workload::{Metric, Watched, Workload};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -102,8 +102,62 @@ impl Policy {
         }
     }
 
-    pub fn usage(&self, price: f64) -> Usage {
-        either!(self, cloud => cloud.usage(price))
+    pub fn sizes(&self) -> Sizes {
+        self.azure().map_or(Sizes::Whole, |setting| setting.target.sizes())
+    }
+
+    /// Whether its rules and schedules act at all.
+    pub fn is_on(&self) -> bool {
+        match self {
+            Self::Azure(setting) => setting.is_on(),
+            Self::Alibaba(group) => group.active,
+        }
+    }
+
+    /// Whether a forecast scales it too, which no run can show.
+    pub fn is_predictive(&self) -> bool {
+        either!(self, cloud => cloud.is_predictive())
+    }
+
+    /// Without the dated conditions or one-off tasks of `run`. `None` if it has none.
+    pub fn without_dates(&self, run: Span) -> Option<Self> {
+        match self {
+            Self::Azure(setting) => setting.without_dates(run).map(Self::Azure),
+            Self::Alibaba(group) => group.without_dates(run).map(Self::Alibaba),
+        }
+    }
+
+    /// As it would be if `cause` did not hold it back, with room for `size` units. It serves a run, and is never deployed.
+    pub fn unhindered(&self, cause: Cause, size: i64) -> Self {
+        match self {
+            Self::Azure(setting) => Self::Azure(setting.unhindered(cause, size)),
+            Self::Alibaba(group) => Self::Alibaba(group.unhindered(cause, size)),
+        }
+    }
+
+    /// The ways out of a fixed size that is too small, each with its label.
+    pub fn unfixing(&self, size: i64) -> Vec<Fix<Edit>> {
+        let fix = |label: String, edits: Vec<Edit>| Fix { label, edits };
+        match self {
+            Self::Azure(_) => {
+                let set = |value| Edit::from(azure::Edit::Set(TOP, value));
+                let by_hand = vec![
+                    set(azure::Value::Scaling(azure::Scaling::Manual)),
+                    set(azure::Value::ManualSize(size)),
+                ];
+                vec![
+                    fix(format!("Set the size to {size} by hand"), by_hand),
+                    fix(
+                        "Switch autoscale on".to_owned(),
+                        vec![set(azure::Value::Scaling(azure::Scaling::Automatic))],
+                    ),
+                ]
+            }
+            Self::Alibaba(_) => vec![fix(
+                "Enable the group".to_owned(),
+                vec![alibaba::Edit::Set(TOP, alibaba::Value::Active(true)).into()],
+            )],
+        }
     }
 
     pub fn default_assumptions(&self) -> Assumptions {
@@ -201,8 +255,10 @@ impl Policy {
         outline::changes(&self.outline(), &after.outline())
     }
 
+    /// None while its rules do not act.
     pub fn guides(&self, assumptions: &Assumptions) -> Vec<Guide> {
         match self {
+            _ if !self.is_on() => Vec::new(),
             Self::Azure(setting) => setting.as_assumed(assumptions).guides(),
             Self::Alibaba(group) => group.guides(assumptions),
         }

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Design;
 use crate::finding::Id;
-use crate::load::Change;
 use crate::time::HOUR;
+use crate::workload::Change;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scenario {
@@ -81,10 +81,5 @@ impl Design {
         let mut design = self.clone();
         design.load.change = Some(scenario.change);
         design
-    }
-
-    /// The totals of its run in each scenario.
-    pub fn scenario_summaries(&self) -> Result<Vec<crate::sim::Summary>, String> {
-        self.scenarios().iter().map(|scenario| Ok(self.in_scenario(scenario).run()?.summary)).collect()
     }
 }

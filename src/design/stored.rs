@@ -11,7 +11,7 @@ use super::migration::{OldConfiguration, OldSource};
 use super::{Design, Document, Origin, Policy};
 use crate::finding::{Id, Ids};
 use crate::limits;
-use crate::load::Recording;
+use crate::workload::Recording;
 
 pub const VERSION: u64 = 3;
 
@@ -143,6 +143,9 @@ impl Document {
         }
         if version == 1 {
             design.migrate_from_1();
+        }
+        if version < 3 {
+            design.migrate_from_2();
         }
         design.settle();
         Ok(Self { design, origin: origin.map(Arc::new) })

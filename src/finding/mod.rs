@@ -91,9 +91,9 @@ pub struct Context {
     pub now: Minute,
     pub metric_lag: i64,
     pub resize_delay: i64,
-    /// Of one unit for one hour.
-    pub price: f64,
-    pub currency: crate::money::Currency,
+    pub tariff: crate::money::Tariff,
+    /// The size of the resource, as its files declare it or as it was picked.
+    pub sku: Option<&'static crate::sku::Sku>,
 }
 
 /// The findings of reading, then those of the checks.

@@ -42,16 +42,21 @@ pub enum Effect {
         "Give createNamespace=true the first time only: that creates the namespace, and would set its size again."
     )]
     CreatesNamespaceOnRequest,
-    #[error("It creates a new scaling group, and changes nothing that is running.")]
+    #[error(
+        "It creates a new scaling group, and changes nothing that is running. What the design does not hold, such as \
+         tags, a spot mix or deletion protection, starts at its default."
+    )]
     CreatesGroup,
     #[error("It adds its rules and tasks to the group, and they start to act at once.")]
     AddsToGroup,
     #[error("It takes over the live group's rules and tasks, and brings them to the design.")]
     ImportsGroup,
-    #[error(
-        "It brings the group's rules and tasks to the design, and leaves the size and raised bounds as they are."
-    )]
+    #[error("It brings the group's rules and tasks to the design.")]
     Converges,
+    #[error("It leaves the size and raised bounds as they are.")]
+    KeepsBounds,
+    #[error("It deletes {} only if you run it with --delete.", words::all(.0))]
+    DeletesOnRequest(Vec<String>),
 }
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -92,6 +97,13 @@ pub enum Undeployable {
         "ROS cannot take over rules and tasks that exist. Use Terraform or the aliyun script, or clear the group's id to make a new group."
     )]
     RosCannotImport,
+    #[error(
+        "Terraform cannot delete {}, which it does not manage. Use the aliyun script with --delete, or the console sheet.",
+        words::all(.0)
+    )]
+    Unmanaged(Vec<String>),
+    #[error("This export cannot enable or disable the group. Use the console sheet, or take that edit back.")]
+    GroupSwitch,
     #[error("Only a Service Bus namespace can be created with its setting.")]
     NoNamespace,
     #[error(
@@ -108,6 +120,8 @@ pub enum Irreplaceable {
         "its block cannot be given a new address here. Make the change by hand, and apply it with -replace"
     )]
     Indirect,
+    #[error("its prevent_destroy forbids replacing it. Use the console, or lift that for one apply")]
+    Protected,
     #[error("an import cannot replace it. Use the aliyun script")]
     Imported,
 }

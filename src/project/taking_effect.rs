@@ -90,6 +90,10 @@ impl Provisions {
             Deployment::read(files, &reread.deployment.environment, scrutiny).ok()
         };
         for replacement in &self.replacements {
+            // Terraform would destroy a block that has left the file, whatever that block said.
+            if lifecycle(&reread.deployment, &replacement.address).is_some_and(|own| own.is_protected) {
+                return Err(replacement.refusal(Irreplaceable::Protected));
+            }
             let (path, changed) = replaced(&files, &replacement.address, &read)
                 .ok_or_else(|| replacement.refusal(Irreplaceable::Indirect))?;
             files = changed;

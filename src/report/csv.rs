@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::design::Outcome;
-use crate::load::Track;
+use crate::workload::Track;
 use crate::{numbers, time};
 
 impl Outcome {
@@ -17,7 +17,11 @@ impl Outcome {
                 .demand
                 .as_ref()
                 .map_or(f64::NAN, |demand| (f64::from(demand[t]) * 1e4).round() / 1e4);
-            for value in [needed].into_iter().chain(self.trace.values.iter().map(|values| values[t])) {
+            for value in [needed]
+                .into_iter()
+                .chain(self.trace.values.iter().map(|values| values[t]))
+                .chain(self.trace.waits.get(t).map(|wait| (f64::from(*wait) * 100.0).round() / 100.0))
+            {
                 if value.is_nan() { write!(text, ",") } else { write!(text, ",{}", numbers::tidy(value)) }
                     .ok();
             }
@@ -38,7 +42,8 @@ impl Outcome {
         let titles = ["time", "capacity", "needed"]
             .map(str::to_owned)
             .into_iter()
-            .chain(self.workload.tracks.iter().map(title));
+            .chain(self.workload.tracks.iter().map(title))
+            .chain(self.workload.queue.map(|_| "wait".to_owned()));
         let mut header = csv::Writer::from_writer(Vec::new());
         header.write_record(titles).ok();
         String::from_utf8(header.into_inner().unwrap_or_default()).unwrap_or_default()

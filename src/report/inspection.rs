@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use serde_json::{Value, json};
 
 use super::located::Located;
+use crate::assess;
 use crate::azure::checks::across_files;
 use crate::azure::symbolic::GROUP;
 use crate::finding::Finding;
 use crate::project::Opened;
 use crate::project::coverage::Unread;
-use crate::review::{self, Review};
 use crate::time::Minute;
 
 /// A policy, with the number of the input that it is from.
@@ -51,12 +51,11 @@ impl<'a> Claims<'a> {
 pub fn findings_of(member: Member, claims: &Claims, now: Minute) -> Vec<Located> {
     let (opened, design) = (member.1, &member.1.document.design);
     let outcome = opened.has_own_load.then(|| design.run().ok()).flatten();
-    let mut review = Review::of(design, outcome.as_ref(), now);
-    if let Some(outcome) = &outcome {
-        review.add(design, review::of_further_runs(design, &outcome.workload, &outcome.summary));
-    }
-    review.add(design, claims.conflict(member).into_iter().map(Finding::widened).collect());
-    review.findings.iter().map(|finding| Located::of(finding, opened)).collect()
+    let conflicts = claims.conflict(member).into_iter().map(Finding::widened).collect();
+    assess::open_findings(design, outcome.as_ref(), conflicts, now)
+        .iter()
+        .map(|finding| Located::of(finding, opened))
+        .collect()
 }
 
 pub fn unread_json(unread: &Unread) -> Value {

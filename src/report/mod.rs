@@ -1,5 +1,6 @@
 //! A design and its run, written out for people and for other programs.
 
+mod assessment;
 mod csv;
 pub mod difference;
 pub mod inspection;

@@ -1,15 +1,18 @@
 //! The review document: what a board needs to approve a policy.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::markup::{self, Block, Item};
+use crate::assess::history::calibrate;
+use crate::assess::incidents::Incident;
+use crate::assess::{Assessment, Verdict};
 use crate::chart::{Plot, Stack, View};
 use crate::choice::Choice;
 use crate::design::{Design, Edit, Outcome};
 use crate::finding::{Finding, Severity};
-use crate::history::{calibrate, incidents::incidents};
-use crate::review::{self, Review};
-use crate::sim::{Assumption, Summary};
+use crate::money::Tariff;
+use crate::sim::{Assumption, Billing, Summary};
 use crate::time::{Minute, Zone};
 use crate::words;
 
@@ -34,8 +37,12 @@ pub struct ReviewDocument {
 
 impl ReviewDocument {
     /// A design that cannot run gets a document that says why.
-    pub fn of(design: &Design, outcome: Result<Arc<Outcome>, String>, readers: &Readers) -> Self {
-        let review = Review::of(design, outcome.as_deref().ok(), readers.now);
+    pub fn of(
+        design: &Design,
+        outcome: Result<Arc<Outcome>, String>,
+        assessment: &Assessment,
+        readers: &Readers,
+    ) -> Self {
         let made = format!(
             "{}{}. Simulated by Scalewright on {}.",
             design.policy().kind_in_words(),
@@ -43,20 +50,17 @@ impl ReviewDocument {
             Zone::utc().date(readers.now)
         );
         let mut blocks = vec![Block::Heading(1, design.name.clone()), Block::Aside(made)];
-        blocks.push(match &outcome {
-            Ok(outcome) => verdict(design, outcome, &review),
-            Err(cause) => Block::List(vec![Item::new("The policy cannot run", cause).bad_if(true)]),
-        });
+        blocks.extend(verdict(assessment));
         blocks.extend(policy(design, readers));
         if let Ok(outcome) = &outcome {
             let baseline = design.as_baseline().map(|baseline| (baseline.run().map(Arc::new), baseline));
             blocks.extend(run(design, outcome, baseline.as_ref().and_then(|(run, _)| run.clone().ok())));
-            blocks.extend(scenarios(design, outcome));
-            blocks.extend(worst_incidents(design, outcome));
+            blocks.extend(scenarios(assessment));
+            blocks.extend(worst_incidents(design, outcome, assessment));
             blocks
                 .extend(baseline.iter().flat_map(|(run, baseline)| against(baseline, run, design, outcome)));
         }
-        blocks.extend(findings(design, outcome.as_deref().ok(), review, readers.now));
+        blocks.extend(findings(assessment));
         blocks.extend(assumptions(design));
         let (address, lacks_recording) = design.short_link(&readers.base);
         let text = if lacks_recording {
@@ -85,25 +89,44 @@ fn cells<const N: usize>(cells: [&str; N]) -> Vec<String> {
     cells.map(str::to_owned).into()
 }
 
-fn verdict(design: &Design, outcome: &Outcome, review: &Review) -> Block {
-    let price = format!("{} {}", design.assumptions.price, design.assumptions.currency.wire());
-    let failing = review.verdicts.iter().filter(|verdict| !verdict.passed).count();
-    let expectations = match review.verdicts.len() {
+/// The first page: the verdict, what it rests on, and its caveats.
+fn verdict(assessment: &Assessment) -> Vec<Block> {
+    let verdict = format!("{}. {}", assessment.headline(), assessment.reason());
+    let mut items =
+        vec![Item::new(assessment.verdict.words(), verdict).bad_if(assessment.verdict == Verdict::Fail)];
+    if let Ok(summary) = &assessment.summary {
+        let on = if assessment.rests_on_sample() { ", on the sample" } else { "" };
+        items.push(Item::new("Cost for a month", format!("{}{on}", summary.monthly_text(assessment.tariff))));
+        if summary.event_unit_hours != 0.0 {
+            items.push(Item::new(
+                "One-off events add",
+                format!("{}{on}", assessment.tariff.words(summary.event_unit_hours)),
+            ));
+        }
+        let overload =
+            format!("{} in {}{on}", summary.overload_text(), words::minutes(summary.minutes as i64));
+        items.push(
+            Item::new("Overloaded", overload).bad_if(summary.overloaded_minutes > Some(0) && on.is_empty()),
+        );
+        items.extend(summary.wait_text().map(|wait| Item::new("Longest wait", format!("{wait}{on}"))));
+    }
+    let passing = assessment.expectations.iter().filter(|judgement| judgement.passed()).count();
+    let expectations = match assessment.expectations.len() {
         0 => "none are stated".to_owned(),
-        all if failing == 0 => format!("{all} of {all} pass"),
-        all => format!("{failing} of {all} fail"),
+        all => format!("{passing} of {all} pass"),
     };
-    let errors = match review.count(Severity::Error) {
-        0 => String::new(),
-        count => format!(". The policy has {}, and the cloud would refuse it", words::count(count, "error")),
-    };
-    Block::List(vec![
-        Item::new("Cost for a month", format!("{}, at {price} for a unit-hour", outcome.monthly_text())),
-        Item::new("Overloaded", format!("{} in {}", outcome.summary.overload_text(), design.load_in_words()))
-            .bad_if(outcome.summary.overloaded_minutes > Some(0)),
-        Item::new("Expectations", format!("{expectations}{errors}"))
-            .bad_if(failing > 0 || !errors.is_empty()),
-    ])
+    items.push(Item::new("Expectations", expectations).bad_if(assessment.falls_short()));
+    let inputs = assessment.inputs.iter().map(|input| {
+        Item::new(
+            &format!("{} ({})", input.subject.words(), input.provenance.words()),
+            format!("{}.", input.text),
+        )
+    });
+    let caveats = assessment
+        .caveats
+        .iter()
+        .map(|caveat| Item { code: caveat.code(), ..Item::new("Caveat", caveat.to_string()) });
+    vec![Block::List(items), heading("What it rests on"), Block::List(inputs.chain(caveats).collect())]
 }
 
 fn policy(design: &Design, readers: &Readers) -> Vec<Block> {
@@ -146,12 +169,14 @@ fn policy(design: &Design, readers: &Readers) -> Vec<Block> {
 }
 
 fn run(design: &Design, outcome: &Arc<Outcome>, baseline: Option<Arc<Outcome>>) -> Vec<Block> {
-    let (zone, summary) = (Zone::or_utc(design.load.clock()), &outcome.summary);
+    let (zone, summary) = (design.load.clock(), &outcome.summary);
     let actual = design
         .history
         .as_ref()
         .map(|history| history.known_sizes(outcome.workload.span, design.assumptions.delay() as i64));
-    let plot = Plot::new(outcome.clone(), baseline).with_actual(actual);
+    let plot = Plot::new(outcome.clone(), baseline)
+        .with_actual(actual)
+        .with_traffic(design.traffic_measure(), design.load.serves());
     let view = View {
         minutes: 0..outcome.minutes(),
         zone: zone.clone(),
@@ -166,13 +191,16 @@ fn run(design: &Design, outcome: &Arc<Outcome>, baseline: Option<Arc<Outcome>>) 
     } else {
         String::new()
     };
+    let billing = match outcome.usage.billing {
+        Billing::HourlyPeak => ", with each clock hour billed at its highest size",
+        Billing::PerMinute => "",
+    };
     let totals = format!(
-        "From {} in {}. The run costs {}, for {} unit-hours and {}.{sizes}",
+        "From {}. All times are in {}. The run has {} and {} unit-hours{billing}.{sizes}",
         zone.format(outcome.time(0), "%a %-d %b %Y %H:%M"),
         zone.city(),
-        design.assumptions.currency.amount(summary.cost),
-        words::number(summary.unit_hours),
         words::count(summary.activities, "action"),
+        words::number(summary.unit_hours),
     );
     vec![
         heading("The run"),
@@ -181,42 +209,47 @@ fn run(design: &Design, outcome: &Arc<Outcome>, baseline: Option<Arc<Outcome>>) 
     ]
 }
 
-fn totals_row(name: &str, design: &Design, summary: Result<&Summary, &String>) -> Vec<String> {
-    match summary {
-        Ok(summary) => cells([
-            name,
-            &design.assumptions.currency.amount(summary.monthly_cost),
-            &summary.overload_text(),
-            &summary.activities.to_string(),
-        ]),
-        Err(cause) => cells([name, "", cause, ""]),
-    }
+fn totals_head(first: &str, summary: &Summary) -> Vec<String> {
+    let mut head = cells([first, "A month", "Overloaded", "Actions"]);
+    head.extend(summary.longest_wait_minutes.map(|_| "Longest wait".to_owned()));
+    head
 }
 
-fn scenarios(design: &Design, outcome: &Outcome) -> Vec<Block> {
-    let mut rows = vec![
-        cells(["Scenario", "A month", "Overloaded", "Actions"]),
-        totals_row("The load as it is", design, Ok(&outcome.summary)),
-    ];
-    for scenario in design.scenarios() {
-        let summary = design.in_scenario(&scenario).run().map(|outcome| outcome.summary);
-        rows.push(totals_row(&scenario.title(), design, summary.as_ref()));
-    }
+fn totals_row(name: &str, tariff: Tariff, summary: &Summary) -> Vec<String> {
+    let mut row = cells([
+        name,
+        &tariff.words(summary.monthly_unit_hours),
+        &summary.overload_text(),
+        &summary.activities.to_string(),
+    ]);
+    row.extend(summary.wait_text());
+    row
+}
+
+fn scenarios(assessment: &Assessment) -> Vec<Block> {
+    let Ok(summary) = &assessment.summary else { return Vec::new() };
+    let own = if assessment.rests_on_sample() { "The sample as it is" } else { "The load as it is" };
+    let mut rows = vec![totals_head("Scenario", summary), totals_row(own, assessment.tariff, summary)];
+    rows.extend(
+        assessment.scenarios.iter().map(|tried| totals_row(&tried.name, assessment.tariff, &tried.summary)),
+    );
     vec![heading("Scenarios"), Block::Table(rows)]
 }
 
-fn worst_incidents(design: &Design, outcome: &Outcome) -> Vec<Block> {
-    let (all, zone) = (incidents(outcome), Zone::or_utc(design.load.clock()));
-    let title = match all.len() {
-        0 => return Vec::new(),
+fn worst_incidents(design: &Design, outcome: &Outcome, assessment: &Assessment) -> Vec<Block> {
+    let zone = design.load.clock();
+    let title = match assessment.incidents.len() {
+        count if count == 0 || assessment.rests_on_sample() => return Vec::new(),
         1..=WORST_INCIDENTS => "Incidents".to_owned(),
         count => format!("The worst of {count} incidents"),
     };
-    let items = all
-        .iter()
-        .take(WORST_INCIDENTS)
-        .map(|incident| Item::new(&zone.moment(outcome.time(incident.minutes.start)), &incident.message));
-    vec![heading(&title), Block::List(items.collect())]
+    let item = |incident: &Incident| {
+        Item::new(
+            &format!("{} in {}", zone.moment(outcome.time(incident.minutes.start)), zone.city()),
+            &incident.message,
+        )
+    };
+    vec![heading(&title), Block::List(assessment.incidents.iter().take(WORST_INCIDENTS).map(item).collect())]
 }
 
 fn against(
@@ -226,9 +259,12 @@ fn against(
     outcome: &Outcome,
 ) -> Vec<Block> {
     let totals = vec![
-        cells(["Policy", "A month", "Overloaded", "Actions"]),
-        totals_row("Baseline", design, its_run.as_ref().map(|run| &run.summary)),
-        totals_row("This one", design, Ok(&outcome.summary)),
+        totals_head("Policy", &outcome.summary),
+        match its_run {
+            Ok(run) => totals_row("Baseline", run.usage.tariff, &run.summary),
+            Err(cause) => cells(["Baseline", "", cause, ""]),
+        },
+        totals_row("This one", outcome.usage.tariff, &outcome.summary),
     ];
     let changes = baseline.policy().changes_to(design.policy());
     let fields = changes.iter().map(|change| cells([&change.what, &change.before, &change.after]));
@@ -237,47 +273,50 @@ fn against(
     } else {
         Block::Table([cells(["Field", "Baseline", "This one"])].into_iter().chain(fields).collect())
     };
-    vec![heading("Against the baseline"), Block::Table(totals), changed]
+    vec![
+        heading("Against the baseline"),
+        Block::Aside("Both are played on the same traffic, with the same assumptions.".to_owned()),
+        Block::Table(totals),
+        changed,
+    ]
 }
 
-fn findings(design: &Design, outcome: Option<&Outcome>, mut review: Review, now: Minute) -> Vec<Block> {
-    let disputed = outcome
-        .map_or(Vec::new(), |outcome| review::of_further_runs(design, &outcome.workload, &outcome.summary));
-    review.add(design, disputed.clone());
-    let mut dismissed = design.policy().check(&design.context(now));
-    dismissed.extend(outcome.into_iter().flat_map(|outcome| review::of_run(design, outcome)).chain(disputed));
-    dismissed.retain(|finding| !review.findings.contains(finding));
+fn findings(assessment: &Assessment) -> Vec<Block> {
     let item = |lead: &str, finding: &Finding<Edit>| Item {
         code: finding.code,
         ..Item::new(lead, finding.message())
     };
-    let verdicts = review.verdicts.iter().map(|verdict| {
-        Item::new(
-            if verdict.passed { "Passes" } else { "Fails" },
-            format!("{} ({})", verdict.promise, verdict.found),
-        )
-        .bad_if(!verdict.passed)
+    let judgements = assessment.expectations.iter().map(|judgement| {
+        Item::new(judgement.status.words(), format!("{} ({})", judgement.promise, judgement.found))
+            .bad_if(!judgement.passed())
     });
-    let open = review.findings.iter().map(|finding| {
+    let open = assessment.findings.iter().map(|finding| {
         item(&words::capitalised(finding.severity.words()), finding)
             .bad_if(finding.severity == Severity::Error)
     });
-    let mut items: Vec<Item> =
-        verdicts.chain(open).chain(dismissed.iter().map(|finding| item("Dismissed", finding))).collect();
-    if review.findings.is_empty() {
-        items.push(Item::new(
-            "",
-            match outcome.filter(|outcome| outcome.summary.overloaded_minutes > Some(0)) {
-                Some(outcome) => format!(
-                    "No open findings, but the run is overloaded for {}.",
-                    outcome.summary.overload_text()
-                ),
-                None => "No open findings.".to_owned(),
-            },
-        ));
+    let mut items: Vec<Item> = judgements
+        .chain(open)
+        .chain(assessment.dismissed.iter().map(|finding| item("Dismissed", finding)))
+        .collect();
+    // Two conditions with the same rules have the same findings.
+    let mut said = HashSet::new();
+    items.retain(|item| said.insert((item.lead.clone(), item.text.clone())));
+    if assessment.findings.is_empty() {
+        let text = match assessment
+            .summary
+            .as_ref()
+            .ok()
+            .filter(|summary| summary.overloaded_minutes > Some(0) && !assessment.rests_on_sample())
+        {
+            Some(summary) => {
+                format!("No open findings, but the run is overloaded for {}.", summary.overload_text())
+            }
+            None => "No open findings.".to_owned(),
+        };
+        items.push(Item::new("", text));
     }
     vec![
-        heading(if review.verdicts.is_empty() { "Findings" } else { "Expectations and findings" }),
+        heading(if assessment.expectations.is_empty() { "Findings" } else { "Expectations and findings" }),
         Block::List(items),
     ]
 }
@@ -301,9 +340,8 @@ fn assumptions(design: &Design) -> Vec<Block> {
         None => "The model has not been held against this resource's run history.".to_owned(),
         Some(Err(cause)) => format!("The run history cannot be compared. {cause}"),
         Some(Ok(found)) => format!(
-            "With these assumptions the model agrees with {} of production's {}, for the policy as it was when the history was opened.{}",
-            found.matched_before,
-            words::count(found.actual, "action"),
+            "With these assumptions the agreement with production is {}. That is for the policy as it was when the history was opened.{}",
+            found.words(false),
             if found.is_evidence { "" } else { " That is too little to count as evidence." }
         ),
     };

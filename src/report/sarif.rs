@@ -5,7 +5,6 @@ use serde_json::{Value, json};
 
 use super::located::Located;
 use crate::choice::Choice;
-use crate::review;
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -16,7 +15,7 @@ pub fn sarif(findings: &[Located]) -> Value {
     codes.sort_unstable();
     codes.dedup();
     let rule = |name: &&str| {
-        let explanation = review::code(name).map_or("", |code| code.explanation);
+        let explanation = crate::assess::code(name).map_or("", |code| code.explanation);
         json!({ "id": name, "shortDescription": { "text": name.replace('-', " ") }, "fullDescription": { "text": explanation }, "help": { "text": explanation } })
     };
     let driver = json!({ "name": "Scalewright", "version": env!("CARGO_PKG_VERSION"), "rules": codes.iter().map(rule).collect::<Value>() });

@@ -1,9 +1,7 @@
 //! A run's totals in words.
 
-use crate::choice::Choice;
-use crate::design::{Design, Outcome};
+use crate::money::Tariff;
 use crate::sim::Summary;
-use crate::time::{DAY, WEEK};
 use crate::words;
 
 impl Summary {
@@ -12,46 +10,21 @@ impl Summary {
         let bound = if self.pinned_minutes > 0 { "at least " } else { "" };
         format!("{bound}{} min", words::number(minutes as f64))
     }
-}
 
-impl Outcome {
-    /// A short run that is not whole weeks has too few of some days, or too many.
-    pub fn is_month_rough(&self) -> bool {
-        let length = self.minutes() as i64;
-        let has_odd_days = (DAY / 2..WEEK - DAY / 2).contains(&(length % WEEK));
-        length < WEEK || (has_odd_days && length < 4 * WEEK)
+    pub fn monthly_text(&self, tariff: Tariff) -> String {
+        let amount = tariff.words(self.monthly_unit_hours);
+        if self.has_whole_week { amount } else { format!("roughly {amount}") }
     }
 
-    pub fn monthly_text(&self) -> String {
-        let amount = self.assumptions.currency.amount(self.summary.monthly_cost);
-        if self.is_month_rough() { format!("roughly {amount}") } else { amount }
+    pub fn wait_text(&self) -> Option<String> {
+        self.longest_wait_minutes.map(words::wait)
     }
-}
 
-impl Design {
-    /// "7 days of “orders.csv”".
-    pub fn load_in_words(&self) -> String {
-        let load = &self.load;
-        let what = match &load.recording {
-            Some(recording) => words::quoted(&recording.name),
-            None => format!(
-                "the load {}, from {} to {} {}s",
-                words::quoted(load.shape.words()),
-                words::number(load.base),
-                words::number(load.peak),
-                self.policy().unit()
-            ),
-        };
-        let growth = if load.growth == 0.0 {
-            String::new()
-        } else {
-            format!(", growing {}% a year", words::number(load.growth))
-        };
-        let events = if load.events.is_empty() {
-            String::new()
-        } else {
-            format!(", with {}", words::count(load.events.len(), "dated event"))
-        };
-        format!("{} of {what}{growth}{events}", words::minutes(load.span().minutes()))
+    /// "$33.60, 336 unit-hours, 4 actions, overloaded: 0 min".
+    pub fn line(&self, tariff: Tariff) -> String {
+        let cost = self.cost.map_or(String::new(), |cost| format!("{}, ", tariff.currency.amount(cost)));
+        let wait = self.wait_text().map_or(String::new(), |wait| format!(", longest wait: {wait}"));
+        let (hours, actions) = (words::number(self.unit_hours), words::count(self.activities, "action"));
+        format!("{cost}{hours} unit-hours, {actions}, overloaded: {}{wait}", self.overload_text())
     }
 }

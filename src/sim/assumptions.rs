@@ -26,8 +26,9 @@ pub struct Assumptions {
     /// In percent.
     #[serde(default = "fully_used", skip_serializing_if = "is_fully_used")]
     pub overloaded_above: f64,
-    /// Of one unit for one hour.
-    pub price: f64,
+    /// Of one unit for one hour, if the user has typed one. It wins over the size's list price.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub price: Option<f64>,
     #[serde(default, skip_serializing_if = "Currency::is_default")]
     pub currency: Currency,
 }
@@ -77,10 +78,7 @@ impl QueueLength {
 }
 
 impl Assumptions {
-    /// Only an example: instance prices vary a hundredfold.
-    pub const INSTANCE_PRICE: f64 = 0.1;
-
-    pub fn new(metric_lag: i64, price: f64) -> Self {
+    pub fn new(metric_lag: i64) -> Self {
         Self {
             metric_lag,
             resize_delay: 3,
@@ -92,7 +90,7 @@ impl Assumptions {
             scale_in_factor: 0.8,
             group_cooldown: GroupCooldown::AllRules,
             overloaded_above: fully_used(),
-            price,
+            price: None,
             currency: Currency::default(),
         }
     }
@@ -101,9 +99,6 @@ impl Assumptions {
     pub fn follow_defaults(&mut self, old: Self, new: Self) {
         if self.metric_lag == old.metric_lag {
             self.metric_lag = new.metric_lag;
-        }
-        if (self.price, self.currency) == (old.price, old.currency) {
-            self.price = new.price;
         }
     }
 
@@ -128,7 +123,7 @@ impl Assumptions {
             Assumption::ScaleInFactor => self.scale_in_factor.to_string(),
             Assumption::GroupCooldown => self.group_cooldown.wire().to_owned(),
             Assumption::OverloadedAbove => self.overloaded_above.to_string(),
-            Assumption::Price => self.price.to_string(),
+            Assumption::Price => self.price.map(|price| price.to_string()).unwrap_or_default(),
             Assumption::Currency => self.currency.wire().to_owned(),
         }
     }
@@ -163,7 +158,8 @@ impl Assumptions {
             Assumption::Price if text.contains('$') && !self.currency.words().contains('$') => {
                 return Err(format!("a plain number, in {}", self.currency.wire()));
             }
-            Assumption::Price => self.price = number(1e6)?,
+            Assumption::Price if text.trim().is_empty() => self.price = None,
+            Assumption::Price => self.price = Some(number(1e6)?),
             Assumption::Currency => self.currency = Choice::parse(text)?,
         }
         Ok(())

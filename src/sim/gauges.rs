@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Reading, Trace, Window, WindowSpec};
-use crate::load::{Answer, Workload};
+use crate::workload::Workload;
 
 pub struct Gauges {
     gauges: Box<[Gauge]>,
@@ -24,7 +24,7 @@ impl Gauges {
         let gauge =
             |spec: &WindowSpec| Gauge { window: Window::new(*spec, workload, 0), above: 0.0, below: 0.0 };
         let gauges: Box<[Gauge]> = specs.iter().map(gauge).collect();
-        let has_backlog = workload.tracks.iter().any(|track| matches!(track.answer, Answer::Backlog { .. }));
+        let has_backlog = workload.tracks.iter().any(|track| track.remembers());
         Self {
             is_simple: !has_backlog && gauges.iter().all(|gauge| gauge.window.is_plain_average()),
             gauges,

@@ -7,27 +7,31 @@ mod assumptions;
 pub mod comparison;
 mod gauges;
 pub mod overlay;
+mod queue;
 pub mod shadow;
 mod story;
 mod summary;
+mod usage;
 mod window;
 
+use std::ops::Range;
+
+pub use crate::workload::Statistic;
 pub use assumptions::{
     Assumption, Assumptions, CooldownOwner, GroupCooldown, QueueLength, Quorum, Rounding, StepRounding,
 };
 pub use gauges::Gauges;
 pub use story::{Cause, Played, Story};
-pub use summary::{Billing, Bounds, Sizes, Summary, Usage, overloaded_minutes, overloaded_spans};
+pub use summary::{Bounds, Summary, overloaded_minutes, overloaded_spans};
+pub use usage::{Billing, Sizes, Usage};
 pub use window::{Aggregation, Reading, Window, WindowSpec};
-
-pub use crate::load::Statistic;
 
 use crate::choice::choice;
 use crate::finding::Id;
-use crate::load::{Track, Workload};
+use crate::workload::{Track, Workload};
+
 #[cfg(test)]
 use crate::testing::may_sleep;
-use std::ops::Range;
 
 choice! {
     Direction {
@@ -144,6 +148,8 @@ pub struct Trace {
     /// For each track of the workload, each minute's value. NaN is missing data.
     pub values: Vec<Vec<f64>>,
     pub events: Vec<Event>,
+    /// The longest wait in each minute, in minutes. Empty without a queue.
+    pub waits: Vec<f32>,
 }
 
 impl Trace {
@@ -168,7 +174,7 @@ pub fn run<S: Scaler>(
 ) -> Run<S::Reason> {
     let minutes = workload.minutes();
     let values = workload.tracks.iter().map(|_| vec![0.0; minutes]).collect();
-    let mut trace = Trace { sizes: vec![0; minutes], values, events: Vec::new() };
+    let mut trace = Trace { sizes: vec![0; minutes], values, ..Trace::default() };
     let mut log = Log { events: Vec::new(), reasons: Vec::new() };
     let (mut gauges, mut backlogs) = (Gauges::new(windows, workload), vec![0.0; workload.tracks.len()]);
     let (mut t, mut size, mut coming, mut serves_at) = (0, initial, initial, 0);
@@ -194,6 +200,9 @@ pub fn run<S: Scaler>(
         t = woken;
     }
     trace.events = log.events;
+    if workload.queue.is_some() {
+        trace.waits = queue::waits(&workload.traffic, |t| trace.sizes[t]);
+    }
     Run { trace, reasons: log.reasons }
 }
 

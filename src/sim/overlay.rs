@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
+use super::comparison::Operator;
 use super::{Direction, Reading};
 use crate::choice::Choice;
 use crate::finding::{Id, Place};
-use crate::load::{SeriesKey, Watched};
-use crate::sim::comparison::Operator;
 use crate::time::{Minute, Span, Zone};
 use crate::words;
+use crate::workload::{SeriesKey, Watched};
 
 /// A threshold, or one band of a step rule, on a metric's chart.
 #[derive(Clone, Debug, PartialEq)]

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::{Gauges, Log, Moment, Reading, Run, Scaler, Trace, WindowSpec, serve};
-use crate::load::Workload;
+use crate::workload::Workload;
 
 /// An action agrees if its sizes are the model's, and its time is within this many minutes.
 pub const TOLERANCE: usize = 2;
@@ -126,7 +126,7 @@ pub fn shadow<S: Shadowing>(
 ) -> (Run<S::Reason>, Shadow) {
     let minutes = workload.minutes();
     let values = workload.tracks.iter().map(|_| vec![0.0; minutes]).collect();
-    let mut trace = Trace { sizes: vec![0; minutes], values, events: Vec::new() };
+    let mut trace = Trace { sizes: vec![0; minutes], values, ..Trace::default() };
     let mut log = Log { events: Vec::new(), reasons: Vec::new() };
     let (mut gauges, mut backlogs) = (Gauges::new(windows, workload), vec![0.0; workload.tracks.len()]);
     let shadow = Shadow { windows: windows.to_vec(), ..Shadow::default() };

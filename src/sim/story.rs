@@ -4,7 +4,7 @@ use super::overlay::{Clock, Explanation, Lane};
 use super::{Assumptions, Trace};
 use crate::choice::choice;
 use crate::finding::{Ids, Place};
-use crate::load::Workload;
+use crate::workload::Workload;
 
 choice! {
     /// Why a minute was overloaded.
@@ -16,6 +16,7 @@ choice! {
         Maximum = "maximum" => "the maximum",
         Schedule = "schedule" => "a schedule",
         MissingData = "missing-data" => "missing data",
+        FixedSize = "fixed-size" => "the fixed size",
     }
 }
 

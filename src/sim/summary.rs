@@ -3,110 +3,30 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::Trace;
-use crate::load::{Answer, Workload};
+use super::{Trace, Usage};
 use crate::money::MONTH_HOURS;
 use crate::numbers::tidy;
-use crate::time::{HOUR, Span};
-
-/// The sizes that a resource can have.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Sizes {
-    Whole,
-    /// 1, 2, 4, 8 and 16 times the first rung.
-    Ladder {
-        first: i64,
-    },
-}
-
-impl Sizes {
-    pub fn rungs(self) -> Option<[i64; 5]> {
-        match self {
-            Self::Whole => None,
-            Self::Ladder { first } => Some([1, 2, 4, 8, 16].map(|factor| first * factor)),
-        }
-    }
-
-    pub fn allows(self, size: i64) -> bool {
-        self.rungs().is_none_or(|rungs| rungs.contains(&size))
-    }
-
-    /// The next size up, or `size` itself at the top.
-    pub fn above(self, size: i64) -> i64 {
-        self.rungs().map_or(size + 1, |rungs| rungs.into_iter().find(|rung| *rung > size).unwrap_or(size))
-    }
-
-    /// The next size down, or `size` itself at the bottom.
-    pub fn below(self, size: i64) -> i64 {
-        match self.rungs() {
-            None => (size - 1).max(0),
-            Some(rungs) => rungs.into_iter().rfind(|rung| *rung < size).unwrap_or(size),
-        }
-    }
-
-    /// The smallest size of at least `size`, or the top of the ladder.
-    pub fn at_least(self, size: i64) -> i64 {
-        self.rungs().map_or(size, |rungs| rungs.into_iter().find(|rung| *rung >= size).unwrap_or(rungs[4]))
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Billing {
-    PerMinute,
-    /// Each clock hour at its highest size, in full.
-    HourlyPeak,
-}
-
-impl Billing {
-    /// `first_minute` is when `sizes` begins, on the UTC line.
-    fn unit_hours(self, sizes: &[i32], first_minute: i64) -> f64 {
-        match self {
-            Self::PerMinute => sizes.iter().map(|size| i64::from(*size)).sum::<i64>() as f64 / HOUR as f64,
-            Self::HourlyPeak => {
-                let (part_hour, rest) =
-                    sizes.split_at(sizes.len().min((-first_minute).rem_euclid(HOUR) as usize));
-                let hours = [part_hour].into_iter().chain(rest.chunks(HOUR as usize));
-                hours
-                    .map(|hour| hour.iter().fold(0, |most, size| if *size > most { *size } else { most }))
-                    .map(f64::from)
-                    .sum()
-            }
-        }
-    }
-}
-
-/// How a resource is sized and paid for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Usage {
-    pub sizes: Sizes,
-    pub billing: Billing,
-    pub price: f64,
-}
-
-impl Usage {
-    pub fn unit_hours(self, trace: &Trace, workload: &Workload, parts: &[Range<usize>]) -> f64 {
-        let billed = |part: &Range<usize>| {
-            self.billing.unit_hours(&trace.sizes[part.clone()], workload.span.start + part.start as i64)
-        };
-        parts.iter().map(billed).sum()
-    }
-
-    /// Of staying at one size for a whole run.
-    pub fn fixed_cost(self, size: i64, run: Span) -> f64 {
-        let hours = match self.billing {
-            Billing::PerMinute => run.minutes() as f64 / HOUR as f64,
-            Billing::HourlyPeak => ((run.end - 1).div_euclid(HOUR) - run.start.div_euclid(HOUR) + 1) as f64,
-        };
-        size as f64 * hours * self.price
-    }
-}
+use crate::time::HOUR;
+use crate::workload::{Answer, Track, Workload};
 
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Summary {
+    pub minutes: usize,
+    /// Those for which the load has data.
+    pub measured_minutes: usize,
     pub unit_hours: f64,
-    pub cost: f64,
-    /// The cost, stretched or shrunk to a month.
-    pub monthly_cost: f64,
+    /// Of an ordinary month: weekends in their share, and no one-off events.
+    pub monthly_unit_hours: f64,
+    /// Whether the month rests on both weekdays and weekends.
+    pub has_whole_week: bool,
+    /// What the run's one-off events and dated conditions add, once.
+    pub event_unit_hours: f64,
+    /// These three are the unit-hours above at the price, if there is one.
+    pub cost: Option<f64>,
+    pub monthly_cost: Option<f64>,
+    pub event_cost: Option<f64>,
+    /// `None` without a queue.
+    pub longest_wait_minutes: Option<f64>,
     /// How long each size served.
     pub hours_at_size: BTreeMap<i32, f64>,
     /// Unknown when the load does not say how many units it needs.
@@ -121,7 +41,25 @@ pub struct Summary {
 
 impl Summary {
     pub fn of(trace: &Trace, workload: &Workload, usage: Usage) -> Self {
-        Self::over(trace, workload, usage, std::slice::from_ref(&(0..workload.minutes())))
+        let mut summary = Self::over(trace, workload, usage, std::slice::from_ref(&(0..workload.minutes())));
+        summary.set_month(usage.month(&trace.sizes, workload, summary.unit_hours), workload, usage);
+        summary
+    }
+
+    fn set_month(&mut self, unit_hours: f64, workload: &Workload, usage: Usage) {
+        (self.monthly_unit_hours, self.monthly_cost) = (tidy(unit_hours), usage.tariff.cost(unit_hours));
+        self.has_whole_week = Usage::has_every_kind_of_day(workload);
+    }
+
+    /// Takes the month from the `sizes` of an `ordinary` run. If this one `has_events`, the difference is theirs.
+    pub fn set_against(&mut self, sizes: &[i32], ordinary: &Workload, usage: Usage, has_events: bool) {
+        let hours_of_first =
+            |minutes: usize| usage.unit_hours(sizes, ordinary, std::slice::from_ref(&(0..minutes)));
+        self.set_month(usage.month(sizes, ordinary, hours_of_first(sizes.len())), ordinary, usage);
+        if has_events {
+            self.event_unit_hours = tidy(self.unit_hours - hours_of_first(self.minutes));
+            self.event_cost = usage.tariff.cost(self.event_unit_hours);
+        }
     }
 
     /// Counts only the given stretches of the run.
@@ -136,15 +74,25 @@ impl Summary {
                 workload.demand.as_ref().map_or(0.0, |demand| spare(sizes, &demand[part.clone()]));
         }
         let hours = |minutes: usize| minutes as f64 / HOUR as f64;
-        let unit_hours = usage.unit_hours(trace, workload, parts);
-        let cost = unit_hours * usage.price;
+        let unit_hours = usage.unit_hours(&trace.sizes, workload, parts);
+        let minutes: usize = parts.iter().map(Range::len).sum();
+        let monthly_unit_hours = unit_hours * MONTH_HOURS / hours(minutes.max(1));
+        let waits = parts.iter().filter_map(|part| trace.waits.get(part.clone())).flatten();
+        let longest_wait = (f64::from(waits.copied().fold(0.0, f32::max)) * 100.0).round() / 100.0;
         let before = |t: usize| trace.events.partition_point(|event| event.at < t);
         let counted = || parts.iter().flat_map(|part| &trace.events[before(part.start)..before(part.end)]);
         let known = workload.demand.is_some();
         Self {
             unit_hours: tidy(unit_hours),
-            cost: tidy(cost),
-            monthly_cost: tidy(cost * MONTH_HOURS / hours(minutes_at_size.values().sum::<usize>().max(1))),
+            minutes,
+            measured_minutes: parts.iter().map(|part| workload.measured_minutes(part.clone())).sum(),
+            monthly_unit_hours: tidy(monthly_unit_hours),
+            has_whole_week: false,
+            event_unit_hours: 0.0,
+            cost: usage.tariff.cost(unit_hours),
+            monthly_cost: usage.tariff.cost(monthly_unit_hours),
+            event_cost: usage.tariff.cost(0.0),
+            longest_wait_minutes: workload.queue.map(|_| longest_wait),
             hours_at_size: minutes_at_size
                 .into_iter()
                 .map(|(size, minutes)| (size, tidy(hours(minutes))))
@@ -165,6 +113,9 @@ impl Summary {
     }
 }
 
+/// Waits are told to a hundredth of a minute.
+const WAIT_ROUNDING: f64 = 0.005;
+
 /// Unit-minutes that were not needed.
 fn spare(sizes: &[i32], demand: &[f32]) -> f64 {
     let (mut sum, mut t) = (0.0, 0);
@@ -180,19 +131,24 @@ pub fn overloaded_minutes(trace: &Trace, workload: &Workload, parts: &[Range<usi
     parts.iter().flat_map(|part| overloaded_spans(trace, workload, part.clone())).map(|span| span.len()).sum()
 }
 
-/// The stretches of `part` in which demand exceeded capacity or a backlog was deeper than tolerated.
+/// The stretches of `part` in which demand exceeded capacity, or a queue was deeper or slower than is tolerated.
 pub fn overloaded_spans(trace: &Trace, workload: &Workload, part: Range<usize>) -> Vec<Range<usize>> {
     let demand = workload.demand.as_deref().filter(|_| workload.demand_binds).unwrap_or_default();
     let backlogs: Vec<(&[f64], f64)> = (workload.tracks.iter().zip(&trace.values))
         .filter_map(|(track, values)| match track.answer {
-            Answer::Backlog { tolerated, .. } => Some((&values[..], tolerated)),
+            Answer::Backlog { tolerated, .. } => Some((&values[..], tolerated?)),
             _ => None,
         })
         .collect();
+    let tolerated_wait = workload.queue.and_then(|queue| queue.tolerated_wait);
+    let (waits, longest) =
+        tolerated_wait.map_or((&[][..], 0.0), |minutes| (&trace.waits[..], (minutes + WAIT_ROUNDING) as f32));
     let mut spans: Vec<Range<usize>> = Vec::new();
     for t in part {
         let short = t < demand.len() && demand[t] > trace.sizes.as_slice()[t] as f32;
-        if short || (!backlogs.is_empty() && backlogs.iter().any(|(depths, most)| depths[t] > *most)) {
+        let late = t < waits.len() && waits[t] > longest;
+        if short || late || (!backlogs.is_empty() && backlogs.iter().any(|(depths, most)| depths[t] > *most))
+        {
             match spans.last_mut() {
                 Some(last) if last.end == t => last.end += 1,
                 _ => spans.push(t..t + 1),
@@ -202,51 +158,62 @@ pub fn overloaded_spans(trace: &Trace, workload: &Workload, part: Range<usize>) 
     spans
 }
 
-/// The two ends of the scale against which a policy is judged. They depend on the load alone.
+/// The two ends of the scale against which a policy is judged, for an ordinary month. They depend on the load alone.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Bounds {
     /// The fewest units that serve every minute, whether or not the resource has such a size.
     pub peak_units: i64,
     /// The smallest size that serves every minute, or the largest there is.
     pub fixed_size: i64,
-    pub fixed_cost: f64,
-    /// With exactly the needed size in every minute.
-    pub foresight_cost: f64,
+    /// A month's unit-hours with exactly the needed size in every minute.
+    pub foresight: f64,
 }
 
 impl Bounds {
     pub fn of(workload: &Workload, usage: Usage) -> Option<Self> {
-        let demand = workload.demand.as_ref()?;
-        let units = |needed: f32| (needed.ceil() as i64).clamp(1, crate::limits::SIZE);
-        let peak = units(demand.iter().copied().fold(0.0, f32::max));
-        let peak_units = (workload.tracks.iter())
-            .filter_map(|track| draining_size(track, workload.minutes()))
-            .fold(if workload.demand_binds { peak } else { 1 }, i64::max);
-        let fixed_size = usage.sizes.at_least(peak_units);
-        let cost = |sizes: &[i32]| usage.billing.unit_hours(sizes, workload.span.start) * usage.price;
-        let needed = demand.iter().map(|needed| usage.sizes.at_least(units(*needed)).min(fixed_size) as i32);
-        let foresight_cost = cost(&needed.collect::<Vec<_>>());
-        Some(Self {
-            peak_units,
-            fixed_size,
-            fixed_cost: usage.fixed_cost(fixed_size, workload.span),
-            foresight_cost,
-        })
+        let workload = workload.ordinary.as_deref().unwrap_or(workload);
+        let peak_units = Self::peak_units(workload)?;
+        let fixed_size = usage.sizes.at_least(peak_units).min(usage.most);
+        let needed = workload
+            .demand
+            .iter()
+            .flatten()
+            .map(|needed| usage.sizes.at_least(whole_units(*needed)).min(fixed_size) as i32);
+        let needed: Vec<i32> = needed.collect();
+        let unit_hours = usage.unit_hours(&needed, workload, std::slice::from_ref(&(0..needed.len())));
+        Some(Self { peak_units, fixed_size, foresight: usage.month(&needed, workload, unit_hours) })
+    }
+
+    /// The smallest fixed number of units that is never overloaded, events included.
+    pub fn peak_units(workload: &Workload) -> Option<i64> {
+        let highest = |column: &[f32]| whole_units(column.iter().copied().fold(0.0, f32::max));
+        let peak = highest(workload.demand.as_ref()?);
+        let (mut low, mut high) =
+            (if workload.demand_binds { peak } else { 1 }, peak.max(highest(&workload.traffic)));
+        while low < high && workload.queue.is_some() {
+            let middle = low.midpoint(high);
+            (low, high) = if backs_up(workload, middle) { (middle + 1, high) } else { (low, middle) };
+        }
+        Some(low)
     }
 }
 
-/// The smallest fixed size that keeps a backlog within its tolerated depth.
-fn draining_size(track: &crate::load::Track, minutes: usize) -> Option<i64> {
-    let Answer::Backlog { drain, tolerated } = track.answer else { return None };
-    let overflows = |size: i64| {
+fn whole_units(needed: f32) -> i64 {
+    (needed.ceil() as i64).clamp(1, crate::limits::SIZE)
+}
+
+/// Whether a queue gets deeper or slower than is tolerated at one size.
+fn backs_up(workload: &Workload, size: i64) -> bool {
+    let overflows = |track: &Track| {
+        let Answer::Backlog { tolerated: Some(tolerated), .. } = track.answer else { return false };
         let mut depth = 0.0;
-        (0..minutes).any(|t| track.value(t, size as f64, &mut depth) > tolerated)
+        (0..workload.minutes()).any(|t| track.value(t, size as f64, &mut depth) > tolerated)
     };
-    let keeps_up = (track.work.iter().copied().fold(0.0, f64::max) / drain).ceil() as i64;
-    let (mut low, mut high) = (1, keeps_up.clamp(1, crate::limits::SIZE));
-    while low < high {
-        let middle = low.midpoint(high);
-        (low, high) = if overflows(middle) { (middle + 1, high) } else { (low, middle) };
-    }
-    Some(low)
+    let is_slow = |tolerated: f64| {
+        super::queue::waits(&workload.traffic, |_| size as i32)
+            .iter()
+            .any(|wait| f64::from(*wait) > tolerated + WAIT_ROUNDING)
+    };
+    workload.tracks.iter().any(overflows)
+        || workload.queue.and_then(|queue| queue.tolerated_wait).is_some_and(is_slow)
 }

@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use super::Trace;
 use crate::choice::choice;
-use crate::load::{Statistic, Workload};
 use crate::numbers::round_even;
+use crate::workload::{Statistic, Workload};
 
 choice! {
     /// How the grains within the window are merged.

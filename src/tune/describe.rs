@@ -6,47 +6,18 @@ use super::judge::{Aim, Candidate, Rejection};
 use super::search::Search;
 use super::space::{Choices, Gene};
 use super::{Explained, Pick, Point, Report};
+use crate::assess::{self, Assessment, Trials};
 use crate::design::{Design, Edit};
 use crate::edit::knob::Kind;
 use crate::edit::outline;
-use crate::load::{Change, Workload};
-use crate::review;
 use crate::sim::{Bounds, Summary};
-use crate::time::{HOUR, WEEK, Zone};
 use crate::words::{self, quoted};
+use crate::workload::Workload;
 
 const NOTABLY_DEARER: f64 = 1.1;
 const MOST_FRONT_POINTS: usize = 10;
 /// How many lesser candidates are tried when the best breaks an expectation on the unseen days.
 const MOST_FALLBACKS: usize = 12;
-
-/// What to know before trusting a search on this load.
-pub fn warnings(design: &Design, summary: &Summary) -> Vec<String> {
-    let mut warnings = Vec::new();
-    if summary.pinned_minutes > 0 {
-        warnings.push(format!(
-            "The recording is pinned at 100% for {}, so the real need was higher than the search can see.",
-            words::count(summary.pinned_minutes, "minute")
-        ));
-    }
-    let length = design.load.span().minutes();
-    if length < WEEK {
-        warnings.push(format!("The load lasts only {}. A policy that is tuned on less than a week has not met every kind of day.", words::minutes(length)));
-    }
-    warnings
-}
-
-/// The most overloaded minutes with the load an hour early or late, or a fifth smaller or larger.
-pub fn worst_varied(design: &Design) -> Result<usize, String> {
-    let (workload, clock) = (design.workload()?, Zone::utc());
-    let shifted = [-HOUR, HOUR].map(|minutes| Change::Shifted { minutes });
-    let mut worst = 0;
-    for change in shifted.into_iter().chain([-20.0, 20.0].map(|percent| Change::Grown { percent })) {
-        let varied = Arc::new(Workload::clone(&workload).changed(change, &clock));
-        worst = worst.max(overload(&design.run_on(&varied)?.summary));
-    }
-    Ok(worst)
-}
 
 fn overload(summary: &Summary) -> usize {
     summary.overloaded_minutes.unwrap_or(0)
@@ -78,10 +49,10 @@ struct Reality<'a> {
 
 impl<'a> Reality<'a> {
     fn new(search: &'a Search<'a>) -> Result<Self, String> {
-        let (design, clock) = (search.design, Zone::or_utc(search.design.load.clock()));
+        let design = search.design;
         let (mut workloads, mut places) = (vec![design.workload()?], vec!["on your load".to_owned()]);
         for scenario in design.scenarios() {
-            workloads.push(Arc::new(Workload::clone(&workloads[0]).changed(scenario.change, &clock)));
+            workloads.push(design.in_scenario(&scenario).workload()?);
             places.push(format!("in {}", quoted(&scenario.title())));
         }
         let mut reality = Self { search, workloads, places, now: Point::default() };
@@ -90,7 +61,7 @@ impl<'a> Reality<'a> {
     }
 
     fn money(&self, amount: f64) -> String {
-        self.search.design.assumptions.currency.amount(amount)
+        self.search.design.tariff().words(amount)
     }
 
     fn measure(&self, design: &Design, edits: Vec<Edit>) -> Result<Point, String> {
@@ -105,7 +76,8 @@ impl<'a> Reality<'a> {
                 &self.search.split.unseen,
             ),
             scenarios: scenarios.collect::<Result<_, String>>()?,
-            verdicts: review::verdicts(design, &outcome),
+            verdicts: Assessment::from_parts(design, Ok(&outcome), Vec::new(), Trials::of_scenarios(design)?)
+                .expectations,
             whole: outcome.summary,
             ..Point::default()
         })
@@ -122,7 +94,7 @@ impl<'a> Reality<'a> {
     fn broken(&self, point: &Point) -> Vec<String> {
         let pairs = self.now.verdicts.iter().zip(&point.verdicts);
         pairs
-            .filter(|(now, then)| now.passed && !then.passed)
+            .filter(|(now, then)| now.passed() && !then.passed())
             .map(|(_, then)| format!("Breaks an expectation. {}: {}.", then.promise, then.found))
             .collect()
     }
@@ -148,11 +120,11 @@ impl<'a> Reality<'a> {
             let (then, now) = (length(overload(then)), length(overload(now)));
             risks.push(format!("Does worse on the unseen days: overloaded for {then}, against {now} now."));
         }
-        if then.cost > now.cost && self.search.request.goal.is_none() {
+        if then.unit_hours > now.unit_hours && self.search.request.goal.is_none() {
             risks.push(format!(
                 "Costs more on the unseen days: {}, against {} now.",
-                self.money(then.cost),
-                self.money(now.cost)
+                self.money(then.unit_hours),
+                self.money(now.unit_hours)
             ));
         }
         risks
@@ -163,14 +135,15 @@ impl<'a> Reality<'a> {
         let ratio = |then: &Summary, now: &Summary| then.unit_hours / now.unit_hours.max(f64::MIN_POSITIVE);
         let ratios = point.scenarios.iter().zip(&self.now.scenarios).map(|(then, now)| ratio(then, now));
         let (index, highest) = ratios.enumerate().max_by(|a, b| a.1.total_cmp(&b.1))?;
-        let [then, now] = [point, &self.now].map(|point| self.money(point.scenarios[index].monthly_cost));
+        let [then, now] =
+            [point, &self.now].map(|point| self.money(point.scenarios[index].monthly_unit_hours));
         let is_notable = highest > NOTABLY_DEARER * ratio(&point.whole, &self.now.whole).max(1.0);
         is_notable.then(|| format!("Costs {then} a month {}, against {now} now.", self.places[index + 1]))
     }
 
     /// What going from `without` to `with` saves, costs and prevents.
     fn effect(&self, without: &Point, with: &Point) -> Option<String> {
-        let saving = without.whole.monthly_cost - with.whole.monthly_cost;
+        let saving = without.whole.monthly_unit_hours - with.whole.monthly_unit_hours;
         let money = match saving {
             0.005.. => Some(format!("saves {} a month", self.money(saving))),
             ..-0.005 => Some(format!("costs {} a month", self.money(-saving))),
@@ -307,7 +280,7 @@ impl<'a> Reality<'a> {
     fn proposed_maximum(&self) -> Option<Point> {
         let (design, now) = (self.search.design, self.search.request.now);
         let raising = self.search.bench.cases.iter().find_map(|case| {
-            let findings = review::of_run(design, &case.run(design).ok()?);
+            let findings = assess::of_run(design, &case.run(design).ok()?);
             findings.into_iter().find(|finding| finding.code == "stuck-at-maximum")?.fixes.into_iter().next()
         })?;
         let raised = design

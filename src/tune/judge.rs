@@ -10,9 +10,9 @@ use super::space::Choices;
 use super::{Pick, Request};
 use crate::design::{Design, Outcome};
 use crate::finding::{Finding, Id, Severity};
-use crate::load::{Change, Workload};
 use crate::sim;
-use crate::time::{HOUR, Zone};
+use crate::time::HOUR;
+use crate::workload::{Change, Workload};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Candidate {
@@ -89,7 +89,7 @@ impl Bench {
         seen: &[Range<usize>],
         request: Request,
     ) -> Result<Self, String> {
-        let (clock, length) = (Zone::or_utc(design.load.clock()), workload.minutes());
+        let (clock, length) = (design.load.clock(), workload.minutes());
         let seen: Vec<_> = seen
             .iter()
             .filter(|part| part.start < length)
@@ -164,7 +164,7 @@ impl Case {
     fn add_to(&self, score: &mut Score, design: &Design) -> Result<(), String> {
         let (trace, _) = design.policy().play(&self.workload, &design.assumptions, design.load.initial)?;
         if self.scenario.is_none() {
-            let unit_hours = design.usage().unit_hours(&trace, &self.workload, &self.counted);
+            let unit_hours = design.usage().unit_hours(&trace.sizes, &self.workload, &self.counted);
             score.unit_minutes = (unit_hours * HOUR as f64).round() as u64;
         }
         score.overloads.push(sim::overloaded_minutes(&trace, &self.workload, &self.counted));

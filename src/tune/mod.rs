@@ -12,14 +12,13 @@ mod rhythm;
 mod search;
 mod space;
 
-pub use describe::{warnings, worst_varied};
 pub use plan::{Assignment, Done, Plan};
 pub use remedy::{Remedy, remedies};
 use serde::{Deserialize, Serialize};
 
+use crate::assess::Judgement;
 use crate::choice::choice;
 use crate::design::{Design, Edit};
-use crate::review::Verdict;
 use crate::sim::Summary;
 use crate::time::Minute;
 
@@ -67,7 +66,7 @@ pub struct Point {
     pub unseen: Summary,
     /// In the order of the design's scenarios.
     pub scenarios: Vec<Summary>,
-    pub verdicts: Vec<Verdict>,
+    pub verdicts: Vec<Judgement>,
     /// What speaks for it, in a line.
     pub merit: String,
     /// Where it does worse than the current policy, the gravest first.

@@ -8,10 +8,12 @@ use serde::{Deserialize, Serialize};
 use super::judge::Faults;
 use super::rhythm;
 use super::space::{Choices, Gene, Space};
+use crate::assess::Impact;
 use crate::design::{Design, Edit, Outcome};
-use crate::load::Workload;
-use crate::sim::overloaded_minutes;
+use crate::finding::Fix;
+use crate::sim::{Bounds, overloaded_minutes};
 use crate::time::{DAY, Minute};
+use crate::workload::Workload;
 
 const MOST_OFFERED: usize = 2;
 /// Candidates are first run on the days around the incident. This many of the best are then run on the whole load.
@@ -25,14 +27,17 @@ pub struct Remedy {
     pub edits: Vec<Edit>,
     /// Of this incident.
     pub minutes_saved: usize,
-    /// Negative if it saves money too.
-    pub monthly_cost: f64,
+    /// On the whole run.
+    pub impact: Impact,
 }
 
-/// `outcome` is the design's run. None moves a locked field, brings a warning, or adds overload elsewhere.
+/// `outcome` is the design's run. None moves a locked field, brings a warning, or adds as much overload elsewhere as it saves.
 pub fn remedies(design: &Design, outcome: &Outcome, incident: &Range<usize>, now: Minute) -> Vec<Remedy> {
     let workload = &outcome.workload;
     let counted = incident.start.saturating_sub(MARGIN)..(incident.end + MARGIN).min(workload.minutes());
+    if !design.policy().is_on() {
+        return of_fixed_size(design, outcome, &counted, now);
+    }
     let whole = Vec::from_iter(Some(0..workload.minutes()));
     let space = Space::new(design, rhythm::floors(design, workload, &whole), now);
     let faults = |design: &Design| Faults::among(design.policy().check(&design.context(now)));
@@ -57,13 +62,30 @@ pub fn remedies(design: &Design, outcome: &Outcome, incident: &Range<usize>, now
         let Ok(proof) = edited.run_on(workload) else { continue };
         let [before, after] = [outcome, &proof]
             .map(|run| overloaded_minutes(&run.trace, workload, std::slice::from_ref(&counted)));
-        if after < before && proof.summary.overloaded_minutes < outcome.summary.overloaded_minutes {
-            let monthly_cost = proof.summary.monthly_cost - outcome.summary.monthly_cost;
+        let impact = Impact::between(outcome, &proof);
+        if after < before && impact.minutes_added < (before - after).min(impact.minutes_relieved) {
             let label = label(&space, &choices, gene, &edited);
-            remedies.push((gene, Remedy { label, edits, minutes_saved: before - after, monthly_cost }));
+            remedies.push((gene, Remedy { label, edits, minutes_saved: before - after, impact }));
         }
     }
     remedies.into_iter().map(|(_, remedy)| remedy).collect()
+}
+
+fn of_fixed_size(design: &Design, outcome: &Outcome, counted: &Range<usize>, now: Minute) -> Vec<Remedy> {
+    let usage = outcome.usage;
+    let size = usage.sizes.at_least(Bounds::peak_units(&outcome.workload).unwrap_or(1)).min(usage.most);
+    let proved = |Fix { label, edits }: Fix<Edit>| {
+        let proof = design.edited(&edits, now).ok()?.run_on(&outcome.workload).ok()?;
+        let [before, after] = [outcome, &proof]
+            .map(|run| overloaded_minutes(&run.trace, &run.workload, std::slice::from_ref(counted)));
+        (after < before).then(|| Remedy {
+            label,
+            edits,
+            minutes_saved: before - after,
+            impact: Impact::between(outcome, &proof),
+        })
+    };
+    design.policy().unfixing(size).into_iter().filter_map(proved).collect()
 }
 
 /// Each single change that shortens the incident in a short run: the most minutes first, and then the cheapest.

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use crate::design::{Design, Edit, Policy};
-use crate::load::Workload;
 use crate::time::{DAY, Days, TimeOfDay, Weekly, Zone};
 use crate::words;
+use crate::workload::Workload;
 
 const SLOT: i64 = 30;
 const SLOTS: usize = (DAY / SLOT) as usize;
@@ -35,7 +35,7 @@ impl Floor {
 }
 
 pub fn floors(design: &Design, workload: &Workload, seen: &[Range<usize>]) -> Vec<Floor> {
-    let (zone, policy) = (Zone::or_utc(design.load.clock()), design.policy());
+    let (zone, policy) = (design.load.clock(), design.policy());
     let (lowest, highest) = policy.extent();
     let ladder = design.usage().sizes;
     let mut floors = Vec::new();

@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use super::judge::{Aim, Bench, Candidate, Faults, Rank, Rejection, Score};
 use super::space::{Choices, Space};
 use super::{Pick, Request, rhythm};
+use crate::assess;
 use crate::design::{Design, Expectation};
 use crate::finding::Severity;
-use crate::load::Random;
-use crate::load::days::{self, Split};
-use crate::review;
 use crate::time::WEEK;
+use crate::workload::Random;
+use crate::workload::days::{self, Split};
 
 /// A long load is first tried on this much of it, where most candidates already show that they are hopeless.
 const TRIAL_MINUTES: usize = WEEK as usize;
@@ -51,7 +51,7 @@ impl<'a> Search<'a> {
         let opening = (workload.minutes() > 3 * TRIAL_MINUTES).then(|| workload.part(0..TRIAL_MINUTES));
         let trial = opening.map(|opening| Bench::new(design, opening, &split.seen, request)).transpose()?;
         let bench = Bench::new(design, workload, &split.seen, request)?;
-        let faults_of_run = Faults::among(review::of_run(design, &bench.cases[0].run(design)?));
+        let faults_of_run = Faults::among(assess::of_run(design, &bench.cases[0].run(design)?));
         let kept =
             design.expectations.iter().filter(|expectation| keeps(&bench, design, expectation)).collect();
         let faults_of_policy = Faults::among(findings);
@@ -109,7 +109,7 @@ impl<'a> Search<'a> {
         self.bench.add_cases(&mut score, &design, self.bench.cases.len(), rivals[1])?;
         let outcome = self.bench.cases[0].run(&design).map_err(|_| Rejection::Invalid)?;
         if let Some(code) =
-            Faults::among(review::of_run(&design, &outcome)).beyond(&self.faults_of_run, is_new)
+            Faults::among(assess::of_run(&design, &outcome)).beyond(&self.faults_of_run, is_new)
         {
             return Err(Rejection::Fault(code));
         }
@@ -191,5 +191,5 @@ impl<'a> Search<'a> {
 fn keeps(bench: &Bench, design: &Design, expectation: &Expectation) -> bool {
     let case = bench.cases.iter().find(|case| case.scenario == expectation.scenario);
     let outcome = case.and_then(|case| case.run(design).ok());
-    outcome.is_some_and(|outcome| review::judge(&expectation.promise, &outcome).passed)
+    outcome.is_some_and(|outcome| assess::judge(design, expectation, Ok(&outcome)).passed())
 }

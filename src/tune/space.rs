@@ -4,8 +4,8 @@ use super::rhythm::Floor;
 use crate::design::{Design, Edit};
 use crate::edit::knob::{Kind, Knob};
 use crate::finding::{Fix, codes};
-use crate::load::Random;
 use crate::time::Minute;
+use crate::workload::Random;
 
 /// For each gene, the index of its option. The genes are the knobs, then the missing rules, then the floor.
 pub type Choices = Vec<usize>;

@@ -4,10 +4,9 @@ use crate::choice::Choice;
 use crate::design::examples::Example;
 use crate::design::{Expectation, Promise};
 use crate::finding::Severity;
-use crate::load::Shape;
-use crate::review::Review;
 use crate::testing::NOW;
 use crate::time::{Days, TimeOfDay, Weekly, at};
+use crate::workload::Shape;
 
 fn request() -> Request {
     Request { candidates: 640, ..Request::usual(at(NOW)) }
@@ -37,8 +36,13 @@ fn applied(design: &Design, point: &Point) -> Design {
 /// Run afresh: the unit-hours, and the overloaded minutes on the load and in each scenario.
 fn results(design: &Design) -> (f64, Vec<usize>) {
     let whole = design.run().unwrap().summary;
-    let all = [whole.clone()].into_iter().chain(design.scenario_summaries().unwrap());
+    let all =
+        [whole.clone()].into_iter().chain(assessed(design).scenarios.into_iter().map(|tried| tried.summary));
     (whole.unit_hours, all.map(|summary| summary.overloaded_minutes.unwrap()).collect())
+}
+
+fn assessed(design: &Design) -> crate::assess::Assessment {
+    crate::assess::Assessment::of(design, Ok(&design.run().unwrap()), at(NOW))
 }
 
 fn is_as_safe(own: &[usize], now: &[usize]) -> bool {
@@ -66,7 +70,7 @@ fn each_pick_is_what_its_name_says() {
         for kept in [&safer, &balanced] {
             let (own, now) = (kept.policy().extent(), design.policy().extent());
             assert!(own.0 >= now.0 && own.1 >= now.1, "{example:?}");
-            let review = Review::of(kept, None, at(NOW));
+            let review = assessed(kept);
             assert_eq!(review.count(Severity::Error) + review.count(Severity::Warning), 0, "{example:?}");
         }
         assert!(report.picks.iter().flat_map(|pick| &pick.changes).all(|change| !change.reason.is_empty()));
@@ -86,7 +90,7 @@ fn on_a_small_space_balanced_is_within_2_percent_of_the_exhaustive_best() {
     {
         let other = design.edited(&[(free[0].edits)(out), (free[1].edits)(into)].concat(), at(NOW)).unwrap();
         let (cost, overloads) = results(&other);
-        let review = Review::of(&other, other.run().ok().as_ref(), at(NOW));
+        let review = assessed(&other);
         if is_as_safe(&overloads, &now) && review.count(Severity::Warning) == 0 {
             best = best.min(cost);
         }
@@ -133,8 +137,7 @@ fn only_cheapest_breaks_an_expectation_and_it_says_so() {
         let window = Weekly::between(days, TimeOfDay::new(12, 30), TimeOfDay::new(13, 0));
         design.expectations =
             vec![Expectation::from(Promise::Size { at_least: true, units: 8, window, zone: "UTC".into() })];
-        let passes =
-            |design: &Design| Review::of(design, design.run().ok().as_ref(), at(NOW)).verdicts[0].passed;
+        let passes = |design: &Design| assessed(design).expectations[0].passed();
         assert!(passes(&design));
         let report = tune_in_turn(&design, request()).unwrap();
         let kept: Vec<bool> = report.picks.iter().map(|pick| passes(&applied(&design, pick))).collect();

@@ -136,7 +136,10 @@ fn take_baseline(app: App, found: Result<Found, String>) {
             let mut document = app.document.get_untracked();
             let whole = unresolved::require_none(opened.design.policy().unresolved()).map_err(String::from);
             match whole.and_then(|()| document.design.pin_baseline(&opened.design)) {
-                Ok(()) => app.replace(document),
+                Ok(remark) => {
+                    app.replace(document);
+                    app.tell_all(&Vec::from_iter(remark.map(|remark| remark.to_string())));
+                }
                 Err(cause) => return app.complain(format!("That cannot be the baseline. {cause}")),
             }
             app.warn(&held.map_or(remarks, |held| [&held.unread[..], &held.remarks].concat()));

@@ -5,12 +5,9 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
 use super::controls::{Lens, button, field, list, live, menu, nothing, row, shown_if, span, when};
-
 use super::state::{App, Dialog, Status, Tab};
-use super::storage;
-use super::{dialogs, editor, host, opening, panels, uploads};
+use super::{dialogs, editor, host, opening, panels, storage, uploads};
 use crate::choice::Choice;
-
 use crate::design::examples::{Blank, Example};
 use crate::web::memo::Memo;
 use crate::worker::jobs::Upload;
@@ -32,7 +29,7 @@ pub fn page(app: App) -> AnyView {
             <main class="columns">
                 <section class="editor" aria-label="Policy">{when(generation, |_| editor::editor())}</section>
                 <section class="results" aria-label="Results">
-                    {tabs(app)}
+                    <div class="lead">{panels::verdict::banner(app)}{tabs(app)}</div>
                     <div role="tabpanel" id="panel" aria-busy=move || app.results.is_stale.get().to_string() aria-labelledby=move || format!("tab-{}", app.tab.get().wire())>
                         {when(panel, move |(_, tab)| panels::panel(app, tab))}
                     </div>

@@ -5,20 +5,18 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Job, Json};
+use crate::assess::history::Calibration;
+use crate::assess::{Impact, Trials};
 use crate::design::{Document, Edit};
 use crate::export::{Commands, Export, Format};
 use crate::finding::{Finding, Id};
-use crate::history::Calibration;
-use crate::history::incidents::Incident;
-use crate::load::import::{Options, Understood};
 use crate::numbers::Values;
 use crate::project::dropped::Dropped;
-use crate::review::Verdict;
-use crate::sim::Summary;
 use crate::source::Input;
 use crate::source::rewrite::Shared;
 use crate::time::Minute;
 use crate::tune::{Assignment, Done, Remedy, Request};
+use crate::workload::import::{Options, Understood};
 
 /// Declares jobs whose answers come in one piece.
 macro_rules! jobs {
@@ -47,15 +45,15 @@ jobs! {
     ForgetFiles { document: Document } -> Document;
     TypeValue { document: Document, held: Option<Arc<Held>>, name: String, text: String, now: Minute } -> (Document, Vec<String>);
     Check { document: Document, now: Minute } -> Vec<Finding<Edit>>;
-    /// With the summary of its run.
-    TryAssumptions { document: Document, summary: Summary } -> Vec<Finding<Edit>>;
-    TryScenarios { document: Document } -> Vec<Summary>;
+    /// The worst incidents only, and how many there are in all.
+    Try { document: Document } -> (Trials, usize);
     /// `logs` may be empty. Answers with what the user should know, too.
     TakeHistory { document: Document, logs: Vec<Upload> } -> (Document, Vec<String>);
     Calibrate { document: Document } -> Json<Calibration>;
-    /// The worst ones, how many there are, and the remedies for the one at `chosen`.
-    Explain { document: Document, chosen: usize, now: Minute } -> Json<(Vec<Incident>, usize, Vec<Remedy>)>;
-    Judge { document: Document } -> Vec<Verdict>;
+    /// The remedies for the minutes of one incident.
+    Mend { document: Document, incident: std::ops::Range<usize>, now: Minute } -> Json<Vec<Remedy>>;
+    /// What each list of edits would do to the run, if it can be made.
+    Weigh { document: Document, fixes: Json<Vec<Vec<Edit>>>, now: Minute } -> Vec<Option<Impact>>;
     /// Without a format, in the one that shows the edits.
     WriteExport { document: Document, format: Option<Format>, wishes: Wishes } -> (Format, Writing);
     /// The review document as HTML and as Markdown. `zones` are its readers' clocks.

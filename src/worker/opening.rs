@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use super::jobs::{Choose, Found, Held, Label, Open, Opening, Upload};
+use crate::assess::history;
 use crate::design::{Document, Origin};
-use crate::history;
-use crate::load::reader;
 use crate::message::Remark;
 use crate::project::dropped::{self, Dropped};
 use crate::project::{self, Given, Opened, Project, values};
 use crate::source::files::{self, Files};
 use crate::source::{self, File};
 use crate::time::Minute;
+use crate::workload::reader;
 
 /// How much of a file tells a log from the rest.
 const HEAD_BYTES: usize = 64 * 1024;

@@ -7,17 +7,16 @@ use wasm_bindgen::prelude::*;
 use super::jobs::*;
 use super::run::{Ran, Run};
 use super::{Job, Json, decode, encode};
+use crate::assess::{Assessment, Impact, Trials, history};
 use crate::azure::Kind;
-use crate::design::Document;
-use crate::export::Extras;
-use crate::export::{Format, Request, Unexportable};
-use crate::load::reader;
+use crate::design::{Document, Edit};
+use crate::export::{Extras, Format, Request, Unexportable};
 use crate::project::{Given, files_of, forgetting_files, values};
 use crate::report::review::{Readers, ReviewDocument};
-use crate::source;
 use crate::source::files::Files;
 use crate::time::Zone;
-use crate::{benchmark, history, manual, review, tune};
+use crate::workload::reader;
+use crate::{benchmark, manual, source, tune};
 
 const MOST_INCIDENTS: usize = 100;
 
@@ -62,12 +61,12 @@ pub fn work(name: &str, bytes: Vec<u8>) {
         Run::NAME => answer(bytes, |job: Run| {
             Ran::of(&job.document.design, &mut |piece| tell_page("piece", &encode(&piece)))
         }),
-        TryAssumptions::NAME => {
-            answer(bytes, |TryAssumptions { document: Document { design, .. }, summary }| {
-                Ok(review::of_further_runs(&design, &design.workload()?, &summary))
-            })
-        }
-        TryScenarios::NAME => answer(bytes, |job: TryScenarios| job.document.design.scenario_summaries()),
+        Try::NAME => answer(bytes, |Try { document: Document { design, .. } }| {
+            let mut trials = Trials::of(&design, &design.run()?)?;
+            let count = trials.incidents.len();
+            trials.incidents.truncate(MOST_INCIDENTS);
+            Ok((trials, count))
+        }),
         TakeHistory::NAME => answer(bytes, |TakeHistory { mut document, logs }| {
             let logs: Vec<(String, String)> =
                 logs.iter().map(|log| (log.name().to_owned(), source::decode(&log.bytes).0.into())).collect();
@@ -75,9 +74,15 @@ pub fn work(name: &str, bytes: Vec<u8>) {
             Ok((document, remarks))
         }),
         Calibrate::NAME => answer(bytes, |job: Calibrate| history::calibrate(&job.document.design).map(Json)),
-        Explain::NAME => answer(bytes, explain),
-        Judge::NAME => answer(bytes, |Judge { document: Document { design, .. } }| {
-            Ok(review::verdicts(&design, &design.run()?))
+        Mend::NAME => answer(bytes, |Mend { document: Document { design, .. }, incident, now }| {
+            Ok(Json(tune::remedies(&design, &design.run()?, &incident, now)))
+        }),
+        Weigh::NAME => answer(bytes, |Weigh { document: Document { design, .. }, fixes, now }| {
+            let before = design.run()?;
+            let impact = |edits: &Vec<Edit>| {
+                Some(Impact::between(&before, &design.edited(edits, now).ok()?.run().ok()?))
+            };
+            Ok(fixes.0.iter().map(impact).collect())
         }),
         WriteExport::NAME => answer(bytes, write),
         WriteReview::NAME => answer(
@@ -89,7 +94,9 @@ pub fn work(name: &str, bytes: Vec<u8>) {
                     base,
                     environment,
                 };
-                let document = ReviewDocument::of(&design, design.run().map(Arc::new), &readers);
+                let run = design.run().map(Arc::new);
+                let assessment = Assessment::of(&design, run.as_deref().map_err(String::as_str), now);
+                let document = ReviewDocument::of(&design, run, &assessment, &readers);
                 Ok((document.html(), document.markdown()))
             },
         ),
@@ -135,18 +142,6 @@ fn progress() -> impl FnMut(f64) {
             tell_page("progress", &encode(&share));
         }
     }
-}
-
-fn explain(
-    Explain { document: Document { design, .. }, chosen, now }: Explain,
-) -> Result<<Explain as Job>::Answer, String> {
-    let outcome = design.run()?;
-    let mut incidents = history::incidents::incidents(&outcome);
-    let count = incidents.len();
-    incidents.truncate(MOST_INCIDENTS);
-    let chosen = incidents.get(chosen).or(incidents.first());
-    let remedies = chosen.map(|incident| tune::remedies(&design, &outcome, &incident.minutes, now));
-    Ok(Json((incidents, count, remedies.unwrap_or_default())))
 }
 
 fn offered(held: &Option<Arc<Held>>) -> Option<Files> {

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::Job;
 use crate::design::{Design, Document, Edit, Journal, Outcome};
 use crate::finding::Finding;
-use crate::load::{Answer, Track, Workload};
 use crate::numbers::Values;
 use crate::sim::{Bounds, Event, Summary, Trace};
 use crate::time::{Minute, Span};
+use crate::workload::{Answer, Queue, Track, Workload};
 
 #[derive(Serialize, Deserialize)]
 pub struct Run {
@@ -30,6 +30,9 @@ pub struct Ran {
     demand: Option<Values<f32>>,
     demand_binds: bool,
     pinned: Vec<bool>,
+    traffic: Values<f32>,
+    queue: Option<Queue>,
+    waits: Values<f32>,
     sizes: Values<i32>,
     journal: Journal,
     #[serde(skip)]
@@ -63,10 +66,11 @@ const PIECE: usize = 50_000;
 impl Ran {
     pub fn of(design: &Design, send: &mut dyn FnMut(Piece)) -> Result<Self, String> {
         let outcome = design.run()?;
-        let findings = crate::review::of_run(design, &outcome);
+        let findings = crate::assess::of_run(design, &outcome);
         let Outcome { workload, trace, summary, journal, .. } = outcome;
         let bounds = Bounds::of(&workload, design.usage());
-        let Workload { span, tracks, demand, demand_binds, pinned, .. } = Arc::unwrap_or_clone(workload);
+        let Workload { span, tracks, demand, demand_binds, pinned, traffic, queue, .. } =
+            Arc::unwrap_or_clone(workload);
         let tracks = tracks.into_iter().map(|track| (track.answer, track.ceiling, track.bound)).collect();
         trace.values.into_iter().for_each(|values| send(Piece::Values(values.into())));
         trace.events.chunks(PIECE).for_each(|events| send(Piece::Events(events.to_vec())));
@@ -81,6 +85,9 @@ impl Ran {
             demand,
             demand_binds,
             pinned,
+            traffic: traffic.into(),
+            queue,
+            waits: trace.waits.into(),
             sizes,
             journal,
             trace: Trace::default(),
@@ -92,15 +99,16 @@ impl Ran {
             Track { key: series.key.clone(), grows: true, work: Vec::new(), answer, ceiling, bound }
         });
         let workload = Workload {
-            span: Span::lasting(self.start, self.sizes.len() as i64),
-            tracks: tracks.collect(),
             demand: self.demand.map(|demand| demand.0),
             demand_binds: self.demand_binds,
             pinned: self.pinned,
+            traffic: self.traffic.0,
+            queue: self.queue,
+            ..Workload::of_tracks(Span::lasting(self.start, self.sizes.len() as i64), tracks.collect())
         };
         design.outcome(
             Arc::new(workload),
-            Trace { sizes: self.sizes.0, ..self.trace },
+            Trace { sizes: self.sizes.0, waits: self.waits.0, ..self.trace },
             self.journal,
             self.summary,
         )
@@ -127,7 +135,7 @@ mod tests {
             let mut ran: Ran = decode(&sent).unwrap();
             pieces.iter().for_each(|piece| Run::put_back(&mut ran, decode(piece).unwrap()));
             let own = design.run().unwrap();
-            assert_eq!(ran.findings, crate::review::of_run(&design, &own));
+            assert_eq!(ran.findings, crate::assess::of_run(&design, &own));
             let story = |outcome: &Outcome| {
                 let reasons: Vec<_> = (0..outcome.trace.events.len())
                     .map(|event| outcome.describe(event, &Zone::utc()))

@@ -3,9 +3,9 @@
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::assess;
 use crate::design::{Document, Edit, Parts};
 use crate::finding::{Finding, Fix, Place, Severity};
-use crate::review;
 use crate::source::json;
 
 pub fn encode(value: &impl Serialize) -> Vec<u8> {
@@ -60,7 +60,7 @@ impl<'de> Deserialize<'de> for Finding<Edit> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let (code, severity, place, headline, detail, fixes) = SentFinding::deserialize(deserializer)?;
         Ok(Self {
-            code: review::code(&code).ok_or(D::Error::custom("no finding has this code"))?.name,
+            code: assess::code(&code).ok_or(D::Error::custom("no finding has this code"))?.name,
             severity,
             place,
             headline,

@@ -14,7 +14,9 @@ test("alerts and the namespace come with their checkboxes", async ({ page }) => 
   expect(await types(page)).toEqual(["namespaces", "autoscalesettings", "metricAlerts", "metricAlerts", "activityLogAlerts"]);
   expect(await exported(page, "Portal JSON")).not.toContain("Alerts");
   await menu(page, "Examples", "Scale set on CPU");
-  expect(await exported(page, "Bicep")).toContain("maximumAlert");
+  expect(await exported(page, "Bicep")).not.toContain("maximumAlert");
+  await page.getByLabel("Add alerts").check();
+  await expect(page.locator(".code")).toContainText("maximumAlert");
 });
 
 test("the fix for sizes that an apply puts back is a patch", async ({ page }) => {

@@ -151,6 +151,7 @@ test("a value typed over a parameters file is in the patch, which Export opens o
 
 test("a name typed over a parameter becomes its value", async ({ page }) => {
   await openFiles(page, shared("azure/servicebus-docs-template.json"));
+  await expect(field(page, "Resource name")).toHaveValue("‹serviceBusNamespaceName›");
   await retype(field(page, "Resource name"), "orders-live", "Enter");
   await expect(field(group(page, "serviceBusNamespaceName"), "Parameter value")).toHaveValue("orders-live");
   expect((await azure(page)).targetResourceUri).toContain("orders-live");

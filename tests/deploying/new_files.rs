@@ -149,3 +149,38 @@ fn the_console_sheet_is_in_the_consoles_own_terms() {
     ];
     assert!(order.map(place).is_sorted(), "{sheet}");
 }
+
+fn live_group() -> Value {
+    let generated = |operator: &str, threshold: f64, count: i64| json!({ "MetricName": "CpuUtilization", "ComparisonOperator": operator, "Threshold": threshold, "EvaluationCount": count, "Period": 60 });
+    let tracking = json!({ "ScalingRuleId": "asr-1", "ScalingRuleName": "track", "ScalingGroupId": "asg-1", "ScalingRuleType": "TargetTrackingScalingRule",
+        "MetricName": "CpuUtilization", "TargetValue": 60, "Alarms": [generated(">", 60.0, 5), generated("<", 48.0, 30)] });
+    let simple = json!({ "ScalingRuleId": "asr-2", "ScalingRuleName": "spare", "ScalingGroupId": "asg-1", "AdjustmentType": "QuantityChangeInCapacity", "AdjustmentValue": 1 });
+    let group = json!({ "ScalingGroupId": "asg-1", "ScalingGroupName": "shop", "LifecycleState": "Active", "MinSize": 1, "MaxSize": 9, "DefaultCooldown": 240 });
+    json(&export("design", json!({ "ScalingGroups": [group], "ScalingRules": [tracking, simple] })).out)
+}
+
+#[test]
+fn a_tracking_rule_keeps_the_counts_of_its_generated_alarms() {
+    let rule = json(&export("tasks", live_group()).out)["ScalingRules"][0].take();
+    assert_eq!([&rule["ScaleOutEvaluationCount"], &rule["ScaleInEvaluationCount"]], [5, 30]);
+}
+
+#[test]
+fn no_export_passes_over_an_edit_of_a_live_group() {
+    let edited = |edit: fn(&mut Value)| {
+        let mut design = live_group();
+        edit(&mut design["policy"]["alibaba"]);
+        design
+    };
+    let resized = edited(|group| group["minimum"] = json!(4));
+    for format in ["script", "terraform", "console"] {
+        assert!(export(format, &resized).err.contains("It sets the group's min_size at once"), "{format}");
+    }
+    let removed = edited(|group| drop(group["rules"].as_array_mut().unwrap().pop()));
+    assert!(export("terraform", &removed).err.contains("cannot delete “spare”"));
+    assert!(export("script", &removed).err.contains("deletes “spare” only if you run it with --delete"));
+    assert!(export("console", &removed).out.contains("Delete these"));
+    let disabled = edited(|group| group["active"] = json!(false));
+    assert_eq!([export("terraform", &disabled).status, export("script", &disabled).status], [2, 2]);
+    assert!(export("console", &disabled).out.contains("Scaling Groups > Disable"));
+}

@@ -160,8 +160,12 @@ fn so_do_random_edits_together() {
     let answers = (1..=60).map(|seed| deploy_to_alibaba(&picked(&all, seed)));
     let refusals: Vec<String> =
         answers.filter(|answer| answer.out.is_empty()).map(|answer| answer.err).collect();
-    // Two of the 21 edits are always refused, so two thirds of the sets of four have neither.
-    assert!(refusals.len() <= 30, "{refusals:#?}");
+    let has_known_cause = |refusal: &String| {
+        refusal.contains("although it is disabled") || refusal.contains("ignore_changes lists it")
+    };
+    assert!(refusals.iter().all(has_known_cause), "{refusals:#?}");
+    // Two of the 21 edits are always refused, and a third beside any that replaces its task.
+    assert!(refusals.len() <= 40, "{refusals:#?}");
 }
 
 #[test]
@@ -266,4 +270,13 @@ fn a_resource_that_is_imported_is_not_given_a_new_address() {
     repository.write("import.tf", "import {\n  to = alicloud_ess_scaling_rule.grow\n  id = \"asr-1\"\n}\n");
     let refused = repository.patch(".", |group| make(group, &WRITTEN[0]));
     assert!(refused.status == 2 && refused.err.contains("-replace"), "{}", refused.err);
+}
+
+#[test]
+fn a_resource_with_prevent_destroy_is_not_replaced() {
+    let repository = Repository::of("alicloud-guarded");
+    let head = "resource \"alicloud_ess_scaling_rule\" \"grow\" {";
+    repository.replace("main.tf", head, &format!("{head}\n  lifecycle {{\n    prevent_destroy = true\n  }}"));
+    let refused = repository.patch(".", |group| make(group, &WRITTEN[0]));
+    assert!(refused.status == 2 && refused.err.contains("prevent_destroy"), "{}", refused.err);
 }

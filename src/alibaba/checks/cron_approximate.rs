@@ -1,6 +1,6 @@
 use super::*;
 use crate::alibaba::{Asked, Effective, Fit};
-use crate::time::{Days, TimeOfDay, Weekly};
+use crate::time::{DAY, Days, TimeOfDay, Weekly};
 
 pub const CHECK: Check = Check {
     code: &Code {
@@ -75,8 +75,15 @@ fn run(group: &Group, _: &Context, found: &mut Findings) {
 /// Lowers the maximum to the minimum as the days off begin, and raises it again as they end.
 fn cap_on_other_days(group: &Group, asked: &Asked) -> [Edit; 2] {
     let days = asked.window.days;
-    [("cap-days-off", group.minimum, days.others()), ("lift-cap", group.maximum, days)].map(
-        |(name, maximum, on)| {
+    // A window that runs past midnight reaches into the first day off, and the night before the first day on is none of it.
+    let end = asked.window.start.minutes() + i64::from(asked.window.length.unwrap_or(0));
+    let (cap_at, lift_at) = if end > DAY {
+        (TimeOfDay::from_minutes(end), asked.window.start)
+    } else {
+        (TimeOfDay::new(0, 0), TimeOfDay::new(0, 0))
+    };
+    [("cap-days-off", group.minimum, days.others(), cap_at), ("lift-cap", group.maximum, days, lift_at)].map(
+        |(name, maximum, on, at)| {
             let first_days = on.iter().filter(|day| !on.has(day - 1)).collect();
             Edit::Add(New::Task {
                 name: name.to_owned(),
@@ -85,7 +92,7 @@ fn cap_on_other_days(group: &Group, asked: &Asked) -> [Edit; 2] {
                     maximum: Some(maximum),
                     desired: group.desired.map(|_| group.minimum),
                 },
-                when: Weekly::starting(first_days, TimeOfDay::new(0, 0)),
+                when: Weekly::starting(first_days, at),
                 zone: asked.zone.clone(),
             })
         },

@@ -20,6 +20,7 @@ mod never_scales_out;
 mod no_failure_notification;
 mod noisy_trigger;
 mod not_simulated;
+mod old_bound_restored;
 mod out_of_range;
 mod poor_tracking_metric;
 mod rule_of_other_group;
@@ -31,13 +32,13 @@ mod step_gap;
 mod step_open_end;
 mod step_overlap;
 mod step_wrong_side;
+mod tracking_held_back;
 mod unknown_metric;
 
 use super::{
     Alarm, Condition, Edit, Field, Group, New, Rule, RuleKind, Step, Steps, Task, TaskAction, Value,
 };
-use crate::finding::codes;
-use crate::finding::{Code, Context, Finding, Id, Place, Severity, TOP, unresolved};
+use crate::finding::{Code, Context, Finding, Id, Place, Severity, TOP, codes, unresolved};
 use crate::sim::Direction;
 use crate::time::{self, Span, WEEK, YEAR, Zone};
 use crate::words::{self, quoted};
@@ -76,6 +77,8 @@ pub const ALL: &[Check] = &[
     schedule_skips_months::CHECK,
     schedule_undone::CHECK,
     minimum_never_released::CHECK,
+    old_bound_restored::CHECK,
+    tracking_held_back::CHECK,
     apply_resets_size::CHECK,
     needs_agent::CHECK,
     no_failure_notification::CHECK,

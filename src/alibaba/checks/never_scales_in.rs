@@ -12,7 +12,7 @@ fn run(group: &Group, context: &Context, found: &mut Findings) {
         return;
     };
     let idle = group.maximum - group.minimum;
-    let cost = context.currency.amount(idle as f64 * crate::money::MONTH_HOURS * context.price);
+    let cost = context.tariff.words(idle as f64 * crate::money::MONTH_HOURS);
     let detail =
         format!("After one peak, up to {} can sit idle, at {cost} a month.", words::count(idle, "instance"));
     let finding = |field| CHECK.code.at(Place::item(id, field), "The group can only grow.", &detail);

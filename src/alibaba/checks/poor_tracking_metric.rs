@@ -1,5 +1,5 @@
 use super::*;
-use crate::load::Nature;
+use crate::workload::Nature;
 
 pub const CHECK: Check = Check {
     code: &Code {

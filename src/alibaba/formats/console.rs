@@ -6,6 +6,7 @@ use crate::alibaba::{
 };
 use crate::choice::Choice;
 use crate::finding::Id;
+use crate::message::Effect;
 use crate::message::Undeployable;
 use crate::source::Written;
 use crate::time::Zone;
@@ -50,6 +51,15 @@ pub fn write(group: &Group, only: Option<Id>) -> Result<Written, String> {
             .map(|own| (format!("Notifications > {} Notification", verb(own.id)), of_notification(own))),
     );
 
+    let removed = if only.is_none() { group.removed_items() } else { Vec::new() };
+    if !removed.is_empty() {
+        let lines = removed.iter().map(|name| ("Delete", given(name))).collect();
+        forms.push(("Delete these, tasks before rules".to_owned(), lines));
+    }
+    if only.is_none() && group.is_switched() {
+        let title = format!("Scaling Groups > {}", if group.active { "Enable" } else { "Disable" });
+        forms.push((title, vec![("Scaling Group", given(group.title()))]));
+    }
     let one_line = |text: &str| text.replace(char::is_control, " ");
     let mut text = format!("Auto Scaling console: {}\n", one_line(&group.title()));
     for (number, (title, lines)) in (1..).zip(forms) {
@@ -58,12 +68,11 @@ pub fn write(group: &Group, only: Option<Id>) -> Result<Written, String> {
             text += &format!("   {label:<28}{}\n", one_line(&value));
         }
     }
-    let effect = if group.live().is_some() {
-        crate::message::Effect::ImportsGroup
-    } else {
-        group.effect_of_creating(only)
-    };
-    Ok(Written { text, notes: group.export_notes(), effects: vec![effect] })
+    let mut effects =
+        vec![if group.live().is_some() { Effect::ImportsGroup } else { group.effect_of_creating(only) }];
+    effects.extend(group.effect_on_sizes(only));
+    effects.extend((!removed.is_empty()).then_some(Effect::Deletes(removed)));
+    Ok(Written { text, notes: group.export_notes(), effects })
 }
 
 fn given(value: impl ToString) -> Option<String> {
@@ -77,14 +86,18 @@ fn own_form(group: &Group) -> Vec<Line> {
             group.moving_sizes().contains(&name) && group.live().is_some_and(|live| was(live) == size);
         given(size).filter(|_| !is_moved)
     };
-    vec![
+    let mut lines = vec![
         ("Scaling Group Name", given(&group.name)),
         ("Minimum Number of Instances", bound("min_size", group.minimum, |live| live.minimum)),
         ("Maximum Number of Instances", bound("max_size", group.maximum, |live| live.maximum)),
         ("Expected Number", group.desired.filter(|_| !is_unedited).and_then(given)),
         ("Default Cooldown (seconds)", given(group.cooldown)),
         ("vSwitch", given(group.vswitches().join(", "))),
-    ]
+    ];
+    // A live group has these already.
+    let others = group.kept.iter().filter(|(key, _)| !key.starts_with("VSwitch") && group.id.is_empty());
+    lines.extend(others.map(|(key, value)| ("Parameter", given(format!("{key} = {value}")))));
+    lines
 }
 
 fn operation(adjustment: Adjustment, value: i64) -> String {

@@ -12,6 +12,7 @@ pub use read::{UNNAMED, is_alibaba, read};
 use super::{Alarm, Group, Notification, Rule, RuleRef, Task};
 use crate::finding::{Field as _, Id};
 use crate::message::Effect;
+use crate::message::Undeployable;
 use crate::words::{self, quoted};
 
 /// Whether a text has a key of task JSON or of a Describe reply.
@@ -98,6 +99,17 @@ impl Group {
     /// Of an export that only creates.
     fn effect_of_creating(&self, only: Option<Id>) -> Effect {
         if self.is_declared(only) && self.id.is_empty() { Effect::CreatesGroup } else { Effect::AddsToGroup }
+    }
+
+    /// What an export of the whole group does to the sizes that were edited, if any were.
+    fn effect_on_sizes(&self, only: Option<Id>) -> Option<Effect> {
+        let edited: Vec<String> = self.edited_sizes().into_iter().map(str::to_owned).collect();
+        (only.is_none() && !edited.is_empty()).then_some(Effect::SetsGroup(edited))
+    }
+
+    /// For an export that has no way to enable or disable a group.
+    fn require_unswitched(&self, only: Option<Id>) -> Result<(), Undeployable> {
+        if only.is_none() && self.is_switched() { Err(Undeployable::GroupSwitch) } else { Ok(()) }
     }
 
     /// What holds for every export of it.

@@ -7,6 +7,7 @@ use super::Selection;
 use super::tasks::{self, ACCOUNT, REGION};
 use crate::alibaba::{Field, Group, RuleRef};
 use crate::finding::Id;
+use crate::message::Effect;
 use crate::source::Written;
 use crate::source::shell::quote;
 
@@ -29,6 +30,7 @@ const ALWAYS: &str = "* * * * * ?";
 pub fn write(group: &Group, only: Option<Id>) -> Result<Written, String> {
     let selection = group.select(only);
     selection.require_rules()?;
+    group.require_unswitched(only)?;
     let text = format!(
         "{HEAD}\n{}\ndesign() {{\n{}}}\n\n{}",
         settings(group, &selection, only.is_none()),
@@ -45,7 +47,10 @@ pub fn write(group: &Group, only: Option<Id>) -> Result<Written, String> {
     if !group.active {
         notes.push("The group is not active. The script neither enables nor disables it.".to_owned());
     }
-    Ok(Written { text, notes, effects: vec![crate::message::Effect::Converges] })
+    let mut effects = vec![Effect::Converges, group.effect_on_sizes(only).unwrap_or(Effect::KeepsBounds)];
+    let removed = group.removed_items();
+    effects.extend((only.is_none() && !removed.is_empty()).then_some(Effect::DeletesOnRequest(removed)));
+    Ok(Written { text, notes, effects })
 }
 
 /// The variables that `apply.sh` reads.

@@ -3,7 +3,6 @@
 use super::Reason;
 use crate::alibaba::{Alarm, Condition, Group, Join, Rule, RuleKind};
 use crate::finding::Id;
-use crate::load::Workload;
 use crate::numbers::tidy;
 use crate::sim::comparison::Operator;
 use crate::sim::{
@@ -11,6 +10,7 @@ use crate::sim::{
     WindowSpec, minutes_of,
 };
 use crate::time::Span;
+use crate::workload::Workload;
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum State {

@@ -2,18 +2,19 @@
 
 mod alarm;
 
+use std::ops::Range;
+
 pub use alarm::State;
 use alarm::{Proposal, Watcher};
 
 use super::{Group, RuleKind, TaskAction};
 use crate::finding::Id;
-use crate::load::Workload;
 use crate::sim::shadow::{Production, RealAction, Shadow, Shadowing};
 use crate::sim::{
     self, Assumptions, Direction, Event, Gauges, GroupCooldown, Log, Moment, Quorum, Run, Scaler, minutes_of,
 };
 use crate::time::{DAY, Span};
-use std::ops::Range;
+use crate::workload::Workload;
 
 /// Why the size changed, or why a task that asked was refused.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]

@@ -1,16 +1,16 @@
 //! The worked examples of Alibaba's documentation, and the rules around them.
 
+use Reason::*;
 use proptest::prelude::*;
 
 use super::*;
 use crate::alibaba::Adjustment::{Percent, Quantity, Total};
 use crate::alibaba::fixtures::*;
 use crate::alibaba::{Comparison, Condition, Effective, Join, Repeat, RuleRef, Simple, Steps, catalogue};
-use crate::load::Answer;
 use crate::sim::StepRounding;
 use crate::testing::{START, prompt, track, workload};
 use crate::time::{self, Days, TimeOfDay, Weekly, at};
-use Reason::*;
+use crate::workload::Answer;
 
 type Events = Vec<(usize, i64, Reason)>;
 
@@ -116,7 +116,7 @@ fn example_11_and_problem_27_the_rules_own_cooldown_counts_from_completion() {
     for (group_cooldown, own, next) in [(600, Some(900), 19), (300, Some(120), 6), (600, None, 14)] {
         let mut group = Group { cooldown: group_cooldown, ..simple((0, 20), Quantity, 3) };
         group.rules[0].kind = RuleKind::Simple(Simple { value: 3, cooldown: own, ..Simple::default() });
-        let all = events_under(&group, 2, Assumptions::new(0, 0.0), &cpu(&[(next + 1, 90.0)]));
+        let all = events_under(&group, 2, Assumptions::new(0), &cpu(&[(next + 1, 90.0)]));
         assert_eq!(
             all,
             [(1, 5, fired(90.0)), (2, 2, Busy), (4, 5, Cooldown { until: next }), (next, 8, fired(90.0))]
@@ -197,7 +197,7 @@ fn a_scheduled_task_passes_through_a_cooldown_and_retries_while_busy() {
         events_under(
             &with_task(simple((0, 20), Quantity, 1), minute, run.clone()),
             2,
-            Assumptions::new(0, 0.0),
+            Assumptions::new(0),
             &load,
         )[1]
     };
@@ -285,7 +285,7 @@ proptest! {
         (lag, delay, cooldown) in (0..4usize, 0..5usize, 0..8usize),
     ) {
         let load = workload(vec![track(catalogue::CPU, Answer::Shared { idle: 0.0 }, &runs)]);
-        let assumptions = Assumptions { resize_delay: delay as i64, ..Assumptions::new(lag as i64, 0.0) };
+        let assumptions = Assumptions { resize_delay: delay as i64, ..Assumptions::new(lag as i64) };
         let (trace, _) = simulate(&Group { cooldown: cooldown as i64 * 60, ..article() }, &load, &assumptions, None).unwrap();
         prop_assert_eq!(trace.sizes, plain_sizes(&load.tracks[0].work, lag, delay, cooldown));
     }
@@ -311,7 +311,7 @@ proptest! {
             }
         }
         let load = workload(vec![track(catalogue::CPU, Answer::Shared { idle: 0.0 }, &runs)]);
-        let assumptions = Assumptions { resize_delay: delay, ..Assumptions::new(lag, 0.0) };
+        let assumptions = Assumptions { resize_delay: delay, ..Assumptions::new(lag) };
         let (asleep, awake) = crate::testing::asleep_and_awake(|| simulate(&group, &load, &assumptions, Some(5)).unwrap());
         prop_assert_eq!(asleep, awake);
     }

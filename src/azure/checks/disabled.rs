@@ -3,7 +3,7 @@ use crate::azure::Scaling;
 
 pub const CHECK: Check = Check { code: &codes::DISABLED, yields_to: &[], run };
 
-fn run(setting: &Setting, _: &Context, found: &mut Findings) {
+fn run(setting: &Setting, context: &Context, found: &mut Findings) {
     if setting.is_on() || setting.manual.is_some() {
         return;
     }
@@ -13,5 +13,5 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
     };
     let finding = CHECK.code.at(Place::top(Field::Enabled), "Autoscale is off.", detail);
     let enable = Edit::Set(TOP, Value::Scaling(Scaling::Automatic));
-    found.push(finding.fix_if(tier_cannot_autoscale::is_enough(setting), "Enable it", [enable]));
+    found.push(finding.fix_if(tier_cannot_autoscale::is_enough(setting, context), "Enable it", [enable]));
 }

@@ -3,6 +3,9 @@ use super::*;
 pub const CHECK: Check = Check {
     code: &codes::FLAPPING,
     yields_to: &[
+        "threshold-is-fraction",
+        "total-of-percentages",
+        "wrong-direction",
         "rules-overlap",
         "narrow-threshold-gap",
         "memory-blocks-scale-in",
@@ -64,7 +67,7 @@ fn of_pair(setting: &Setting, profile: &Profile, pair: &Pair, context: &Context)
         detail += &format!("; from {} upwards, {}", highest + 1, metric.amount(written));
     }
     let extra = highest - lowest;
-    let cost = context.currency.amount(extra as f64 * crate::money::MONTH_HOURS * context.price);
+    let cost = context.tariff.words(extra as f64 * crate::money::MONTH_HOURS);
     let detail = format!(
         "{detail}. Resting at {highest} keeps {} too many, at up to {cost} a month.",
         words::count(extra, setting.target.kind.unit())

@@ -3,6 +3,7 @@
 mod capacity_order;
 mod companions_differ;
 mod dangling_companion;
+mod dated_lowers_minimum;
 mod dead_letters_counted;
 mod dead_rule;
 mod default_unreachable;
@@ -22,6 +23,7 @@ mod never_scales_out;
 mod no_memory_rule;
 mod one_setting_per_target;
 mod out_of_range;
+mod placeholder_webhook;
 mod redeploy_resets_capacity;
 mod repeated_rule;
 mod retired_admin_email;
@@ -36,7 +38,9 @@ mod size_not_on_ladder;
 pub mod stale_window;
 mod step_exceeds_range;
 mod target_assumed;
+mod threshold_is_fraction;
 mod tier_cannot_autoscale;
+mod total_of_percentages;
 mod unknown_metric;
 mod unknown_time_zone;
 mod window_cut_short;
@@ -46,15 +50,13 @@ pub use one_setting_per_target::across_files;
 
 use super::{Edit, Field, Kind, Profile, Rule, Setting, Value, schedule};
 use crate::choice::Choice;
-use crate::finding::codes;
 use crate::finding::unresolved::{self, Unresolved};
-use crate::finding::{Code, Context, Finding, Place, Severity, TOP};
-use crate::load::Nature;
-use crate::numbers::round_below;
+use crate::finding::{Code, Context, Finding, Place, Severity, TOP, codes};
+use crate::numbers::{self, round_below};
 use crate::sim::Direction;
 use crate::time::{self, Span, WEEK, Zone};
-use crate::words;
-use crate::{names, numbers};
+use crate::workload::Nature;
+use crate::{names, words};
 
 type Check = crate::finding::Check<Setting, Edit>;
 type Findings = Vec<Finding<Edit>>;
@@ -84,6 +86,8 @@ pub const ALL: &[Check] = &[
     repeated_rule::CHECK,
     exact_count_outside::CHECK,
     wrong_direction::CHECK,
+    threshold_is_fraction::CHECK,
+    total_of_percentages::CHECK,
     divided_average::CHECK,
     dead_letters_counted::CHECK,
     never_scales_in::CHECK,
@@ -96,6 +100,8 @@ pub const ALL: &[Check] = &[
     short_scale_in_cooldown::CHECK,
     short_scale_in_window::CHECK,
     schedule_cuts_capacity::CHECK,
+    dated_lowers_minimum::CHECK,
+    placeholder_webhook::CHECK,
     insecure_webhook::CHECK,
     memory_blocks_scale_in::CHECK,
     fixed_date_ambiguous::CHECK,
@@ -116,7 +122,12 @@ pub fn run(setting: &Setting, context: &Context) -> Findings {
         !is_in_copy && !is_in_helper
     };
     let shown: Vec<Unresolved> = setting.unresolved.iter().filter(is_shown).cloned().collect();
-    unresolved::review(setting, &shown, Edit::Accept, ALL, context)
+    let mut findings = unresolved::review(setting, &shown, Edit::Accept, ALL, context);
+    // Under manual scale no rule acts, so advice on the rules would only mislead.
+    findings.retain(|finding| {
+        setting.manual.is_none() || finding.severity == Severity::Error || finding.place.item == 0
+    });
+    findings
 }
 
 /// Every rule of every condition.

@@ -7,7 +7,13 @@ pub const CHECK: Check = Check {
         explanation: "Each step down the ladder halves the units and so doubles the load on them. Unless the scale-in \
             threshold is under half the scale-out one, Azure expects a scale-out to follow and skips the scale-in.",
     },
-    yields_to: &["rules-overlap", "dead-rule", "divided-average"],
+    yields_to: &[
+        "threshold-is-fraction",
+        "total-of-percentages",
+        "rules-overlap",
+        "dead-rule",
+        "divided-average",
+    ],
     run,
 };
 

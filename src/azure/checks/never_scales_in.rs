@@ -2,7 +2,14 @@ use super::*;
 
 pub const CHECK: Check = Check {
     code: &codes::NEVER_SCALES_IN,
-    yields_to: &["dead-rule", "wrong-direction", "default-unreachable", "expired-schedule"],
+    yields_to: &[
+        "threshold-is-fraction",
+        "total-of-percentages",
+        "dead-rule",
+        "wrong-direction",
+        "default-unreachable",
+        "expired-schedule",
+    ],
     run,
 };
 
@@ -10,13 +17,10 @@ fn run(setting: &Setting, context: &Context, found: &mut Findings) {
     for profile in ranged(setting).filter(|profile| profile.rules_going(Direction::In).next().is_none()) {
         let Some(out) = profile.rules_going(Direction::Out).next() else { continue };
         let idle = profile.maximum - profile.minimum;
-        let hours = idle as f64 * crate::money::MONTH_HOURS;
-        let unit = setting.target.kind.unit();
         let detail = format!(
-            "After one peak, up to {} can sit idle: {} {unit}-hours a month, or {}.",
-            words::count(idle, unit),
-            words::number(hours),
-            context.currency.amount(hours * context.price)
+            "After one peak, up to {} can sit idle, at {} a month.",
+            words::count(idle, setting.target.kind.unit()),
+            context.tariff.words(idle as f64 * crate::money::MONTH_HOURS)
         );
         let rule = partner(setting, out, round_below(out.threshold * 0.4));
         let possible =

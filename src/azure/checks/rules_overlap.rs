@@ -1,7 +1,11 @@
 use super::*;
 use crate::sim::comparison::common_value;
 
-pub const CHECK: Check = Check { code: &codes::RULES_OVERLAP, yields_to: &["dead-rule"], run };
+pub const CHECK: Check = Check {
+    code: &codes::RULES_OVERLAP,
+    yields_to: &["threshold-is-fraction", "total-of-percentages", "dead-rule"],
+    run,
+};
 
 fn run(setting: &Setting, _: &Context, found: &mut Findings) {
     for profile in ranged(setting) {

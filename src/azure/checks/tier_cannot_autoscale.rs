@@ -4,7 +4,7 @@ pub const CHECK: Check = Check {
     code: &Code {
         name: "tier-cannot-autoscale",
         severity: Severity::Error,
-        explanation: "The file declares the resource in a tier that has no autoscale, or that cannot grow as far as a \
+        explanation: "The resource, as its files declare it or as it was picked, is in a tier that has no autoscale, or that cannot grow as far as a \
             condition asks. Service Bus and SignalR need Premium. An App Service plan needs Standard or above, and \
             takes at most 10 instances in Standard, 20 in Premium, 30 from Premium v2 on, and 100 in Isolated. A \
             setting that is off asks nothing of the tier.",
@@ -19,28 +19,22 @@ enum Allows {
     AtMost(i64),
 }
 
-/// `sku` is a SKU's name or its tier, in lower case.
-fn of_plan(sku: &str) -> Option<Allows> {
-    let family = sku.trim_end_matches(|c: char| c.is_ascii_digit());
-    let is_size_of =
-        |letter: char| sku.starts_with(letter) && sku[1..].starts_with(|c: char| c.is_ascii_digit());
-    Some(match family {
-        "f" | "free" | "d" | "shared" | "b" | "basic" | "y" | "dynamic" | "fc" | "flexconsumption" => {
-            Allows::NoAutoscale("Standard")
-        }
-        "s" | "standard" => Allows::AtMost(10),
-        "p" | "premium" => Allows::AtMost(20),
-        _ if is_size_of('p') || sku.starts_with("premium") => Allows::AtMost(30),
-        _ if is_size_of('i') || sku.starts_with("isolated") => Allows::AtMost(100),
-        _ => return None,
-    })
+/// The name of its size, as the files declare it or as it was picked.
+fn sku_name<'a>(setting: &'a Setting, context: &Context) -> &'a str {
+    match context.sku {
+        _ if setting.target.declared && !setting.target.sku.is_empty() => &setting.target.sku,
+        Some(picked) => picked.name,
+        None => "",
+    }
 }
 
-fn allowance(target: &crate::azure::Target) -> Option<Allows> {
-    let sku = target.sku.to_lowercase();
+fn allowance(setting: &Setting, context: &Context) -> Option<Allows> {
+    let (target, sku) = (&setting.target, sku_name(setting, context).to_lowercase());
     let is_among = |tiers: &[&str]| tiers.iter().any(|tier| sku.starts_with(tier));
     match target.resource_type().to_lowercase().as_str() {
-        "microsoft.web/serverfarms" => of_plan(&sku),
+        "microsoft.web/serverfarms" => crate::azure::sizes::find(Kind::AppServicePlan, &sku).map(|plan| {
+            if plan.may_autoscale { Allows::AtMost(plan.most) } else { Allows::NoAutoscale("Standard") }
+        }),
         "microsoft.servicebus/namespaces" | "microsoft.signalrservice/signalr" => {
             is_among(&["free", "basic", "standard"]).then_some(Allows::NoAutoscale("Premium"))
         }
@@ -52,20 +46,20 @@ fn allowance(target: &crate::azure::Target) -> Option<Allows> {
 }
 
 /// Whether the tier could do what the setting asks, if that were on.
-pub(super) fn is_enough(setting: &Setting) -> bool {
-    match allowance(&setting.target).filter(|_| setting.target.declared) {
+pub(super) fn is_enough(setting: &Setting, context: &Context) -> bool {
+    match allowance(setting, context) {
         Some(Allows::NoAutoscale(_)) => false,
         Some(Allows::AtMost(most)) => setting.profiles.iter().all(|profile| profile.maximum <= most),
         None => true,
     }
 }
 
-fn run(setting: &Setting, _: &Context, found: &mut Findings) {
-    let (target, sku) = (&setting.target, words::quoted(&setting.target.sku));
-    match allowance(target).filter(|_| target.declared && setting.is_on()) {
+fn run(setting: &Setting, context: &Context, found: &mut Findings) {
+    let (target, sku) = (&setting.target, words::quoted(sku_name(setting, context)));
+    match allowance(setting, context).filter(|_| setting.is_on()) {
         Some(Allows::NoAutoscale(least)) => {
             let headline = format!(
-                "The {} is declared as {sku}, which has no autoscale.",
+                "The {} is of the size {sku}, which has no autoscale.",
                 target.kind.words().trim_end_matches(" Premium")
             );
             let finding =

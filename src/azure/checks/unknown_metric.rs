@@ -5,12 +5,47 @@ pub const CHECK: Check = Check { code: &codes::UNKNOWN_METRIC, yields_to: &[], r
 
 fn run(setting: &Setting, _: &Context, found: &mut Findings) {
     for (profile, rule) in rules(setting) {
-        found.extend(on_another_type(setting, profile, rule).or_else(|| of_rule(setting, profile, rule)));
+        found.extend(
+            on_queue(profile, rule)
+                .or_else(|| on_another_type(setting, profile, rule))
+                .or_else(|| of_rule(setting, profile, rule)),
+        );
     }
 }
 
+/// The queues that a rule can name as a resource, each with the metrics that autoscale reads from it.
+const QUEUES: [(&str, &[&str]); 2] = [
+    ("Microsoft.ServiceBus/namespaces/queues", &["ActiveMessageCount", "MessageCount"]),
+    ("Microsoft.Storage/storageAccounts/services/queues", &["ApproximateMessageCount"]),
+];
+
+fn on_queue(profile: &Profile, rule: &Rule) -> Option<Finding<Edit>> {
+    let resource_type = target::type_in(&rule.resource);
+    let (_, known) = QUEUES.iter().find(|(name, _)| name.eq_ignore_ascii_case(&resource_type))?;
+    if rule.metric.trim().is_empty() || known.iter().any(|name| name.eq_ignore_ascii_case(&rule.metric)) {
+        return None;
+    }
+    let headline =
+        format!("{} is not among the known metrics of a {resource_type}.", words::quoted(&rule.metric));
+    let finding = CHECK.code.at(
+        profile.rule_place(rule, Field::Metric),
+        headline,
+        format!("It has {}.", words::all(known.iter())),
+    );
+    let is_certain = catalogue::owner(&rule.metric).is_some()
+        || QUEUES.iter().any(|(_, names)| names.contains(&rule.metric.as_str()));
+    let finding = if is_certain { finding } else { finding.graded(Severity::Warning) };
+    let values = [Value::Metric(known[0].to_owned()), Value::Namespace(String::new())];
+    // A metric of the scaled resource was meant for that resource, which the next check offers.
+    catalogue::owner(&rule.metric).is_none_or(|owner| owner == Kind::ServiceBus).then(|| {
+        finding.fix(format!("Use {}", known[0]), values.map(|value| profile.setting_rule(rule, value)))
+    })
+}
+
 /// Types of resource that rules often watch by mistake, each with the names that it shares with a catalogue.
-const LOOKALIKES: [(&str, &[&str]); 5] = [
+const LOOKALIKES: [(&str, &[&str]); 7] = [
+    ("Microsoft.ServiceBus/namespaces/queues", &[]),
+    ("Microsoft.ServiceBus/namespaces/topics", &[]),
     ("Microsoft.Web/sites", &["BytesReceived", "BytesSent"]),
     ("Microsoft.Web/sites/slots", &["BytesReceived", "BytesSent"]),
     ("Microsoft.Storage/storageAccounts", &[]),

@@ -1,5 +1,7 @@
 use super::*;
 use crate::azure::catalogue;
+use crate::finding::Fix;
+use crate::sim::comparison::Operator;
 
 pub const CHECK: Check = Check {
     code: &Code {
@@ -53,9 +55,26 @@ fn run(setting: &Setting, _: &Context, found: &mut Findings) {
             headline,
             format!("Its direction is {}.", rule.direction.wire()),
         );
-        found.push(finding.fix(
-            format!("Make it {} ({})", expected.words(), expected.wire()),
-            [profile.setting_rule(rule, Value::Direction(expected))],
-        ));
+        let turn = Fix {
+            label: format!("Make it {} ({})", expected.words(), expected.wire()),
+            edits: vec![profile.setting_rule(rule, Value::Direction(expected))],
+        };
+        let operator = if side == Direction::Out { Operator::Below } else { Operator::Above };
+        let compare = Fix {
+            label: format!("Use “{}”", operator.words()),
+            edits: vec![profile.setting_rule(rule, Value::Operator(operator))],
+        };
+        // A threshold on the rule's own side of its partner shows that the comparison is the slip, and not the direction.
+        let lies_beyond = |partner: &Rule| {
+            if side == Direction::Out {
+                partner.threshold > rule.threshold
+            } else {
+                partner.threshold < rule.threshold
+            }
+        };
+        let has_partner = profile.rules_going(expected).any(|partner| {
+            partner.measures_like(rule) && partner.operator.side() == side && lies_beyond(partner)
+        });
+        found.push(Finding { fixes: if has_partner { vec![compare, turn] } else { vec![turn] }, ..finding });
     }
 }

@@ -71,6 +71,7 @@ impl Rereading<'_> {
         );
         follow!(predictive, target.kind, target.id, target.location, target.partitions, target.declared);
         follow!(target.capacity, target.queue, target.assumed, target.omitted, target.sku, target.rival);
+        follow!(target.system);
         self.follow_entries(&mut own.unresolved, TOP, TOP, &[]);
     }
 

@@ -24,15 +24,21 @@ pub fn effects(old: &Setting, new: &Setting, tool: Tool) -> Vec<Effect> {
         }
         _ => Effect::Updates(vec![quoted(&name)]),
     };
-    vec![own, new.size_put_back().map_or(Effect::KeepsSize, Effect::ResetsSize)]
+    // Autoscale may have grown the resource before it was switched off.
+    let put_back =
+        new.size_put_back().or(old.size_put_back().filter(|_| !new.is_on() && new.manual.is_none()));
+    vec![own, put_back.map_or(Effect::KeepsSize, Effect::ResetsSize)]
 }
 
 impl Setting {
     /// The size that each deployment of its own files gives the resource again, while autoscale would have it larger.
     pub fn size_put_back(&self) -> Option<i64> {
         let can_grow = |size: &i64| self.profiles.iter().any(|profile| profile.maximum > *size);
+        // A namespace that is declared without a size gets the smallest.
+        let smallest = self.target.sizes().rungs().map(|rungs| rungs[0]);
         self.target
             .capacity
+            .or(smallest)
             .filter(|size| self.target.declared && !self.target.keeps_size && self.is_on() && can_grow(size))
     }
 }

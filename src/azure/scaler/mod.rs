@@ -6,15 +6,14 @@ use rules::Case;
 pub use rules::action_result;
 
 use super::{Action, Kind, Profile, Rule, Setting, schedule};
-use crate::finding::Id;
-use crate::finding::unresolved;
-use crate::load::{Answer, Workload};
+use crate::finding::{Id, unresolved};
 use crate::sim::comparison::Operator;
 use crate::sim::shadow::{Production, RealAction, Shadow, Shadowing};
 use crate::sim::{
     self, Assumptions, Direction, Event, Gauges, Log, Moment, Reading, Run, Scaler, Sizes, WindowSpec,
     minutes_of,
 };
+use crate::workload::Workload;
 
 /// Why the size changed, or did not. Values are as the rule saw them.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -226,6 +225,18 @@ impl Scaler for Engine<'_> {
 
 impl Plan {
     pub fn new(setting: &Setting, workload: &Workload, assumptions: &Assumptions) -> Result<Self, String> {
+        if setting.manual.is_some() {
+            // Its conditions are out of sight and do nothing, so no fault of theirs may stop the run.
+            let (sizes, assumptions) = (setting.target.sizes(), *assumptions);
+            return Ok(Self {
+                profiles: Vec::new(),
+                spans: vec![(workload.minutes(), None)],
+                windows: Vec::new(),
+                on: false,
+                sizes,
+                assumptions,
+            });
+        }
         unresolved::require_none(&setting.unresolved)?;
         setting.require_schedule()?;
         let mut windows = Vec::new();
@@ -237,7 +248,7 @@ impl Plan {
                 track,
                 grain: minutes_of(rule.grain).max(1),
                 statistic: rule.statistic,
-                per_instance: has_instances && matches!(workload.tracks[track].answer, Answer::Shared { .. }),
+                per_instance: has_instances && workload.tracks[track].is_per_unit(),
                 length: minutes_of(rule.window),
                 aggregation: rule.aggregation,
                 lag: assumptions.lag(),

@@ -7,6 +7,7 @@ use crate::azure::fixtures::*;
 use crate::choice::Choice;
 use crate::sim::overlay::Clock;
 use crate::sim::{Aggregation, Statistic};
+use crate::workload::Answer;
 
 /// `None` while waiting, and NaN when there is no data.
 fn read(rule: &Rule, values: &[f64], size: i64, t: usize, lag: usize) -> Option<f64> {
@@ -164,7 +165,7 @@ proptest! {
         let setting = setting.with_window("Night", [1 << night; 3], "daily 02:00-02:30", "UTC");
         let answer = if on_ladder { Answer::Shared { idle: 0.0 } } else { Answer::Fixed };
         let load = workload(vec![track("NamespaceCpuUsage", answer, &runs)]);
-        let assumptions = Assumptions { resize_delay: delay, ..Assumptions::new(lag, 1.0) };
+        let assumptions = Assumptions { resize_delay: delay, ..Assumptions::new(lag) };
 
         let run = simulate(&setting, &load, &assumptions, Some(default)).unwrap();
         prop_assert_eq!(&run.trace.sizes, &plain_sizes(&setting, &load, &assumptions, default));

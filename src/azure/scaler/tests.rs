@@ -1,11 +1,13 @@
 //! The conformance cases of Azure's documentation. Each asserts the reason as well as the size.
 
+use Reason::*;
+
 use super::*;
 use crate::azure::fixtures::*;
 use crate::sim::overlay::Clock;
 use crate::sim::{Aggregation, CooldownOwner, Rounding};
 use crate::time::Zone;
-use Reason::*;
+use crate::workload::Answer;
 
 /// What happens once the first window is full, at `size` and with each metric steady.
 fn first_decision(setting: &Setting, size: i64, metrics: &[(&str, f64)]) -> (i64, Reason) {
@@ -273,7 +275,7 @@ fn exact_counts_and_percentages_round_as_assumed() {
 #[test]
 fn lag_and_delay_shift_the_decision_and_its_effect() {
     let load = workload(vec![track("CpuPercentage", Answer::Fixed, &[(20, 90.0)])]);
-    let run = simulate(&wide(&["cpu > 70 +1 c1"]), &load, &Assumptions::new(5, 0.0), Some(1)).unwrap();
+    let run = simulate(&wide(&["cpu > 70 +1 c1"]), &load, &Assumptions::new(5), Some(1)).unwrap();
     assert_eq!(run.trace.activities().map(|event| event.at).collect::<Vec<_>>(), [15, 18]);
     assert_eq!(run.trace.sizes[17..], [1, 2, 2]);
 }

@@ -267,7 +267,7 @@ fn a_guess_is_exported_only_once_it_is_typed() {
 fn a_percentage_that_ignores_capacity_stops_at_100() {
     let mut design = example(Example::ArticleCpu);
     design.load.peak = 5.0;
-    design.load.series[0].response = crate::load::Response::Fixed { serves: None };
+    design.load.series[0].response = crate::workload::Response::Fixed { serves: None };
     let workload = design.run().unwrap().workload;
     assert_eq!(workload.tracks[0].work.iter().copied().fold(0.0, f64::max), 100.0);
 }

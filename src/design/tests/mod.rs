@@ -107,7 +107,7 @@ fn a_metric_named_like_a_formula_stays_text_in_the_csv() {
     design.settle();
     assert_eq!(
         design.run().unwrap().csv().lines().next(),
-        Some("time,capacity,needed,\"'=cmd(\"\"a\"\",1) queue=orders\"")
+        Some("time,capacity,needed,\"'=cmd(\"\"a\"\",1) queue=orders\",wait")
     );
 }
 
@@ -123,7 +123,7 @@ fn service_bus_bills_each_clock_hour_at_its_highest_size() {
 #[test]
 fn an_outage_hides_the_metrics_and_not_the_demand() {
     let mut design = Example::Recommended.design(at(NOW));
-    design.load.use_sample(crate::load::Shape::Outage);
+    design.load.use_shape(crate::workload::Shape::Outage);
     let outcome = design.run().unwrap();
     let in_outage = (DAY + 9 * 60) as usize;
     assert!(
@@ -243,7 +243,7 @@ fn a_recording_that_version_1_keyed_in_english_still_feeds_its_rule() {
     file["load"]["series"][0]["curve"] = json!({ "own": { "shape": "steady", "base": 42, "peak": 42 } });
     let design = open_one(&file.to_string()).design;
     assert_eq!(design.load.series[0].key.dimensions, "Replica!=a, b");
-    assert!(matches!(design.load.series[0].curve, crate::load::Curve::Own { peak: 42.0, .. }));
+    assert!(matches!(design.load.series[0].curve, crate::workload::Curve::Own { peak: 42.0, .. }));
     assert!(
         design
             .run()

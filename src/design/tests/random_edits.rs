@@ -6,10 +6,9 @@ use super::*;
 use crate::alibaba::{self, Comparison, Frequency, Group, New};
 use crate::azure::{self, Kind, ScheduleKind, Setting};
 use crate::finding::Ids;
-use crate::load::Random;
-use crate::review::Review;
 use crate::sim::Direction;
 use crate::time::{Days, TimeOfDay, Weekly};
+use crate::workload::Random;
 
 const ZONES: [&str; 3] = ["UTC", "Europe/Berlin", "Asia/Shanghai"];
 
@@ -135,7 +134,7 @@ fn act(document: &mut Document, dice: &mut Dice) -> bool {
             true
         }
         1 | 2 => {
-            let findings = Review::of(design, None, now).findings;
+            let findings = crate::assess::open_findings(design, None, Vec::new(), now);
             let Some(finding) = findings.get(dice.below(findings.len() + 1)) else { return false };
             match finding.fixes.first().filter(|_| dice.flag()) {
                 Some(fix) => design.apply(fix.edits.clone(), now).is_ok(),

@@ -1,11 +1,11 @@
 //! Changes around a policy that decide how it is judged. They could hide a change to the policy, so they are listed.
 
 use super::Pair;
+use crate::assess;
 use crate::choice::Choice;
 use crate::design::Design;
 use crate::edit::outline::{Change, listed};
 use crate::project::Opened;
-use crate::review;
 
 /// `files` are the design files of the old side and of the new.
 pub fn changes(pair: &Pair, files: [Option<&Design>; 2]) -> Vec<Change> {
@@ -41,6 +41,7 @@ pub fn changes(pair: &Pair, files: [Option<&Design>; 2]) -> Vec<Change> {
         "Design file: scenarios",
         each(&|design| listed(design.scenarios().iter().map(|scenario| scenario.change.words()))),
     );
+    differs("Design file: size", each(&|design| design.sku.clone()));
     for which in old.policy().assumptions() {
         differs(&format!("Design file: {}", which.wire()), each(&|design| design.assumptions.get(*which)));
     }
@@ -48,8 +49,5 @@ pub fn changes(pair: &Pair, files: [Option<&Design>; 2]) -> Vec<Change> {
 }
 
 fn expectations(design: &Design) -> String {
-    match design.run() {
-        Ok(outcome) => listed(review::verdicts(design, &outcome).into_iter().map(|verdict| verdict.promise)),
-        Err(_) => serde_json::json!(design.expectations).to_string(),
-    }
+    listed(design.expectations.iter().map(|expectation| assess::judge(design, expectation, Err("")).promise))
 }

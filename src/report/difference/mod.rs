@@ -9,15 +9,14 @@ pub use pairing::{Checkout, Pair, pairs};
 pub use unread::UnreadChange;
 
 use super::located::Located;
+use crate::assess::{self, Assessment, Judgement, Verdict};
 use crate::choice::choice;
-use crate::design::{Design, Outcome};
+use crate::design::Design;
 use crate::edit::outline::Change;
 use crate::finding::Severity;
 use crate::message::Remark;
 use crate::project::Opened;
 use crate::project::coverage::Unread;
-use crate::review::{Review, Verdict};
-use crate::sim::Summary;
 use crate::time::Minute;
 use crate::words::quoted;
 
@@ -78,6 +77,10 @@ pub enum Observation {
     OneSideUnread,
     #[error("The {side} policy cannot run. {cause}")]
     CannotRun { side: &'static str, cause: String },
+    #[error(
+        "The two sides have different loads or assumptions. Both are played on the new side's, so that only the policies differ."
+    )]
+    OneFooting,
     #[error("Played on {0}.")]
     GivenLoad(String),
     #[error("Played on {load}, as in {path}.")]
@@ -94,23 +97,16 @@ pub struct Difference {
     pub status: Status,
     pub changes: Vec<Change>,
     /// The old side and the new one, each if it is there and can run.
-    pub runs: [Option<Run>; 2],
+    pub sides: [Option<Assessment>; 2],
     /// Which load it is, or why a side did not run.
     pub remarks: Vec<Observation>,
     pub new_findings: Vec<Located>,
     pub fixed_findings: Vec<Located>,
     /// Those that fail now, and did not.
-    pub broken: Vec<Verdict>,
-    pub mended: Vec<Verdict>,
+    pub broken: Vec<Judgement>,
+    pub mended: Vec<Judgement>,
     /// The new policy, with the old one as its baseline.
     pub design: Option<Design>,
-}
-
-pub struct Run {
-    pub summary: Summary,
-    pub monthly_text: String,
-    /// Each with its name.
-    pub scenarios: Vec<(String, Summary)>,
 }
 
 type DesignFile<'a> = (&'a str, &'a Design);
@@ -128,10 +124,9 @@ pub struct Footing<'a> {
 /// One side, judged.
 #[derive(Default)]
 struct Side {
-    run: Option<Run>,
+    assessment: Option<Assessment>,
     /// Each with what tells it from the others when its figures and its line have changed.
     findings: Vec<(String, Located)>,
-    verdicts: Vec<Verdict>,
 }
 
 impl Difference {
@@ -164,13 +159,18 @@ impl Difference {
                 return Ok(None);
             }
         }
-        let (designs, has_real_load) =
-            on_one_load(pair, files[1].or(files[0]), footing, &mut difference.remarks)?;
+        let designs = on_one_load(pair, files[1].or(files[0]), footing, &mut difference.remarks)?;
         let mut judged = |opened: Option<&Opened>, design: &Option<Design>, side: &'static str| {
             let Some((opened, design)) = opened.zip(design.as_ref()) else { return Side::default() };
-            let outcome =
-                design.run().map_err(|cause| difference.remarks.push(Observation::CannotRun { side, cause }));
-            Side::of(opened, design, outcome.ok().as_ref(), has_real_load, footing.now)
+            let run = design.run();
+            difference.remarks.extend(
+                run.as_ref().err().map(|cause| Observation::CannotRun { side, cause: cause.clone() }),
+            );
+            Side::of(
+                opened,
+                design,
+                Assessment::of(design, run.as_ref().map_err(String::as_str), footing.now),
+            )
         };
         let (before, after) = (judged(pair.old, &designs[0], "old"), judged(pair.new, &designs[1], "new"));
         difference.new_findings.extend(after.findings_not_in(&before));
@@ -186,17 +186,29 @@ impl Difference {
             files[1].is_some()
                 && own.is_some_and(|own| files[0].is_none_or(|(_, old)| !old.expectations.contains(own)))
         };
-        let passed = |side: &Side, index: usize| {
-            side.verdicts.get(index).filter(|_| !is_new(index)).map(|verdict| verdict.passed)
+        let status_before = |index: usize| {
+            Some(before.assessment.as_ref()?.expectations.get(index).filter(|_| !is_new(index))?.status)
         };
-        for (index, verdict) in after.verdicts.iter().enumerate() {
-            match (passed(&before, index), verdict.passed) {
-                (Some(true) | None, false) => difference.broken.push(verdict.clone()),
-                (Some(false), true) => difference.mended.push(verdict.clone()),
-                _ => {}
+        for (index, judgement) in
+            after.assessment.iter().flat_map(|assessment| &assessment.expectations).enumerate()
+        {
+            match (status_before(index), judgement.status) {
+                (Some(Verdict::Fail | Verdict::Untested), Verdict::Pass) => {
+                    difference.mended.push(judgement.clone())
+                }
+                (_, Verdict::Pass)
+                | (Some(Verdict::Fail), _)
+                | (Some(Verdict::Untested), Verdict::Untested) => {}
+                _ => difference.broken.push(judgement.clone()),
             }
         }
-        difference.runs = [before.run, after.run];
+        if let [Some((_, old)), Some((_, new))] = files
+            && (new.is_set_apart_from(old) || old.is_set_apart_from(new))
+        {
+            difference.remarks.push(Observation::OneFooting);
+        }
+        difference.sides = [before.assessment, after.assessment]
+            .map(|side| side.filter(|assessment| assessment.summary.is_ok()));
         let [old, mut new] = designs;
         if let Some((new, old)) = new.as_mut().zip(old) {
             new.pin_baseline(&old)?;
@@ -212,7 +224,7 @@ impl Difference {
     /// Rules that are only listed in another order, say, make no difference.
     fn says_something(&self) -> bool {
         let [before, after] =
-            self.runs.each_ref().map(|run| run.as_ref().map(|run| (&run.summary, &run.scenarios)));
+            self.sides.each_ref().map(|side| side.as_ref().map(|side| (&side.summary, &side.scenarios)));
         let has_findings = !self.new_findings.is_empty() || !self.fixed_findings.is_empty();
         self.status != Status::Changed
             || !self.changes.is_empty()
@@ -229,14 +241,14 @@ fn design_file<'a>(side: Option<&'a Opened>, beside: Option<DesignFile<'a>>) -> 
         .or(beside)
 }
 
-/// The old design and the new one, and whether their load is the user's own.
+/// The old design and the new one.
 fn on_one_load(
     pair: &Pair,
     from_file: Option<DesignFile>,
     footing: &Footing,
     remarks: &mut Vec<Observation>,
-) -> Result<([Option<Design>; 2], bool), String> {
-    let Some(first) = pair.old.or(pair.new) else { return Ok(([None, None], false)) };
+) -> Result<[Option<Design>; 2], String> {
+    let Some(first) = pair.old.or(pair.new) else { return Ok([None, None]) };
     let base = from_file.map_or(&first.document.design, |(_, design)| design);
     let prepared = |side: Option<&Opened>| {
         side.map(|opened| (footing.prepare)(&opened.document.design.with_setting_of(base)?)).transpose()
@@ -262,52 +274,21 @@ fn on_one_load(
         Some((path, _)) => Observation::LoadOfFile { load, path: path.to_owned() },
         None => Observation::SampleLoad { side: if pair.old.is_some() { "old" } else { "new" }, load },
     });
-    Ok((designs, from_file.is_some() || footing.is_load_given))
+    Ok(designs)
 }
 
 impl Side {
-    fn of(
-        opened: &Opened,
-        design: &Design,
-        outcome: Option<&Outcome>,
-        has_real_load: bool,
-        now: Minute,
-    ) -> Self {
-        // As in `check`, a made-up load raises no finding.
-        let real = outcome.filter(|_| has_real_load);
-        let mut review = Review::of(design, real, now);
-        review.add(
-            design,
-            real.into_iter()
-                .flat_map(|outcome| {
-                    crate::review::of_stale_windows(design, &outcome.workload, &outcome.summary)
-                })
-                .collect(),
-        );
+    fn of(opened: &Opened, design: &Design, assessment: Assessment) -> Self {
         let sections = design.policy().outline();
-        let keyed = review.findings.iter().map(|finding| {
-            let title = sections
-                .iter()
-                .find(|section| section.ids == finding.place.ids())
-                .map_or("", |section| &section.title);
+        // That a result depends on an assumption says nothing about the change.
+        let findings =
+            assessment.findings.iter().filter(|finding| finding.code != assess::ASSUMPTION_MATTERS.name);
+        let keyed = findings.map(|finding| {
+            let section = sections.iter().find(|section| section.ids == finding.place.ids());
+            let title = section.map_or("", |section| &section.title);
             (format!("{title}\n{}", finding.place.field), Located::of(finding, opened))
         });
-        let run = |outcome: &Outcome| {
-            let titles = design.scenarios().into_iter().map(|scenario| scenario.title());
-            let scenarios = titles.zip(design.scenario_summaries().unwrap_or_default()).collect();
-            Run { summary: outcome.summary.clone(), monthly_text: outcome.monthly_text(), scenarios }
-        };
-        let untested = |_: &_| Verdict {
-            passed: false,
-            promise: "An expectation".to_owned(),
-            found: "the policy cannot run".to_owned(),
-        };
-        let verdicts = if outcome.is_some() {
-            review.verdicts.clone()
-        } else {
-            design.expectations.iter().map(untested).collect()
-        };
-        Self { run: outcome.map(run), findings: keyed.collect(), verdicts }
+        Self { findings: keyed.collect(), assessment: Some(assessment) }
     }
 
     fn findings_not_in(&self, other: &Self) -> Vec<Located> {

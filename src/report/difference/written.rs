@@ -2,14 +2,14 @@
 
 use serde_json::{Value, json};
 
-use super::{Difference, Differences, Run, Status, UnreadChange};
+use super::{Difference, Differences, Status, UnreadChange};
+use crate::assess::{Assessment, Caveat, Judgement, Tried, Verdict};
 use crate::choice::Choice;
 use crate::edit::outline::Change;
 use crate::finding::Severity;
 use crate::report::inspection::unread_json;
 use crate::report::located::Located;
 use crate::report::markup::{Block, Item};
-use crate::review::Verdict;
 use crate::sim::Summary;
 use crate::words;
 
@@ -94,20 +94,29 @@ impl Difference {
     /// What differs, each with its old value and its new one.
     fn rows(&self) -> Vec<[String; 3]> {
         let mut rows = rows_of(&self.changes);
-        let mut measure = |name: &str, value: &dyn Fn(&Run) -> Option<String>| {
-            let [before, after] =
-                self.runs.each_ref().map(|run| run.as_ref().and_then(value).unwrap_or("–".to_owned()));
-            rows.extend((before != after).then(|| [name.to_owned(), before, after]));
+        let mut measure = |name: &str, value: &dyn Fn(&Assessment, &Summary) -> Option<String>| {
+            let of_side = |side: &Option<Assessment>| {
+                side.as_ref().and_then(|side| value(side, side.summary.as_ref().ok()?))
+            };
+            let [before, after] = self.sides.each_ref().map(|side| of_side(side).unwrap_or("–".to_owned()));
+            let is_sample = self.sides.iter().flatten().any(Assessment::rests_on_sample);
+            rows.extend((before != after).then(|| {
+                [format!("{name}{}", if is_sample { ", on the sample" } else { "" }), before, after]
+            }));
         };
-        measure("Cost for a month", &|run| Some(run.monthly_text.clone()));
-        measure("Overloaded", &|run| Some(run.summary.overload_text()));
-        let named = self.runs.iter().flatten().next().map_or(&[][..], |run| &run.scenarios);
-        for (index, (name, _)) in named.iter().enumerate() {
-            measure(&format!("Overloaded in {}", words::quoted(name)), &|run| {
-                Some(run.scenarios.get(index)?.1.overload_text())
+        measure("Verdict", &|side, _| {
+            Some(side.verdict.wire().to_owned()).filter(|_| !side.expectations.is_empty())
+        });
+        measure("Cost for a month", &|side, summary| Some(summary.monthly_text(side.tariff)));
+        measure("Overloaded", &|_, summary| Some(summary.overload_text()));
+        measure("Longest wait", &|_, summary| summary.wait_text());
+        let named = self.sides.iter().flatten().next().map_or(&[][..], |side| &side.scenarios);
+        for (index, tried) in named.iter().enumerate() {
+            measure(&format!("Overloaded in {}", words::quoted(&tried.name)), &|side, _| {
+                Some(side.scenarios.get(index)?.summary.overload_text())
             });
         }
-        measure("Hours at each size", &|run| Some(hours(&run.summary)));
+        measure("Hours at each size", &|_, summary| Some(hours(summary)));
         rows
     }
 
@@ -117,7 +126,7 @@ impl Difference {
                 if finding.file.is_empty() { String::new() } else { format!(" ({})", finding.position()) };
             Item { code: finding.code, ..Item::new(&lead, format!("{}{place}", finding.message)) }
         };
-        let verdict = |lead: &str, verdict: &Verdict| {
+        let verdict = |lead: &str, verdict: &Judgement| {
             Item::new(lead, format!("{} ({})", verdict.promise, verdict.found))
         };
         let new = self.new_findings.iter().map(|own| {
@@ -128,16 +137,30 @@ impl Difference {
             .iter()
             .filter(|_| self.status != Status::Removed)
             .map(|own| finding("Gone".to_owned(), own));
-        let broken = self.broken.iter().map(|own| verdict("Now fails", own));
+        let broken = self
+            .broken
+            .iter()
+            .map(|own| verdict(if own.status == Verdict::Fail { "Now fails" } else { "Now untested" }, own));
+        let mut caveats: Vec<&Caveat> = Vec::new();
+        for caveat in self.sides.iter().flatten().flat_map(|side| &side.caveats) {
+            if !caveats.contains(&caveat) {
+                caveats.push(caveat);
+            }
+        }
         broken
             .chain(new)
             .chain(gone)
             .chain(self.mended.iter().map(|own| verdict("Now passes", own)))
+            .chain(
+                caveats
+                    .into_iter()
+                    .map(|caveat| Item { code: caveat.code(), ..Item::new("Caveat", caveat.to_string()) }),
+            )
             .collect()
     }
 
     fn load_remarks(&self) -> String {
-        let is_alike = matches!(&self.runs, [Some(before), Some(after)] if before.summary == after.summary);
+        let is_alike = matches!(&self.sides, [Some(before), Some(after)] if before.summary == after.summary);
         format!(
             "{}{}",
             self.remarks.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "),
@@ -223,23 +246,18 @@ impl Differences {
 
     pub fn json(&self) -> Value {
         let setting = |difference: &Difference| {
-            let [before, after] = difference.runs.each_ref().map(|run| {
-                run.as_ref().map(|run| {
-                    let mut summary = json!(run.summary);
-                    summary["scenarios"] = run
-                        .scenarios
-                        .iter()
-                        .map(|(name, summary)| json!({ "name": name, "summary": summary }))
-                        .collect();
-                    summary
-                })
+            let [before, after] = difference.sides.each_ref().map(|side| {
+                let side = side.as_ref()?;
+                let mut summary = side.added_to(json!(side.summary.as_ref().ok()?));
+                summary["scenarios"] = Tried::all_json(&side.scenarios);
+                Some(summary)
             });
             let findings = |all: &[Located]| all.iter().map(Located::json).collect::<Value>();
             json!({
                 "name": difference.name, "status": difference.status, "path": difference.path, "environment": difference.environment,
                 "changes": changes_json(&difference.changes), "before": before, "after": after,
                 "new_findings": findings(&difference.new_findings), "fixed_findings": findings(&difference.fixed_findings),
-                "broken_expectations": difference.broken, "remarks": difference.remarks.iter().map(ToString::to_string).collect::<Value>(),
+                "broken_expectations": difference.broken.iter().map(Judgement::json).collect::<Value>(), "remarks": difference.remarks.iter().map(ToString::to_string).collect::<Value>(),
             })
         };
         let unread = |unread: &UnreadChange| {

@@ -7,6 +7,8 @@ use crate::source::json::Location;
 pub struct Lifecycle {
     /// As in `min_size`, `profile[0].capacity` or `all`.
     pub ignored: Vec<String>,
+    /// Whether it has `prevent_destroy`.
+    pub is_protected: bool,
     pub resource: Location,
     pub block: Option<Location>,
     /// Of the attribute `ignore_changes`.
@@ -27,6 +29,9 @@ impl Lifecycle {
         };
         Self {
             ignored: items.into_iter().map(name).collect(),
+            is_protected: block
+                .and_then(|block| block.attribute("prevent_destroy"))
+                .is_some_and(|own| own.expression.as_bool() != Some(false)),
             resource: resource.at.clone(),
             block: block.map(|block| block.at.clone()),
             list: list.map(|list| list.at.clone()),

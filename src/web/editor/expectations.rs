@@ -2,52 +2,57 @@
 
 use leptos::prelude::*;
 
+use crate::assess::{Judgement, Verdict};
+use crate::choice::Choice;
 use crate::design::{Design, Expectation, Promise};
-use crate::time::{Days, TimeOfDay, Weekly};
-use crate::web::controls::Lens;
+use crate::time::Weekly;
 use crate::web::controls::{
-    button, div, each_index, field, heading, list, live, live_text, menu, nothing, remove_button, row, span,
+    Lens, button, div, each_index, field, heading, live, live_text, menu, nothing, remove_button, row, span,
     when,
 };
 use crate::web::memo::Memo;
 
 pub fn section(all: Lens<Vec<Expectation>>) -> AnyView {
     let app = all.app;
-    let add = move |make: fn(crate::sim::Summary, String) -> Promise| {
-        move || {
-            let summary =
-                app.outcome.get_untracked().map(|outcome| outcome.summary.clone()).unwrap_or_default();
-            all.update(|all| all.push(make(summary, app.zone().name().to_owned()).into()));
-        }
+    // None starts from the run's own result, since that would pass by itself.
+    let add = move |label: &'static str, promise: Promise| {
+        button("", label, move || all.update(|all| all.push(promise.clone().into())))
     };
-    let office = |_, zone| Promise::Size {
-        at_least: true,
-        units: 2,
-        window: Weekly::between(Days::WEEKDAYS, TimeOfDay::new(9, 0), TimeOfDay::new(17, 0)),
-        zone,
-    };
-    let kinds = list([
-        button(
-            "",
-            "Overloaded minutes",
-            add(|now, _| Promise::Overload { most_minutes: now.overloaded_minutes.unwrap_or(0) as i64 }),
-        ),
-        button("", "Cost a month", add(|now, _| Promise::MonthlyCost { most: now.monthly_cost.ceil() })),
-        button("", "Cost of the run", add(|now, _| Promise::Cost { most: now.cost.ceil() })),
-        button("", "Size during a weekly window", add(office)),
-        button("", "Actions a day", add(|_, _| Promise::Actions { most_a_day: 12 })),
-    ]);
+    let kinds = when(
+        Memo::new(move |_| app.read(|design| (design.load.has_queue(), design.load.zone.clone()))),
+        move |(has_queue, zone)| {
+            row![
+                add("Overloaded minutes", Promise::Overload { most_minutes: 0 }),
+                has_queue.then(|| add("Longest wait", Promise::Wait { most_minutes: 5.0 })),
+                add("Cost a month", Promise::MonthlyCost { most: 0.0 }),
+                add("Cost of the run", Promise::Cost { most: 0.0 }),
+                add(
+                    "Size during a weekly window",
+                    Promise::Size { at_least: true, units: 2, window: Weekly::office_hours(), zone }
+                ),
+                add("Actions a day", Promise::Actions { most_a_day: 12 }),
+            ]
+        },
+    );
     let one = move |expectation: Lens<Expectation>, index: usize| {
         let verdict = live(move || {
-            let (verdict, whose) = match app.previewed() {
+            let (judgement, whose) = match app.previewed() {
                 Some(point) => {
                     (point.verdicts.get(index).cloned(), format!(" with {}", app.tuning.chosen_name()))
                 }
-                None => (app.review.with(|review| review.verdicts.get(index).cloned()), String::new()),
+                None => (
+                    app.assessment.with(|assessment| assessment.expectations.get(index).cloned()),
+                    String::new(),
+                ),
             };
-            let Some(verdict) = verdict else { return div("verdict", row!["Not tested yet"]) };
-            let (class, word) = if verdict.passed { ("pass", "✓ Passes") } else { ("fail", "✕ Fails") };
-            div("verdict", row![span(class, format!("{word}{whose}")), format!(" {}", verdict.found)])
+            let Some(Judgement { status, found, .. }) = judgement else { return nothing() };
+            div(
+                "verdict",
+                row![
+                    span(status.wire(), format!("{} {}{whose}", mark_of(status), status.words())),
+                    format!(" {found}")
+                ],
+            )
         });
         let promise = field!(expectation.promise);
         let fields = row![
@@ -56,7 +61,7 @@ pub fn section(all: Lens<Vec<Expectation>>) -> AnyView {
             scenario(expectation)
         ];
         div(
-            "card",
+            "promise",
             row![
                 div("corner", remove_button("this expectation", move || all.remove(index))),
                 div("sentence padded", fields),
@@ -66,12 +71,26 @@ pub fn section(all: Lens<Vec<Expectation>>) -> AnyView {
     };
     let hint = when(all.memo(Vec::is_empty), |none| {
         if none {
-            div("hint", row!["Promises about the run, which a pipeline can test too."])
+            div(
+                "muted",
+                row!["Nothing yet. Say what the policy must do, and each edit is tested against it."],
+            )
         } else {
             nothing()
         }
     });
-    row![heading("Expectations", menu("link", "+ Add expectation", kinds)), each_index(all, one), hint]
+    row![
+        heading("Must hold", menu("link", "+ Add expectation", kinds)),
+        super::card("Expectations".into(), row![each_index(all, one), hint])
+    ]
+}
+
+pub fn mark_of(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Pass => "✓",
+        Verdict::Fail => "✕",
+        Verdict::Untested => "?",
+    }
 }
 
 fn scenario(expectation: Lens<Expectation>) -> AnyView {
@@ -126,15 +145,22 @@ fn sentence(promise: Lens<Promise>) -> AnyView {
             part!(promise, Overload.most_minutes).count(("Most overloaded minutes", "Over the whole run.")),
             " overloaded minutes"
         ],
+        Promise::Wait { .. } => row![
+            "No message waits over ",
+            part!(promise, Wait.most_minutes)
+                .amount(("Longest wait", "In minutes, from its arrival until a consumer takes it.")),
+            " minutes"
+        ],
         Promise::Cost { .. } => row![
             lead,
-            part!(promise, Cost.most).amount(("Most cost", "Over the whole run, at the assumed price.")),
+            part!(promise, Cost.most)
+                .amount(("Most cost", "Over the whole run, at the price of the workload.")),
             " for the run"
         ],
         Promise::MonthlyCost { .. } => row![
             lead,
             part!(promise, MonthlyCost.most)
-                .amount(("Most cost a month", "Over 730 hours, at the assumed price.")),
+                .amount(("Most cost a month", "Of an ordinary month, without one-off events.")),
             " a month"
         ],
         Promise::Actions { .. } => row![

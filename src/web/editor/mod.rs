@@ -5,18 +5,20 @@ mod azure;
 pub mod cards;
 mod expectations;
 mod files;
+pub mod workload;
 
+pub use expectations::mark_of;
 pub use files::unread;
 use leptos::prelude::*;
 
 use super::controls::{Lens, Part, div, field, list, live, nothing, row, span, when};
-
 use super::state::App;
 use crate::design::Policy;
 use crate::finding::{Id, Ids, TOP};
 use crate::sim::Direction;
 use crate::sim::overlay::Tone;
 use crate::time::Zone;
+use crate::web::controls::heading;
 use crate::web::memo::Memo;
 use crate::words;
 
@@ -27,7 +29,13 @@ pub fn editor() -> AnyView {
         Policy::Azure(_) => policy.part(TOP, |policy| policy.azure().cloned()).map(azure::editor),
         Policy::Alibaba(_) => policy.part(TOP, |policy| policy.alibaba().cloned()).map(alibaba::editor),
     };
-    row![files::card(App::get()), cloud, expectations::section(field!(design.expectations))]
+    row![
+        files::card(App::get()),
+        workload::section(design),
+        expectations::section(field!(design.expectations)),
+        heading("Policy", nothing()),
+        cloud
+    ]
 }
 
 pub fn tone_class(tone: Tone) -> String {

@@ -2,7 +2,6 @@
 
 use leptos::prelude::*;
 
-use super::load::axis_zone;
 use super::obstacle;
 use crate::choice::Choice;
 use crate::design::Outcome;
@@ -10,7 +9,7 @@ use crate::edit::outline::Section;
 use crate::finding::Ids;
 use crate::sim::{Direction, Event};
 use crate::time::{self, DAY, Zone};
-use crate::web::controls::{Control, div, link, live, nothing, row, span, table, titles};
+use crate::web::controls::{Control, div, link, live, live_text, nothing, row, span, table, titles};
 use crate::web::editor::arrow;
 use crate::web::state::{App, Tab};
 use crate::words;
@@ -194,7 +193,7 @@ fn filters(app: App, filter: RwSignal<Filter>) -> AnyView {
         ", words ",
         search,
         ". Times in ",
-        axis_zone(app)
+        live_text(move || app.zone().city())
     ];
     div(
         "bar",

@@ -15,11 +15,10 @@ use crate::web::controls::{
     Control, Options, button, div, file_picker, fold, folder_picker, list, live, nothing, row, shown_if,
     span, when,
 };
-use crate::web::host;
 use crate::web::memo::Memo;
-use crate::web::opening;
 use crate::web::state::App;
 use crate::web::worker::Remote;
+use crate::web::{host, opening};
 use crate::worker::jobs::{Finished, Wishes, WriteExport, Writing};
 
 /// Longer text is cut on screen only.
@@ -118,13 +117,13 @@ pub fn panel(app: App) -> AnyView {
         },
     );
     let errors = live(move || {
-        let errors: Vec<AnyView> = app.review.with(|review| {
+        let errors: Vec<AnyView> = app.assessment.with(|review| {
             review
                 .findings
                 .iter()
                 .filter(|finding| finding.severity == Severity::Error)
                 .take(20)
-                .map(|finding| findings::line(app, finding))
+                .map(|finding| findings::line(app, finding, None))
                 .collect()
         });
         let notice =

@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 
+use crate::assess::history::{Calibration, Kind, Miss};
 use crate::choice::Choice;
-use crate::history::{Calibration, Kind, Miss};
 use crate::sim::Assumption;
 use crate::web::controls::{div, heading, link, list, live, nothing, repeating_link, row, span};
 use crate::web::host;
@@ -22,10 +22,13 @@ pub fn tile(app: App) -> AnyView {
                 } else {
                     link("See where they differ", || host::reveal(vec![".misses".to_owned()]))
                 };
-                (format!("{} of {}", calibration.matched_before, calibration.actual), note)
+                (words::share(calibration.agreement_before()), note)
             }
         };
-        div("total agreement", row![span("muted", "Agrees with what happened"), span("figure", figure), note])
+        div(
+            "total agreement",
+            row![span("figure", figure), span("muted", "agreement with what happened"), note],
+        )
     })
 }
 
@@ -33,11 +36,7 @@ pub fn tile(app: App) -> AnyView {
 pub fn notice(app: App) -> AnyView {
     live(move || {
         let compared = match app.calibration.fresh() {
-            Some(Ok(calibration)) if calibration.actual > 0 => format!(
-                "It agrees with {} of the {} in your run history, for the policy as it was when you opened that.",
-                calibration.matched_before,
-                words::count(calibration.actual, "action")
-            ),
+            Some(Ok(calibration)) => format!("Its agreement with your run history is {}. That is for the policy as it was when you opened the history.", calibration.words(false)),
             _ => "It has not been compared with a live account. Open a run history with your metrics to compare it with yours.".to_owned(),
         };
         div("hint", row![format!("The run is a model built from the vendor's documentation. {compared}")])
@@ -115,8 +114,7 @@ fn fit(app: App, calibration: &Calibration, remove: AnyView) -> AnyView {
                 changes.iter().for_each(|which| _ = design.assumptions.set(*which, &fitted.get(*which)))
             })
         };
-        let then =
-            format!("{} of {} actions then agree within 2 min.", calibration.matched, calibration.actual);
+        let then = format!("Agreement is then {}.", calibration.words(true));
         div("line", row![link("Use these", apply), span("muted", then)])
     });
     let remarks = list(calibration.remarks.iter().map(|remark| div("line muted", row![remark.clone()])));

@@ -1,40 +1,33 @@
 //! The incidents of the run, the worst first, with the edits that would have shortened the chosen one.
 
-use std::sync::Arc;
-
 use leptos::prelude::*;
 
-use crate::history::incidents::Incident;
+use crate::assess::incidents::Incident;
 use crate::tune::Remedy;
 use crate::web::controls::{div, fold, heading, link, list, live, nothing, repeating_link, row, span};
 use crate::web::state::App;
-use crate::web::worker::Remote;
 use crate::words;
-use crate::worker::jobs::Explain;
-
-/// The remedies need many runs, so they wait until the typing has paused.
-const PAUSE_MILLISECONDS: u32 = 300;
 
 pub fn card(app: App) -> AnyView {
-    let chosen = app.remembered.signal("incident", 0);
-    let job = move || {
-        app.results.run.outcome().filter(|outcome| outcome.summary.overloaded_minutes > Some(0))?;
-        let mut design = app.results.simulated.get()?;
-        design.locks = app.read(|design| design.locks.clone());
-        Some(Explain { document: design.into(), chosen: chosen.get(), now: app.now })
-    };
-    let explained = Remote::new(PAUSE_MILLISECONDS, job, |job, answer| {
-        (job.document.design.load.span().start, Arc::new(answer.0))
+    let (chosen, trials, remedies) = (app.results.incident, app.results.trials, app.results.remedies);
+    let is_real = Memo::new(move |_| !app.assessment.get().rests_on_sample());
+    let start = Memo::new(move |_| {
+        app.outcome
+            .get()
+            .filter(|outcome| outcome.summary.overloaded_minutes > Some(0))
+            .map(|outcome| outcome.time(0))
     });
     live(move || {
-        let (start, answer) = match explained.latest() {
-            None => return nothing(),
-            Some(Err(cause)) => {
+        let (Some(start), Some(answer)) = (start.get().filter(|_| is_real.get()), trials.latest()) else {
+            return nothing();
+        };
+        let answer = match answer {
+            Err(cause) => {
                 return div("callout warning", row![format!("The incidents cannot be explained. {cause}")]);
             }
-            Some(Ok(latest)) => latest,
+            Ok(answer) => answer,
         };
-        let (incidents, count, remedies) = &*answer;
+        let (incidents, count) = (&answer.0.incidents, &answer.1);
         let index = Some(chosen.get()).filter(|index| *index < incidents.len()).unwrap_or(0);
         let Some(incident) = incidents.get(index) else { return nothing() };
         let when = |incident: &Incident| {
@@ -78,30 +71,30 @@ pub fn card(app: App) -> AnyView {
         let body = row![
             heading(format!("Incident, {}", when(incident)), row![steps]),
             div("line", row![incident.message.clone()]),
-            if explained.is_working() {
-                div("line muted", row!["Trying edits…"])
-            } else {
-                offers(app, remedies)
+            match remedies.fresh() {
+                None => div("line muted", row!["Trying edits…"]),
+                Some(Ok(found)) if !found.is_empty() => offers(app, &found),
+                Some(_) if incident.is_beyond_ceiling => nothing(),
+                Some(_) => div(
+                    "line muted",
+                    row![
+                        "No single edit shortens it without doing harm elsewhere. Tune tries several at once."
+                    ]
+                ),
             },
             (incidents.len() > 1).then(|| fold(shown, list(incidents.iter().enumerate().map(line)))),
         ];
-        view! { <section class="card incidents" class:outdated=explained.is_working() aria-label="Incidents">{body}</section> }.into_any()
+        view! { <section class="card incidents" class:outdated=trials.is_working() aria-label="Incidents">{body}</section> }.into_any()
     })
 }
 
 fn offers(app: App, remedies: &[Remedy]) -> AnyView {
-    if remedies.is_empty() {
-        return div(
-            "line muted",
-            row!["No single edit shortens it without doing harm elsewhere. Tune tries several at once."],
-        );
-    }
     list(remedies.iter().map(|remedy| {
-        let (edits, way) = (remedy.edits.clone(), if remedy.monthly_cost < 0.0 { "less" } else { "more" });
+        let edits = remedy.edits.clone();
         let effect = format!(
-            " {} less, {} a month {way}",
+            " {} less here. Over the whole run it {}.",
             words::minutes(remedy.minutes_saved as i64),
-            app.money(remedy.monthly_cost.abs())
+            remedy.impact.words(app.tariff())
         );
         div(
             "line remedy",

@@ -7,11 +7,11 @@ mod export;
 mod findings;
 mod history;
 mod incidents;
-mod load;
 mod preview;
 mod review_document;
 mod schedule;
 mod totals;
+pub mod verdict;
 mod week_grid;
 
 use std::sync::Arc;

@@ -1,11 +1,11 @@
-//! The Preview tab: the load, the totals, the charts, and why the scaler did what it did.
+//! The Preview tab: the totals, the charts, and why the scaler did what it did.
 
 use std::sync::Arc;
 
 use leptos::prelude::*;
 
 use super::chart::{self, Cursor};
-use super::{baseline_beside, findings, history, incidents, load, obstacle, totals};
+use super::{baseline_beside, findings, history, incidents, obstacle, totals};
 use crate::chart::{Plot, Raw};
 use crate::web::controls::{
     Control, div, heading, link, list, live, live_text, nothing, repeating_link, row, shown_if,
@@ -24,12 +24,27 @@ pub fn panel(app: App) -> AnyView {
         Arc::new(recording.map_or(Vec::new(), |recording| Raw::of(&recording, &used.get())))
     });
     let history = Memo::new(move |_| app.read(|design| design.history.clone()));
+    let terms = Memo::new(move |_| {
+        let is_sample = app.assessment.get().rests_on_sample();
+        app.read(|design| {
+            (
+                format!("{}{}", design.traffic_measure(), if is_sample { ", a sample" } else { "" }),
+                design.load.serves(),
+                is_sample,
+            )
+        })
+    });
     let plot = derived(move |_| {
         let outcome = app.outcome.get()?;
         let baseline = baseline_beside(app, &outcome);
         let delay = outcome.assumptions.delay() as i64;
         let actual = history.get().map(|history| history.known_sizes(outcome.workload.span, delay));
-        Some(Arc::new(Plot::new(outcome, baseline).with_raw(raw.get()).with_actual(actual)))
+        let (measure, serves, is_sample) = terms.get();
+        let plot = Plot::new(outcome, baseline)
+            .with_raw(raw.get())
+            .with_actual(actual)
+            .with_traffic(measure, serves);
+        Some(Arc::new(if is_sample { plot.without_overloads() } else { plot }))
     });
     let options = shown_if(Memo::new(move |_| recording.with(Option::is_some)), move || {
         let about = (
@@ -39,15 +54,14 @@ pub fn panel(app: App) -> AnyView {
         Control::loose(about, move || shows_recording.get().to_string())
             .checkbox(Box::new(move |on| shows_recording.set(on)))
     });
-    let (cursor, drawing) = (Cursor::new(app, app.results.simulated, app.outcome), RwSignal::new(false));
+    let (cursor, drawing) = (Cursor::new(app, app.results.simulated, app.outcome), app.is_drawing);
     let can_draw = Memo::new(move |_| recording.with(Option::is_none) && !drawing.get());
     let draw = move || {
-        app.edit(|design| design.load.use_sample(crate::load::Shape::Drawn));
+        app.edit(|design| design.load.use_shape(crate::workload::Shape::Drawn));
         drawing.set(true);
     };
-    let options = row![options, shown_if(can_draw, move || link("Draw the load", draw))];
+    let options = row![options, shown_if(can_draw, move || link("Draw the traffic", draw))];
     row![
-        load::bar(app, drawing),
         obstacle(app),
         totals::tiles(app),
         chart::chart(app, plot, cursor, drawing, options),
@@ -93,12 +107,11 @@ fn why(app: App, cursor: Cursor) -> AnyView {
             outcome.trace.activities().find(|event| event.at > t).map(|next| {
                 format!(" Next: to {} on {}.", next.to, app.zone().moment(outcome.time(next.at)))
             });
-        let context = format!(
-            "{} Rules see data {} old.{}",
-            why.context,
-            words::minutes(outcome.assumptions.metric_lag),
-            next.unwrap_or_default()
-        );
+        let lag = words::minutes(outcome.assumptions.metric_lag);
+        let context = outcome
+            .policy
+            .is_on()
+            .then(|| format!("{} Rules see data {lag} old.{}", why.context, next.unwrap_or_default()));
         let delay = outcome.assumptions.delay();
         let under_way = outcome
             .trace
@@ -115,7 +128,7 @@ fn why(app: App, cursor: Cursor) -> AnyView {
             serving.map(|text| div("line", row![text])),
             (!repeats_a_line).then(|| div("line outcome", row![why.outcome])),
             list(lines),
-            div("line muted", row![context])
+            context.map(|context| div("line muted", row![context]))
         ]
     });
     let steps = row![

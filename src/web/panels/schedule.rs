@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
-use super::load::axis_zone;
 use super::{findings, week_grid};
 use crate::sim::overlay::{Pattern, Scheduled, Timetable};
 use crate::time::{self, DAY, Days, Minute, Span, WEEK, YEAR, Zone};
 use crate::web::controls::{
-    Control, ZONE_HELP, cells, div, list, live, nothing, remove_button, row, span, table, titles,
+    Control, Options, ZONE_HELP, cells, div, list, live, nothing, remove_button, row, span, table, titles,
 };
 use crate::web::editor::tone_class;
 use crate::web::memo::Memo;
@@ -166,4 +165,18 @@ fn conversions(app: App, week: Span) -> AnyView {
         [titles(&["Schedule"]), zones.iter().map(Zone::city).collect()].concat(),
         rows.collect(),
     )
+}
+
+fn axis_zone(app: App) -> AnyView {
+    let options = Signal::derive(move || {
+        let mut zones = app.zones.get();
+        zones.extend(Some(app.zone()).filter(|zone| !zones.contains(zone)));
+        zones.iter().map(|zone| (zone.name().to_owned(), zone.city())).collect::<Options>()
+    });
+    let about = (
+        "Time zone shown",
+        "The clock that the week is shown on. It moves neither the schedules nor the traffic.",
+    );
+    Control::loose(about, move || app.zone().name().to_owned())
+        .select(options, Box::new(move |name| app.chosen_zone.set(Some(name.to_owned()))))
 }

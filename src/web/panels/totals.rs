@@ -1,80 +1,113 @@
-//! The four tiles above the charts. The first holds the price, and the fixed size that the cost is set against.
+//! The figures above the charts. A click on one shows how it was worked out, and from what.
 
 use leptos::prelude::*;
 
+use super::verdict::reveal_input;
+use crate::assess::{Assessment, Subject};
 use crate::choice::Choice;
 use crate::design::Outcome;
-use crate::money::Currency;
+use crate::money::MONTH_HOURS;
 use crate::numbers::typed;
-use crate::sim::{Assumption, Billing, Direction};
-use crate::web::controls::{Control, Lens, div, field, live, live_text, nothing, row, shown_if, span};
+use crate::sim::{Billing, Direction};
+use crate::web::controls::{Control, div, link, list, live, live_text, nothing, row, shown_if, span};
+use crate::web::editor::workload::badge;
 use crate::web::memo::Memo;
 use crate::web::state::App;
+use crate::workload::Provenance;
 use crate::{limits, words};
 
+#[derive(Clone, Copy, PartialEq)]
+enum Figure {
+    Cost,
+    Overload,
+    Wait,
+    AgainstFixed,
+    Sizes,
+    Actions,
+}
+
 pub fn tiles(app: App) -> AnyView {
-    shown_if(Memo::new(move |_| app.outcome.with(Option::is_some)), move || {
-        let others = live(move || {
-            app.outcome.get().map_or_else(nothing, |outcome| {
-                row![billed(&outcome), overload(app, &outcome), actions(&outcome)]
-            })
-        });
-        div("totals", row![cost(app), others, super::history::tile(app)])
-    })
-}
-
-fn tile(title: String, class: &'static str, value: String, note: String) -> AnyView {
-    div("total", row![span("muted", title), span(class, value), span("muted", note)])
-}
-
-fn length(outcome: &Outcome) -> String {
-    words::minutes(outcome.minutes() as i64)
-}
-
-fn cost(app: App) -> AnyView {
-    let design = Lens::design();
-    let assumptions = field!(design.assumptions);
-    let of_run = move |text: fn(&Outcome) -> String| {
-        live_text(move || app.outcome.get().map(|outcome| text(&outcome)).unwrap_or_default())
+    let traced = app.remembered.signal("traced figure", None::<Figure>);
+    let is_real =
+        Memo::new(move |_| app.outcome.with(Option::is_some) && !app.assessment.get().rests_on_sample());
+    let of_run = move |draw: fn(App, &Outcome, RwSignal<Option<Figure>>) -> AnyView| {
+        live(move || app.outcome.get().map_or_else(nothing, |outcome| draw(app, &outcome, traced)))
     };
-    let set_price = move |text: &str| {
-        let mut changed = assumptions.get();
-        changed.set(Assumption::Price, text).map_err(|expected| format!("It must be {expected}."))?;
-        assumptions.try_set(changed)
-    };
-    let about = ("Price", "Of one unit for one hour. Type your own: this is no quotation.");
-    let price = assumptions
-        .control(about, Box::new(|assumptions| assumptions.get(Assumption::Price)))
-        .input(Vec::new(), set_price);
-    let currencies = Currency::ALL.iter().map(|currency| (*currency, currency.wire().to_owned())).collect();
-    let about = ("Currency", "Labels the price and the costs. Nothing is converted.");
-    let currency =
-        field!(assumptions.currency).pick(about, currencies, |currency| currency.wire().to_owned());
-    let figure = of_run(|outcome| outcome.assumptions.currency.amount(outcome.summary.monthly_cost));
-    let period = of_run(|outcome| match outcome.is_month_rough() {
-        true => format!(" a month, roughly, from {}", length(outcome)),
-        false => " a month".to_owned(),
+    let totals = row![
+        shown_if(is_real, move || row![of_run(cost), of_run(service), against_fixed(app, traced)]),
+        shown_if(Memo::new(move |_| !is_real.get()), move || of_run(sizes)),
+        of_run(actions),
+        super::history::tile(app),
+    ];
+    let trace = live(move || {
+        traced
+            .get()
+            .zip(app.outcome.get())
+            .map_or_else(nothing, |(figure, outcome)| trace(figure, &outcome, &app.assessment.get()))
     });
-    div(
-        "total cost",
-        row![
-            span(
-                "muted",
-                row![
-                    "At ",
-                    price,
-                    " ",
-                    currency,
-                    of_run(|outcome| format!(" per {}-hour", outcome.policy.unit()))
-                ]
-            ),
-            span("", row![span("figure", figure), span("muted", period)]),
-            span("muted", against_fixed(app)),
-        ],
-    )
+    row![div("totals", totals), trace, caveats(app)]
 }
 
-fn against_fixed(app: App) -> AnyView {
+fn tile(
+    figure: Figure,
+    traced: RwSignal<Option<Figure>>,
+    class: &'static str,
+    value: AnyView,
+    note: AnyView,
+) -> AnyView {
+    let is_open = move || traced.get() == Some(figure);
+    let toggle = move |_| traced.set(Some(figure).filter(|_| !is_open()));
+    let button = view! { <button type="button" class=class title="Where this figure comes from" aria-expanded=move || is_open().to_string() on:click=toggle>{value}</button> };
+    div("total", row![button, span("muted", note)])
+}
+
+fn cost(app: App, outcome: &Outcome, traced: RwSignal<Option<Figure>>) -> AnyView {
+    let (summary, tariff) = (&outcome.summary, app.tariff());
+    let (amount, lead) = match summary.monthly_cost {
+        Some(_) => (tariff.words(summary.monthly_unit_hours), String::new()),
+        None => (words::number(summary.monthly_unit_hours.round()), format!("{}-hours ", tariff.unit)),
+    };
+    let rough = if summary.has_whole_week { "" } else { ", roughly" };
+    let events = if summary.event_unit_hours == 0.0 {
+        String::new()
+    } else {
+        format!(", and {} once for events", tariff.words(summary.event_unit_hours))
+    };
+    tile(Figure::Cost, traced, "figure", row![amount], row![format!("{lead}a month{rough}{events}")])
+}
+
+fn service(app: App, outcome: &Outcome, traced: RwSignal<Option<Figure>>) -> AnyView {
+    let summary = &outcome.summary;
+    let length = match summary.measured_minutes {
+        measured if measured < summary.minutes => {
+            format!("the {} that have data", words::minutes(measured as i64))
+        }
+        _ => words::minutes(summary.minutes as i64),
+    };
+    let class = if summary.overloaded_minutes > Some(0) { "figure fail" } else { "figure" };
+    let overload = tile(
+        Figure::Overload,
+        traced,
+        class,
+        row![summary.overload_text()],
+        row![format!("overloaded in {length}")],
+    );
+    let wait = summary.wait_text().map(|wait| {
+        let longest = outcome
+            .trace
+            .waits
+            .iter()
+            .enumerate()
+            .filter(|(_, wait)| **wait > 0.0)
+            .max_by(|a, b| a.1.total_cmp(b.1));
+        let when =
+            longest.map_or(String::new(), |(t, _)| format!(", on {}", app.zone().moment(outcome.time(t))));
+        tile(Figure::Wait, traced, "figure", row![wait], row![format!("longest wait{when}")])
+    });
+    row![wait, overload]
+}
+
+fn against_fixed(app: App, traced: RwSignal<Option<Figure>>) -> AnyView {
     let bounds = app.results.run.bounds;
     let size = Memo::new(move |_| {
         let (chosen, highest) = app.read(|design| (design.compared_size, design.policy().extent().1));
@@ -82,75 +115,99 @@ fn against_fixed(app: App) -> AnyView {
     });
     let set_size = move |text: &str| {
         let size = if text.trim().is_empty() { None } else { Some(typed::whole_number(text)?) };
-        let sizes = app.read(|design| design.usage().sizes);
-        if size.is_some_and(|size| !(1..=limits::SIZE).contains(&size) || !sizes.allows(size)) {
-            return Err(sizes
-                .rungs()
-                .map_or("Type 1 or more.".to_owned(), |rungs| format!("Type {}.", words::either(rungs))));
+        if let Some(size) = size {
+            app.read(|design| design.require_size(size as f64))?;
+        }
+        if size.is_some_and(|size| !(1..=limits::SIZE).contains(&size)) {
+            return Err("Type 1 or more.".to_owned());
         }
         app.edit(|design| design.compared_size = size);
         Ok(())
     };
-    let difference = move || {
+    let difference = live_text(move || {
         let Some(outcome) = app.outcome.get() else { return String::new() };
-        let fixed = outcome.usage().fixed_cost(size.get(), outcome.workload.span);
-        let saving = if fixed > 0.0 { ((1.0 - outcome.summary.cost / fixed) * 100.0).round() } else { 0.0 };
-        format!(
-            "{}% {} than a fixed ",
-            words::number(saving.abs()),
-            if saving < 0.0 { "more" } else { "less" }
-        )
-    };
+        let saving = ((1.0 - outcome.summary.monthly_unit_hours / (size.get().max(1) as f64 * MONTH_HOURS))
+            * 100.0)
+            .round();
+        format!("{}% {}", words::number(saving.abs()), if saving < 0.0 { "more" } else { "less" })
+    });
     let is_short = move || bounds.get().is_some_and(|bounds| size.get() < bounds.peak_units);
     let about = ("Fixed size to compare with", "Empty it for the smallest size that never overloads.");
-    row![
-        live_text(difference),
+    let note = row![
+        "than a fixed ",
         Control::loose(about, move || size.get().to_string()).input(Vec::new(), set_size),
         live_text(move || if is_short() { ", itself too small" } else { "" }.to_owned()),
-    ]
+    ];
+    tile(Figure::AgainstFixed, traced, "figure", difference, note)
 }
 
-fn billed(outcome: &Outcome) -> AnyView {
-    let billing = if outcome.usage().billing == Billing::HourlyPeak {
-        "highest size in each hour"
-    } else {
-        "counted by the minute"
-    };
-    let note =
-        format!("{} {}-hours, {billing}", words::number(outcome.summary.unit_hours), outcome.policy.unit());
+fn sizes(_: App, outcome: &Outcome, traced: RwSignal<Option<Figure>>) -> AnyView {
+    let (fewest, most) = crate::numbers::extremes(&outcome.trace.sizes).unwrap_or_default();
+    let range = if fewest == most { most.to_string() } else { format!("{fewest} to {most}") };
     tile(
-        format!("Cost of {}", length(outcome)),
+        Figure::Sizes,
+        traced,
         "figure",
-        outcome.assumptions.currency.amount(outcome.summary.cost),
-        note,
+        row![range],
+        row![format!("{}s", outcome.policy.unit()), badge(Provenance::Sample)],
     )
 }
 
-fn overload(app: App, outcome: &Outcome) -> AnyView {
-    let (summary, overloads) = (&outcome.summary, outcome.overloads());
-    let pinned = words::minutes(summary.pinned_minutes as i64);
-    let longest = overloads.iter().max_by_key(|span| span.len());
-    let note = match (longest, summary.overloaded_minutes, summary.pinned_minutes) {
-        (Some(span), ..) => format!("longest on {}", app.zone().moment(outcome.time(span.start))),
-        (None, Some(_), 0) if !outcome.workload.demand_binds => "the queue never grew too long".to_owned(),
-        (None, Some(_), 0) => "capacity always met demand".to_owned(),
-        (None, Some(_), _) => format!("demand is unknown for {pinned}"),
-        (None, None, 0) => "a replay does not show demand".to_owned(),
-        (None, None, _) => format!("the recording was at its top for {pinned}"),
-    };
-    let class = if overloads.is_empty() { "figure" } else { "figure fail" };
-    tile(format!("Overloaded in {}", length(outcome)), class, summary.overload_text(), note)
-}
-
-fn actions(outcome: &Outcome) -> AnyView {
+fn actions(app: App, outcome: &Outcome, traced: RwSignal<Option<Figure>>) -> AnyView {
     let (all, outs) = (
         outcome.summary.activities,
         outcome.trace.activities().filter(|event| event.direction == Direction::Out).count(),
     );
-    tile(
-        format!("Scale actions in {}", length(outcome)),
-        "figure",
-        words::number(all as f64),
-        format!("{outs} out, {} in", all - outs),
-    )
+    let note = format!(
+        "scale actions in {}: {outs} out, {} in",
+        words::minutes(outcome.minutes() as i64),
+        all - outs
+    );
+    let sample = app.assessment.get().rests_on_sample().then(|| badge(Provenance::Sample));
+    tile(Figure::Actions, traced, "figure", row![words::number(all as f64)], row![note, sample])
+}
+
+fn method(figure: Figure, outcome: &Outcome) -> String {
+    let (summary, unit) = (&outcome.summary, outcome.policy.unit());
+    match figure {
+        Figure::Cost => format!(
+            "The run of {} takes {} {unit}-hours, {}. An ordinary month has 730 hours, its share of weekends and no one-off events, and takes {}.",
+            words::minutes(summary.minutes as i64),
+            words::number(summary.unit_hours),
+            if outcome.usage.billing == Billing::HourlyPeak { "with each clock hour billed at its highest size" } else { "counted by the minute" },
+            words::number(summary.monthly_unit_hours.round())
+        ),
+        Figure::Overload if !outcome.workload.demand_binds && summary.overloaded_minutes.is_some() => "The minutes in which the queue was slower or deeper than is tolerated.".to_owned(),
+        Figure::Overload => format!("The minutes in which the traffic took more than {}% of what the running {unit}s can serve.", outcome.assumptions.overloaded_above),
+        Figure::Wait => "The longest that a message stayed in the queue before it was taken, first in and first out. The queue starts empty.".to_owned(),
+        Figure::AgainstFixed => "The month's cost against that of one size all month. Unless you type another, it is the smallest that is never overloaded on an ordinary day.".to_owned(),
+        Figure::Sizes | Figure::Actions => "What the policy did, played minute by minute. The Activity tab lists each action with its reason.".to_owned(),
+    }
+}
+
+fn trace(figure: Figure, outcome: &Outcome, assessment: &Assessment) -> AnyView {
+    let bears = |subject: Subject| subject != Subject::Price || figure == Figure::Cost;
+    let inputs = assessment.inputs.iter().filter(|input| bears(input.subject)).map(|input| {
+        let subject = input.subject;
+        div(
+            "line",
+            row![
+                link(subject.words(), move || reveal_input(subject)),
+                span("", row![format!("{}.", input.text), badge(input.provenance)])
+            ],
+        )
+    });
+    view! { <section class="card trace" aria-label="Where this figure comes from"><p>{method(figure, outcome)}</p>{list(inputs)}</section> }.into_any()
+}
+
+/// Those that the verdict has not told already.
+fn caveats(app: App) -> AnyView {
+    live(move || {
+        let assessment = app.assessment.get();
+        let reason = assessment.reason();
+        let untold = assessment.caveats.iter().filter(|caveat| caveat.to_string() != reason);
+        list(untold.map(|caveat| {
+            view! { <p class="caveat" data-caveat=caveat.code()>{caveat.to_string()}</p> }.into_any()
+        }))
+    })
 }

@@ -20,11 +20,12 @@ pub use tuning::{Chosen, Phase};
 
 use super::host;
 use super::storage::First;
+use crate::assess::Assessment;
+use crate::assess::history::Calibration;
 use crate::choice::choice;
 use crate::design::{Design, Document, Outcome};
 use crate::finding::{Ids, Place};
-use crate::history::Calibration;
-use crate::review::Review;
+use crate::money::Tariff;
 use crate::sim::overlay::Scheduled;
 use crate::time::{Minute, Zone};
 use crate::web::memo::Memo;
@@ -73,7 +74,7 @@ pub struct App {
     pub results: results::Results,
     /// The two results that most views read.
     pub outcome: Memo<Option<Arc<Outcome>>>,
-    pub review: Memo<Arc<Review>>,
+    pub assessment: Memo<Arc<Assessment>>,
     pub schedules: Memo<Vec<Scheduled>>,
     /// The schedules' own zones, UTC, the viewer's, and any added.
     pub zones: Memo<Vec<Zone>>,
@@ -89,10 +90,12 @@ pub struct App {
     /// The rule or task under the pointer, in the editor or on a chart.
     pub lit: RwSignal<Option<Ids>>,
     pub pinned: RwSignal<Option<usize>>,
-    /// The clock of the time axis, if not the load's own.
+    /// The clock that the Schedule tab is read on, if not the workload's own.
     pub chosen_zone: RwSignal<Option<String>>,
     zone: Memo<Zone>,
     pub added_zones: RwSignal<Vec<String>>,
+    /// Whether a drag on the chart draws the traffic.
+    pub is_drawing: RwSignal<bool>,
     pub tuning: tuning::Tuning,
     /// The pinned baseline, on the present load.
     pub played_baseline: Memo<Option<Design>>,
@@ -110,9 +113,10 @@ impl App {
         let schedules = Memo::new(move |_| document.with(|document| document.design.policy().schedules(now)));
         let added_zones = RwSignal::default();
         let chosen_zone = RwSignal::new(None::<String>);
-        let zone = Memo::new(move |_| match chosen_zone.get() {
+        let tab = RwSignal::<Tab>::default();
+        let zone = Memo::new(move |_| match chosen_zone.get().filter(|_| tab.get() == Tab::Schedule) {
             Some(name) => Zone::or_utc(&name),
-            None => document.with(|document| Zone::or_utc(document.design.load.clock())),
+            None => document.with(|document| document.design.load.clock()),
         });
         // Edits to the policy leave this as it is.
         let as_it_ran = Memo::new(move |_| document.with(|document| document.design.as_it_ran()));
@@ -126,13 +130,13 @@ impl App {
             errands: errands::Errands::default(),
             results,
             outcome: results.outcome,
-            review: results.review,
+            assessment: results.assessment,
             schedules,
             zones: Memo::new(move |_| schedules.with(|schedules| zones_of(schedules, added_zones.get()))),
             calibration: Remote::new(0, calibrate, |_, calibration| Arc::new(calibration.0)),
             project: project::Workspace::new(document, generation, saving),
             remembered: remembered::Remembered::default(),
-            tab: RwSignal::default(),
+            tab,
             dialog: RwSignal::default(),
             notice,
             help: RwSignal::default(),
@@ -141,6 +145,7 @@ impl App {
             chosen_zone,
             zone,
             added_zones,
+            is_drawing: RwSignal::default(),
             tuning: tuning::Tuning::new(document, now),
             played_baseline,
             baseline_run: Runner::new(played_baseline, results.allowed_seconds),
@@ -174,8 +179,16 @@ impl App {
         self.zone.get()
     }
 
-    pub fn money(self, amount: f64) -> String {
-        self.read(|design| design.assumptions.currency).amount(amount)
+    /// A sample earns no money, so its costs stay in unit-hours.
+    pub fn tariff(self) -> Tariff {
+        self.assessment.with(|assessment| Tariff {
+            price: assessment.tariff.price.filter(|_| !assessment.rests_on_sample()),
+            ..assessment.tariff
+        })
+    }
+
+    pub fn money(self, unit_hours: f64) -> String {
+        self.tariff().words(unit_hours)
     }
 
     /// The result of the search that the open tab previews.
@@ -196,6 +209,7 @@ impl App {
         self.editing.reset();
         self.pinned.set(None);
         self.chosen_zone.set(None);
+        self.results.incident.set(0);
         self.dialog.set(None);
         self.notice.set(None);
     }

@@ -1,22 +1,23 @@
-//! The run and the review of the open design. While new ones are worked out, the last stay and count as stale.
+//! The run and the assessment of the open design. While new ones are worked out, the last stay and count as stale.
 
 use std::sync::Arc;
 
 use leptos::prelude::*;
 
 use super::runner::{Attempt, Runner, SECONDS_UNASKED};
+use crate::assess::{Assessment, Trials};
 use crate::design::{Design, Document, Outcome};
 use crate::finding::{Finding, Place, Severity};
-use crate::review::{self, Review};
 use crate::time::Minute;
+use crate::tune::Remedy;
 use crate::web::memo::{Memo, derived};
 use crate::web::worker::Remote;
-use crate::worker::jobs::{Check, Judge, TryAssumptions};
+use crate::worker::jobs::{Check, Mend, Try};
 
 /// The checks compare items in pairs, so the worker takes a policy that has more.
 const ITEMS_IN_PAGE: usize = 60;
-/// For findings that need further runs.
-const TYPING_PAUSE_MILLISECONDS: u32 = 500;
+/// Before the further runs: scenarios, incidents and the effects of edits.
+const TYPING_PAUSE_MILLISECONDS: u32 = 200;
 
 #[derive(Clone, Copy)]
 pub struct Results {
@@ -29,7 +30,12 @@ pub struct Results {
     pub allowed_seconds: RwSignal<f64>,
     /// The last run of this document that succeeded.
     pub outcome: Memo<Option<Arc<Outcome>>>,
-    pub review: Memo<Arc<Review>>,
+    pub assessment: Memo<Arc<Assessment>>,
+    /// The further runs, with the number of all incidents.
+    pub trials: Remote<Arc<(Trials, usize)>>,
+    /// Which of the incidents is looked at, and the edits that would shorten it.
+    pub incident: RwSignal<usize>,
+    pub remedies: Remote<Arc<Vec<Remedy>>>,
     /// Where the findings are, the worst first.
     pub marks: ReadSignal<Vec<(Place, Severity)>>,
     /// Why the policy has not been checked, if the worker failed.
@@ -51,7 +57,7 @@ fn kept<T: Clone + Send + Sync + 'static>(
 }
 
 /// Every field reads these. Leptos would wake a memo's readers once for each way that a change reaches the review.
-fn marks_of(review: Memo<Arc<Review>>) -> ReadSignal<Vec<(Place, Severity)>> {
+fn marks_of(review: Memo<Arc<Assessment>>) -> ReadSignal<Vec<(Place, Severity)>> {
     let (marks, set_marks) = signal(Vec::new());
     let mark = |finding: &Finding<_>| (finding.place.clone(), finding.severity);
     let present = Memo::new(move |_| review.get().findings.iter().map(mark).collect::<Vec<_>>());
@@ -91,49 +97,51 @@ impl Results {
             simulated.with(|design| design.as_ref().map(|design| design.policy().check(&design.context(now))))
         });
         let of_run = kept(generation, move || (!run.is_working()).then(|| run.findings.get()));
-        let trial = move || {
-            Some(TryAssumptions {
-                summary: run.outcome()?.summary.clone(),
-                document: simulated.get()?.into(),
-            })
-        };
-        let trial = Remote::new(TYPING_PAUSE_MILLISECONDS, trial, |_, findings| findings);
-        let of_trial = kept(generation, move || trial.fresh().map(Result::unwrap_or_default));
-        // Only an expectation that names a scenario needs further runs.
-        let judged = Memo::new(move |_| {
-            let names_scenario = |design: &Design| {
-                design.expectations.iter().any(|expectation| expectation.scenario.is_some())
-            };
-            document.with(|document| names_scenario(&document.design).then(|| document.design.as_judged()))
+        let judged = Memo::new(move |_| document.with(|document| document.design.as_judged()));
+        let trial = move || Some(Try { document: run.outcome().map(|_| judged.get())?.into() });
+        let trials = Remote::new(TYPING_PAUSE_MILLISECONDS, trial, |_, answer| Arc::new(answer));
+        let last_trials = kept(generation, move || trials.fresh().map(Result::unwrap_or_default));
+        let names_scenario = Memo::new(move |_| {
+            judged.with(|design| design.expectations.iter().any(|expectation| expectation.scenario.is_some()))
         });
-        let judge = move || Some(Judge { document: run.outcome().and(judged.get())?.into() });
-        let judge = Remote::new(0, judge, |_, verdicts| verdicts);
-        let review =
-            derived(move |_| {
-                let has_run = matches!(run.attempt.get(), Attempt::Done(_) | Attempt::Working);
-                let lists = [of_policy.get(), of_run.get(), of_trial.get().filter(|_| has_run)];
-                let findings = lists.into_iter().flatten().flatten().collect();
-                let verdicts = |design: &Design| match last_outcome.get().filter(|_| has_run) {
-                    Some(outcome) if judged.with(Option::is_none) => review::verdicts(design, &outcome),
-                    _ => judge.fresh().and_then(Result::ok).unwrap_or_default(),
-                };
-                Arc::new(document.with(|Document { design, .. }| {
-                    Review::with_findings(design, findings, verdicts(design))
-                }))
-            });
+        let assessment = derived(move |_| {
+            let (attempt, outcome) = (run.attempt.get(), last_outcome.get());
+            let run = match (&attempt, &outcome) {
+                (Attempt::Done(_) | Attempt::Working, Some(outcome)) => Ok(&**outcome),
+                (Attempt::Failed(cause), _) => Err(cause.as_str()),
+                _ => Err("The run has not been made yet."),
+            };
+            let findings = [of_policy.get(), of_run.get()].into_iter().flatten().flatten().collect();
+            let further =
+                last_trials.get().filter(|_| run.is_ok()).map(|answer| answer.0.clone()).unwrap_or_default();
+            Arc::new(
+                document.with(|document| Assessment::from_parts(&document.design, run, findings, further)),
+            )
+        });
+        let incident = RwSignal::new(0);
+        let mend = move || {
+            let answer = trials.fresh()?.ok()?;
+            let incidents = &answer.0.incidents;
+            let incident = incidents.get(incident.get()).or(incidents.first())?.minutes.clone();
+            let design = Some(judged.get()).filter(|design| !design.rests_on_sample())?;
+            Some(Mend { document: design.into(), incident, now })
+        };
         Self {
             simulated,
             items,
             run,
             allowed_seconds,
             outcome: derived(move |_| same_outcome.with(|same| same.0.clone())),
-            review,
-            marks: marks_of(review),
+            assessment,
+            trials,
+            incident,
+            remedies: Remote::new(0, mend, |_, remedies| Arc::new(remedies.0)),
+            marks: marks_of(assessment),
             unchecked: Memo::new(move |_| check.fresh()?.err()),
             is_checking: Memo::new(move |_| check.is_working()),
             is_stale: Memo::new(move |_| {
                 check.is_working()
-                    || judge.is_working()
+                    || (names_scenario.get() && trials.is_working())
                     || matches!(run.attempt.get(), Attempt::Working | Attempt::Waiting(_))
             }),
         }

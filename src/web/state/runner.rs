@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
+use crate::assess;
 use crate::design::{Design, Edit, Outcome};
 use crate::finding::Finding;
-use crate::load::Workload;
-use crate::review;
 use crate::sim::Bounds;
 use crate::web::memo::{Memo, derived};
 use crate::web::worker::Remote;
 use crate::worker::run::{Ran, Run};
+use crate::workload::Workload;
 
 /// By the estimate for the worker. The page, which is built for size, takes about twice as long.
 const SECONDS_IN_PAGE: f64 = 0.08;
@@ -62,14 +62,12 @@ impl Runner {
         };
         let remote = Remote::new(0, job, brought);
         let load = Memo::new(move |_| {
-            design.with(|design| {
-                design.as_ref().map(|design| (design.load.clone(), design.assumptions.overloaded_above))
-            })
+            design.with(|design| design.as_ref().map(|design| (design.load.clone(), design.tolerance())))
         });
         // `None` unless the run is made in the page.
         let workload = derived(move |_| {
-            let (load, overloaded_above) = load.get().filter(|_| is_light.get())?;
-            Some(Workload::build(&load, overloaded_above).map(Arc::new))
+            let (load, tolerance) = load.get().filter(|_| is_light.get())?;
+            Some(Workload::build(&load, tolerance).map(Arc::new))
         });
         let attempt = derived(move |_| {
             design.with(|design| {
@@ -88,7 +86,7 @@ impl Runner {
         let findings = derived(move |_| match (remote.fresh(), attempt.get()) {
             (Some(Ok(brought)), _) => brought.findings.clone(),
             (_, Attempt::Done(outcome)) => design
-                .with(|design| design.iter().flat_map(|design| review::of_run(design, &outcome)).collect()),
+                .with(|design| design.iter().flat_map(|design| assess::of_run(design, &outcome)).collect()),
             _ => Vec::new(),
         });
         let usage = Memo::new(move |_| design.with(|design| design.as_ref().map(Design::usage)));

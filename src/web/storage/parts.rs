@@ -7,8 +7,8 @@ use js_sys::{Array, Float64Array};
 use wasm_bindgen::JsCast;
 
 use crate::design::Parts;
-use crate::load::Recording;
 use crate::web::host::{self, Record};
+use crate::workload::Recording;
 
 const DAMAGED: &str = "Its recording or one of its files is missing from storage.";
 

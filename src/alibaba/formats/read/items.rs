@@ -16,7 +16,7 @@ use crate::time::{self, Days};
 
 const COMMON: &str = "RegionId ScalingGroupId OwnerId OwnerAccount ResourceOwnerAccount ResourceOwnerId";
 const CONDITION: &str = "MetricName Period Statistics ComparisonOperator Threshold";
-const GROUP_KEPT: &str = "GroupType VSwitchId VSwitchIds LaunchTemplateId LaunchTemplateVersion RemovalPolicies LoadBalancerIds \
+pub const GROUP_KEPT: &str = "GroupType VSwitchId VSwitchIds LaunchTemplateId LaunchTemplateVersion RemovalPolicies LoadBalancerIds \
     DBInstanceIds MultiAZPolicy HealthCheckType ScalingPolicy ResourceGroupId";
 const RULE_KEPT: &str = "ScalingRuleType MetricName TargetValue PredictiveScalingMode PredictiveValueBehavior PredictiveValueBuffer \
     PredictiveTaskBufferTime InitialMaxSize MetricType HybridMonitorNamespace HybridMetrics EstimatedInstanceWarmup DisableScaleIn \
@@ -161,14 +161,17 @@ fn tracking(fields: &Fields) -> Tracking {
     for alarm in
         fields.get("Alarms").map_or(&[][..], listed).iter().filter(|alarm| alarm.get("Threshold").is_some())
     {
-        observe(&mut tracking, &condition(&Fields::new(alarm, Place::default(), &Notes::default())));
+        let generated = condition(&Fields::new(alarm, Place::default(), &Notes::default()));
+        observe(&mut tracking, &generated, alarm.get("EvaluationCount").and_then(Node::integer));
     }
     tracking
 }
 
 /// Takes from a generated alarm what the rule itself does not show.
-pub fn observe(tracking: &mut Tracking, generated: &Condition) {
+pub fn observe(tracking: &mut Tracking, generated: &Condition, count: Option<i64>) {
     tracking.period = generated.period;
+    let own = if generated.comparison.is_upward() { &mut tracking.out_count } else { &mut tracking.in_count };
+    *own = count.unwrap_or(*own);
     if !generated.comparison.is_upward() && tracking.target > 0.0 {
         tracking.observed_factor = Some(generated.threshold / tracking.target);
     }

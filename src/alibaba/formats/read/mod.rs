@@ -2,6 +2,8 @@
 
 mod items;
 
+pub(super) use items::GROUP_KEPT;
+
 use super::tasks::GROUP_ID;
 use crate::alibaba::{Field, Group, Live, RuleKind, RuleRef, TaskAction};
 use crate::finding::{Id, Place};
@@ -227,7 +229,10 @@ fn assemble(id: &str, all: &[(Sort, &Node)], notes: &Notes) -> Group {
             .find(|rule| alarm.name.starts_with("TargetTracking") && alarm.rules == [RuleRef::Rule(rule.id)]);
         match generator.map(|rule| (rule.id, &mut rule.kind)) {
             Some((rule, RuleKind::Tracking(tracking))) => {
-                alarm.conditions.iter().for_each(|condition| items::observe(tracking, condition));
+                alarm
+                    .conditions
+                    .iter()
+                    .for_each(|condition| items::observe(tracking, condition, Some(alarm.count)));
                 group.guessed.retain(|place| place.item != rule);
             }
             Some((_, RuleKind::Kept(_))) => {}

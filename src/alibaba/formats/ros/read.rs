@@ -3,15 +3,13 @@
 use super::evaluate::Template;
 use super::*;
 use crate::alibaba::Group;
+use crate::alibaba::formats::read::GROUP_KEPT;
 use crate::finding::unresolved::{Cause, Unresolved};
 use crate::message::Gap;
 use crate::source::json::{Entry, Kind, Node, Origins};
 use crate::source::symbol;
 use crate::source::terraform::names::with_key;
 
-/// A group has dozens of properties about its instances.
-const OF_GROUP: &str = "ScalingGroupName MinSize MaxSize DesiredCapacity DefaultCooldown GroupType VSwitchId VSwitchIds \
-    LaunchTemplateId LaunchTemplateVersion RemovalPolicies MultiAZPolicy HealthCheckType ScalingPolicy";
 const SIZES: &str = "MinSize MaxSize DesiredCapacity DefaultCooldown";
 /// The kinds of resource, the lists that they go into, and the keys of their names.
 const LISTS: [(&str, &str, &str); 4] = [
@@ -125,6 +123,8 @@ fn one_group(name: &str, members: &[&Resource], all: &[Resource]) -> Result<(Gro
 /// One resource as an item of task JSON.
 fn parameters(resource: &Resource, name_key: &str) -> Node {
     let is_among = |names: &str, key: &str| names.split_whitespace().any(|name| name == key);
+    // A group has dozens of further properties, about its instances.
+    let is_of_group = |key: &str| key == name_key || is_among(SIZES, key) || is_among(GROUP_KEPT, key);
     let parameter = |entry: &Entry| {
         let key = RENAMED
             .iter()
@@ -136,7 +136,7 @@ fn parameters(resource: &Resource, name_key: &str) -> Node {
         let is_needless = is_unknown
             && ([name_key, "Description"].contains(&key)
                 || (resource.kind == GROUP && !is_among(SIZES, key)));
-        let is_wanted = key != "ScalingGroupId" && (resource.kind != GROUP || is_among(OF_GROUP, key));
+        let is_wanted = key != "ScalingGroupId" && (resource.kind != GROUP || is_of_group(key));
         (is_wanted && !is_needless && !entry.value.is_null())
             .then(|| Entry { key: key.to_owned(), ..entry.clone() })
     };

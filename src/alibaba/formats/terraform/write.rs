@@ -22,6 +22,10 @@ pub fn write(group: &Group, only: Option<Id>) -> Result<Written, String> {
     let mut selection = group.select(only);
     selection.require_rules()?;
     selection.rules.iter().try_for_each(|rule| tree::require_expressible(group, rule))?;
+    group.require_unswitched(only)?;
+    if only.is_none() && !group.removed_items().is_empty() {
+        return Err(Undeployable::Unmanaged(group.removed_items()).into());
+    }
     let mut notes = group.export_notes();
     selection.tasks.retain(|task| {
         let is_safe = task.enabled || group.live_id(task.id).is_some();
@@ -79,20 +83,11 @@ fn as_applied(
     }
     let effects = match group.live() {
         Some(live) => {
-            let sizes =
-                [live.desired != group.desired, live.minimum != group.minimum, live.maximum != group.maximum];
-            let edited = updates::SIZES
-                .into_iter()
-                .zip(sizes)
-                .filter(|(_, is_edited)| *is_edited && group.is_declared(only));
-            let edited: Vec<String> = edited.map(|(size, _)| size.to_owned()).collect();
             if live.desired.is_some() && group.desired.is_none() && group.is_declared(only) {
                 return Err(Undeployable::SentAsZero(updates::SIZES[0].to_owned()));
             }
-            vec![
-                Effect::ImportsGroup,
-                if edited.is_empty() { Effect::KeepsSize } else { Effect::SetsGroup(edited) },
-            ]
+            let on_sizes = group.effect_on_sizes(only).filter(|_| group.is_declared(only));
+            vec![Effect::ImportsGroup, on_sizes.unwrap_or(Effect::KeepsSize)]
         }
         None if group.is_declared(only) && !group.id.is_empty() => vec![Effect::ImportsGroup],
         None => vec![group.effect_of_creating(only)],
@@ -189,13 +184,7 @@ impl Writer<'_> {
         };
         body.set("vswitch_ids", vswitches);
         // Otherwise each apply would undo what the tasks have done.
-        let is_edited = |size: &str| {
-            group.live().is_some_and(|live| match size {
-                "min_size" => live.minimum != group.minimum,
-                "max_size" => live.maximum != group.maximum,
-                _ => live.desired != group.desired,
-            })
-        };
+        let is_edited = |size: &str| group.edited_sizes().contains(&size);
         let moves = |size: &&str| *size == "desired_capacity" || group.moving_sizes().contains(size);
         let moving =
             updates::SIZES.into_iter().filter(moves).filter(|size| !is_edited(size)).map(str::to_owned);

@@ -25,3 +25,4 @@ pub use walk::{FRAGMENT, declared_names, evaluate, glance, why_none};
 
 #[cfg(test)]
 mod tests;
+pub use read::TARGET_PROPERTIES;

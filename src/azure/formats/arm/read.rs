@@ -8,9 +8,11 @@ use crate::azure::{
     Dates, Dimension, Field, Kind, Predictive, Profile, Recurrence, Role, Rule, Schedule, Setting, Target,
     Webhook, catalogue,
 };
+use crate::choice::Choice;
 use crate::finding::{Id, Place};
 use crate::message::{Expected, Gap};
 use crate::sim::Sizes;
+use crate::sku::System;
 use crate::source::json::{self, Fields, Node, Notes, Origins};
 use crate::time::{self, Days, TimeOfDay, Weekly, duration};
 
@@ -327,6 +329,7 @@ fn complete_target(setting: &mut Setting, neighbours: &Neighbours) {
     let sku_paths: [&[&str]; 4] = [&["sku", "name"], &["sku", "tier"], &["sku"], &["properties", "sku"]];
     target.sku =
         sku_paths.iter().find_map(|path| Some(declared?.path(path)?.str()?.to_owned())).unwrap_or_default();
+    target.system = declared.and_then(|declared| system_of(declared, target.kind));
     target.keeps_size = declared.is_some_and(|declared| declared.get("keepsSize").is_some());
     let inferred = partitions.filter(|_| target.kind == Kind::ServiceBus && declared.is_none());
     target.partitions = number(&["properties", "premiumMessagingPartitions"])
@@ -379,4 +382,21 @@ fn assign_roles(setting: &mut Setting) {
         }
     }
     setting.infer_ends();
+}
+
+/// What says which operating system a target has, among its `properties`.
+pub const TARGET_PROPERTIES: [&str; 3] = ["premiumMessagingPartitions", "sku", "reserved"];
+
+fn system_of(declared: &Node, kind: Kind) -> Option<System> {
+    if let Some(stated) = declared.get("system") {
+        return System::parse(stated.str()?).ok();
+    }
+    match (kind, declared.path(&["properties", "reserved"])) {
+        // A plan is for Windows unless it is reserved.
+        (Kind::AppServicePlan, None) => Some(System::Windows),
+        (Kind::AppServicePlan, Some(reserved)) => {
+            reserved.boolean().map(|is_linux| if is_linux { System::Linux } else { System::Windows })
+        }
+        _ => None,
+    }
 }

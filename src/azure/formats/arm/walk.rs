@@ -325,7 +325,7 @@ impl<'a> Walk<'a> {
         {
             let property = |name| Some((name, instance.get(&["properties", name])?));
             let properties =
-                Node::object(["premiumMessagingPartitions", "sku"].into_iter().filter_map(property));
+                Node::object(crate::azure::formats::arm::TARGET_PROPERTIES.into_iter().filter_map(property));
             let own = ["name", "sku"].into_iter().filter_map(|name| Some((name, instance.get(&[name])?)));
             self.ledger.target(
                 &instance.address,

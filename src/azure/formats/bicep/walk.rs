@@ -143,7 +143,7 @@ impl<'a> Evaluator<'a> {
                 ["name", "sku"].into_iter().filter_map(|name| Some((name, self.declared(&instance, name)?)));
             let node = Node::object(own.chain([(
                 "properties",
-                Node::object(["premiumMessagingPartitions", "sku"].into_iter().filter_map(property)),
+                Node::object(crate::azure::formats::arm::TARGET_PROPERTIES.into_iter().filter_map(property)),
             )]));
             self.ledger.target(&instance.address, &instance.resource_type(), node);
         }

@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::{AZAPI_TYPE, SETTING, SETTING_TYPE};
-use crate::azure::formats;
 use crate::azure::formats::arm::{self, functions};
+use crate::azure::formats::{self};
 use crate::azure::symbolic::{GROUP, SUBSCRIPTION};
 use crate::azure::{Setting, catalogue};
 use crate::finding::unresolved::Unresolved;
@@ -41,8 +41,17 @@ const TYPES: [(&str, &str); 22] = [
 ];
 
 /// Each of those resources has some of these.
-pub const TARGET_ARGUMENTS: &[&str] =
-    &["name", "sku", "sku_name", "capacity", "instances", "worker_count", "premium_messaging_partitions"];
+pub const TARGET_ARGUMENTS: &[&str] = &[
+    "name",
+    "sku",
+    "sku_name",
+    "capacity",
+    "instances",
+    "worker_count",
+    "premium_messaging_partitions",
+    "os_type",
+    "reserved",
+];
 
 fn resource_type(kind: &str) -> Option<&'static str> {
     TYPES
@@ -137,13 +146,22 @@ fn as_template_has_it(target: &Declared) -> Option<Declared> {
         ["all", size_name.unwrap_or("capacity"), "sku", "sku[0].capacity", "sku.0.capacity"].contains(&name)
     };
     let keeps_size = ignored.iter().filter_map(Node::str).any(is_ignored);
+    let named_system = ["linux", "windows"].into_iter().find(|system| target.kind.contains(system));
+    let system = named_system.map(Node::text).or(node.get("os_type").cloned()).unwrap_or(Node::null());
     let known = |members: &[(&str, Option<&Node>)]| {
         Node::object(members.iter().filter_map(|(key, value)| Some((*key, (*value)?.clone()))))
     };
     let node = Node::object([
         ("name", node.get("name")?.clone()),
         ("sku", known(&[("name", tier), ("capacity", size)])),
-        ("properties", known(&[("premiumMessagingPartitions", node.get("premium_messaging_partitions"))])),
+        (
+            "properties",
+            known(&[
+                ("premiumMessagingPartitions", node.get("premium_messaging_partitions")),
+                ("reserved", node.get("reserved")),
+            ]),
+        ),
+        ("system", system),
         ("keepsSize", Node::new(if keeps_size { Kind::Bool(true) } else { Kind::Null })),
     ]);
     Some(Declared { kind: resource_type.to_owned(), node, ..target.clone() })

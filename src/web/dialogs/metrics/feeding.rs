@@ -4,10 +4,6 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
-use crate::load::feed::Basis;
-use crate::load::import::Import;
-use crate::load::matching::{self, Match};
-use crate::load::{RecordedAt, Watched};
 use crate::numbers::typed;
 use crate::web::controls::{
     About, Control, Options, div, list, live, live_text, nothing, row, serial, span, table, titles, when,
@@ -15,6 +11,10 @@ use crate::web::controls::{
 use crate::web::memo::Memo;
 use crate::web::state::App;
 use crate::worker::jobs::Upload;
+use crate::workload::feed::{Basis, Feed};
+use crate::workload::import::Import;
+use crate::workload::matching::{self, Match};
+use crate::workload::{Nature, RecordedAt, Watched};
 use crate::{limits, words};
 
 const NO_DATA: &str = "none";
@@ -31,6 +31,10 @@ pub struct Feeding {
     watched: StoredValue<Vec<Watched>>,
     /// For each watched metric.
     chosen: RwSignal<Vec<Option<String>>>,
+    /// The column of the traffic itself.
+    chosen_traffic: RwSignal<Option<String>>,
+    /// Why the last try was refused.
+    refusal: RwSignal<Option<String>>,
     /// One of the three kinds of basis, or the column that holds the size.
     chosen_kind: RwSignal<Option<String>>,
     size: RwSignal<Option<f64>>,
@@ -47,6 +51,10 @@ fn key(import: &Import, column: usize) -> String {
 
 fn column_of(import: &Import, wanted: &str) -> Option<usize> {
     (0..import.series.len()).find(|column| key(import, *column) == wanted)
+}
+
+fn follows_traffic(metric: &Watched) -> bool {
+    metric.nature.is_percent() || metric.nature == Nature::Queue
 }
 
 impl Feeding {
@@ -73,6 +81,8 @@ impl Feeding {
             watched,
             chosen,
             chosen_kind,
+            chosen_traffic: RwSignal::new(None),
+            refusal: RwSignal::new(None),
             size,
             serves,
             matches,
@@ -83,6 +93,27 @@ impl Feeding {
 
     pub fn forget_columns(self) {
         self.chosen.write().fill(None);
+        self.chosen_traffic.set(None);
+    }
+
+    /// The column of the traffic. Once the file is said to hold traffic, that is the one which would feed the CPU or the queue.
+    fn traffic(self) -> Option<usize> {
+        if let Some(chosen) = self.chosen_traffic.get() {
+            return column_of(&*self.import.get()?, &chosen);
+        }
+        let watched = self.watched.get_value();
+        let mut fed = watched.iter().zip(self.columns()).filter(|(metric, _)| follows_traffic(metric));
+        fed.find_map(|(_, column)| column).filter(|_| self.kind() == SERVES)
+    }
+
+    fn feed(self) -> Result<Feed, String> {
+        let (traffic, mut columns) = (self.traffic(), self.columns());
+        for (metric, column) in self.watched.get_value().iter().zip(&mut columns) {
+            if traffic.is_some() && follows_traffic(metric) && (*column == traffic || self.kind() == SERVES) {
+                *column = None;
+            }
+        }
+        Ok(Feed { columns, traffic, basis: self.basis()? })
     }
 
     /// For each watched metric.
@@ -106,11 +137,13 @@ impl Feeding {
         if self.app.editing.has_untaken_text_after(self.first_serial) {
             return Err("A field above has not taken what you typed.");
         }
-        if self.matches.with(|all| all.iter().any(|found| matches!(found, Match::Unclear(_)))) {
+        let has_traffic = self.traffic().is_some();
+        if !has_traffic && self.matches.with(|all| all.iter().any(|found| matches!(found, Match::Unclear(_))))
+        {
             return Err("Choose a column, or no data, where there is a question mark.");
         }
-        if self.columns().iter().all(Option::is_none) {
-            return Err("Choose a column for at least one metric.");
+        if !has_traffic && self.columns().iter().all(Option::is_none) {
+            return Err("Choose a column for the traffic, or for at least one metric.");
         }
         match self.kind().as_str() {
             REPLAY | IN_HISTORY => Ok(Basis::Replay),
@@ -127,9 +160,12 @@ impl Feeding {
 
     pub fn view(self, is_reading: Memo<bool>) -> AnyView {
         let apply = move |_| {
-            let (Ok(basis), Some(import)) = (self.basis(), self.import.get()) else { return };
-            let (watched, columns) = (self.watched.get_value(), self.columns());
-            self.app.edit(|design| design.load.use_recording(&import, &watched, &columns, basis));
+            let (Ok(feed), Some(import)) = (self.feed(), self.import.get()) else { return };
+            self.app.edit(|design| self.refusal.set(design.use_recording(&import, &feed).err()));
+            if self.refusal.with(Option::is_some) {
+                return;
+            }
+            let Feed { columns, basis, .. } = feed;
             let logs = self.logs.get();
             if !logs.is_empty()
                 || matches!(basis, Basis::RecordedAt(RecordedAt::Column(_)))
@@ -137,15 +173,23 @@ impl Feeding {
             {
                 self.app.take_history(logs);
             }
-            self.app.chosen_zone.set(None);
             self.app.dialog.set(None);
         };
         let rows =
             self.watched.get_value().into_iter().enumerate().map(|(index, metric)| self.line(index, metric));
         let missing = live_text(move || self.basis().err().unwrap_or_default().to_owned());
         row![
-            table("Which column feeds which metric", titles(&["Metric", "Column"]), rows.collect()),
+            table(
+                "Which column feeds which metric",
+                titles(&["Metric", "Column"]),
+                [self.traffic_line()].into_iter().chain(rows).collect()
+            ),
             self.capacity(),
+            live(move || list(
+                self.refusal
+                    .get()
+                    .map(|cause| view! { <p class="callout error" role="alert">{cause}</p> }.into_any())
+            )),
             view! {
                 <div class="actions">
                     <button type="button" class="button primary" on:click=apply disabled=move || is_reading.get() || self.basis().is_err()>"Use these metrics"</button>
@@ -164,15 +208,46 @@ impl Feeding {
             .collect()
     }
 
+    fn traffic_line(self) -> Vec<AnyView> {
+        let value = move || {
+            self.import
+                .get()
+                .zip(self.traffic())
+                .map_or(NO_DATA.to_owned(), |(import, column)| key(&import, column))
+        };
+        let options = Signal::derive(move || {
+            [vec![(NO_DATA.to_owned(), "not in the file".to_owned())], self.options(str::to_owned)].concat()
+        });
+        let about = (
+            "Traffic column",
+            "Requests, or a queue's arrivals a minute. Every metric without a column follows from it.",
+        );
+        let choose = move |key: &str| {
+            self.chosen_traffic.set(Some(key.to_owned()));
+            let shows_size = untrack(|| {
+                self.import.get().is_some_and(|import| import.size_column(&self.columns()).is_some())
+            });
+            if key != NO_DATA && !shows_size && self.chosen_kind.with_untracked(Option::is_none) {
+                self.chosen_kind.set(Some(SERVES.to_owned()));
+            }
+        };
+        vec![row!["Traffic"], Control::loose(about, value).select(options, Box::new(choose))]
+    }
+
     fn line(self, index: usize, metric: Watched) -> Vec<AnyView> {
         let found = move || self.import.get().zip(self.matches.get().get(index).cloned());
+        let follows = follows_traffic(&metric);
         let value = move || match found() {
-            Some((import, Match::One(column))) => key(&import, column),
-            Some((_, Match::Nothing)) => NO_DATA.to_owned(),
+            Some((import, Match::One(column))) if Some(column) != self.traffic() || !follows => {
+                key(&import, column)
+            }
+            Some((_, Match::Nothing | Match::One(_))) => NO_DATA.to_owned(),
+            Some(_) if self.traffic().is_some() => NO_DATA.to_owned(),
             _ => "?".to_owned(),
         };
         let options = Signal::derive(move || {
-            [vec![(NO_DATA.to_owned(), "no data".to_owned())], self.options(str::to_owned)].concat()
+            let none = if self.traffic().is_some() { "follows the traffic" } else { "no data" };
+            [vec![(NO_DATA.to_owned(), none.to_owned())], self.options(str::to_owned)].concat()
         });
         let about = ("Column", "The column that feeds this metric. Without one it counts as missing data.");
         let select = Control::loose(about, value)
@@ -181,7 +256,7 @@ impl Feeding {
         let doubts = live(move || {
             let doubts = match found() {
                 Some((import, Match::One(column))) => import.doubts(&metric, column, self.kind() == SERVES),
-                Some((_, Match::Unclear(_))) => {
+                Some((_, Match::Unclear(_))) if self.traffic().is_none() => {
                     vec![format!("Which column is the value of {}?", metric.label)]
                 }
                 _ => Vec::new(),

@@ -10,28 +10,47 @@ use std::sync::Arc;
 use leptos::prelude::*;
 
 use super::{paragraph, paste_area, problem};
-use crate::load::import::{Content, Import, Options, Understood};
 use crate::web::controls::{div, file_picker, fold, link, list, live, nothing, row, shown_if};
 use crate::web::memo::{Memo, derived};
 use crate::web::state::App;
 use crate::web::worker::Remote;
 use crate::worker::jobs::{ReadMetrics, Upload};
+use crate::workload::import::{Content, Form, Import, Options, Understood};
 
 pub fn metrics(app: App, first: Option<Upload>, logs: Vec<Upload>) -> AnyView {
     let logs = RwSignal::new(logs);
     let (file, cause) = (RwSignal::new(first), RwSignal::new(None));
-    let options = RwSignal::new(Options::default());
-    let job = move || Some(ReadMetrics { file: file.get()?, options: options.get() });
+    let usual =
+        move || Options { usual_zone: Some(untrack(|| app.zone()).name().to_owned()), ..Options::default() };
+    let options = RwSignal::new(usual());
+    // The last reading stays in view while other choices are tried, and is what Cancel goes back to.
+    let last = RwSignal::new(None::<(Upload, Options, Form, _)>);
+    let is_read = move || {
+        last.with(|last| {
+            last.as_ref().is_some_and(|(of, with, ..)| {
+                file.with(|file| file.as_ref() == Some(of)) && *with == options.get()
+            })
+        })
+    };
+    let job = move || Some(ReadMetrics { file: file.get().filter(|_| !is_read())?, options: options.get() });
     let read = Remote::new(0, job, |job, Understood { form, result }| {
         let content = result.map(|content| match content {
             Content::Series(import) => (Some(Arc::new(import)), None),
             Content::Week(week) => (None, Some(week)),
         });
-        (job.file.clone(), form, content)
+        (job.file.clone(), job.options.clone(), form, content)
     });
-    // While other choices are tried, the last reading of the same file stays in view.
-    let latest =
-        derived(move |_| read.latest()?.ok().filter(|(of, ..)| file.with(|file| file.as_ref() == Some(of))));
+    Effect::new(move || {
+        read.fresh().and_then(Result::ok).into_iter().for_each(|reading| last.set(Some(reading)))
+    });
+    let latest = derived(move |_| {
+        let (of, with, form, content) = last.get()?;
+        file.with(|file| file.as_ref() == Some(&of)).then_some((with, form, content))
+    });
+    let cancel = move || match latest.get_untracked() {
+        Some((before, ..)) => options.set(before),
+        None => file.set(None),
+    };
     let form = Memo::new(move |_| latest.get().map(|(_, form, _)| form).unwrap_or_default());
     let error = Memo::new(move |_| latest.get()?.2.err());
     let import: Memo<Option<Arc<Import>>> = derived(move |_| latest.get()?.2.ok()?.0);
@@ -48,7 +67,7 @@ pub fn metrics(app: App, first: Option<Upload>, logs: Vec<Upload>) -> AnyView {
         let is_pasted =
             |upload: &Option<Upload>| upload.as_ref().is_some_and(|upload| upload.file_name.is_none());
         if !(is_pasted(&next) && file.with_untracked(is_pasted)) {
-            options.set(Options::default());
+            options.set(usual());
             feeding.forget_columns();
         }
         file.set(next);
@@ -59,7 +78,7 @@ pub fn metrics(app: App, first: Option<Upload>, logs: Vec<Upload>) -> AnyView {
     let progress = shown_if(is_reading, move || {
         let bar =
             view! { <progress aria-label="Share that is read" value=move || read.progress.get()></progress> };
-        div("working", row!["Reading…", bar, link("Cancel", move || file.set(None))])
+        div("working", row!["Reading…", bar, link("Cancel", cancel)])
     });
     let failure = live(move || match read.fresh() {
         Some(Err(why)) => div("callout error", row![why]),
@@ -111,7 +130,12 @@ fn history(app: App, logs: RwSignal<Vec<Upload>>, has_file: Memo<bool>) -> AnyVi
             app.dialog.set(None);
             app.take_history(files);
         }
-        Ok(files) => _ = logs.try_set(files),
+        Ok(files) => {
+            _ = logs.try_update(|logs| {
+                logs.retain(|log| !files.contains(log));
+                logs.extend(files);
+            })
+        }
         Err(cause) => app.complain(cause),
     };
     let state = live(move || match logs.with(|logs| crate::words::all(logs.iter().map(Upload::name))) {

@@ -3,13 +3,13 @@
 use leptos::prelude::*;
 
 use crate::choice::Choice;
-use crate::load::import::{DateOrder, Decimal, Error, Form, Options, TimeChoice};
 use crate::web::controls::{
     self, About, Control, ZONE_HELP, button, div, labelled, list, live, nothing, row, shown_if,
 };
 use crate::web::dialogs::paragraph;
 use crate::web::memo::Memo;
 use crate::words;
+use crate::workload::import::{DateOrder, Decimal, Error, Form, Options, TimeChoice};
 
 fn numbers(choice: &TimeChoice) -> Vec<String> {
     choice.columns.iter().map(usize::to_string).collect()

@@ -2,9 +2,9 @@
 
 use leptos::prelude::*;
 
-use crate::load::import::{Import, Profile};
 use crate::web::controls::{cells, div, list, row, span, table};
 use crate::words;
+use crate::workload::import::{Import, Profile};
 
 const FIRST_ROWS: usize = 5;
 /// The others are still in the lists of columns, and are shown once they are chosen.

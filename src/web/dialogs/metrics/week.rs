@@ -3,14 +3,14 @@
 use leptos::prelude::*;
 
 use super::feeding::amount;
-use crate::limits;
-use crate::load::import::Week;
 use crate::time::Days;
 use crate::web::controls::{Lens, cells, div, list, live, nothing, row, table};
 use crate::web::dialogs::paragraph;
 use crate::web::memo::Memo;
 use crate::web::state::App;
-use crate::words;
+use crate::workload::Shape;
+use crate::workload::import::Week;
+use crate::{limits, words};
 
 const HOURS_SHOWN: [usize; 6] = [0, 6, 9, 12, 18, 23];
 
@@ -20,10 +20,10 @@ pub fn form(app: App, week: Memo<Option<Week>>, is_reading: Memo<bool>) -> AnyVi
     let apply = move |_| {
         let (Some(week), Some(serves)) = (week.get(), serves.get()) else { return };
         app.edit(|design| {
+            design.use_shape(Shape::Week);
             design.load.zone = zone.get();
             design.load.use_week(week.values, serves);
         });
-        app.chosen_zone.set(None);
         app.dialog.set(None);
     };
     let is_waiting = move || {

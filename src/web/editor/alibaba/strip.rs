@@ -6,10 +6,10 @@ use crate::alibaba::{Band, Condition, Edit, Group, Steps};
 use crate::chart::labels::with_room;
 use crate::chart::scale::round_step;
 use crate::finding::Id;
-use crate::load::Watched;
 use crate::sim::Direction;
 use crate::web::controls::{Part, div, each, list, live, row, serial};
 use crate::web::memo::Memo;
+use crate::workload::Watched;
 use crate::{numbers, words};
 
 /// In pixels, on the narrowest screen.

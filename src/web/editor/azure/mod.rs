@@ -72,7 +72,7 @@ fn notifications(setting: Part<Setting>) -> AnyView {
         let sentence = div("sentence padded", row!["Call ", field!(webhook.uri).symbolic(about)]);
         card("Webhook".into(), row![sentence, more("More about this webhook", rare)])
     };
-    let new_webhook = || Webhook { uri: "https://example.com/hook".to_owned(), properties: Vec::new() };
+    let new_webhook = || Webhook { uri: Webhook::PLACEHOLDER.to_owned(), properties: Vec::new() };
     let kinds = row![
         button("", "E-mail address", move || emails.update(|all| all.push("ops@example.com".to_owned()))),
         button("", "Webhook", move || webhooks.update(|all| all.push(new_webhook()))),

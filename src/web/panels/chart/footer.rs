@@ -26,7 +26,7 @@ pub fn footer(
     });
     let hint = when(state, move |(is_zoomed, is_pinned, is_drawing)| {
         let words = if is_drawing {
-            "Drag on the lowest chart to draw the load."
+            "Drag on the first chart to draw the traffic."
         } else {
             "Click to pin a minute. Drag to zoom, or drag a dashed line."
         };

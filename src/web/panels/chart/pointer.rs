@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use super::Cursor;
 use super::handles::move_to;
 use crate::chart::scale::Scale;
-use crate::chart::{Handle, Stack};
+use crate::chart::{Handle, Stack, Subject};
 use crate::web::controls::serial;
 use crate::web::memo::Memo;
 use crate::web::state::App;
@@ -86,11 +86,12 @@ impl Pointer {
         ))
     }
 
-    /// The scale of demand, if the load is being drawn and the pointer is on that chart.
+    /// The scale of the traffic, if the load is being drawn and the pointer is on that chart.
     fn drawn_on(self, y: f64, stack: &Stack) -> Option<Scale> {
         stack
             .panels
-            .last()
+            .iter()
+            .find(|panel| panel.subject == Subject::Traffic)
             .map(|panel| panel.scale)
             .filter(|scale| self.is_drawing.get_untracked() && (scale.top..=scale.bottom).contains(&y))
     }
@@ -148,7 +149,8 @@ impl Pointer {
             }),
             Drag::Drawing { scale, points } => {
                 let minutes = self.cursor.shown.get_untracked().map_or(1, |outcome| outcome.minutes());
-                points.push((stack.axis.minute_at(x) as f64 / minutes as f64, scale.value_at(y)));
+                let serves = app.document.with_untracked(|document| document.design.load.serves());
+                points.push((stack.axis.minute_at(x) as f64 / minutes as f64, scale.value_at(y) / serves));
                 app.in_gesture(self.gesture, || {
                     app.edit(|design| points.windows(2).for_each(|pair| design.load.draw(pair[0], pair[1])))
                 });

@@ -53,9 +53,9 @@ pub fn section(app: App) -> AnyView {
 
 fn figures(app: App, before: Option<&Outcome>, after: &Outcome) -> AnyView {
     type Measure<'a> = (&'static str, fn(&Summary) -> Option<f64>, &'a dyn Fn(f64) -> String);
-    let money = |amount| after.assumptions.currency.amount(amount);
+    let money = |unit_hours| app.money(unit_hours);
     let measures: [Measure; 6] = [
-        ("Cost a month", |summary| Some(summary.monthly_cost), &money),
+        ("Cost a month", |summary| Some(summary.monthly_unit_hours), &money),
         ("Unit-hours", |summary| Some(summary.unit_hours), &words::number),
         (
             "Overloaded minutes",
@@ -99,14 +99,14 @@ fn figures(app: App, before: Option<&Outcome>, after: &Outcome) -> AnyView {
             }
         },
     );
-    let monthly = |cost: f64| money(cost * MONTH_HOURS * 60.0 / after.minutes() as f64);
     let scale = app.results.run.bounds.get().map_or_else(nothing, |bounds| {
-        let share = ((after.summary.cost - bounds.foresight_cost) / (bounds.fixed_cost - bounds.foresight_cost).max(1e-9)).clamp(0.0, 1.0);
+        let (own, fixed) = (after.summary.monthly_unit_hours, bounds.fixed_size as f64 * MONTH_HOURS);
+        let share = ((own - bounds.foresight) / (fixed - bounds.foresight).max(1e-9)).clamp(0.0, 1.0);
         view! {
             <div class="cost-scale">
-                <span>"Perfect foresight "<b>{monthly(bounds.foresight_cost)}</b></span>
-                <div><span style:left=format!("{}%", share * 100.0)>{monthly(after.summary.cost)}</span></div>
-                <span>{format!("Best fixed size, {} ", bounds.fixed_size)}<b>{monthly(bounds.fixed_cost)}</b></span>
+                <span>"Perfect foresight "<b>{money(bounds.foresight)}</b></span>
+                <div><span style:left=format!("{}%", share * 100.0)>{money(own)}</span></div>
+                <span>{format!("Best fixed size, {} ", bounds.fixed_size)}<b>{money(fixed)}</b></span>
             </div>
         }
         .into_any()

@@ -20,7 +20,7 @@ fn front(app: App, report: &Report) -> AnyView {
     let line = |first: AnyView, point: &Point| {
         let worst = point.scenarios.iter().max_by_key(|summary| summary.overloaded_minutes);
         let figures = [
-            app.money(point.whole.monthly_cost),
+            app.money(point.whole.monthly_unit_hours),
             point.whole.overload_text(),
             worst.map(|worst| worst.overload_text()).unwrap_or_default(),
         ];
@@ -56,7 +56,7 @@ fn front(app: App, report: &Report) -> AnyView {
 fn scatter(app: App, report: &Report) -> AnyView {
     let chosen = app.tuning.chosen;
     let values =
-        |point: &Point| (point.whole.monthly_cost, point.whole.overloaded_minutes.unwrap_or(0) as f64);
+        |point: &Point| (point.whole.monthly_unit_hours, point.whole.overloaded_minutes.unwrap_or(0) as f64);
     let all: Vec<(f64, f64)> = report.front.iter().chain([&report.current]).map(values).collect();
     let (cheapest, dearest) =
         crate::numbers::extremes(&all.iter().map(|(cost, _)| *cost).collect::<Vec<_>>()).unwrap_or_default();

@@ -1,20 +1,22 @@
 //! One table of the policy, the baseline and the picks in every scenario, and the fields of the selected scenario.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 
 use crate::choice::Choice;
 use crate::design::{Design, Scenario};
 use crate::finding::Id;
-use crate::load::Change;
 use crate::sim::Summary;
 use crate::time::HOUR;
 use crate::tune::{Pick, Point};
 use crate::web::controls::{Lens, button, div, field, link, live, menu, nothing, row, shown_if, span, when};
+use crate::web::editor::workload::events;
 use crate::web::memo::Memo;
-use crate::web::panels::load::events;
 use crate::web::state::{App, Chosen};
 use crate::web::worker::Remote;
-use crate::worker::jobs::TryScenarios;
+use crate::worker::jobs::Try;
+use crate::workload::Change;
 use crate::{limits, words};
 
 /// One policy's results. They are empty while they are worked out.
@@ -36,17 +38,13 @@ impl Column {
 
 pub fn section(app: App, selected: RwSignal<Option<Id>>) -> AnyView {
     let scenarios = Memo::new(move |_| app.read(Design::scenarios));
-    let try_all = |design: Memo<Option<Design>>, run: crate::web::state::Runner| {
-        let job = move || {
-            Some(TryScenarios {
-                document: run.outcome().and(design.get())?.with_scenarios(scenarios.get()).into(),
-            })
-        };
-        Remote::new(0, job, |_, summaries| summaries)
+    let of_baseline = move || {
+        let design = app.baseline_run.outcome().and(app.played_baseline.get())?;
+        Some(Try { document: design.with_scenarios(scenarios.get()).into() })
     };
     let own = [
-        ("Now", app.results.run, try_all(app.results.simulated, app.results.run)),
-        ("Baseline", app.baseline_run, try_all(app.played_baseline, app.baseline_run)),
+        ("Now", app.results.run, app.results.trials),
+        ("Baseline", app.baseline_run, Remote::new(0, of_baseline, |_, answer| Arc::new(answer))),
     ];
     let columns = move || {
         let shown = own.iter().take(1 + usize::from(app.played_baseline.with(Option::is_some)));
@@ -54,7 +52,13 @@ pub fn section(app: App, selected: RwSignal<Option<Id>>) -> AnyView {
             .map(|(title, run, tried)| Column {
                 title: (*title).to_owned(),
                 whole: run.outcome().map(|outcome| outcome.summary.clone()),
-                scenarios: tried.fresh().and_then(Result::ok).unwrap_or_default(),
+                scenarios: tried
+                    .fresh()
+                    .and_then(Result::ok)
+                    .iter()
+                    .flat_map(|answer| &answer.0.scenarios)
+                    .map(|tried| tried.summary.clone())
+                    .collect(),
                 ..Column::default()
             })
             .collect();
@@ -121,12 +125,13 @@ fn table(app: App, columns: &[Column], scenarios: &[Scenario], selected: RwSigna
     let others = scenarios.iter().enumerate().map(|(index, scenario)| {
         line(Some(scenario.id), scenario.title(), &|column| column.scenarios.get(index))
     });
-    let costs = cells(&|column| column.whole.as_ref().map(|whole| app.money(whole.monthly_cost)).into_any());
+    let costs =
+        cells(&|column| column.whole.as_ref().map(|whole| app.money(whole.monthly_unit_hours)).into_any());
     view! {
         <table>
             <thead><tr><th scope="col">{format!("Overloaded minutes in {length}")}</th>{head}</tr></thead>
             <tbody>
-                {line(None, "Your load".to_owned(), &|column| column.whole.as_ref())}{unseen}{others.collect_view()}
+                {line(None, if app.assessment.get().rests_on_sample() { "The sample" } else { "Your load" }.to_owned(), &|column| column.whole.as_ref())}{unseen}{others.collect_view()}
                 <tr><th scope="row" class="muted">"Cost a month, on your load"</th>{costs}</tr>
             </tbody>
         </table>
@@ -138,6 +143,7 @@ fn overload(own: Option<&Summary>, now: Option<&Summary>) -> AnyView {
     let Some(own) = own else { return nothing() };
     let Some(minutes) = own.overloaded_minutes else { return span("muted", "unknown") };
     let text = format!("{}{}", if own.pinned_minutes > 0 { "≥ " } else { "" }, words::number(minutes as f64));
+    let text = own.wait_text().map_or(text.clone(), |wait| format!("{text} (waits {wait})"));
     match now.and_then(|now| now.overloaded_minutes) {
         Some(now) if minutes < now => span("pass", format!("▼ {text}")),
         Some(now) if minutes > now => span("fail", format!("▲ {text}")),

@@ -7,7 +7,7 @@ use crate::choice::Choice;
 use crate::design::Edit;
 use crate::numbers::typed;
 use crate::sim::Assumption;
-use crate::tune::{self, Explained, Pick, Point, Report};
+use crate::tune::{Explained, Pick, Point, Report};
 use crate::web::controls::{
     Control, Lens, button, div, field, fold_drawn_late, heading, link, list, live, live_text, nothing, row,
     span, table, titles, when,
@@ -32,17 +32,7 @@ pub fn controls(app: App) -> AnyView {
             Phase::Failed(cause) => Some(cause),
             _ => None,
         };
-        let warnings = app
-            .results
-            .run
-            .outcome()
-            .map(|outcome| app.read(|design| tune::warnings(design, &outcome.summary)));
-        list(
-            state
-                .into_iter()
-                .chain(warnings.into_iter().flatten())
-                .map(|text| div("callout warning", row![text])),
-        )
+        list(state.map(|text| div("callout warning", row![text])))
     });
     row![
         div("request", row![div("sentence", request(app)), div("actions", action)]),
@@ -87,7 +77,10 @@ fn request(app: App) -> AnyView {
         tuning.goal.get().map_or("now".to_owned(), |minutes| format!("{minutes} min"))
     });
     let expectations = live_text(move || {
-        match app.review.with(|review| review.verdicts.iter().filter(|verdict| verdict.passed).count()) {
+        match app
+            .assessment
+            .with(|review| review.expectations.iter().filter(|judgement| judgement.passed()).count())
+        {
             0 => String::new(),
             count => format!(", and passes {}", words::count(count, "expectation")),
         }
@@ -121,13 +114,13 @@ fn card(app: App, report: &Report, pick: Pick) -> AnyView {
         0.0 => "as now".to_owned(),
         _ => format!("{}% more", words::number(change)),
     };
-    let is_rough = app.outcome.get_untracked().is_some_and(|outcome| outcome.is_month_rough());
+    let is_rough = app.outcome.get_untracked().is_some_and(|outcome| !outcome.summary.has_whole_week);
     let period = format!(" a month{}, {against_now}", if is_rough { ", roughly" } else { "" });
     view! {
         <label class="pick" class:chosen=move || chosen.get() == own>
             <input type="radio" name="pick" class="hidden" aria-label=pick.words() prop:checked=move || chosen.get() == own on:change=move |_| chosen.set(own) />
             <span class="pick-name"><b>{pick.words()}</b>{(pick == Pick::Balanced).then(|| span("recommended", "Recommended"))}</span>
-            <span>{span("figure", untrack(|| app.money(point.whole.monthly_cost)))}{span("muted", period)}</span>
+            <span>{span("figure", untrack(|| app.money(point.whole.monthly_unit_hours)))}{span("muted", period)}</span>
             {span("pass", point.merit.clone())}
             {risks(point)}
         </label>

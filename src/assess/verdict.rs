@@ -1,0 +1,76 @@
+//! Whether a policy is good, and that in a sentence.
+
+use super::{Assessment, Judgement};
+use crate::choice::choice;
+use crate::design::Edit;
+use crate::finding::{Finding, Severity};
+use crate::words;
+
+choice! {
+    Verdict { Untested = "untested" => "Untested", Pass = "pass" => "Passes", Fail = "fail" => "Fails" }
+}
+
+impl Verdict {
+    /// A policy of which nothing is expected is untested. One that the cloud would refuse fails.
+    pub(super) fn of(expectations: &[Judgement], findings: &[Finding<Edit>]) -> Self {
+        let is_refused = findings.iter().any(|finding| finding.severity == Severity::Error);
+        if is_refused || expectations.iter().any(|judgement| judgement.status == Self::Fail) {
+            Self::Fail
+        } else if !expectations.is_empty() && expectations.iter().all(Judgement::passed) {
+            Self::Pass
+        } else {
+            Self::Untested
+        }
+    }
+}
+
+impl Assessment {
+    /// The verdict as one sentence, without a full stop.
+    pub fn headline(&self) -> String {
+        let failed = self.expectations.iter().find(|judgement| judgement.status == Verdict::Fail);
+        let summary = match (&self.summary, failed) {
+            (Err(_), _) => return "The policy cannot run yet".to_owned(),
+            _ if self.count(Severity::Error) > 0 => return "The cloud would refuse this policy".to_owned(),
+            (_, Some(failed)) => return failed.failure.clone(),
+            _ if self.rests_on_sample() => return "This shows how the rules behave, on a sample".to_owned(),
+            (Ok(summary), None) => summary,
+        };
+        let service = match (summary.longest_wait_minutes, summary.overloaded_minutes) {
+            (Some(0.0), _) => "No message waits".to_owned(),
+            (Some(wait), _) => format!("Messages wait up to {}", words::wait(wait)),
+            (None, Some(0)) if self.caveats.iter().any(super::Caveat::hides_overload) => {
+                "No overload is seen".to_owned()
+            }
+            (None, Some(0)) => "Never overloaded".to_owned(),
+            (None, Some(_)) => format!(
+                "Overloaded for {} in {}",
+                summary.overload_text(),
+                words::minutes(summary.minutes as i64)
+            ),
+            (None, None) => "Overload is unknown".to_owned(),
+        };
+        if self.caveats.iter().any(|caveat| caveat.code() == "missing-data" && caveat.hides_overload()) {
+            return format!("{service}, but too much data is missing");
+        }
+        format!("{service}, for {} a month", summary.monthly_text(self.tariff))
+    }
+
+    /// Why the verdict is what it is, in a sentence or two.
+    pub fn reason(&self) -> String {
+        let error = self.findings.iter().find(|finding| finding.severity == Severity::Error);
+        let with_status = |status| self.expectations.iter().find(|judgement| judgement.status == status);
+        let doubt = self.caveats.iter().find(|caveat| caveat.is_sample() || caveat.hides_overload());
+        match (&self.summary, error, with_status(Verdict::Fail), doubt, with_status(Verdict::Untested)) {
+            (Err(cause), ..) => cause.clone(),
+            (_, Some(error), ..) => error.message(),
+            (_, _, Some(failed), ..) => format!("Expected: {}.", words::uncapitalised(&failed.promise)),
+            (.., Some(doubt), _) => doubt.to_string(),
+            (.., Some(untested)) => format!("{}: {}.", untested.promise, untested.found),
+            _ if self.expectations.is_empty() => {
+                "Nothing is expected of the policy yet, so nothing has been tested.".to_owned()
+            }
+            _ if self.expectations.len() == 1 => "It meets its expectation.".to_owned(),
+            _ => format!("It meets all {} expectations.", self.expectations.len()),
+        }
+    }
+}
