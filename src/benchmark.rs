@@ -13,7 +13,7 @@ use crate::time::{DAY, WEEK, YEAR, rfc3339};
 use crate::workload::feed::{Basis, Feed};
 use crate::workload::import::Content;
 use crate::workload::{RecordedAt, Tolerance, Workload, reader};
-use crate::{azure, tune};
+use crate::{azure, search};
 
 /// 2027-01-01.
 const NOW: i64 = 29_979_360;
@@ -63,7 +63,7 @@ pub fn run(clock: &dyn Fn() -> f64, memory: &dyn Fn() -> Option<f64>) -> Result<
         .map(|(aggregation, pair)| (aggregation.wire(), pair[1] / pair[0]));
     let (week, _) = prepared(Example::ArticleCpu, WEEK)?;
     let start = clock();
-    let runs = tune::tune_in_turn(&week, tune::Request::usual(NOW))?.tried;
+    let runs = search::tune(&week, search::Request::usual(NOW), &mut |_| ())?.tried;
     let tuning = clock() - start;
     let month = month_with_history()?;
     let start = clock();

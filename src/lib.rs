@@ -33,13 +33,13 @@ mod names;
 mod numbers;
 mod project;
 mod report;
+mod search;
 mod sim;
 mod sku;
 mod source;
 #[cfg(test)]
 mod testing;
 mod time;
-mod tune;
 
 #[cfg(feature = "web")]
 pub mod web;

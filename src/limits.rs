@@ -18,6 +18,7 @@ pub const SERIES: usize = 24;
 pub const RECORDED_VALUES: usize = 16_000_000;
 /// Tuning holds the load of each in memory.
 pub const SCENARIOS: usize = 20;
+pub const ALTERNATIVES: usize = 4;
 /// Of a load, in percent.
 pub const GROWTH: std::ops::RangeInclusive<f64> = -99.0..=10_000.0;
 /// What an event or a scenario may multiply a load by.

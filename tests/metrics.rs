@@ -33,7 +33,8 @@ fn each_question_names_the_flag_that_answers_it() {
         flags.extend([flag, answer]);
     }
     let ran = simulate("asked.csv", table, &flags);
-    assert_eq!(ran.status, 0, "{}", ran.err);
+    // It runs, and is overloaded.
+    assert_eq!(ran.status, 1, "{}", ran.err);
     for said in [
         "3 Feb 2027 09:00 to 3 Feb 2027 09:10 in UTC: 2 rows, one every 5 min",
         "“right” feeds “NamespaceCpuUsage”: 950 to 1,520",

@@ -116,6 +116,7 @@ impl Group {
             knobs.add((Place::new(ids, Field::Upper), "band edge"), value, options, move |to| {
                 vec![Edit::MoveEdge { alarm, step, to, narrowest }]
             });
+            knobs.mark(&Place::new(ids, Field::Upper), Kind::BandEdge);
         }
     }
 
@@ -158,9 +159,10 @@ fn add_alarm(alarm: &Alarm, direction: Direction, knobs: &mut Knobs<Edit>) {
             place.ids(),
             knob::thresholds(condition.threshold, alarm.watched(condition).unit == "%", direction),
         );
-        knobs.add((place, "threshold"), condition.threshold, options, move |threshold| {
+        knobs.add((place.clone(), "threshold"), condition.threshold, options, move |threshold| {
             vec![Edit::Set(ids, Value::Threshold(threshold))]
         });
+        knobs.mark(&place, Kind::of_threshold(direction, &alarm.watched(condition)));
     }
 }
 
@@ -168,10 +170,11 @@ fn add_tracking(id: Id, tracking: &Tracking, knobs: &mut Knobs<Edit>) {
     let percent = catalogue::find(&tracking.metric).is_some_and(|metric| metric.unit == "%");
     let mut targets = knob::thresholds(tracking.target, percent, Direction::Out);
     // The metric stays around its target, where it only touches a threshold.
-    targets.retain(|target| !percent || *target <= 70.0);
+    targets.retain(|target| !percent || *target <= 75.0);
     knobs.add((Place::item(id, Field::Target), "target"), tracking.target, targets, move |target| {
         vec![Edit::on(id, Value::Target(target))]
     });
+    knobs.mark(&Place::item(id, Field::Target), Kind::OutThreshold);
     let out = (Place::item(id, Field::OutCount), "periods to scale out");
     knobs.add_whole(
         out,

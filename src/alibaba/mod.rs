@@ -17,6 +17,7 @@ mod outline;
 pub mod scaler;
 mod schedule;
 mod sentences;
+mod starters;
 mod steps;
 pub mod story;
 mod task;

@@ -62,6 +62,9 @@ impl Design {
     pub fn promise_in_words(&self, promise: &Promise) -> String {
         let money = |value| self.assumptions.currency.amount(value);
         match *promise {
+            Promise::Size { at_least: true, units, window, .. } if window == Weekly::ALWAYS => {
+                format!("Always at least {}", words::count(units, self.policy().unit()))
+            }
             Promise::Overload { most_minutes } => {
                 format!("At most {}", words::count(most_minutes, "overloaded minute"))
             }

@@ -30,7 +30,7 @@ pub fn all(design: &Design, outcome: &Outcome) -> Vec<Finding<Edit>> {
     [stale_windows(design, workload, was), disputed_assumptions(design, workload, was)].concat()
 }
 
-fn stale_windows(design: &Design, workload: &Arc<Workload>, was: &Summary) -> Vec<Finding<Edit>> {
+pub(super) fn stale_windows(design: &Design, workload: &Arc<Workload>, was: &Summary) -> Vec<Finding<Edit>> {
     let now = workload.span.start;
     let suspects =
         design.policy().azure().map(|setting| stale_window::suspects(setting, &design.context(now)));

@@ -75,9 +75,14 @@ impl Trials {
 
     /// Without incidents and findings.
     pub fn of_scenarios(design: &Design) -> Result<Self, String> {
+        Self::of_runs(design, design.scenarios().iter().map(|scenario| design.in_scenario(scenario).run()))
+    }
+
+    /// `runs` has one for each of the design's scenarios.
+    pub fn of_runs(design: &Design, runs: impl Iterator<Item = Result<Outcome, String>>) -> Result<Self, String> {
         let mut trials = Self::default();
-        for scenario in design.scenarios() {
-            let outcome = design.in_scenario(&scenario).run()?;
+        for (scenario, run) in design.scenarios().into_iter().zip(runs) {
+            let outcome = run?;
             let own = design
                 .expectations
                 .iter()
@@ -156,6 +161,12 @@ pub fn findings(design: &Design, outcome: Option<&Outcome>, now: Minute) -> Vec<
     let mut findings = design.policy().check(&design.context(now));
     findings.extend(outcome.into_iter().flat_map(|outcome| of_run(design, outcome)));
     findings
+}
+
+/// All that can be an error or a warning, dismissed or not.
+pub fn warnings(design: &Design, outcome: Option<&Outcome>, now: Minute) -> Vec<Finding<Edit>> {
+    let stale = outcome.map(|outcome| further_runs::stale_windows(design, &outcome.workload, &outcome.summary));
+    [findings(design, outcome, now), stale.unwrap_or_default()].concat()
 }
 
 /// All findings that the user has not dismissed, errors first. `more` are those that only its neighbours can show.

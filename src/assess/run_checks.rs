@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::edit::floors::{Floors, WeeklyFloor};
 use crate::design::{Design, Edit, Outcome};
 use crate::finding::{Code, Finding, Place, Severity, fields};
 use crate::sim::{Direction, Event};
@@ -196,7 +197,8 @@ fn predictable_peak(
         headline,
         "Rules react only after the load has come.",
     );
-    let floor = outcome.policy.keeping_at_least("Ahead of the peak", size, window, zone.name());
+    let floors = Floors { zone, weekly: vec![WeeklyFloor { size, window }], dated: Vec::new() };
+    let floor = design.policy().keeping(&floors, outcome.workload.span, outcome.time(0)).unwrap_or_default();
     Some(finding.fix_if(!floor.is_empty(), format!("Keep at least {size}, {window}"), floor))
 }
 
@@ -231,7 +233,8 @@ fn without_data(design: &Design, outcome: &Outcome) -> Vec<Finding<Edit>> {
 
 fn events_outside(design: &Design) -> Vec<Finding<Edit>> {
     let (run, clock) = (design.load.span(), design.load.clock());
-    let outside = design.load.events.iter().filter(|event| event.within(run, &clock).is_none());
+    let is_a_scenario = |event: &crate::workload::Event| design.scenarios().iter().any(|scenario| scenario.change == crate::workload::Change::Event(*event));
+    let outside = design.load.events.iter().filter(|event| event.within(run, &clock).is_none() && !is_a_scenario(event));
     let finding = |event: &crate::workload::Event| {
         let detail = format!("It lasts from {} to {}.", clock.date(run.start), clock.date(run.end - 1));
         EVENT_OUTSIDE_RUN.at(

@@ -12,7 +12,7 @@ choice! {
 
 impl Verdict {
     /// A policy of which nothing is expected is untested. One that the cloud would refuse fails.
-    pub(super) fn of(expectations: &[Judgement], findings: &[Finding<Edit>]) -> Self {
+    pub fn of(expectations: &[Judgement], findings: &[Finding<Edit>]) -> Self {
         let is_refused = findings.iter().any(|finding| finding.severity == Severity::Error);
         if is_refused || expectations.iter().any(|judgement| judgement.status == Self::Fail) {
             Self::Fail
@@ -70,6 +70,7 @@ impl Assessment {
                 "Nothing is expected of the policy yet, so nothing has been tested.".to_owned()
             }
             _ if self.expectations.len() == 1 => "It meets its expectation.".to_owned(),
+            _ if self.expectations.len() == 2 => "It meets both expectations.".to_owned(),
             _ => format!("It meets all {} expectations.", self.expectations.len()),
         }
     }

@@ -17,6 +17,9 @@ pub struct Editing {
     pub copies: Vec<(Ids, Ids)>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub set_aside: Vec<SetAside>,
+    /// The conditions that have the default's rules, and follow each edit of them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sharing: Vec<Id>,
     /// The schedules of other kinds that each condition has had.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub former_schedules: Vec<(Id, super::Schedule)>,
@@ -144,6 +147,7 @@ impl Setting {
             |id: Id| profiles.iter().any(|profile| profile.id == id && profile.rules.is_empty());
         self.editing.set_aside.retain(|kept| holds_a_size(kept.profile.id));
         self.editing.former_schedules.retain(|(id, _)| profiles.iter().any(|profile| profile.id == *id));
+        self.forget_lapsed_sharing();
         let mut copies = std::mem::take(&mut self.editing.copies);
         copies.retain(|(copy, _)| self.has(*copy));
         self.editing.copies = copies;

@@ -30,7 +30,8 @@ impl Setting {
                 let kind = if self.conditions().iter().any(is_smaller) { Kind::End } else { Kind::Start };
                 knobs.mark(&profile.place(Field::Start), kind);
             }
-            for rule in profile.rules.iter().filter(|rule| rule.direction != Direction::None) {
+            let own_rules = profile.rules.iter().filter(|_| !self.shares_rules(profile.id));
+            for rule in own_rules.filter(|rule| rule.direction != Direction::None) {
                 self.add_rule_knobs(profile, rule, &mut knobs);
             }
         }
@@ -70,6 +71,7 @@ impl Setting {
         knobs.add(field(Field::Threshold, "threshold"), rule.threshold, thresholds, move |threshold| {
             vec![Edit::Set(ids, Value::Threshold(threshold))]
         });
+        knobs.mark(&profile.rule_place(rule, Field::Threshold), Kind::of_threshold(rule.direction, &metric));
         let setting = move |value: fn(i64) -> Value| move |amount| Edit::Set(ids, value(amount));
         let (windows, cooldowns) = timings(rule.direction);
         let (mut windows, cooldowns) = (knob::seconds(windows), knob::seconds(cooldowns));

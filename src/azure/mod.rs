@@ -18,10 +18,12 @@ pub mod schedule;
 mod secrets;
 mod sentences;
 mod setting;
+mod sharing;
+mod starters;
 pub mod sizes;
 pub mod story;
 pub mod symbolic;
-mod target;
+pub mod target;
 mod unhindered;
 
 pub use edits::{Edit, Scaling, ScheduleKind, Value};
@@ -34,3 +36,4 @@ pub use target::{Kind, Rival, Target};
 
 #[cfg(test)]
 pub mod fixtures;
+pub use starters::queue_id;

@@ -38,11 +38,13 @@ pub struct Plot {
     raw: Arc<Vec<Raw>>,
     /// The size that production had in each minute, or NaN. Empty without a history.
     actual: Vec<f32>,
-    baseline: Option<Arc<Outcome>>,
+    /// Other policies on the same workload, each with its name.
+    others: Vec<(String, Arc<Outcome>)>,
     /// What the traffic is counted in, and how much of it fills one unit. `None` leaves its chart out.
     traffic: Option<(String, f64)>,
-    /// Of the run and of the baseline, if not the usual ones.
-    names: Option<[String; 2]>,
+    shows_capacity: bool,
+    /// Of the run itself.
+    name: String,
 }
 
 /// A series as it was recorded, minute by minute.
@@ -117,11 +119,11 @@ const TITLE: f64 = 28.0;
 pub const TIME_LABELS: f64 = 42.0;
 
 impl Plot {
-    pub fn new(outcome: Arc<Outcome>, baseline: Option<Arc<Outcome>>) -> Self {
+    pub fn new(outcome: Arc<Outcome>) -> Self {
         let with_track =
             |metric: Watched| outcome.workload.track_of(&metric.key).map(|track| (metric, track));
         let metrics = outcome.policy.watched().into_iter().filter_map(with_track).collect();
-        let baseline = baseline.filter(|baseline| baseline.minutes() == outcome.minutes());
+        
         Self {
             metrics,
             guides: outcome.guides(),
@@ -130,9 +132,10 @@ impl Plot {
             pinned: outcome.workload.pinned_spans(),
             raw: Arc::default(),
             actual: Vec::new(),
-            names: None,
+            name: "running".to_owned(),
+            shows_capacity: true,
             traffic: None,
-            baseline,
+            others: Vec::new(),
             outcome,
         }
     }
@@ -203,9 +206,10 @@ impl Plot {
                     .and_then(|size| known((*size).into()))
                     .map(|size| format!(", {size} in production"));
                 Some(format!(
-                    "{} running{}{}",
+                    "{} running{}{}{}",
                     trace.sizes[t],
-                    needed.unwrap_or_default(),
+                    needed.filter(|_| self.others.is_empty()).unwrap_or_default(),
+                    self.others.iter().map(|(name, other)| format!(", {name}: {}", other.trace.sizes[t])).collect::<String>(),
                     actual.unwrap_or_default()
                 ))
             }
@@ -213,9 +217,19 @@ impl Plot {
         text.unwrap_or("no data".to_owned())
     }
 
-    /// Without lanes and metrics. `names` are for the run and for the baseline.
-    pub fn capacity_only(self, names: [String; 2]) -> Self {
-        Self { metrics: Vec::new(), lanes: Vec::new(), names: Some(names), ..self }
+    /// With the sizes of other policies. `name` is the run's own.
+    pub fn beside(self, name: &str, mut others: Vec<(String, Arc<Outcome>)>) -> Self {
+        others.retain(|(_, other)| other.workload.span == self.outcome.workload.span);
+        if others.is_empty() { self } else { Self { name: name.to_owned(), others, ..self } }
+    }
+
+    /// The chart of the traffic shows the capacity too, in the traffic's terms.
+    pub fn without_capacity(self) -> Self {
+        Self { shows_capacity: self.traffic.is_none(), ..self }
+    }
+
+    pub fn without_metrics(self) -> Self {
+        Self { metrics: Vec::new(), lanes: Vec::new(), ..self }
     }
 
     pub fn capacity_title(&self) -> &'static str {
@@ -268,8 +282,8 @@ impl Stack {
             + plot.raw.len()
             + usize::from(plot.traffic.is_some())
             + usize::from(plot.shows_wait());
-        let shares = curves as f64 + 1.5;
-        let room = view.height - stack.height - TIME_LABELS - TITLE * (curves + 1) as f64;
+        let shares = curves as f64 + if plot.shows_capacity { 1.5 } else { 0.4 };
+        let room = view.height - stack.height - TIME_LABELS - TITLE * (curves + usize::from(plot.shows_capacity)) as f64;
         let metric_height = (room / shares).clamp(66.0, 190.0).round();
         if let Some((measure, serves)) = &plot.traffic {
             stack.traffic(plot, measure, *serves, (metric_height * 1.4).round());
@@ -283,7 +297,9 @@ impl Stack {
         for (metric, track) in &plot.metrics {
             stack.metric(plot, metric, *track, metric_height);
         }
-        stack.capacity(plot, (metric_height * if plot.traffic.is_some() { 1.1 } else { 1.5 }).round());
+        if plot.shows_capacity {
+            stack.capacity(plot, (metric_height * if plot.traffic.is_some() { 1.1 } else { 1.5 }).round());
+        }
         stack.time_labels(plot.outcome.time(0), &view.zone);
         stack
     }

@@ -242,11 +242,22 @@ impl Stack {
         }
     }
 
+    /// A line of its own, since the names may be long.
+    fn key_of_others(&mut self, plot: &Plot) {
+        let (mut x, y) = (self.axis.left, self.height + 12.0);
+        for (index, (name, _)) in plot.others.iter().enumerate() {
+            self.marks.push(Mark::Line { points: vec![(x, y), (x + 16.0, y)], ink: Ink::Tone(Tone::Series(index)), width: 2.0 });
+            self.text((x + 21.0, y), name, Ink::Text, Text::Left);
+            x += width_of(name) + 40.0;
+        }
+        self.height += if plot.others.is_empty() { 0.0 } else { 18.0 };
+    }
+
     pub(super) fn capacity(&mut self, plot: &Plot, height: f64) {
         let outcome = &plot.outcome;
         let sizes = self.columns_of(&outcome.trace.sizes);
-        let baseline =
-            plot.baseline.as_ref().map(|baseline| self.columns_of(&baseline.trace.sizes)).unwrap_or_default();
+        let others: Vec<_> = plot.others.iter().map(|(_, other)| self.columns_of(&other.trace.sizes)).collect();
+        self.key_of_others(plot);
         let actual = if plot.actual.is_empty() { Vec::new() } else { self.columns_of(&plot.actual) };
         let mut demand = outcome
             .workload
@@ -258,7 +269,7 @@ impl Stack {
         demand.iter_mut().filter_map(|(_, range)| range.as_mut()).for_each(|spread| spread.low = spread.high);
         let highest = sizes
             .iter()
-            .chain(&baseline)
+            .chain(others.iter().flatten())
             .chain(&actual)
             .chain(&demand)
             .filter_map(|(_, range)| *range)
@@ -268,15 +279,11 @@ impl Stack {
             (scale.first_rung, scale.high, ticks) =
                 (Some(rungs[0]), highest.clamp(rungs[4], rungs[4] * 8.0) * 1.4, rungs.into());
         }
-        let [own, other] = plot.names.clone().unwrap_or(["running", "baseline"].map(str::to_owned));
-        let (own, other) = (
-            format!("blue line: {own}{}", if self.is_dense() { ", as a mean" } else { "" }),
-            format!("thin line: {other}"),
-        );
+        let own = format!("blue line: {}{}", plot.name, if self.is_dense() { ", as a mean" } else { "" });
         let key = [
             (own.as_str(), true),
             ("shaded: its range", self.is_dense()),
-            (other.as_str(), !baseline.is_empty()),
+            
             ("dotted: what happened", !actual.is_empty()),
             ("grey: needed", !demand.is_empty()),
             ("red: overloaded", !plot.overloads.is_empty()),
@@ -292,7 +299,9 @@ impl Stack {
         self.overload_bands(plot, &scale);
         self.hatch(&plot.pinned, &scale);
         self.line(&sizes, &scale, Ink::Accent, 2.0);
-        self.line(&baseline, &scale, Ink::Text, 1.0);
+        for (index, other) in others.iter().enumerate() {
+            self.line(other, &scale, Ink::Tone(Tone::Series(index)), 1.3);
+        }
         for points in self.strokes(&self.means_if_dense(&actual), &scale) {
             self.dotted(&points);
         }

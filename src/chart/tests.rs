@@ -8,7 +8,7 @@ fn stack(design: &Design, width: f64, zone: &str) -> Stack {
     let outcome = Arc::new(design.run().unwrap());
     let view =
         View { minutes: 0..outcome.minutes(), zone: Zone::or_utc(zone), width, height: 400.0, ratio: 1.0 };
-    Stack::of(&Plot::new(outcome, None), &view)
+    Stack::of(&Plot::new(outcome), &view)
 }
 
 #[test]

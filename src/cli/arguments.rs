@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::design::examples::Blank;
 use crate::choice::Choice;
 use crate::design::examples::Example;
 use crate::time::{Minute, Span, Zone, parse_instant};
-use crate::tune::Pick;
+use crate::search::Pick;
 use crate::workload::Shape;
 use crate::workload::import::{DateOrder, Decimal};
 
@@ -27,6 +28,8 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Find a policy from the traffic and what must hold
+    Design(Design),
     /// Report what is wrong with policies, in files or in whole folders
     Check(Check),
     /// Compare two files or two checkouts on one load
@@ -234,11 +237,58 @@ pub struct Simulate {
 }
 
 #[derive(Args)]
+pub struct Design {
+    /// What is scaled
+    #[arg(long = "for", value_name = "RESOURCE", value_parser = PossibleValuesParser::new(["service-bus", "app-service", "scale-set", "alibaba"]).try_map(|text| Blank::parse(&text)))]
+    pub scaled: Blank,
+    /// The resource's name, or for Azure its id
+    #[arg(long)]
+    pub name: Option<String>,
+    /// Of a Service Bus namespace
+    #[arg(long, value_name = "N", value_parser = PossibleValuesParser::new(["1", "2", "4"]).try_map(|text| text.parse::<i64>()))]
+    pub partitions: Option<i64>,
+    /// For --queue on Azure: the queue's resource id, or NAMESPACE/QUEUE
+    #[arg(long, value_name = "QUEUE")]
+    pub queue_name: Option<String>,
+    #[command(flatten)]
+    pub load: Load,
+    /// The traffic at its quietest, for --load. Without --unit-serves it is in units
+    #[arg(long, value_name = "AMOUNT", conflicts_with = "metrics", requires = "peak", value_parser = amount)]
+    pub low: Option<f64>,
+    /// The traffic at its busiest, for --load
+    #[arg(long, value_name = "AMOUNT", conflicts_with = "metrics", value_parser = amount)]
+    pub peak: Option<f64>,
+    /// The most overloaded minutes in the whole run. By default 0
+    #[arg(long, value_name = "MINUTES")]
+    pub max_overload: Option<u32>,
+    /// The longest that a message may wait. It implies --queue
+    #[arg(long, value_name = "MINUTES", value_parser = amount)]
+    pub max_wait: Option<f64>,
+    /// The most that an ordinary month may cost
+    #[arg(long, value_name = "A_MONTH", value_parser = amount)]
+    pub budget: Option<f64>,
+    /// The growth at which overload and wait must still hold. By default 25
+    #[arg(long, value_name = "PERCENT", value_parser = amount)]
+    pub headroom: Option<f64>,
+    /// The fewest units at any time
+    #[arg(long, value_name = "N")]
+    pub floor: Option<u32>,
+    /// The clock of the traffic's working day, and of the schedules
+    #[arg(long, value_parser = zone, allow_hyphen_values = true)]
+    pub zone: Option<Zone>,
+    #[arg(long, default_value = "text")]
+    pub format: Style,
+    /// Save the design. The file must be new, empty or a design
+    #[arg(long, value_name = "DESIGN_FILE")]
+    pub out: Option<PathBuf>,
+}
+
+#[derive(Args)]
 pub struct Tune {
     pub policy: String,
     #[command(flatten)]
     pub load: Load,
-    /// The most overloaded minutes to allow. By default, no more than now
+    /// The most overloaded minutes to allow. By default, what is expected, or else no more than now
     #[arg(long, value_name = "MINUTES")]
     pub goal: Option<usize>,
     /// The pick that is recommended, and that --out saves
@@ -325,6 +375,11 @@ fn pair(text: &str) -> Result<(String, String), String> {
 fn column(text: &str) -> Result<(String, String), String> {
     let (column, metric) = text.rsplit_once('=').ok_or("expected a column, = and a metric")?;
     Ok((column.to_owned(), metric.to_owned()))
+}
+
+fn amount(text: &str) -> Result<f64, String> {
+    let amount = crate::numbers::typed::number(text).ok().filter(|amount| (0.0..=crate::limits::NUMBER).contains(amount));
+    amount.ok_or("expected a number of 0 or more".to_owned())
 }
 
 fn growth(text: &str) -> Result<f64, String> {

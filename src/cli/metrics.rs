@@ -110,12 +110,15 @@ impl Load {
         Ok(())
     }
 
-    /// The column that is named as the traffic. For a queue, a lone column is that too.
+    /// The column that is named as the traffic. For a queue or a brief, a lone column is that too.
     fn traffic_column(&self, import: &Import, design: &Design) -> Result<Option<usize>, String> {
         let named: Vec<&String> =
             self.column.iter().filter(|(_, metric)| is_traffic(metric)).map(|(column, _)| column).collect();
         match named[..] {
-            [] => Ok((self.queue && design.load.is_queue && import.series.len() == 1).then_some(0)),
+            [] => {
+                let is_implied = (self.queue && design.load.is_queue) || (design.is_brief && self.unit_serves.is_some());
+                Ok((is_implied && self.column.is_empty() && import.series.len() == 1).then_some(0))
+            }
             [name] => match called(import, name)[..] {
                 [column] => Ok(Some(column)),
                 [] => Err(format!(

@@ -4,6 +4,7 @@ mod arguments;
 mod calibrating;
 mod checking;
 mod commands;
+mod designing;
 mod diffing;
 mod disk;
 mod exporting;
@@ -19,6 +20,7 @@ use std::process::ExitCode;
 use arguments::{Arguments, Command};
 use clap::Parser;
 
+use std::io::IsTerminal;
 use crate::design::Document;
 use crate::export::{Format, Request};
 use crate::source::files::Files;
@@ -56,6 +58,7 @@ pub fn main() -> ExitCode {
         Command::Completions { shell } => Ok(commands::completions(*shell)),
         Command::Schedule(options) => commands::schedule(options, &common),
         Command::Simulate(options) => simulating::simulate(options, &common),
+        Command::Design(options) => designing::design(options, &common),
         Command::Tune(options) => tuning::tune(options, &common),
         Command::Calibrate(options) => calibrating::calibrate(options, &common),
         Command::Export(options) => exporting::export(options, &common),
@@ -83,6 +86,16 @@ fn printable(text: &str) -> String {
 
 fn remark(text: &str) {
     writeln!(std::io::stderr(), "{}", printable(text)).ok();
+}
+
+/// Shows the share that `work` has done, if someone is watching.
+fn with_progress<T>(doing: &str, work: impl FnOnce(&mut dyn FnMut(f64)) -> T) -> T {
+    if !std::io::stderr().is_terminal() {
+        return work(&mut |_| ());
+    }
+    let result = work(&mut |share| eprint!("\r{doing}: {:.0}%", share * 100.0));
+    eprint!("\r{:1$}\r", "", doing.len() + 6);
+    result
 }
 
 fn save_design(

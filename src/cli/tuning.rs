@@ -1,9 +1,8 @@
 //! The command `tune`.
 
 use std::collections::BTreeSet;
-use std::io::IsTerminal;
 
-use rayon::prelude::*;
+
 use serde_json::{Value, json};
 
 use super::arguments::{self, Common, Style};
@@ -14,7 +13,7 @@ use crate::assess::Assessment;
 use crate::choice::Choice;
 use crate::design::{Design, Document};
 use crate::time::WEEK;
-use crate::tune::{self, Explained, Pick, Point, Report, Request};
+use crate::search::{self, Explained, Pick, Point, Report, Request};
 use crate::words;
 
 pub fn tune(options: &arguments::Tune, common: &Common) -> Result<Output, String> {
@@ -29,7 +28,7 @@ pub fn tune(options: &arguments::Tune, common: &Common) -> Result<Output, String
     }
     let request =
         Request { goal: options.goal, may_lower: options.allow_lower, ..Request::usual(common.now()) };
-    let report = search(&design, request)?;
+    let report = super::with_progress("Searching", |progress| search::tune(&design, request, progress))?;
     let tuned =
         Document { design: design.edited(&report.pick(options.pick).edits, request.now)?, ..document };
     if let Some(destination) = &destination {
@@ -60,32 +59,19 @@ fn lock(design: &mut Design, fields: &[String]) -> Result<(), String> {
     Ok(())
 }
 
-fn search(design: &Design, request: Request) -> Result<Report, String> {
-    let is_watched = std::io::stderr().is_terminal();
-    let report = tune::tune(|steps, share| {
-        if is_watched {
-            eprint!("\rSearching: {:.0}%", share * 100.0);
-        }
-        steps.par_iter().with_max_len(1).map(|step| step.perform(design, request)).collect()
-    });
-    if is_watched {
-        eprint!("\r{:16}\r", "");
-    }
-    report
-}
-
 fn as_lines(design: &Design, report: &Report, chosen: Pick) -> Vec<String> {
-    let mut lines = Vec::new();
+    let (mut lines, tariff) = (Vec::new(), design.tariff());
     let change_line = |change: &Explained| {
-        format!("    {}: {} → {}. {}.", change.what, change.before, change.after, change.reason)
+        format!("    {}: {} → {}. {}.", change.what, change.before, change.after, change.effect.words(tariff))
     };
-    let picks = Pick::ALL.iter().map(|pick| {
-        let mark = if *pick == chosen { " (recommended)" } else { "" };
-        (format!("{}{mark}", pick.words()), report.pick(*pick))
+    let picks = report.distinct_picks().into_iter().map(|(pick, names)| {
+        let mark = if report.pick(pick).edits == report.pick(chosen).edits { " (recommended)" } else { "" };
+        (format!("{names}{mark}"), report.pick(pick))
     });
     for (title, point) in [("Current".to_owned(), &report.current)].into_iter().chain(picks) {
         lines.push(format!("{title}: {} a month", point.whole.monthly_text(design.tariff())));
-        let remarks = [&point.merit].into_iter().chain(&point.risks).chain(&point.obstacle);
+        let risks = point.risks.iter().map(|risk| risk.words(tariff));
+        let remarks = [point.merit.clone()].into_iter().chain(risks).chain(point.obstacle.clone());
         lines.extend(remarks.filter(|remark| !remark.is_empty()).map(|remark| format!("  {remark}")));
         lines.push(format!(
             "  {}: {}",
@@ -104,7 +90,7 @@ fn as_lines(design: &Design, report: &Report, chosen: Pick) -> Vec<String> {
     for proposal in &report.proposals {
         lines.push("Also worth a look:".to_owned());
         lines.extend(proposal.changes.iter().map(change_line));
-        lines.extend(proposal.risks.iter().map(|risk| format!("  {risk}")));
+        lines.extend(proposal.risks.iter().map(|risk| format!("  {}", risk.words(tariff))));
     }
     lines.push("Front:".to_owned());
     lines.extend(report.front.iter().map(|point| format!("  {}", point.whole.line(design.tariff()))));
@@ -121,21 +107,21 @@ fn as_json(design: &Design, report: &Report, chosen: Pick, request: Request) -> 
             .zip(&point.scenarios)
             .map(|(scenario, summary)| json!({ "name": scenario.title(), "summary": summary }))
             .collect();
-        let change = |change: &Explained| json!({ "field": change.what, "from": change.before, "to": change.after, "reason": change.reason });
+        let change = |change: &Explained| json!({ "field": change.what, "from": change.before, "to": change.after, "reason": change.effect.words(design.tariff()) });
         summary["changes"] = point.changes.iter().map(change).collect();
-        summary["risks"] = json!(point.risks);
-        Ok::<Value, String>(summary)
+        summary["risks"] = point.risks.iter().map(|risk| risk.words(design.tariff())).collect();
+        summary
     };
-    let all = |points: &[Point]| points.par_iter().map(scored).collect::<Result<Vec<Value>, String>>();
-    let picks = all(&report.picks)?;
+    let all = |points: &[Point]| points.iter().map(scored).collect::<Vec<Value>>();
+    let picks = all(&report.picks);
     let tuned = design.edited(&report.pick(chosen).edits, request.now)?;
     let changes = design.policy().changes_to(tuned.policy()).into_iter();
     Ok(json!({
-        "current": scored(&report.current)?,
+        "current": scored(&report.current),
         "recommended": picks[chosen as usize],
         "picks": Pick::ALL.iter().map(|pick| (pick.wire(), picks[*pick as usize].clone())).collect::<Value>(),
-        "proposals": all(&report.proposals)?,
-        "front": all(&report.front)?,
+        "proposals": all(&report.proposals),
+        "front": all(&report.front),
         "changes": changes.map(|change| json!({ "field": change.what, "from": change.before, "to": change.after })).collect::<Value>(),
         "obstacle": report.pick(chosen).obstacle,
     }))

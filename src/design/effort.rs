@@ -19,14 +19,6 @@ impl Design {
         self.load.span().minutes().min(crate::limits::RUN_DAYS * crate::time::DAY) as f64 * each_minute
     }
 
-    /// In one worker: the load and each scenario, once with the unseen days and once without, and a run.
-    pub fn bytes_to_tune(&self) -> usize {
-        let minutes =
-            self.load.span().minutes().clamp(1, crate::limits::RUN_DAYS * crate::time::DAY) as usize;
-        let copies = 2 * (self.scenarios().len() + 2);
-        (minutes * (8 * self.load.series.len().min(crate::limits::SERIES) + 5)).saturating_mul(copies)
-    }
-
     /// The same design without what bears on neither its runs, nor its verdicts, nor a search.
     pub fn as_judged(&self) -> Self {
         Self {
@@ -34,9 +26,23 @@ impl Design {
             dismissed: Vec::new(),
             compared_size: None,
             history: None,
-            baseline: None,
+            alternatives: Vec::new(),
             ..self.clone()
         }
+    }
+
+    /// The same, with its alternatives.
+    pub fn with_alternatives_judged(&self) -> Self {
+        Self { alternatives: self.alternatives.clone(), ..self.as_judged() }
+    }
+
+    /// The same, without its price unless an expectation depends on that. Tuning counts in unit-hours.
+    pub fn as_tuned(&self) -> Self {
+        let mut design = self.as_judged();
+        if !self.expectations.iter().any(|own| matches!(own.promise, Promise::Cost { .. } | Promise::MonthlyCost { .. })) {
+            (design.assumptions.price, design.assumptions.currency) = Default::default();
+        }
+        design
     }
 
     /// The same design with only what bears on its run, so that two compare equal when their runs are.
@@ -55,7 +61,8 @@ impl Design {
             scenarios: Vec::new(),
             compared_size: None,
             history: None,
-            baseline: None,
+            alternatives: Vec::new(),
+            is_brief: false,
         }
     }
 }

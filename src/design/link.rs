@@ -31,7 +31,7 @@ impl Linked {
 impl Design {
     pub fn has_secrets(&self) -> bool {
         let policies =
-            [&self.policy].into_iter().chain(self.baseline.as_ref().map(|baseline| &baseline.policy));
+            [&self.policy].into_iter().chain(self.alternatives.iter().map(|other| &other.policy));
         policies.filter_map(|policy| policy.azure()).any(|setting| !setting.webhooks.is_empty())
     }
 
@@ -40,8 +40,8 @@ impl Design {
         // A history holds a policy of its own, webhooks included.
         let mut design = Self { history: None, ..self.clone() };
         design.policy.withhold_secrets();
-        if let Some(baseline) = &mut design.baseline {
-            std::sync::Arc::make_mut(baseline).policy.withhold_secrets();
+        for other in &mut design.alternatives {
+            std::sync::Arc::make_mut(other).policy.withhold_secrets();
         }
         design
     }

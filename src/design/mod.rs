@@ -1,6 +1,7 @@
 //! A design is a policy with what it is played against. A document is a design with its origin.
 
-mod baseline;
+mod alternatives;
+mod brief;
 mod climb;
 mod edit;
 mod effort;
@@ -17,6 +18,8 @@ mod sizing;
 mod stored;
 mod undo;
 
+pub use alternatives::Alternative;
+pub use brief::Requirements;
 pub use edit::Edit;
 pub use journal::Journal;
 pub use origin::{Kept, Origin};
@@ -60,8 +63,11 @@ pub struct Design {
     pub compared_size: Option<i64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub history: Option<std::sync::Arc<history::History>>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub baseline: Option<std::sync::Arc<baseline::Baseline>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub alternatives: Vec<std::sync::Arc<Alternative>>,
+    /// Whether its policy is still to be found. The one that it holds then says only what is scaled.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_brief: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -145,7 +151,8 @@ impl Design {
             scenarios: Vec::new(),
             compared_size: None,
             history: None,
-            baseline: None,
+            alternatives: Vec::new(),
+            is_brief: false,
         };
         design.settle();
         design
@@ -165,13 +172,15 @@ impl Design {
     pub fn in_place_of(&self, other: &Self) -> Self {
         let mut design = Self { policy: self.policy.clone(), ..other.clone() };
         if self.load.recording == other.load.recording {
-            let lacking = self
-                .load
-                .series
-                .iter()
-                .filter(|own| other.load.series.iter().all(|series| !series.key.same(&own.key)));
-            design.load.series.extend(lacking.cloned());
+            design.load.borrow_series(&self.load.series);
         }
+        design.settle();
+        design
+    }
+
+    /// With another policy for the same resource.
+    pub fn with_policy(&self, policy: Policy) -> Self {
+        let mut design = Self { policy, is_brief: false, locks: Vec::new(), dismissed: Vec::new(), ..self.clone() };
         design.settle();
         design
     }
@@ -187,7 +196,8 @@ impl Design {
             dismissed,
             locks,
             history: self.history.clone(),
-            baseline: self.baseline.clone(),
+            alternatives: self.alternatives.clone(),
+            is_brief: self.is_brief,
             ..self.in_place_of(other)
         })
     }

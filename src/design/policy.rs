@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::edit::floors::{Floors, Outset};
 use super::{Edit, Journal};
 use crate::alibaba::story::AlibabaStory;
 use crate::alibaba::{self, Group};
@@ -15,7 +16,7 @@ use crate::finding::{Context, Finding, Fix, Id, Ids, Place, TOP};
 use crate::sim::overlay::{Grip, Guide, Scheduled, Timetable, Tone};
 use crate::sim::shadow::{Production, Shadow};
 use crate::sim::{Assumption, Assumptions, Cause, Demands, Sizes, Story, Trace};
-use crate::time::{Minute, Span, Weekly, Zone};
+use crate::time::{Minute, Span, Weekly};
 use crate::workload::{Metric, Watched, Workload};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -348,18 +349,38 @@ impl Policy {
         }
     }
 
-    /// The edits that keep at least `size` during a weekly window. None if there is no room for that.
-    pub fn keeping_at_least(&self, name: &str, size: i64, window: Weekly, zone: &str) -> Vec<Edit> {
-        either!(self, cloud => cloud.keeping_at_least(name, size, window, zone).into_iter().map(Edit::from).collect())
+    /// The edits that keep these minimums. `None` if its own schedules leave no room for them during `run`.
+    pub fn keeping(&self, floors: &Floors, run: Span, now: Minute) -> Option<Vec<Edit>> {
+        Some(match self {
+            Self::Azure(setting) => setting.keeping(floors, run)?.into_iter().map(Edit::from).collect(),
+            Self::Alibaba(group) => group.keeping(floors, now)?.into_iter().map(Edit::from).collect(),
+        })
     }
 
-    /// Whether a new weekly window would leave the schedules that there are alone, during `run`.
-    pub fn has_room_for(&self, window: Weekly, zone: &Zone, run: Span) -> bool {
+    /// The same resource at one size.
+    pub fn fixed_at(&self, size: i64) -> Self {
         match self {
-            Self::Azure(setting) => setting.has_room_for(window, zone, run),
-            // The task that ends the window would undo whatever another has set.
-            Self::Alibaba(group) => group.tasks.iter().all(|task| !task.enabled),
+            Self::Azure(setting) => Self::Azure(setting.fixed_at(size)),
+            Self::Alibaba(group) => Self::Alibaba(group.fixed_at(size)),
         }
+    }
+
+    /// New policies for the same resource, one for each way of scaling that suits it.
+    pub fn starters(&self, outset: &Outset) -> Vec<Self> {
+        match self {
+            Self::Azure(setting) => setting.starters(outset).into_iter().map(Self::Azure).collect(),
+            Self::Alibaba(group) => group.starters(outset).into_iter().map(Self::Alibaba).collect(),
+        }
+    }
+
+    /// For the choices of a starter that no search turns: the choice, the reason, and whether it is a detail.
+    pub fn usual_reasons(&self) -> Vec<(String, String, bool)> {
+        either!(self, cloud => cloud.usual_reasons())
+    }
+
+    /// Whether it has no size of its own to start a run at.
+    pub fn starts_at_its_minimum(&self) -> bool {
+        self.alibaba().is_some_and(|group| group.desired.is_none())
     }
 
     /// The edits that raise the maximum at `place` from `old` to `new`. None if another field sets it.

@@ -73,10 +73,6 @@ impl Design {
         }
     }
 
-    pub fn with_scenarios(self, scenarios: Vec<Scenario>) -> Self {
-        Self { scenarios, ..self }
-    }
-
     pub fn in_scenario(&self, scenario: &Scenario) -> Self {
         let mut design = self.clone();
         design.load.change = Some(scenario.change);

@@ -105,9 +105,13 @@ impl Document {
             _ => return Err("This is not a Scalewright design.".to_owned()),
         };
         tame(&mut value);
+        if let Some(mut baseline) = value.get_mut("baseline").map(Value::take).filter(Value::is_object) {
+            baseline["name"] = "Baseline".into();
+            value["alternatives"] = json!([baseline]);
+        }
         let longest = longest_list(&value["policy"])
             .max(longest_list(&value["history"]["policy"]))
-            .max(longest_list(&value["baseline"]))
+            .max(longest_list(&value["alternatives"]))
             .max(longest_list(&value["origin"]["policy"]))
             .max(longest_list(&value["expectations"]));
         if longest_list(&value["scenarios"]) > limits::SCENARIOS {
@@ -125,10 +129,13 @@ impl Document {
         })?;
         design.load.recording = parts.recording.or(design.load.recording);
         require_distinct_ids(&design.policy)?;
-        if let Some(baseline) = &design.baseline {
-            require_distinct_ids(&baseline.policy)?;
-            if !baseline.policy.is_of_same_cloud(&design.policy) {
-                return Err("The design is damaged: its baseline is for the other cloud.".to_owned());
+        if design.alternatives.len() > limits::ALTERNATIVES {
+            return Err(format!("The design has more than {} alternatives.", limits::ALTERNATIVES));
+        }
+        for other in &design.alternatives {
+            require_distinct_ids(&other.policy)?;
+            if !other.policy.is_of_same_cloud(&design.policy) {
+                return Err("The design is damaged: an alternative is for the other cloud.".to_owned());
             }
         }
         if let Some(history) = &design.history {

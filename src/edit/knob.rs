@@ -1,10 +1,11 @@
 //! A field that tuning may change, with the round values that it may take.
 
+use crate::workload::{Nature, Watched};
 use crate::finding::Place;
 use crate::numbers::tidy;
 use crate::sim::{Direction, Sizes};
 
-/// What turning a knob does to the sizes that a policy guarantees or allows.
+/// What a knob is, as far as a search treats it differently.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Plain,
@@ -14,7 +15,30 @@ pub enum Kind {
     Start,
     /// The time at which it falls again.
     End,
+    OutThreshold,
+    InThreshold,
+    MemoryThreshold,
+    BandEdge,
+    /// A switch that adds a rule.
+    MissingRule,
 }
+
+impl Kind {
+    pub fn is_size(self) -> bool {
+        matches!(self, Self::Minimum | Self::Maximum)
+    }
+
+    pub fn of_threshold(direction: Direction, metric: &Watched) -> Self {
+        match direction {
+            _ if metric.nature == Nature::Memory => Self::MemoryThreshold,
+            Direction::In => Self::InThreshold,
+            _ => Self::OutThreshold,
+        }
+    }
+}
+
+/// The round numbers of units that one action may add or remove.
+pub const COUNTS: [i64; 12] = [1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50];
 
 /// `E` is the type of the edits that turn it.
 pub struct Knob<E> {
@@ -37,10 +61,17 @@ impl<E: 'static> Knob<E> {
     /// Whether an option lowers a minimum or a maximum, at least for a while.
     pub fn lowers(&self, option: usize) -> bool {
         match self.kind {
-            Kind::Plain => false,
             Kind::Minimum | Kind::Maximum | Kind::End => option < self.current,
             Kind::Start => option > self.current,
+            _ => false,
         }
+    }
+
+    /// Drops the options outside a range, but for the present value.
+    pub fn keep_within(&mut self, least: i64, most: i64) {
+        let value = self.value();
+        self.options.retain(|option| *option == value || (least as f64..=most as f64).contains(option));
+        self.current = self.options.partition_point(|option| *option < value);
     }
 
     /// The same knob, with a cloud's edits turned into a design's.
@@ -121,10 +152,10 @@ pub fn starts_near(minute: i64) -> Vec<f64> {
 
 /// The rungs of a ladder, or else round sizes up to twice the `highest` maximum.
 pub fn sizes(sizes: Sizes, highest: i64) -> Vec<f64> {
-    let round = (1..=12).chain([14, 16, 18, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200, 300, 500, 1000]);
+    let round = std::iter::successors(Some(1), |size| Some(sizes.round(size + 1)));
     match sizes.rungs() {
         Some(rungs) => whole(rungs),
-        None => whole(round.filter(|size| *size <= highest.saturating_mul(2))),
+        None => whole(round.take_while(|size| *size <= highest.saturating_mul(2).min(1000))),
     }
 }
 
@@ -138,13 +169,20 @@ pub fn no_longer(mut options: Vec<f64>, current: i64) -> Vec<f64> {
 /// near the present value.
 pub fn thresholds(current: f64, percent: bool, direction: Direction) -> Vec<f64> {
     if percent {
-        let highest = if direction == Direction::In { 50 } else { 75 };
+        let highest = if direction == Direction::In { 55 } else { 75 };
         return whole((10..=highest).step_by(5));
     }
+    round_amounts().filter(|value| (current / 4.0..=current * 2.0).contains(value)).collect()
+}
+
+/// The largest round amount that is no more than `amount`.
+pub fn round_amount(amount: f64) -> f64 {
+    round_amounts().take_while(|round| *round <= amount).last().unwrap_or(amount)
+}
+
+fn round_amounts() -> impl Iterator<Item = f64> {
     let powers = std::iter::successors(Some(0.001), |power| Some(power * 10.0)).take(16);
-    let round =
-        powers.flat_map(|power| [1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0].map(|digit| tidy(digit * power)));
-    round.filter(|value| (current / 4.0..=current * 2.0).contains(value)).collect()
+    powers.flat_map(|power| [1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0].map(|digit| tidy(digit * power)))
 }
 
 /// Changes of size with the sign of `current`. They are at most three times as large, and those that scale in stay small.
@@ -153,7 +191,7 @@ pub fn steps(percent: bool, current: i64, direction: Direction) -> Vec<f64> {
         (true, Direction::In) => &[10, 20, 25, 30],
         (true, _) => &[10, 20, 25, 30, 50, 75, 100],
         (false, Direction::In) => &[1, 2, 3],
-        (false, _) => &[1, 2, 3, 4, 5, 6, 8, 10],
+        (false, _) => &COUNTS,
     };
     let near = sizes.iter().filter(|size| **size <= current.abs().saturating_mul(3));
     whole(near.map(|size| size * current.signum()))

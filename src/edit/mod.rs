@@ -1,5 +1,6 @@
 //! What the edits of both clouds have in common: their result, their refusals, and the fields that tuning turns.
 
+pub mod floors;
 pub mod knob;
 pub mod outline;
 

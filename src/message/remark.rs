@@ -6,7 +6,7 @@ use crate::words::{self, quoted};
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Remark {
     #[error(
-        "The baseline has a load or assumptions of its own. Both policies are played on this design's, so that only the policies differ."
+        "That policy has a load or assumptions of its own. Both policies are played on this design's, so that only the policies differ."
     )]
     OneFooting,
     #[error("{0}")]

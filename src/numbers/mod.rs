@@ -18,6 +18,11 @@ pub fn round_even(value: f64) -> f64 {
     (value + SHIFT) - SHIFT
 }
 
+/// To three significant digits.
+pub fn significant(value: f64) -> f64 {
+    format!("{value:.2e}").parse().unwrap_or(value)
+}
+
 /// The largest round number below `limit`.
 pub fn round_below(limit: f64) -> f64 {
     let step = [100.0, 5.0, 1.0, 0.1].into_iter().find(|step| limit > step * 4.0).unwrap_or(0.001);

@@ -53,12 +53,11 @@ impl ReviewDocument {
         blocks.extend(verdict(assessment));
         blocks.extend(policy(design, readers));
         if let Ok(outcome) = &outcome {
-            let baseline = design.as_baseline().map(|baseline| (baseline.run().map(Arc::new), baseline));
-            blocks.extend(run(design, outcome, baseline.as_ref().and_then(|(run, _)| run.clone().ok())));
+            let others: Vec<Other> = design.as_alternatives().map(|other| (other.run().map(Arc::new), other)).collect();
+            blocks.extend(run(design, outcome, &others));
             blocks.extend(scenarios(assessment));
             blocks.extend(worst_incidents(design, outcome, assessment));
-            blocks
-                .extend(baseline.iter().flat_map(|(run, baseline)| against(baseline, run, design, outcome)));
+            blocks.extend(alternatives(design, outcome, &others));
         }
         blocks.extend(findings(assessment));
         blocks.extend(assumptions(design));
@@ -168,13 +167,17 @@ fn policy(design: &Design, readers: &Readers) -> Vec<Block> {
     blocks
 }
 
-fn run(design: &Design, outcome: &Arc<Outcome>, baseline: Option<Arc<Outcome>>) -> Vec<Block> {
+/// An alternative, with its run.
+type Other = (Result<Arc<Outcome>, String>, Design);
+
+fn run(design: &Design, outcome: &Arc<Outcome>, others: &[Other]) -> Vec<Block> {
     let (zone, summary) = (design.load.clock(), &outcome.summary);
     let actual = design
         .history
         .as_ref()
         .map(|history| history.known_sizes(outcome.workload.span, design.assumptions.delay() as i64));
-    let plot = Plot::new(outcome.clone(), baseline)
+    let plot = Plot::new(outcome.clone())
+.beside("this one", others.iter().filter_map(|(run, other)| Some((other.name.clone(), run.clone().ok()?))).collect())
         .with_actual(actual)
         .with_traffic(design.traffic_measure(), design.load.serves());
     let view = View {
@@ -252,33 +255,29 @@ fn worst_incidents(design: &Design, outcome: &Outcome, assessment: &Assessment) 
     vec![heading(&title), Block::List(assessment.incidents.iter().take(WORST_INCIDENTS).map(item).collect())]
 }
 
-fn against(
-    baseline: &Design,
-    its_run: &Result<Arc<Outcome>, String>,
-    design: &Design,
-    outcome: &Outcome,
-) -> Vec<Block> {
-    let totals = vec![
-        totals_head("Policy", &outcome.summary),
-        match its_run {
-            Ok(run) => totals_row("Baseline", run.usage.tariff, &run.summary),
-            Err(cause) => cells(["Baseline", "", cause, ""]),
-        },
-        totals_row("This one", outcome.usage.tariff, &outcome.summary),
-    ];
-    let changes = baseline.policy().changes_to(design.policy());
-    let fields = changes.iter().map(|change| cells([&change.what, &change.before, &change.after]));
-    let changed = if changes.is_empty() {
-        Block::Paragraph("No field differs.".to_owned())
-    } else {
-        Block::Table([cells(["Field", "Baseline", "This one"])].into_iter().chain(fields).collect())
+fn alternatives(design: &Design, outcome: &Outcome, others: &[Other]) -> Vec<Block> {
+    if others.is_empty() {
+        return Vec::new();
+    }
+    let totals = |(run, other): &Other| match run {
+        Ok(run) => totals_row(&other.name, run.usage.tariff, &run.summary),
+        Err(cause) => cells([&other.name, "", cause, ""]),
     };
-    vec![
-        heading("Against the baseline"),
-        Block::Aside("Both are played on the same traffic, with the same assumptions.".to_owned()),
-        Block::Table(totals),
-        changed,
-    ]
+    let own = [totals_head("Policy", &outcome.summary), totals_row("This one", outcome.usage.tariff, &outcome.summary)];
+    let mut blocks = vec![
+        heading("Alternatives"),
+        Block::Aside("All are played on the same traffic, with the same assumptions.".to_owned()),
+        Block::Table(own.into_iter().chain(others.iter().map(totals)).collect()),
+    ];
+    for (_, other) in others {
+        let changes = other.policy().changes_to(design.policy());
+        let fields = changes.iter().map(|change| cells([&change.what, &change.before, &change.after]));
+        blocks.push(match changes.is_empty() {
+            true => Block::Paragraph(format!("No field differs from {}.", words::quoted(&other.name))),
+            false => Block::Table([cells(["Field", &other.name, "This one"])].into_iter().chain(fields).collect()),
+        });
+    }
+    blocks
 }
 
 fn findings(assessment: &Assessment) -> Vec<Block> {

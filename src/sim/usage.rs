@@ -41,6 +41,26 @@ impl Sizes {
         }
     }
 
+    /// The smallest round size of at least `size`, or the top of the ladder.
+    pub fn round(self, size: i64) -> i64 {
+        let step = match size {
+            ..=24 => 1,
+            25..=50 => 2,
+            51..=100 => 5,
+            101..=200 => 10,
+            _ => 25,
+        };
+        self.at_least((size + step - 1) / step * step)
+    }
+
+    /// The largest round size below `size`, or `size` itself at the bottom of the ladder.
+    pub fn round_below(self, size: i64) -> i64 {
+        match self {
+            Self::Whole => (0..size).rfind(|smaller| self.round(*smaller) == *smaller).unwrap_or(0),
+            Self::Ladder { .. } => self.below(size),
+        }
+    }
+
     /// The smallest size of at least `size`, or the top of the ladder.
     pub fn at_least(self, size: i64) -> i64 {
         self.rungs().map_or(size, |rungs| rungs.into_iter().find(|rung| *rung >= size).unwrap_or(rungs[4]))

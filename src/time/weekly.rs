@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{DAY, HOUR, Minute, Span, WEEK, Zone, week_start};
 
 /// A set of weekdays. Monday is day 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "Vec<String>", into = "Vec<String>")]
 pub struct Days(u8);
 
@@ -104,7 +104,7 @@ impl From<Days> for Vec<String> {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct TimeOfDay(i64);
 
@@ -179,7 +179,7 @@ impl From<TimeOfDay> for String {
 }
 
 /// A start on some days of the week, on a wall clock.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Weekly {
     pub days: Days,
     pub start: TimeOfDay,
@@ -189,6 +189,8 @@ pub struct Weekly {
 
 impl Weekly {
     /// What a new window starts as.
+    pub const ALWAYS: Self = Self { days: Days::EVERY, start: TimeOfDay(0), length: Some(DAY as u16) };
+
     pub fn office_hours() -> Self {
         Self::between(Days::WEEKDAYS, TimeOfDay::new(8, 0), TimeOfDay::new(18, 0))
     }

@@ -1,8 +1,9 @@
 //! The page. It holds one document, derives everything else from it, and has no domain logic of its own.
 //!
-//! Each module imports only those listed after it: `shell`, `dialogs`, `panels`, `editor`, `controls`, `opening`,
+//! Each module imports only those listed after it: `shell`, `brief`, `dialogs`, `panels`, `editor`, `controls`, `opening`,
 //! `state`, and last `storage`, `worker`, `host` and `memo`.
 
+mod brief;
 mod controls;
 mod dialogs;
 mod editor;

@@ -112,39 +112,39 @@ fn take_metrics(app: App, metrics: Option<Upload>, logs: Vec<Upload>) {
     }
 }
 
-/// The policy in the files becomes the baseline of the open design.
-pub fn open_baseline(app: App, files: Vec<Upload>) {
+/// The policy in the files becomes an alternative of the open design.
+pub fn open_alternative(app: App, files: Vec<Upload>) {
     if files.is_empty() {
         return;
     }
     let job = Open { files, current: None, held: None, project: String::new(), now: app.now };
-    app.errands.run("Opening the baseline", &job, move |result| {
-        take_baseline(app, result.map(|opening| opening.policy))
+    app.errands.run("Opening the alternative", &job, move |result| {
+        take_alternative(app, result.map(|opening| opening.policy))
     });
 }
 
-pub fn choose_baseline(app: App, held: Arc<Held>, index: usize) {
-    app.errands.run("Opening the baseline", &Choose { held, index, now: app.now }, move |result| {
-        take_baseline(app, result)
+pub fn choose_alternative(app: App, held: Arc<Held>, index: usize) {
+    app.errands.run("Opening the alternative", &Choose { held, index, now: app.now }, move |result| {
+        take_alternative(app, result)
     });
 }
 
-fn take_baseline(app: App, found: Result<Found, String>) {
+fn take_alternative(app: App, found: Result<Found, String>) {
     app.dialog.set(None);
     match found {
         Ok(Found::Design(opened, remarks, held)) => {
             let mut document = app.document.get_untracked();
             let whole = unresolved::require_none(opened.design.policy().unresolved()).map_err(String::from);
-            match whole.and_then(|()| document.design.pin_baseline(&opened.design)) {
+            match whole.and_then(|()| document.design.add_alternative(&opened.design.name, &opened.design)) {
                 Ok(remark) => {
                     app.replace(document);
                     app.tell_all(&Vec::from_iter(remark.map(|remark| remark.to_string())));
                 }
-                Err(cause) => return app.complain(format!("That cannot be the baseline. {cause}")),
+                Err(cause) => return app.complain(format!("That cannot be an alternative. {cause}")),
             }
             app.warn(&held.map_or(remarks, |held| [&held.unread[..], &held.remarks].concat()));
         }
-        Ok(Found::Several(held)) => app.dialog.set(Some(Dialog::ChooseBaseline(held))),
+        Ok(Found::Several(held)) => app.dialog.set(Some(Dialog::ChooseAlternative(held))),
         Ok(Found::Nothing | Found::Values(..) | Found::Files(_)) => {
             app.complain("That file holds no policy.")
         }

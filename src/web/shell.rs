@@ -4,6 +4,8 @@ use leptos::ev;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
+use super::brief;
+use crate::design::Design;
 use super::controls::{Lens, button, field, list, live, menu, nothing, row, shown_if, span, when};
 use super::state::{App, Dialog, Status, Tab};
 use super::{dialogs, editor, host, opening, panels, storage, uploads};
@@ -19,24 +21,33 @@ pub fn page(app: App) -> AnyView {
     });
     // After the first frame, so that the first chart does not wait for it.
     request_animation_frame(|| _ = gloo_timers::callback::Timeout::new(0, host::prepare_work).forget());
-    let generation = Memo::new(move |_| app.generation.get());
-    let panel = Memo::new(move |_| (app.generation.get(), app.tab.get()));
+    let screen = Memo::new(move |_| (app.generation.get(), app.read(|design| design.is_brief)));
+    let columns = move |(_, is_brief): (usize, bool)| {
+        let (inputs, results) = if is_brief { (brief::questions(app), brief::answer(app)) } else { (editor::editor(), results(app)) };
+        view! {
+            <section class="editor" aria-label=if is_brief { "Brief" } else { "Policy" }>{inputs}</section>
+            <section class="results" aria-label="Results">{results}</section>
+        }
+        .into_any()
+    };
     view! {
         <div class="app" class:stale=move || app.results.is_stale.get()>
             {top_bar(app)}
             {welcome(app)}
             <div role="status">{live(move || notice(app))}{storage_banner(app)}{dialogs::errands(app)}</div>
-            <main class="columns">
-                <section class="editor" aria-label="Policy">{when(generation, |_| editor::editor())}</section>
-                <section class="results" aria-label="Results">
-                    <div class="lead">{panels::verdict::banner(app)}{tabs(app)}</div>
-                    <div role="tabpanel" id="panel" aria-busy=move || app.results.is_stale.get().to_string() aria-labelledby=move || format!("tab-{}", app.tab.get().wire())>
-                        {when(panel, move |(_, tab)| panels::panel(app, tab))}
-                    </div>
-                </section>
-            </main>
+            <main class="columns" class:briefing=move || screen.get().1>{when(screen, columns)}</main>
             {help_bar(app)}
             {dialogs::host(app)}
+        </div>
+    }
+    .into_any()
+}
+
+fn results(app: App) -> AnyView {
+    view! {
+        <div class="lead">{panels::verdict::banner(app)}{tabs(app)}</div>
+        <div role="tabpanel" id="panel" aria-busy=move || app.results.is_stale.get().to_string() aria-labelledby=move || format!("tab-{}", app.tab.get().wire())>
+            {when(Memo::new(move |_| app.tab.get()), move |tab| panels::panel(app, tab))}
         </div>
     }
     .into_any()
@@ -76,11 +87,8 @@ fn top_bar(app: App) -> AnyView {
             })
         }))
     };
-    let blanks =
-        list(Blank::ALL.iter().map(|blank| {
-            button("", blank.words(), move || app.switch_to(blank.design(app.now).into(), None))
-        }));
-    let open = |label, dialog: Dialog| button("button", label, move || app.dialog.set(Some(dialog.clone())));
+    let new = move || app.begin_brief(Design::brief(Blank::ServiceBus, false, app.now));
+    let open = move |label, dialog: Dialog| button("button", label, move || app.dialog.set(Some(dialog.clone())));
     let travel = |label: &'static str, back: bool| {
         // The field keeps the focus, so that text which it has not taken is what gets undone.
         view! {
@@ -92,6 +100,10 @@ fn top_bar(app: App) -> AnyView {
         app.tab.set(Tab::Export);
         host::reveal(vec!["#tab-export".to_owned()]);
     };
+    let ways_out = move |is_brief: bool| match is_brief {
+        true => button("button", "Cancel", move || app.cancel_brief()),
+        false => row![open("Share", Dialog::Share), button("button primary", "Export", export)],
+    };
     view! {
         <header class="top">
             <h1><img src="icon.svg" alt="" width="22" height="22" />"Scalewright"</h1>
@@ -100,13 +112,12 @@ fn top_bar(app: App) -> AnyView {
             <nav aria-label="Design">
                 {travel("Undo", true)}
                 {travel("Redo", false)}
-                {menu("button", "New", blanks)}
+                {button("button", "New", new)}
                 {menu("button", "Examples", row![span("menu-title", "Azure"), examples(false), span("menu-title", "Alibaba Cloud"), examples(true)])}
                 {open("Designs", Dialog::Designs)}
                 {open("Open", Dialog::Open)}
                 {open("Help", Dialog::Help("guide.md".to_owned()))}
-                {open("Share", Dialog::Share)}
-                {button("button primary", "Export", export)}
+                {when(design.memo(|design| design.is_brief), ways_out)}
             </nav>
         </header>
     }

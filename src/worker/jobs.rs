@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::assess::Verdict;
+use crate::sim::Summary;
 use super::{Job, Json};
 use crate::assess::history::Calibration;
 use crate::assess::{Impact, Trials};
@@ -15,7 +17,7 @@ use crate::project::dropped::Dropped;
 use crate::source::Input;
 use crate::source::rewrite::Shared;
 use crate::time::Minute;
-use crate::tune::{Assignment, Done, Remedy, Request};
+use crate::search::{Answer, Effort, Remedy, Report, Request};
 use crate::workload::import::{Options, Understood};
 
 /// Declares jobs whose answers come in one piece.
@@ -62,7 +64,11 @@ jobs! {
     WriteCsv { document: Document } -> Values<u8>;
     /// The part of a link from its `#`.
     Link { document: Document, with_secrets: bool } -> String;
-    Tune { document: Document, request: Request, step: Assignment } -> Json<Done>;
+    Tune { document: Document, request: Request } -> Json<Report>;
+    /// A policy for a brief.
+    Propose { document: Document, effort: Effort, now: Minute } -> Json<Answer>;
+    /// For each alternative, its verdict and its totals on the load and then in each scenario.
+    Compare { document: Document, now: Minute } -> Vec<Result<(Verdict, Vec<Summary>), String>>;
     /// Each page's file and title, and this page as HTML.
     ReadManual { page: String } -> (Vec<(String, String)>, String);
     /// The figures as JSON.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use wasm_bindgen::prelude::*;
 
-use super::jobs::*;
+use crate::time::Minute; use crate::sim::Summary; use crate::design::Design; use crate::assess::Verdict; use super::jobs::*;
 use super::run::{Ran, Run};
 use super::{Job, Json, decode, encode};
 use crate::assess::{Assessment, Impact, Trials, history};
@@ -16,7 +16,7 @@ use crate::report::review::{Readers, ReviewDocument};
 use crate::source::files::Files;
 use crate::time::Zone;
 use crate::workload::reader;
-use crate::{benchmark, manual, source, tune};
+use crate::{benchmark, manual, source, search};
 
 const MOST_INCIDENTS: usize = 100;
 
@@ -75,7 +75,7 @@ pub fn work(name: &str, bytes: Vec<u8>) {
         }),
         Calibrate::NAME => answer(bytes, |job: Calibrate| history::calibrate(&job.document.design).map(Json)),
         Mend::NAME => answer(bytes, |Mend { document: Document { design, .. }, incident, now }| {
-            Ok(Json(tune::remedies(&design, &design.run()?, &incident, now)))
+            Ok(Json(search::remedies(&design, &design.run()?, &incident, now)))
         }),
         Weigh::NAME => answer(bytes, |Weigh { document: Document { design, .. }, fixes, now }| {
             let before = design.run()?;
@@ -105,8 +105,10 @@ pub fn work(name: &str, bytes: Vec<u8>) {
         }
         Link::NAME => answer(bytes, |job: Link| Ok(job.document.design.fragment(job.with_secrets))),
         Tune::NAME => {
-            answer(bytes, |job: Tune| job.step.perform(&job.document.design, job.request).map(Json))
+            answer(bytes, |job: Tune| search::tune(&job.document.design, job.request, &mut progress()).map(Json))
         }
+        Propose::NAME => answer(bytes, |job: Propose| search::design(&job.document.design, job.effort, job.now, &mut progress()).map(Json)),
+        Compare::NAME => answer(bytes, |job: Compare| Ok(job.document.design.as_alternatives().map(|other| figures(&other, job.now)).collect())),
         ReadManual::NAME => {
             answer(bytes, |job: ReadManual| Ok((manual::contents(), manual::page(&job.page)?)))
         }
@@ -124,6 +126,14 @@ fn answer<J: Job>(bytes: Vec<u8>, perform: impl FnOnce(J) -> Result<J::Answer, S
         Ok(answer) => tell_page("answer", &encode(&answer)),
         Err(cause) => tell_page("failed", cause.as_bytes()),
     }
+}
+
+fn figures(design: &Design, now: Minute) -> Result<(Verdict, Vec<Summary>), String> {
+    let outcome = design.run()?;
+    let findings = design.policy().check(&design.context(now));
+    let assessment = Assessment::from_parts(design, Ok(&outcome), findings, Trials::of_scenarios(design)?);
+    let scenarios = assessment.scenarios.into_iter().map(|tried| tried.summary);
+    Ok((assessment.verdict, [outcome.summary].into_iter().chain(scenarios).collect()))
 }
 
 fn memory() -> Option<f64> {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::{Change, Event};
 use super::{Answer, Curve, Load, Queue, RecordedAt, Response, Series, Track, Workload, shape};
 use crate::limits;
 use crate::time::{DAY, Days, TimeOfDay, Weekly};
@@ -49,7 +50,9 @@ impl Workload {
             let shifted = if load.recording.is_some() { load.shift_minutes() } else { 0 };
             workload.grow(load.growth, shifted + span.start - load.span().start);
         }
-        for event in load.events.iter().take(limits::ITEMS) {
+        // A scenario at the very time of an event is that event, and not a second one on top of it.
+        let is_replaced = |event: &Event| matches!(load.change, Some(Change::Event(own)) if own.is_at_the_time_of(event));
+        for event in load.events.iter().take(limits::ITEMS).filter(|event| !is_replaced(event)) {
             workload.add_event(*event, &clock);
         }
         let weekends = Weekly { days: Days::WEEKEND, start: TimeOfDay::new(0, 0), length: Some(DAY as u16) };

@@ -50,6 +50,10 @@ impl Event {
         Some((part.start - run.start) as usize..(part.end - run.start) as usize)
     }
 
+    pub fn is_at_the_time_of(&self, other: &Self) -> bool {
+        (self.start, self.minutes) == (other.start, other.minutes)
+    }
+
     /// "26 Nov 2027, all day, ×4".
     pub fn words(&self) -> String {
         format!("{}, {}, ×{}", time::day_text(self.start), self.length_words(), words::number(self.factor))
@@ -97,7 +101,7 @@ impl Load {
         }
     }
 
-    fn repeats_weekly(&self) -> bool {
+    pub fn repeats_weekly(&self) -> bool {
         self.recording.is_none()
             && matches!(self.shape, Shape::BusinessWeek | Shape::NightlyBatch | Shape::Steady | Shape::Week)
     }

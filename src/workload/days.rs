@@ -1,4 +1,4 @@
-//! Which days of a run tuning may look at. The others show afterwards whether its results hold.
+//! Which days of a run a search may look at. The others show afterwards whether its results hold.
 
 use std::ops::Range;
 

@@ -46,6 +46,5 @@ pub fn serves(
         ));
     }
     rates.sort_by(f64::total_cmp);
-    let median = rates[rates.len() / 2];
-    Ok(format!("{median:.2e}").parse().unwrap_or(median))
+    Ok(crate::numbers::significant(rates[rates.len() / 2]))
 }

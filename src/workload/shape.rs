@@ -167,7 +167,4 @@ impl Random {
         ((mixed ^ (mixed >> 31)) >> 11) as f64 / (1u64 << 53) as f64
     }
 
-    pub fn below(&mut self, limit: usize) -> usize {
-        (self.share() * limit as f64) as usize
-    }
 }

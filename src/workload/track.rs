@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::SeriesKey;
 use crate::limits;
-use crate::time::{DAY, Span};
+use crate::time::{Span};
 
 #[derive(Clone, Debug)]
 pub struct Workload {
@@ -223,20 +223,6 @@ impl Workload {
         }
     }
 
-    /// Puts in place of each part the minutes just before it, so that nothing of it is left.
-    pub fn hide(&mut self, parts: &[Range<usize>]) {
-        for part in parts {
-            let before = part.start - part.len().max((DAY as usize).min(part.start));
-            let source = before..before + part.len();
-            self.tracks.iter_mut().for_each(|track| track.work.copy_within(source.clone(), part.start));
-            self.in_units().for_each(|column| column.copy_within(source.clone(), part.start));
-            if !self.pinned.is_empty() {
-                self.pinned.copy_within(source, part.start);
-            }
-        }
-        self.tracks.iter_mut().for_each(Track::measure);
-    }
-
     pub fn part(&self, minutes: Range<usize>) -> Self {
         let cut = |track: &Track| Track {
             key: track.key.clone(),
@@ -249,6 +235,7 @@ impl Workload {
             queue: self.queue,
             demand: self.demand.as_ref().map(|demand| demand[minutes.clone()].to_vec()),
             demand_binds: self.demand_binds,
+            has_events: self.has_events,
             pinned: self.pinned.get(minutes.clone()).unwrap_or_default().to_vec(),
             ..Self::of_tracks(span, self.tracks.iter().map(cut).collect())
         }

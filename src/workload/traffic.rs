@@ -77,6 +77,12 @@ impl Load {
             && self.sample == Some((self.base, self.peak))
     }
 
+    /// Takes what is only a sample as given.
+    pub fn confirm(&mut self) {
+        self.sample = None;
+        self.traffic.iter_mut().for_each(|traffic| traffic.provenance = Provenance::Given);
+    }
+
     /// `base` and `peak` stay as many units as they are.
     pub fn set_traffic(&mut self, traffic: Traffic) {
         let serves = traffic.serves;

@@ -13,7 +13,7 @@ use crate::time::Minute;
 impl Group {
     /// Returns the field to go to next.
     pub(super) fn add(&mut self, new: New, now: Minute) -> Result<Option<Place>, Refusal> {
-        if matches!(new, New::Task { .. } | New::Sequel { .. } | New::Campaign(_)) {
+        if matches!(new, New::Task { .. } | New::Once { .. } | New::Sequel { .. } | New::Campaign(_)) {
             self.require_bounds()?;
         }
         let added = match new {
@@ -28,6 +28,7 @@ impl Group {
                 self.add_alarm(Alarm { effective, ..self.alarm(of).cloned().ok_or(Refusal::Gone)? })
             }
             New::Task { name, action, when, zone } => self.add_task(&name, action, when, &zone, now),
+            New::Once { name, action, at, zone } => self.push_task(Task::once(&name, action, at, &zone)),
             New::Sequel { of, minutes, action } => {
                 self.require_known(of)?;
                 self.add_sequel(of, minutes, action)?

@@ -1,6 +1,7 @@
 //! Every change that can be made to a group.
 
 mod alarm;
+mod floors;
 mod items;
 mod parameters;
 mod rule;
@@ -96,6 +97,12 @@ pub enum New {
         name: String,
         action: TaskAction,
         when: Weekly,
+        zone: String,
+    },
+    Once {
+        name: String,
+        action: TaskAction,
+        at: Minute,
         zone: String,
     },
     /// A task that repeats as another does, some minutes after it.

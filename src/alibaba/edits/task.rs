@@ -120,22 +120,6 @@ impl Group {
             zone: self.usual_zone(),
         })
     }
-
-    /// Two tasks: one raises the minimum to `size` as the window opens, and one lowers it again.
-    pub fn keeping_at_least(&self, name: &str, size: i64, window: Weekly, zone: &str) -> Vec<Edit> {
-        if self.guesses_bounds() {
-            return Vec::new();
-        }
-        let name = name.to_lowercase().replace(' ', "-");
-        let task = |name: String, size: i64, when: Weekly| {
-            Edit::Add(New::Task { name, action: self.setting_minimum(size), when, zone: zone.to_owned() })
-        };
-        let end = window.shifted(window.length.map_or(60, i64::from));
-        vec![
-            task(name.clone(), size.min(self.maximum), window),
-            task(format!("{name}-end"), self.minimum, end),
-        ]
-    }
 }
 
 impl Task {

@@ -127,6 +127,10 @@ pub fn run(setting: &Setting, context: &Context) -> Findings {
     findings.retain(|finding| {
         setting.manual.is_none() || finding.severity == Severity::Error || finding.place.item == 0
     });
+    // A shared rule is reported on the default, where it is edited.
+    let default = setting.default_condition().map(|default| default.id);
+    let on_default: Vec<_> = findings.iter().filter(|own| Some(own.place.item) == default).map(|own| (own.code, own.place.part)).collect();
+    findings.retain(|own| !(setting.shares_rules(own.place.item) && on_default.contains(&(own.code, own.place.part))));
     findings
 }
 

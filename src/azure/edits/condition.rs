@@ -1,5 +1,7 @@
 //! Edits to conditions: their sizes, their schedules, and holding one size.
 
+use crate::edit::floors::{Floors, WeeklyFloor};
+use crate::time::{HOUR, Span};
 use super::{Edit, ScheduleKind, Value};
 use crate::azure::copies::SetAside;
 use crate::azure::{Action, Dates, Field, Profile, Recurrence, Schedule, Setting};
@@ -107,11 +109,29 @@ impl Setting {
         Ok(Applied::focusing(Place::item(copy, Field::Name)))
     }
 
-    /// None if Azure's 20 profiles leave no room for a window with its end.
-    pub fn keeping_at_least(&self, name: &str, size: i64, window: Weekly, zone: &str) -> Vec<Edit> {
-        let edit =
-            Edit::AddWindow { name: name.to_owned(), window, zone: zone.to_owned(), floor: Some(size) };
-        if self.profiles.len() <= 17 { vec![edit] } else { Vec::new() }
+    /// `None` if other conditions are in force then, or Azure's 20 profiles leave no room.
+    pub fn keeping(&self, floors: &Floors, run: Span) -> Option<Vec<Edit>> {
+        let (default, zone) = (self.default_condition()?, &floors.zone);
+        let mut edits = Vec::new();
+        for WeeklyFloor { size, window } in floors.weekly.iter().copied() {
+            self.has_room_for(window, zone, run).then_some(())?;
+            let name = format!("Peak from {}", window.start);
+            edits.push(Edit::AddWindow { name, window, zone: zone.name().to_owned(), floor: Some(size) });
+        }
+        for event in &floors.dated {
+            let (start, end) = (time::digits_of(event.wall.start), time::digits_of(event.wall.end));
+            let dates = Dates { zone: Zone::windows_id(zone.name()).unwrap_or(zone.name()).to_owned(), start, end, written_offset: None };
+            let is_free = self.profiles.iter().filter_map(Profile::dates).all(|other| other.span().overlap(dates.span()).is_none());
+            // It outranks the weekly floors, so it must not hold less than those that it covers.
+            let is_covered = |floor: &&WeeklyFloor| {
+                floor.window.occurrences(zone, dates.span()).iter().any(|(span, _)| span.overlap(dates.span()).is_some())
+            };
+            let minimum = floors.weekly.iter().filter(is_covered).map(|floor| floor.size).fold(event.size.max(default.minimum), i64::max);
+            let name = format!("Event on {}", time::digits_of(event.wall.start + HOUR).format("%-d %b %Y"));
+            let maximum = if default.rules.is_empty() { minimum } else { event.maximum.max(default.maximum).max(minimum) };
+            edits.push(is_free.then_some(Edit::AddDates { name, dates, minimum, maximum })?);
+        }
+        (self.profiles.len() + edits.len() + floors.weekly.len() < 20).then_some(edits)
     }
 
     /// A condition without rules never grows, so there the size itself is raised.

@@ -8,6 +8,7 @@ mod rule;
 use chrono::NaiveDateTime;
 use serde::{Deserialize, Serialize};
 
+use super::Dates;
 use super::{Action, Dimension, Field, Kind, PredictiveMode, Role, Rule, Schedule, Setting, Webhook};
 use crate::choice::choice;
 use crate::edit::{Applied, Refusal, values};
@@ -20,12 +21,24 @@ use crate::time::{Days, Minute, TimeOfDay, Weekly};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Edit {
     Set(Ids, Value),
-    /// A weekly condition that scales as the default does, and keeps at least `floor`.
+    /// A weekly condition that scales as the default does. With a `floor`, it keeps that and shares the default's rules.
     AddWindow {
         name: String,
         window: Weekly,
         zone: String,
         floor: Option<i64>,
+    },
+    /// A dated condition that shares the default's rules.
+    AddDates {
+        name: String,
+        dates: Dates,
+        minimum: i64,
+        maximum: i64,
+    },
+    /// Whether a condition has the default's rules. One that stops sharing keeps a copy.
+    ShareRules {
+        condition: Id,
+        shares: bool,
     },
     AddRule {
         condition: Id,
@@ -142,7 +155,7 @@ impl Setting {
     pub fn apply(&mut self, edit: Edit, now: Minute) -> Result<Applied, Refusal> {
         self.editing.last_id = self.next_id() - 1;
         let mut applied = Applied::default();
-        match edit {
+        match self.redirected(edit) {
             Edit::Set((0, _), value) => {
                 unresolved::resolve(&mut self.unresolved, (0, 0), value.fields());
                 applied = self.set_own(value)?;
@@ -153,9 +166,18 @@ impl Setting {
                 let id = self.add_window(&name, window, &zone);
                 if let Some(floor) = floor {
                     self.set_on_condition(id, Value::Floor(floor), now)?;
+                    self.set_sharing(id, self.can_share_rules(id))?;
                 }
                 applied.focus = Some(Place::item(id, Field::Name));
             }
+            Edit::AddDates { name, dates, minimum, maximum } => {
+                let like = self.default_condition().cloned().ok_or(Refusal::Gone)?;
+                let id = self.add_condition(&name, &like, Schedule::Dates(dates));
+                self.set_on_condition(id, Value::Maximum(maximum), now)?;
+                self.set_on_condition(id, Value::Floor(minimum), now)?;
+                self.set_sharing(id, self.can_share_rules(id))?;
+            }
+            Edit::ShareRules { condition, shares } => self.set_sharing(condition, shares)?,
             Edit::AddRule { condition, rule } => applied = self.add_rule(condition, rule, None)?,
             Edit::Duplicate((condition, 0)) => applied = self.duplicate_condition(condition)?,
             Edit::Duplicate(ids) => applied = self.add_rule(ids.0, self.rule(ids)?.clone(), Some(ids))?,
@@ -175,6 +197,7 @@ impl Setting {
                 applied = self.follow_parameters(&before, &after, now)?
             }
         }
+        self.spread_shared_rules();
         self.forget_the_gone();
         Ok(applied)
     }

@@ -105,7 +105,7 @@ pub struct Difference {
     /// Those that fail now, and did not.
     pub broken: Vec<Judgement>,
     pub mended: Vec<Judgement>,
-    /// The new policy, with the old one as its baseline.
+    /// The new policy, with the old one as its alternative.
     pub design: Option<Design>,
 }
 
@@ -211,7 +211,8 @@ impl Difference {
             .map(|side| side.filter(|assessment| assessment.summary.is_ok()));
         let [old, mut new] = designs;
         if let Some((new, old)) = new.as_mut().zip(old) {
-            new.pin_baseline(&old)?;
+            new.alternatives.clear();
+            new.add_alternative("Before", &old)?;
         }
         difference.design = new;
         Ok(Some(difference).filter(Self::says_something))

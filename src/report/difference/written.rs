@@ -201,7 +201,7 @@ impl Differences {
             blocks.extend([Block::List(difference.items()), Block::Aside(difference.load_remarks())]);
             blocks.extend(difference.design.as_ref().filter(|_| !base.is_empty()).map(|design| {
                 let (address, lacks_recording) = design.short_link(base);
-                let against = if design.baseline.is_some() { " against the old one" } else { "" };
+                let against = if design.alternatives.is_empty() { "" } else { " against the old one" };
                 let sample =
                     if lacks_recording { ", on a sample load in place of the recording" } else { "" };
                 Block::Link { text: format!("Open the new policy{against}{sample}"), address }

@@ -40,11 +40,11 @@ pub fn host(app: App) -> AnyView {
                     ),
                 )
             }
-            Dialog::ChooseBaseline(held) => {
+            Dialog::ChooseAlternative(held) => {
                 let own = held.clone();
                 (
-                    "Choose the baseline",
-                    choose(&held, Rc::new(move |index| opening::choose_baseline(app, own.clone(), index))),
+                    "Choose the alternative",
+                    choose(&held, Rc::new(move |index| opening::choose_alternative(app, own.clone(), index))),
                 )
             }
             Dialog::Help(page) => ("Help", help::help(page)),

@@ -7,6 +7,7 @@ mod expectations;
 mod files;
 pub mod workload;
 
+pub use azure::partitions;
 pub use expectations::mark_of;
 pub use files::unread;
 use leptos::prelude::*;

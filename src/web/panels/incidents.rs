@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use crate::assess::incidents::Incident;
-use crate::tune::Remedy;
+use crate::search::Remedy;
 use crate::web::controls::{div, fold, heading, link, list, live, nothing, repeating_link, row, span};
 use crate::web::state::App;
 use crate::words;

@@ -1,7 +1,7 @@
 //! The right column: one panel for each tab.
 
 mod activity;
-mod chart;
+pub mod chart;
 mod compare;
 mod export;
 mod findings;
@@ -14,13 +14,15 @@ mod totals;
 pub mod verdict;
 mod week_grid;
 
-use std::sync::Arc;
+
 
 use leptos::prelude::*;
 
 use super::controls::{button, div, link, live, nothing, row};
 use super::state::{App, Attempt, SECONDS_UNASKED, Tab};
-use crate::design::Outcome;
+
+
+pub use compare::overload;
 
 pub fn panel(app: App, tab: Tab) -> AnyView {
     match tab {
@@ -30,11 +32,6 @@ pub fn panel(app: App, tab: Tab) -> AnyView {
         Tab::Compare => compare::panel(app),
         Tab::Export => export::panel(app),
     }
-}
-
-/// The baseline's run, if it covers the same minutes as `outcome`, which may be an older one.
-fn baseline_beside(app: App, outcome: &Outcome) -> Option<Arc<Outcome>> {
-    app.baseline_run.outcome().filter(|baseline| baseline.workload.span == outcome.workload.span)
 }
 
 /// Says why there is no run of the design as it stands, and that what is shown is older.

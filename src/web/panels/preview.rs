@@ -5,7 +5,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 
 use super::chart::{self, Cursor};
-use super::{baseline_beside, findings, history, incidents, obstacle, totals};
+use super::{findings, history, incidents, obstacle, totals};
 use crate::chart::{Plot, Raw};
 use crate::web::controls::{
     Control, div, heading, link, list, live, live_text, nothing, repeating_link, row, shown_if,
@@ -36,11 +36,11 @@ pub fn panel(app: App) -> AnyView {
     });
     let plot = derived(move |_| {
         let outcome = app.outcome.get()?;
-        let baseline = baseline_beside(app, &outcome);
+        
         let delay = outcome.assumptions.delay() as i64;
         let actual = history.get().map(|history| history.known_sizes(outcome.workload.span, delay));
         let (measure, serves, is_sample) = terms.get();
-        let plot = Plot::new(outcome, baseline)
+        let plot = Plot::new(outcome)
             .with_raw(raw.get())
             .with_actual(actual)
             .with_traffic(measure, serves);

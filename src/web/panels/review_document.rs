@@ -8,7 +8,7 @@ use crate::web::state::App;
 use crate::web::worker::Remote;
 
 const ABOUT: &str = "One HTML file for those who approve the policy: the verdict, the policy in sentences, the run as a \
-    chart, scenarios, incidents, the baseline if one is pinned, findings and assumptions. It has no script, and holds no \
+    chart, scenarios, incidents, any alternatives, findings and assumptions. It has no script, and holds no \
     webhook address. Open it and print it to get a PDF. Its schedules are on the clocks of the Schedule tab.";
 
 pub fn export(app: App) -> AnyView {

@@ -17,12 +17,12 @@ enum Step {
     GiveTraffic,
     GiveCapacity,
     Expect(Promise),
-    Mend(crate::tune::Remedy),
+    Mend(crate::search::Remedy),
 }
 
 pub fn banner(app: App) -> AnyView {
     let step = Memo::new(move |_| next_step(app, &app.assessment.get()));
-    let words = live(move || {
+    let said = live(move || {
         let assessment = app.assessment.get();
         let mut reason = assessment.reason();
         if let Some(incident) = assessment.incidents.first().filter(|_| {
@@ -33,11 +33,15 @@ pub fn banner(app: App) -> AnyView {
         if let Some(Step::Mend(remedy)) = step.get() {
             reason += &format!(" {}: that {}.", remedy.label, remedy.impact.words(app.tariff()));
         }
-        let mark = view! { <span class=format!("seal {}", assessment.verdict.wire()) role="img" aria-label=assessment.verdict.words()>{mark_of(assessment.verdict)}</span> };
-        row![mark, div("", row![view! { <h2>{assessment.headline()}</h2> }, view! { <p>{reason}</p> }])]
+        words(assessment.verdict, assessment.headline(), reason)
     });
     let action = live(move || step.get().map_or_else(nothing, |step| offer(app, step)));
-    view! { <section class="judged" aria-label="Verdict">{words}{action}</section> }.into_any()
+    view! { <section class="judged" aria-label="Verdict">{said}{action}</section> }.into_any()
+}
+
+pub fn words(verdict: Verdict, headline: String, reason: String) -> AnyView {
+    let mark = view! { <span class=format!("seal {}", verdict.wire()) role="img" aria-label=verdict.words()>{mark_of(verdict)}</span> };
+    row![mark, div("", row![view! { <h2>{headline}</h2> }, view! { <p>{reason}</p> }])]
 }
 
 fn next_step(app: App, assessment: &Assessment) -> Option<Step> {

@@ -16,8 +16,9 @@ use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
 pub use runner::{Attempt, Runner, SECONDS_UNASKED};
 pub use saving::Status;
-pub use tuning::{Chosen, Phase};
+pub use tuning::Phase;
 
+use crate::design::examples::Example;
 use super::host;
 use super::storage::First;
 use crate::assess::Assessment;
@@ -37,7 +38,7 @@ choice! {
         Preview = "preview" => "Preview",
         Schedule = "schedule" => "Schedule",
         Activity = "activity" => "Activity",
-        Compare = "compare" => "Compare and tune",
+        Compare = "compare" => "Alternatives",
         Export = "export" => "Export",
     }
 }
@@ -47,7 +48,7 @@ pub enum Dialog {
     Open,
     /// With the metrics and the logs that came with the files.
     Choose(Arc<Held>, Option<Upload>, Vec<Upload>),
-    ChooseBaseline(Arc<Held>),
+    ChooseAlternative(Arc<Held>),
     Share,
     /// With a page of the manual, such as `checks.md#flapping`.
     Help(String),
@@ -97,9 +98,8 @@ pub struct App {
     /// Whether a drag on the chart draws the traffic.
     pub is_drawing: RwSignal<bool>,
     pub tuning: tuning::Tuning,
-    /// The pinned baseline, on the present load.
-    pub played_baseline: Memo<Option<Design>>,
-    pub baseline_run: Runner,
+    /// The design that was open before a brief was begun, with its id.
+    before_brief: StoredValue<Option<(Document, Option<String>)>>,
 }
 
 impl App {
@@ -108,8 +108,6 @@ impl App {
         let results = results::Results::new(document, generation, now);
         let notice = RwSignal::new(None);
         let saving = saving::Saving::new(first.id, !first.has_storage, notice);
-        let played_baseline =
-            Memo::new(move |_| document.with(|document| Some(document.design.as_baseline()?.as_simulated())));
         let schedules = Memo::new(move |_| document.with(|document| document.design.policy().schedules(now)));
         let added_zones = RwSignal::default();
         let chosen_zone = RwSignal::new(None::<String>);
@@ -147,8 +145,7 @@ impl App {
             added_zones,
             is_drawing: RwSignal::default(),
             tuning: tuning::Tuning::new(document, now),
-            played_baseline,
-            baseline_run: Runner::new(played_baseline, results.allowed_seconds),
+            before_brief: StoredValue::new(None),
         };
         app.warn(&first.remarks);
         provide_context(app);
@@ -192,7 +189,7 @@ impl App {
     }
 
     /// The result of the search that the open tab previews.
-    pub fn previewed(self) -> Option<crate::tune::Point> {
+    pub fn previewed(self) -> Option<crate::search::Point> {
         self.tuning.point().filter(|point| self.tab.get() == Tab::Compare && !point.edits.is_empty())
     }
 
@@ -212,6 +209,21 @@ impl App {
         self.results.incident.set(0);
         self.dialog.set(None);
         self.notice.set(None);
+    }
+
+    /// A brief is a design of its own, so the open one keeps whatever was done to it by hand.
+    pub fn begin_brief(self, brief: Design) {
+        let open = self.document.get_untracked();
+        if !open.design.is_brief {
+            self.before_brief.set_value(Some((open, self.saving.id.get_untracked())));
+        }
+        self.switch_to(brief.into(), None);
+    }
+
+    pub fn cancel_brief(self) {
+        let example = || (Example::default().design(self.now).into(), None);
+        let (document, id) = self.before_brief.try_update_value(Option::take).flatten().unwrap_or_else(example);
+        self.switch_to(document, id);
     }
 
     /// Opens a design from outside, and saves it.

@@ -9,7 +9,7 @@ use crate::assess::{Assessment, Trials};
 use crate::design::{Design, Document, Outcome};
 use crate::finding::{Finding, Place, Severity};
 use crate::time::Minute;
-use crate::tune::Remedy;
+use crate::search::Remedy;
 use crate::web::memo::{Memo, derived};
 use crate::web::worker::Remote;
 use crate::worker::jobs::{Check, Mend, Try};
@@ -98,7 +98,7 @@ impl Results {
         });
         let of_run = kept(generation, move || (!run.is_working()).then(|| run.findings.get()));
         let judged = Memo::new(move |_| document.with(|document| document.design.as_judged()));
-        let trial = move || Some(Try { document: run.outcome().map(|_| judged.get())?.into() });
+        let trial = move || Some(Try { document: run.outcome().map(|_| judged.get()).filter(|design| !design.is_brief)?.into() });
         let trials = Remote::new(TYPING_PAUSE_MILLISECONDS, trial, |_, answer| Arc::new(answer));
         let last_trials = kept(generation, move || trials.fresh().map(Result::unwrap_or_default));
         let names_scenario = Memo::new(move |_| {

@@ -47,7 +47,7 @@ fn a_maximum_is_blamed_and_raising_it_is_proved_by_a_run() {
     let incident = &incidents(&design, &outcome)[0];
     // Three are too few in every one of its minutes, however fast they come.
     assert_eq!(incident.causes[0], (Cause::Maximum, 180));
-    let remedy = &crate::tune::remedies(&design, &outcome, &incident.minutes, at(NOW))[0];
+    let remedy = &crate::search::remedies(&design, &outcome, &incident.minutes, at(NOW))[0];
     // With room for a fourth instance, it lasts 27 of its 180 minutes.
     assert_eq!((remedy.label.as_str(), remedy.minutes_saved), ("Default: maximum: 3 → 4", 153));
 }
@@ -60,7 +60,7 @@ fn a_fixed_size_is_the_cause_and_a_size_that_serves_is_offered() {
         let outcome = design.run().unwrap();
         let incident = &incidents(&design, &outcome)[0];
         assert_eq!(incident.causes, [(Cause::FixedSize, 180)]);
-        let remedy = &crate::tune::remedies(&design, &outcome, &incident.minutes, at(NOW))[0];
+        let remedy = &crate::search::remedies(&design, &outcome, &incident.minutes, at(NOW))[0];
         assert_eq!((remedy.label.as_str(), remedy.minutes_saved), ("Set the size to 4 by hand", 180));
     }
 }

@@ -49,7 +49,7 @@ pub fn card(setting: Part<Setting>, id: Id) -> Option<AnyView> {
         div("sentence", row![mode(profile, holds), when(holds, move |holds| sizes(setting, profile, holds))]),
         set_aside(Memo::new(move |_| kept.get().filter(|_| holds.get()).unwrap_or(0)), "rule"),
         shown_if(is_further, move || schedule(profile)),
-        shown_if(has_rules, move || rules(setting, profile)),
+        shown_if(has_rules, move || own_or_shared_rules(setting, profile)),
     ];
     Some(editor::card(profile.memo(|profile| symbolic::readable(&profile.name)).into(), content))
 }
@@ -141,6 +141,18 @@ fn date_fields(profile: Part<Profile>) -> Option<AnyView> {
         editable!(dates.end, Value::EndDate)
             .date_time(("End date", "It outranks repeating conditions until then."))
     ])
+}
+
+fn own_or_shared_rules(setting: Part<Setting>, profile: Part<Profile>) -> AnyView {
+    let condition = profile.ids.0;
+    let switch = move |label, shares| link(label, move || setting.app.apply([Edit::ShareRules { condition, shares }]));
+    when(setting.memo(move |setting| setting.shares_rules(condition)), move |shares| match shares {
+        true => div("actions", row![span("muted", "It has the default's rules."), switch("Give it rules of its own", false)]),
+        false => row![
+            rules(setting, profile),
+            shown_if(setting.memo(move |setting| setting.can_share_rules(condition)), move || switch("Use the default's rules instead", true))
+        ],
+    })
 }
 
 fn rules(setting: Part<Setting>, profile: Part<Profile>) -> AnyView {

@@ -5,6 +5,8 @@ mod ladder;
 mod resource;
 mod rule;
 
+pub use resource::partitions;
+
 use leptos::prelude::*;
 
 use super::card;

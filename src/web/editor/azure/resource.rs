@@ -16,14 +16,7 @@ use crate::words;
 pub fn card(setting: Part<Setting>) -> AnyView {
     let is_namespace = setting.memo(|setting| setting.target.kind == Kind::ServiceBus);
     let name = setting.field(|setting| setting.target.name().to_owned(), Value::TargetName);
-    let partitions = move || {
-        let about = ("Partitions", "Fixed when the namespace is created. They multiply the ladder of sizes.");
-        let choices = [1, 2, 4].map(|count| (count, words::count(count, "partition"))).into();
-        row![
-            " with ",
-            editable!(setting.target.partitions, Value::Partitions).pick(about, choices, i64::to_string)
-        ]
-    };
+    let partitions = move || partitions(setting);
     let name = name.symbolic((
         "Resource name",
         "The name of the resource that is scaled. You can paste its id or its address.",
@@ -135,4 +128,10 @@ fn scale_set_details(setting: Part<Setting>) -> AnyView {
         look_ahead.optional_duration(("Look-ahead time", "From 1 to 60 minutes."))
     ];
     labelled("Predictive", fields)
+}
+
+pub fn partitions(setting: Part<Setting>) -> AnyView {
+    let about = ("Partitions", "Fixed when the namespace is created. They multiply the ladder of sizes.");
+    let choices = [1, 2, 4].map(|count| (count, words::count(count, "partition"))).into();
+    row![" with ", editable!(setting.target.partitions, Value::Partitions).pick(about, choices, i64::to_string)]
 }

@@ -24,8 +24,9 @@ pub fn sentence(design: Lens<Design>) -> AnyView {
     let known =
         when(has_traffic, move |has_traffic| if has_traffic { served(design) } else { recorded(design) });
     let is_namespace = design.memo(|design| design.policy().sizes().rungs().is_some());
+    // A brief asks that in its first question.
     let may_queue = Memo::new(move |_| {
-        load.with(|load| {
+        !design.with(|design| design.is_brief) && load.with(|load| {
             load.is_queue
                 || (!is_namespace.get() && (load.recording.is_none() || load.traffic_column().is_some()))
         })

@@ -1,11 +1,11 @@
 //! The one panel for what the policy is played against: the traffic, what a unit serves and costs, and events.
 
 mod assumptions;
-mod capacity;
+pub mod capacity;
 mod curves;
 pub mod events;
-mod price;
-mod traffic;
+pub mod price;
+pub mod traffic;
 
 use leptos::prelude::*;
 

@@ -39,7 +39,7 @@ pub fn chart(
             .filter(|view| view.end <= plot.outcome.minutes())
             .unwrap_or(0..plot.outcome.minutes());
         let room = window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or(900.0) - 470.0;
-        let height = if plot.metrics.is_empty() { 230.0 } else { room.max(380.0) };
+        let height = if plot.metrics.is_empty() { 260.0 } else { room.max(380.0) };
         Some(Arc::new(Stack::of(
             &plot,
             &View {

@@ -1,21 +1,24 @@
-//! One table of the policy, the baseline and the picks in every scenario, and the fields of the selected scenario.
+//! One table of the policy, the picks and the alternatives in every scenario, and the fields of the selected scenario.
 
 use std::sync::Arc;
 
 use leptos::prelude::*;
 
+use crate::web::controls::list; use crate::assess::Verdict;
+use crate::worker::jobs::Compare;
+use crate::web::editor::mark_of;
 use crate::choice::Choice;
 use crate::design::{Design, Scenario};
 use crate::finding::Id;
 use crate::sim::Summary;
 use crate::time::HOUR;
-use crate::tune::{Pick, Point};
+use crate::search::{Point};
 use crate::web::controls::{Lens, button, div, field, link, live, menu, nothing, row, shown_if, span, when};
 use crate::web::editor::workload::events;
 use crate::web::memo::Memo;
-use crate::web::state::{App, Chosen};
+use crate::web::state::{App};
 use crate::web::worker::Remote;
-use crate::worker::jobs::Try;
+
 use crate::workload::Change;
 use crate::{limits, words};
 
@@ -27,59 +30,53 @@ struct Column {
     whole: Option<Summary>,
     unseen: Option<Summary>,
     scenarios: Vec<Summary>,
+    verdict: Option<Verdict>,
 }
 
 impl Column {
     fn of(title: &str, point: &Point, is_chosen: bool) -> Self {
-        let Point { whole, unseen, scenarios, .. } = point.clone();
-        Self { title: title.to_owned(), is_chosen, whole: Some(whole), unseen: Some(unseen), scenarios }
+        let Point { whole, unseen, scenarios, verdicts, .. } = point.clone();
+        let verdict = Some(Verdict::of(&verdicts, &[]));
+        Self { title: title.to_owned(), is_chosen, whole: Some(whole), unseen: Some(unseen), scenarios, verdict }
     }
 }
 
 pub fn section(app: App, selected: RwSignal<Option<Id>>) -> AnyView {
     let scenarios = Memo::new(move |_| app.read(Design::scenarios));
-    let of_baseline = move || {
-        let design = app.baseline_run.outcome().and(app.played_baseline.get())?;
-        Some(Try { document: design.with_scenarios(scenarios.get()).into() })
-    };
-    let own = [
-        ("Now", app.results.run, app.results.trials),
-        ("Baseline", app.baseline_run, Remote::new(0, of_baseline, |_, answer| Arc::new(answer))),
-    ];
+    let compared = Memo::new(move |_| {
+        app.read(|design| (!design.alternatives.is_empty()).then(|| design.with_alternatives_judged()))
+    });
+    let others = Remote::new(200, move || Some(Compare { document: compared.get()?.into(), now: app.now }), |_, figures| Arc::new(figures));
+    let trials = app.results.trials;
     let columns = move || {
-        let shown = own.iter().take(1 + usize::from(app.played_baseline.with(Option::is_some)));
-        let mut columns: Vec<Column> = shown
-            .map(|(title, run, tried)| Column {
-                title: (*title).to_owned(),
-                whole: run.outcome().map(|outcome| outcome.summary.clone()),
-                scenarios: tried
-                    .fresh()
-                    .and_then(Result::ok)
-                    .iter()
-                    .flat_map(|answer| &answer.0.scenarios)
-                    .map(|tried| tried.summary.clone())
-                    .collect(),
-                ..Column::default()
-            })
-            .collect();
+        let tried = trials.fresh().and_then(Result::ok);
+        let mut columns = vec![Column {
+            title: "Now".to_owned(),
+            whole: app.results.run.outcome().map(|outcome| outcome.summary.clone()),
+            scenarios: tried.iter().flat_map(|answer| &answer.0.scenarios).map(|tried| tried.summary.clone()).collect(),
+            verdict: Some(app.assessment.get().verdict),
+            ..Column::default()
+        }];
         if let Some(report) = app.tuning.report.get() {
-            let chosen = app.tuning.chosen.get();
-            columns[0] = Column::of("Now", &report.current, false);
-            columns.extend(
-                Pick::ALL
-                    .iter()
-                    .map(|pick| Column::of(pick.words(), report.pick(*pick), chosen == Chosen::Pick(*pick))),
-            );
-            let other = app.tuning.point().filter(|_| matches!(chosen, Chosen::Front(_)));
-            columns.extend(other.map(|point| Column::of(&app.tuning.chosen_name(), &point, true)));
+            columns[0].unseen = Some(report.current.unseen.clone());
+            let changing = report.distinct_picks().into_iter().filter(|(pick, _)| !report.pick(*pick).edits.is_empty());
+            columns.extend(changing.map(|(pick, names)| Column::of(&names, report.pick(pick), app.tuning.chosen.get() == pick)));
+        }
+        let figures = others.fresh().and_then(Result::ok).unwrap_or_default();
+        for (index, other) in app.read(|design| design.alternatives.clone()).iter().enumerate() {
+            let (verdict, summaries) = figures.get(index).cloned().and_then(Result::ok).unzip();
+            let mut summaries = summaries.unwrap_or_default().into_iter();
+            let whole = summaries.next();
+            columns.push(Column { title: other.name.clone(), whole, scenarios: summaries.collect(), verdict, ..Column::default() });
         }
         columns
     };
-    let failure = live(move || match own[0].2.fresh() {
-        Some(Err(cause)) => div("callout warning", row![cause]),
-        _ => nothing(),
+    let failure = live(move || {
+        let of_others = others.fresh().map(|all| all.and_then(|all| all.iter().try_for_each(|own| own.clone().map(drop))));
+        let causes = [trials.fresh().and_then(Result::err), of_others.and_then(Result::err).map(|cause| format!("An alternative cannot run. {cause}"))];
+        list(causes.into_iter().flatten().map(|cause| div("callout warning", row![cause])))
     });
-    let is_working = move || own.iter().any(|(.., tried)| tried.is_working());
+    let is_working = move || trials.is_working() || others.is_working();
     let table = live(move || table(app, &columns(), &scenarios.get(), selected));
     row![
         view! { <div class="numbers scenarios scroll" class:outdated=is_working tabindex="0" role="group" aria-label="Scenarios">{table}</div> },
@@ -127,19 +124,27 @@ fn table(app: App, columns: &[Column], scenarios: &[Scenario], selected: RwSigna
     });
     let costs =
         cells(&|column| column.whole.as_ref().map(|whole| app.money(whole.monthly_unit_hours)).into_any());
+    let actions = cells(&|column| column.whole.as_ref().map(|whole| words::number(whole.activities as f64)).into_any());
+    let verdicts = app.read(|design| !design.expectations.is_empty()).then(|| {
+        let marks = cells(&|column| column.verdict.map(|own| span(own.wire(), format!("{} {}", mark_of(own), own.words()))).into_any());
+        view! { <tr><th scope="row" class="muted">"What must hold"</th>{marks}</tr> }
+    });
     view! {
         <table>
             <thead><tr><th scope="col">{format!("Overloaded minutes in {length}")}</th>{head}</tr></thead>
             <tbody>
                 {line(None, if app.assessment.get().rests_on_sample() { "The sample" } else { "Your load" }.to_owned(), &|column| column.whole.as_ref())}{unseen}{others.collect_view()}
                 <tr><th scope="row" class="muted">"Cost a month, on your load"</th>{costs}</tr>
+                <tr><th scope="row" class="muted">"Scale actions, on your load"</th>{actions}</tr>
+                {verdicts}
             </tbody>
         </table>
     }
     .into_any()
 }
 
-fn overload(own: Option<&Summary>, now: Option<&Summary>) -> AnyView {
+/// Its overloaded minutes, marked if they are fewer or more than those of `now`.
+pub fn overload(own: Option<&Summary>, now: Option<&Summary>) -> AnyView {
     let Some(own) = own else { return nothing() };
     let Some(minutes) = own.overloaded_minutes else { return span("muted", "unknown") };
     let text = format!("{}{}", if own.pinned_minutes > 0 { "≥ " } else { "" }, words::number(minutes as f64));

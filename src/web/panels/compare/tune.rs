@@ -2,17 +2,18 @@
 
 use leptos::prelude::*;
 
+use crate::design::Design;
 use super::locks::locks;
 use crate::choice::Choice;
 use crate::design::Edit;
 use crate::numbers::typed;
 use crate::sim::Assumption;
-use crate::tune::{Explained, Pick, Point, Report};
+use crate::search::{Explained, Pick, Point, Report};
 use crate::web::controls::{
     Control, Lens, button, div, field, fold_drawn_late, heading, link, list, live, live_text, nothing, row,
     span, table, titles, when,
 };
-use crate::web::state::{App, Chosen, Phase};
+use crate::web::state::{App, Phase};
 use crate::words;
 
 pub fn controls(app: App) -> AnyView {
@@ -36,6 +37,7 @@ pub fn controls(app: App) -> AnyView {
     });
     row![
         div("request", row![div("sentence", request(app)), div("actions", action)]),
+        div("actions", row![link("Design afresh from this workload", move || app.begin_brief(app.read(Design::as_brief)))]),
         fold_drawn_late("Lock fields", locks),
         remarks
     ]
@@ -43,7 +45,7 @@ pub fn controls(app: App) -> AnyView {
 
 fn request(app: App) -> AnyView {
     let (tuning, design) = (app.tuning, Lens::design());
-    let options = [("false", "keeps the minimum and maximum"), ("true", "may lower the minimum and maximum")];
+    let options = [("false", "never lowers a minimum or maximum"), ("true", "may lower a minimum or maximum")];
     let about = (
         "Bounds",
         "For Safer and Balanced. Any pick may raise a bound that is not locked, and Cheapest may always lower one.",
@@ -66,7 +68,7 @@ fn request(app: App) -> AnyView {
         .input(Vec::new(), set_limit);
     let set_goal = move |text: &str| {
         tuning.goal.set(match typed::whole_number(text.trim().trim_end_matches("min")) {
-            _ if ["", "now"].contains(&text.trim()) => None,
+            _ if ["", "now", "expected"].contains(&text.trim()) => None,
             Ok(minutes) if minutes >= 0 => Some(minutes as usize),
             _ => return Err("Type a number of minutes, or now.".to_owned()),
         });
@@ -74,15 +76,14 @@ fn request(app: App) -> AnyView {
     };
     let about = ("Most overloaded minutes", "On your load itself: a number of minutes, or now.");
     let goal = Control::loose(about, move || {
-        tuning.goal.get().map_or("now".to_owned(), |minutes| format!("{minutes} min"))
+        let is_expected = app.read(|design| design.expectations.iter().any(|own| own.scenario.is_none() && own.is_on_service()));
+        tuning.goal.get().map_or(if is_expected { "expected" } else { "now" }.to_owned(), |minutes| format!("{minutes} min"))
     });
     let expectations = live_text(move || {
-        match app
-            .assessment
-            .with(|review| review.expectations.iter().filter(|judgement| judgement.passed()).count())
+        match app.read(|design| design.expectations.len())
         {
             0 => String::new(),
-            count => format!(", and passes {}", words::count(count, "expectation")),
+            count => format!(", and aims at {}", words::count(count, "expectation")),
         }
     });
     row![
@@ -99,15 +100,15 @@ fn request(app: App) -> AnyView {
 pub fn picks(app: App) -> AnyView {
     live(move || {
         let Some(report) = app.tuning.report.get() else { return nothing() };
-        let cards = Pick::ALL.iter().map(|pick| card(app, &report, *pick)).collect_view();
+        let cards = report.distinct_picks().into_iter().map(|(pick, names)| card(app, &report, pick, names)).collect_view();
         view! { <div class="picks" role="radiogroup" aria-label="Picks">{cards}</div> }.into_any()
     })
 }
 
-fn card(app: App, report: &Report, pick: Pick) -> AnyView {
-    let (point, chosen, own) = (report.pick(pick), app.tuning.chosen, Chosen::Pick(pick));
+fn card(app: App, report: &Report, pick: Pick, names: String) -> AnyView {
+    let (point, chosen, own) = (report.pick(pick), app.tuning.chosen, pick);
     let change = (100.0
-        * (point.whole.unit_hours / report.current.whole.unit_hours.max(f64::MIN_POSITIVE) - 1.0))
+        * (point.whole.monthly_unit_hours / report.current.whole.monthly_unit_hours.max(f64::MIN_POSITIVE) - 1.0))
         .round();
     let against_now = match change {
         ..0.0 => format!("{}% less", -change),
@@ -119,60 +120,50 @@ fn card(app: App, report: &Report, pick: Pick) -> AnyView {
     view! {
         <label class="pick" class:chosen=move || chosen.get() == own>
             <input type="radio" name="pick" class="hidden" aria-label=pick.words() prop:checked=move || chosen.get() == own on:change=move |_| chosen.set(own) />
-            <span class="pick-name"><b>{pick.words()}</b>{(pick == Pick::Balanced).then(|| span("recommended", "Recommended"))}</span>
-            <span>{span("figure", untrack(|| app.money(point.whole.monthly_unit_hours)))}{span("muted", period)}</span>
+            <span class="pick-name"><b>{names}</b>{(pick == Pick::Balanced).then(|| span("recommended", "Recommended"))}</span>
+            <span>{span("figure", app.money(point.whole.monthly_unit_hours))}{span("muted", period)}</span>
             {span("pass", point.merit.clone())}
-            {risks(point)}
+            {risks(app, point)}
         </label>
     }
     .into_any()
 }
 
-fn risks(point: &Point) -> AnyView {
-    list(point.risks.iter().chain(&point.obstacle).map(|risk| span("risk", risk.clone())))
+fn risks(app: App, point: &Point) -> AnyView {
+    let risks = point.risks.iter().map(|risk| risk.words(app.tariff()));
+    list(risks.chain(point.obstacle.clone()).map(|risk| span("risk", risk)))
 }
 
 fn apply(app: App, edits: Vec<Edit>) {
     app.apply(edits);
     app.tuning.discard();
-    app.tell("Applied. Undo takes it back in one step.");
 }
 
-fn change_cells(change: &Explained) -> Vec<AnyView> {
+fn change_cells(app: App, change: &Explained) -> Vec<AnyView> {
     let values = row![format!("{} → ", change.before), view! { <b>{change.after.clone()}</b> }];
-    vec![change.what.clone().into_any(), values, span("muted", change.reason.clone())]
+    vec![change.what.clone().into_any(), values, span("muted", change.effect.words(app.tariff()))]
 }
 
 pub fn changes(app: App) -> AnyView {
     live(move || {
-        let Some(mut point) = app.previewed() else { return nothing() };
-        let is_pick = matches!(app.tuning.chosen.get(), Chosen::Pick(_));
-        if !is_pick {
-            let differences = app.read(|design| {
-                Some(design.policy().changes_to(design.edited(&point.edits, app.now).ok()?.policy()))
-            });
-            let bare = differences.into_iter().flatten();
-            point.changes = bare
-                .map(|change| Explained {
-                    what: change.what,
-                    before: change.before,
-                    after: change.after,
-                    reason: String::new(),
-                })
-                .collect();
-        }
+        let Some(point) = app.previewed() else { return nothing() };
         let title =
             format!("{} makes {}", app.tuning.chosen_name(), words::count(point.changes.len(), "change"));
         let edits = point.edits.clone();
+        let keep = move || {
+            let tuned = app.previewed().and_then(|point| app.read(|design| design.edited(&point.edits, app.now).ok()));
+            tuned.iter().for_each(|tuned| super::alternatives::keep(app, app.tuning.chosen_name(), tuned));
+        };
         let actions = row![
+            link("Keep as an alternative", keep),
             link("Discard", move || app.tuning.discard()),
             button("button primary", "Apply", move || apply(app, edits.clone()))
         ];
         let head = titles(&["Field", "Change", "With it, against without it"]);
-        let rows = point.changes.iter().map(change_cells).collect();
+        let rows = point.changes.iter().map(|change| change_cells(app, change)).collect();
         div(
             "card changes",
-            row![heading(title, actions), (!is_pick).then(|| risks(&point)), table("Changes", head, rows)],
+            row![heading(title, actions), table("Changes", head, rows)],
         )
     })
 }
@@ -184,9 +175,9 @@ pub fn proposals(app: App) -> AnyView {
         };
         let lines = |proposal: &Point| {
             let (mut lines, edits): (Vec<_>, _) =
-                (proposal.changes.iter().map(change_cells).collect(), proposal.edits.clone());
+                (proposal.changes.iter().map(|change| change_cells(app, change)).collect(), proposal.edits.clone());
             let mut action =
-                Some(row![risks(proposal), link("Apply this alone", move || apply(app, edits.clone()))]);
+                Some(row![risks(app, proposal), link("Apply this alone", move || apply(app, edits.clone()))]);
             lines.iter_mut().for_each(|cells| cells.push(action.take().unwrap_or_else(nothing)));
             lines
         };

@@ -1,0 +1,2 @@
+mod designing;
+mod tuning;
