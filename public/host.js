@@ -29,37 +29,6 @@ export function downloadPicture(name, canvas) {
   canvas.toBlob((picture) => picture && download(name, picture));
 }
 
-/**
- * Paints an SVG's paths, circles and text, since the Content-Security-Policy allows no image made from one.
- * @param {string} name
- * @param {string} selector
- */
-export function downloadDrawing(name, selector) {
-  const SCALE = 3;
-  const svg = document.querySelector(selector);
-  const pen = document.createElement("canvas").getContext("2d");
-  if (!(svg instanceof SVGSVGElement) || !pen) return;
-  const { width, height } = svg.viewBox.baseVal;
-  Object.assign(pen.canvas, { width: width * SCALE, height: height * SCALE });
-  pen.scale(SCALE, SCALE);
-  pen.fillStyle = getComputedStyle(svg).backgroundColor;
-  pen.fillRect(0, 0, width, height);
-  for (const part of svg.querySelectorAll("path, circle, text")) {
-    const { fill, stroke, strokeWidth, font } = getComputedStyle(part);
-    Object.assign(pen, { fillStyle: fill, strokeStyle: stroke, lineWidth: parseFloat(strokeWidth), font });
-    if (part instanceof SVGTextElement) {
-      const { x, y } = part.getStartPositionOfChar(0);
-      pen.fillText(part.textContent ?? "", x, y);
-      continue;
-    }
-    const shape = new Path2D(part.getAttribute("d") ?? "");
-    if (part instanceof SVGCircleElement) shape.arc(part.cx.baseVal.value, part.cy.baseVal.value, part.r.baseVal.value, 0, 2 * Math.PI);
-    if (fill !== "none") pen.fill(shape);
-    if (stroke !== "none") pen.stroke(shape);
-  }
-  downloadPicture(name, pen.canvas);
-}
-
 /** @param {string} text */
 export async function copy(text) {
   await navigator.clipboard.writeText(text);
@@ -93,23 +62,32 @@ export function scrollTo(selector) {
   });
 }
 
-const WELCOMED = "scalewright-welcomed";
+// A browser that forbids storage throws. A preference then lasts for one visit.
 
-// A browser that forbids storage throws. The line then shows on each visit.
-export function isWelcomed() {
+/** @param {string} name */
+export function preference(name) {
   try {
-    return localStorage.getItem(WELCOMED) !== null;
+    return localStorage.getItem(`scalewright-${name}`);
   } catch {
-    return false;
+    return null;
   }
 }
 
-export function endWelcome() {
+/**
+ * @param {string} name
+ * @param {string} value
+ */
+export function setPreference(name, value) {
   try {
-    localStorage.setItem(WELCOMED, "");
+    localStorage.setItem(`scalewright-${name}`, value);
   } catch {
-    // It is gone for this visit all the same.
+    // The page has it in memory all the same.
   }
+}
+
+/** @param {string} text */
+export function blobOf(text) {
+  return new Blob([text]);
 }
 
 // Asking is slow enough to show in the time of an edit.

@@ -13,9 +13,7 @@ const GRACE_MILLISECONDS = 200;
 /** WebAssembly never gives memory back, so a worker that has grown past this is ended. */
 const MOST_IDLE_BYTES = 64 * 2 ** 20;
 const MOST_IDLE = Math.min(Math.max(navigator.hardwareConcurrency, 3), 8);
-/** The page starts these by itself. Each plays the design again, and needs as much memory as its run did. */
-const STUDIES = ["Try", "Mend", "Weigh"];
-/** After a run that took more than this, studies take turns. */
+/** Each study plays the design again. After a run that took more than this, they take turns. */
 const MOST_BYTES_SIDE_BY_SIDE = 128 * 2 ** 20;
 /** Chromium lets a busy worker run on for this long after it is ended. */
 const DYING_MILLISECONDS = 2000;
@@ -52,11 +50,6 @@ async function newWorker() {
   return worker;
 }
 
-/** Has a worker ready, which also keeps this page working if the site is updated under it. */
-export function prepareWork() {
-  newWorker().then((worker) => idle.push(worker), () => {});
-}
-
 /**
  * @param {number} id
  * @param {boolean} isReusable
@@ -91,10 +84,10 @@ function waitForTurn(job) {
 /**
  * @param {number} id
  * @param {Job} job
- * @param {{ name: string, bytes: Uint8Array<ArrayBuffer> }} request
+ * @param {{ name: string, bytes: Uint8Array<ArrayBuffer>, files: Blob[], isRun: boolean, isStudy: boolean }} request
  */
 async function send(id, job, request) {
-  if (STUDIES.includes(request.name) && bytesOfLastRun > MOST_BYTES_SIDE_BY_SIDE) await waitForTurn(job);
+  if (request.isStudy && bytesOfLastRun > MOST_BYTES_SIDE_BY_SIDE) await waitForTurn(job);
   if (!job.listener) return finish(id, true);
   const worker = idle.pop() ?? (await newWorker());
   job.worker = worker;
@@ -102,7 +95,7 @@ async function send(id, job, request) {
   worker.onerror = (event) => fail(id, `The work stopped: ${event.message}`);
   worker.onmessage = (/** @type {MessageEvent<Message>} */ { data }) => {
     if (data.kind === "crashed") return fail(id, new TextDecoder().decode(data.bytes));
-    if (data.kind === "answer" && request.name === "Run") bytesOfLastRun = data.memory;
+    if (data.kind === "answer" && request.isRun) bytesOfLastRun = data.memory;
     if (data.kind === "answer" || data.kind === "failed") finish(id, data.memory <= MOST_IDLE_BYTES);
     job.listener?.(data.kind, data.bytes);
   };
@@ -113,12 +106,15 @@ async function send(id, job, request) {
  * The listener hears of `progress` and `piece`, and last of `answer` or `failed`.
  * @param {string} name
  * @param {Uint8Array<ArrayBuffer>} bytes
+ * @param {Blob[]} files
+ * @param {boolean} isRun
+ * @param {boolean} isStudy
  * @param {Listener} listener
  */
-export function startWork(name, bytes, listener) {
+export function startWork(name, bytes, files, isRun, isStudy, listener) {
   const [id, job] = [++lastId, { listener }];
   jobs.set(id, job);
-  send(id, job, { name, bytes }).catch(() => fail(id, UNREACHABLE));
+  send(id, job, { name, bytes, files, isRun, isStudy }).catch(() => fail(id, UNREACHABLE));
   return id;
 }
 

@@ -3,6 +3,8 @@ import { initSync, work } from "./scalewright-worker.js";
 
 /** @type {WebAssembly.Memory} */
 let memory;
+/** @type {Blob[]} The files of the present job. */
+let attached = [];
 
 /**
  * @param {string} kind
@@ -13,8 +15,24 @@ function tellPage(kind, view) {
   self.postMessage({ kind, bytes, memory: memory.buffer.byteLength }, { transfer: [bytes.buffer] });
 }
 
-/** @param {MessageEvent<{ name: string, bytes: Uint8Array }>} event */
+/** @param {number} index */
+const attachedSize = (index) => attached[index].size;
+
+/**
+ * Returns how many bytes there were.
+ * @param {number} index
+ * @param {number} start
+ * @param {Uint8Array} into
+ */
+function readAttached(index, start, into) {
+  const bytes = new Uint8Array(new FileReaderSync().readAsArrayBuffer(attached[index].slice(start, start + into.length)));
+  into.set(bytes);
+  return bytes.length;
+}
+
+/** @param {MessageEvent<{ name: string, bytes: Uint8Array, files: Blob[] }>} event */
 function perform({ data }) {
+  attached = data.files;
   try {
     work(data.name, data.bytes);
   } catch (error) {
@@ -23,7 +41,7 @@ function perform({ data }) {
 }
 
 self.onmessage = (/** @type {MessageEvent<WebAssembly.Module>} */ { data }) => {
-  Object.assign(self, { tellPage, onmessage: perform });
+  Object.assign(self, { tellPage, attachedSize, readAttached, onmessage: perform });
   memory = initSync({ module: data }).memory;
   self.postMessage("ready");
 };

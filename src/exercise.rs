@@ -29,7 +29,7 @@ pub fn document(document: &Document, files: Option<&Files>) {
             height: 300.0,
             ratio: 1.0,
         };
-        crate::chart::Stack::of(&crate::chart::Plot::new(outcome, None), &view);
+        crate::chart::Stack::of(&crate::chart::Plot::new(outcome), &view);
     }
 }
 

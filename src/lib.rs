@@ -9,7 +9,7 @@
 mod alibaba;
 mod assess;
 mod azure;
-#[cfg(feature = "metric-files")]
+#[cfg(feature = "benchmark")]
 mod benchmark;
 mod chart;
 mod checksum;
@@ -19,6 +19,7 @@ pub mod cli;
 
 mod design;
 mod edit;
+mod estate;
 #[cfg(any(test, fuzzing))]
 mod exercise;
 mod export;

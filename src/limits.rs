@@ -6,6 +6,10 @@ pub const POLICY_BYTES: usize = 16 * MEGABYTE;
 pub const METRICS_BYTES: usize = 64 * MEGABYTE;
 /// Of the Terraform, Bicep and JSON files in a folder that is searched.
 pub const FILES: usize = 20_000;
+/// Of one file in a survey, and of all that an archive unpacks to.
+pub const REPLY_BYTES: u64 = 256 << 20;
+pub const UNPACKED_BYTES: u64 = 32 << 30;
+pub const SURVEYED_FILES: usize = 200_000;
 pub const NESTING: usize = 128;
 pub const RUN_DAYS: i64 = 400;
 /// Whole numbers up to here are exact as floats, and their sums cannot overflow.

@@ -161,7 +161,7 @@ fn only_the_environment_that_changed_is_listed_and_its_link_holds_the_old_policy
     let design = json(&scalewright(&["export", link, "--to", "design"], "").out);
     let threshold = |policy: &Value| policy["azure"]["profiles"][0]["rules"][0]["threshold"].clone();
     assert_eq!(
-        (threshold(&design["baseline"]["policy"]), threshold(&design["policy"])),
+        (threshold(&design["alternatives"][0]["policy"]), threshold(&design["policy"])),
         (json!(70.0), json!(45.0))
     );
 }
@@ -291,7 +291,7 @@ fn the_review_document_has_its_parts_in_order_and_no_webhook() {
         "Tokyo",
         "The run",
         "Scenarios",
-        "Against the baseline",
+        "Alternatives",
         "insecure-webhook",
         "Assumptions",
         "Open this design",

@@ -56,6 +56,14 @@ const INSTANCES: &str = r#"by_instance() {
   done
 }"#;
 
+/// The script that collects a whole region, but for the part that it shares with Azure's.
+pub fn collector() -> String {
+    let entry = |(own, name, factor): &(&str, &str, f64)| format!("{own}: [\"{name}\", {factor}]");
+    let lines: Vec<String> =
+        COUNTERPARTS.chunks(3).map(|some| some.iter().map(entry).collect::<Vec<_>>().join(", ")).collect();
+    include_str!("collect.sh").replace("@COUNTERPARTS@", &format!("{{{}}}", lines.join(",\n  ")))
+}
+
 impl Group {
     /// A bare `--pager` stops after the first page.
     pub fn history_command(&self) -> String {

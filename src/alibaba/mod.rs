@@ -14,6 +14,8 @@ mod group;
 mod knobs;
 mod live;
 mod outline;
+#[cfg(feature = "metric-files")]
+mod running;
 pub mod scaler;
 mod schedule;
 mod sentences;
@@ -25,6 +27,7 @@ mod unhindered;
 
 pub use edits::{Campaign, Edit, New, Value};
 pub use effective::{Asked, Effective, EffectiveKind, Fit};
+pub use fetch::collector;
 pub use field::Field;
 pub use group::{
     Adjustment, Alarm, Comparison, Condition, Group, Join, MetricType, Notification, NotificationType,

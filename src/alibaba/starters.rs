@@ -11,7 +11,20 @@ impl Group {
     fn emptied(&self, minimum: i64, maximum: i64) -> Self {
         let (rules, alarms, tasks, unresolved, guessed) = Default::default();
         let last_id = self.next_id() - 1;
-        Self { minimum, maximum, desired: None, cooldown: 300, active: true, rules, alarms, tasks, unresolved, guessed, last_id, ..self.clone() }
+        Self {
+            minimum,
+            maximum,
+            desired: None,
+            cooldown: 300,
+            active: true,
+            rules,
+            alarms,
+            tasks,
+            unresolved,
+            guessed,
+            last_id,
+            ..self.clone()
+        }
     }
 
     pub fn fixed_at(&self, size: i64) -> Self {
@@ -43,7 +56,8 @@ impl Group {
         group.add_cpu_alarm(Direction::Out, with_steps);
         group.add_cpu_alarm(Direction::In, false);
         let by = |value| RuleKind::Simple(Simple { value, ..Simple::default() });
-        group.rules[0].kind = if with_steps { bands(outset.step(10), [10.0, 20.0]) } else { by(outset.step(6)) };
+        group.rules[0].kind =
+            if with_steps { bands(outset.step(10), [10.0, 20.0]) } else { by(outset.step(6)) };
         group.rules[1].kind = by(-1);
         "add".clone_into(&mut group.rules[0].name);
         "remove".clone_into(&mut group.rules[1].name);
@@ -55,15 +69,19 @@ impl Group {
     /// `group` with a task that scales out on the queue that this one watches, or on a usual one.
     fn growing_on_queue(&self, mut group: Self, outset: &Outset, queue: QueueTerms) -> Self {
         let threshold = round_amount(queue.alarming_depth() * outset.minimum as f64);
-        let is_on_queue = |alarm: &&Alarm| alarm.conditions.first().is_some_and(|own| alarm.watched(own).nature == Nature::Queue);
+        let is_on_queue = |alarm: &&Alarm| {
+            alarm.conditions.first().is_some_and(|own| alarm.watched(own).nature == Nature::Queue)
+        };
         let named = self.alarms.iter().find(is_on_queue);
         group.add_cpu_alarm(Direction::Out, true);
         group.rules[0].kind = bands(outset.step(10), [threshold, 3.0 * threshold]);
         let alarm = &mut group.alarms[0];
         (alarm.name, alarm.metric_type, alarm.count) = ("queue-high".to_owned(), MetricType::Custom, 2);
         alarm.application_group = named.map_or(Some(1001), |named| named.application_group);
-        alarm.dimensions = named.map_or(vec![("queue".to_owned(), "my-queue".to_owned())], |named| named.dimensions.clone());
-        let metric = named.map_or(catalogue::CUSTOM_SAMPLES[0], |named| &named.conditions[0].metric).to_owned();
+        alarm.dimensions =
+            named.map_or(vec![("queue".to_owned(), "my-queue".to_owned())], |named| named.dimensions.clone());
+        let metric =
+            named.map_or(catalogue::CUSTOM_SAMPLES[0], |named| &named.conditions[0].metric).to_owned();
         alarm.conditions[0] = Condition { metric, threshold, ..alarm.conditions[0].clone() };
         group
     }
@@ -78,10 +96,17 @@ impl Group {
         let mut kinds: Vec<&str> = self.rules.iter().map(kind).collect();
         kinds.dedup();
         let why = "Of the kinds of rule that were tried, that served as asked for the least money.";
-        let mut all = Vec::from_iter((!kinds.is_empty()).then(|| (format!("It scales by {}", crate::words::all(kinds)), why.to_owned(), false)));
+        let mut all = Vec::from_iter(
+            (!kinds.is_empty())
+                .then(|| (format!("It scales by {}", crate::words::all(kinds)), why.to_owned(), false)),
+        );
         if let Some(custom) = self.alarms.iter().find(|alarm| alarm.metric_type == MetricType::Custom) {
             let why = "Report the queue's depth to CloudMonitor, and put your own application group, metric and dimension into its tasks.";
-            all.push((format!("It watches the custom metric {}", custom.conditions[0].metric), why.to_owned(), false));
+            all.push((
+                format!("It watches the custom metric {}", custom.conditions[0].metric),
+                why.to_owned(),
+                false,
+            ));
         }
         all
     }
@@ -89,6 +114,10 @@ impl Group {
 
 /// Three bands that add one, two and four times `step`. The `edges` are offsets from the threshold.
 fn bands(step: i64, edges: [f64; 2]) -> RuleKind {
-    let bands = [(0.0, Some(edges[0]), step), (edges[0], Some(edges[1]), 2 * step), (edges[1], None, 4 * step)];
-    RuleKind::Steps(Steps { steps: bands.map(|(lower, upper, value)| Step { lower: Some(lower), upper, value }).into(), ..Steps::default() })
+    let bands =
+        [(0.0, Some(edges[0]), step), (edges[0], Some(edges[1]), 2 * step), (edges[1], None, 4 * step)];
+    RuleKind::Steps(Steps {
+        steps: bands.map(|(lower, upper, value)| Step { lower: Some(lower), upper, value }).into(),
+        ..Steps::default()
+    })
 }

@@ -79,7 +79,10 @@ impl Trials {
     }
 
     /// `runs` has one for each of the design's scenarios.
-    pub fn of_runs(design: &Design, runs: impl Iterator<Item = Result<Outcome, String>>) -> Result<Self, String> {
+    pub fn of_runs(
+        design: &Design,
+        runs: impl Iterator<Item = Result<Outcome, String>>,
+    ) -> Result<Self, String> {
         let mut trials = Self::default();
         for (scenario, run) in design.scenarios().into_iter().zip(runs) {
             let outcome = run?;
@@ -165,7 +168,8 @@ pub fn findings(design: &Design, outcome: Option<&Outcome>, now: Minute) -> Vec<
 
 /// All that can be an error or a warning, dismissed or not.
 pub fn warnings(design: &Design, outcome: Option<&Outcome>, now: Minute) -> Vec<Finding<Edit>> {
-    let stale = outcome.map(|outcome| further_runs::stale_windows(design, &outcome.workload, &outcome.summary));
+    let stale =
+        outcome.map(|outcome| further_runs::stale_windows(design, &outcome.workload, &outcome.summary));
     [findings(design, outcome, now), stale.unwrap_or_default()].concat()
 }
 

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::edit::floors::{Floors, WeeklyFloor};
 use crate::design::{Design, Edit, Outcome};
+use crate::edit::floors::{Floors, WeeklyFloor};
 use crate::finding::{Code, Finding, Place, Severity, fields};
 use crate::sim::{Direction, Event};
 use crate::time::{DAY, Days, HOUR, Minute, TimeOfDay, Weekly, Zone};
@@ -233,8 +233,14 @@ fn without_data(design: &Design, outcome: &Outcome) -> Vec<Finding<Edit>> {
 
 fn events_outside(design: &Design) -> Vec<Finding<Edit>> {
     let (run, clock) = (design.load.span(), design.load.clock());
-    let is_a_scenario = |event: &crate::workload::Event| design.scenarios().iter().any(|scenario| scenario.change == crate::workload::Change::Event(*event));
-    let outside = design.load.events.iter().filter(|event| event.within(run, &clock).is_none() && !is_a_scenario(event));
+    let is_a_scenario = |event: &crate::workload::Event| {
+        design.scenarios().iter().any(|scenario| scenario.change == crate::workload::Change::Event(*event))
+    };
+    let outside = design
+        .load
+        .events
+        .iter()
+        .filter(|event| event.within(run, &clock).is_none() && !is_a_scenario(event));
     let finding = |event: &crate::workload::Event| {
         let detail = format!("It lasts from {} to {}.", clock.date(run.start), clock.date(run.end - 1));
         EVENT_OUTSIDE_RUN.at(

@@ -23,6 +23,12 @@ pub struct Editing {
     /// The schedules of other kinds that each condition has had.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub former_schedules: Vec<(Id, super::Schedule)>,
+    /// The amount that each rule had under its other actions.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub former_amounts: Vec<(Ids, super::Action, i64)>,
+    /// The size that was last set by hand.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub former_size: Option<i64>,
 }
 
 /// A condition as it was before it came to hold one size.
@@ -147,6 +153,9 @@ impl Setting {
             |id: Id| profiles.iter().any(|profile| profile.id == id && profile.rules.is_empty());
         self.editing.set_aside.retain(|kept| holds_a_size(kept.profile.id));
         self.editing.former_schedules.retain(|(id, _)| profiles.iter().any(|profile| profile.id == *id));
+        self.editing.former_amounts.retain(|((item, part), ..)| {
+            profiles.iter().any(|profile| profile.id == *item && profile.rule(*part).is_some())
+        });
         self.forget_lapsed_sharing();
         let mut copies = std::mem::take(&mut self.editing.copies);
         copies.retain(|(copy, _)| self.has(*copy));

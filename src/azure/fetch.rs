@@ -101,19 +101,13 @@ impl Setting {
 impl Query {
     /// A rule names a Service Bus queue by its id, but Azure Monitor has its metrics under the namespace.
     fn of_queue(id: &str, key: &SeriesKey) -> Option<Self> {
-        let lower = id.to_ascii_lowercase();
-        let at = lower.find("/queues/").filter(|_| lower.contains("/microsoft.servicebus/namespaces/"))?;
-        let metric = match key.metric.to_lowercase().as_str() {
-            "activemessagecount" => "ActiveMessages",
-            "messagecount" => "Messages",
-            _ => &key.metric,
-        };
-        let filter = format!("EntityName eq '{}'", id[at + "/queues/".len()..].replace('\'', "''"));
+        let (namespace, queue) = queue_in(id)?;
+        let filter = format!("EntityName eq '{}'", queue.replace('\'', "''"));
         let label = json!({ "MetricName": key.metric, "Resource": id, "Filter": key.dimensions });
         Some(Self {
-            resource: id[..at].to_owned(),
+            resource: namespace.to_owned(),
             filter: Some((filter, label)),
-            metrics: vec![metric.to_owned()],
+            metrics: vec![queue_metric(&key.metric).to_owned()],
             ..Self::default()
         })
     }
@@ -133,6 +127,22 @@ impl Query {
         }
         lines.push(command + " --interval 1m --offset 7d --output json");
         lines
+    }
+}
+
+/// The id of the namespace and the name of the queue, if `id` is that of a Service Bus queue.
+pub(super) fn queue_in(id: &str) -> Option<(&str, &str)> {
+    let lower = id.to_ascii_lowercase();
+    let at = lower.find("/queues/").filter(|_| lower.contains("/microsoft.servicebus/namespaces/"))?;
+    Some((&id[..at], &id[at + "/queues/".len()..]))
+}
+
+/// Azure Monitor's name for what a rule watches on a queue.
+pub(super) fn queue_metric(watched: &str) -> &str {
+    match watched.to_lowercase().as_str() {
+        "activemessagecount" => "ActiveMessages",
+        "messagecount" => "Messages",
+        _ => watched,
     }
 }
 

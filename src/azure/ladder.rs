@@ -15,6 +15,8 @@ pub struct Ladder {
     pub measure: String,
     /// What the loads leave out, as a sentence. Empty if nothing.
     pub proviso: String,
+    /// Whether the loads are counted in fully busy units, and so can be told as traffic.
+    pub is_in_units: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +34,19 @@ enum Trouble {
     NeverDown,
     /// With what it waits for.
     Flaps(String),
+}
+
+impl Rung {
+    /// The loads at which the size stays, as in "2,000 to 5,600". One unit of load is `factor` of what is told.
+    pub fn range(&self, factor: f64) -> String {
+        let told = |load: f64| words::number(crate::numbers::significant(load * factor));
+        match (self.steps_down_at, self.climbs_at) {
+            (Some(low), Some(high)) => format!("{} to {}", told(low), told(high)),
+            (Some(low), None) => format!("{} and more", told(low)),
+            (None, Some(high)) => format!("up to {}", told(high)),
+            (None, None) => String::new(),
+        }
+    }
 }
 
 impl Ladder {
@@ -65,7 +80,7 @@ impl Setting {
             || profile.rules_going(Direction::Out).filter(|rule| rule.operator.side() == Direction::Out);
         let lead = rising().find(|rule| is_busy(rule)).or(rising().next());
         let measure = lead.map_or(String::new(), |lead| match self.watched_by(lead) {
-            metric if is_busy(lead) => format!("Load, in units at 100% {}", metric.label),
+            metric if is_busy(lead) => format!("Traffic, where 1 keeps one unit at 100% {}", metric.label),
             _ if !lead.is_plain() => words::capitalised(&self.measure(lead)),
             metric if lead.divided => format!("{} over all units", words::capitalised(&metric.label)),
             metric => format!("{} {}", words::capitalised(&metric.label), metric.unit).trim_end().to_owned(),
@@ -90,9 +105,14 @@ impl Setting {
         let proviso = if labels.is_empty() {
             String::new()
         } else {
-            format!("Other rules, on {}, can raise it sooner or hold it.", words::all(labels))
+            format!("The rules on {} can scale out sooner, or keep it from scaling in.", words::all(labels))
         };
-        Some(Ladder { rungs: sizes.map(rung).into(), measure, proviso })
+        Some(Ladder {
+            rungs: sizes.map(rung).into(),
+            measure,
+            proviso,
+            is_in_units: lead.is_some_and(is_busy),
+        })
     }
 }
 

@@ -13,14 +13,16 @@ pub mod formats;
 mod knobs;
 pub mod ladder;
 mod outline;
+#[cfg(feature = "metric-files")]
+mod running;
 pub mod scaler;
 pub mod schedule;
 mod secrets;
 mod sentences;
 mod setting;
 mod sharing;
-mod starters;
 pub mod sizes;
+mod starters;
 pub mod story;
 pub mod symbolic;
 pub mod target;

@@ -13,7 +13,9 @@ impl Setting {
     /// Stand-ins belong to one place in the files, and cannot be shared.
     pub fn can_share_rules(&self, condition: Id) -> bool {
         let is_further = self.profile(condition).is_some_and(|own| !self.is_default(own) && !own.is_helper());
-        is_further && self.default_condition().is_some() && self.unresolved.iter().all(|entry| !entry.blocks())
+        is_further
+            && self.default_condition().is_some()
+            && self.unresolved.iter().all(|entry| !entry.blocks())
     }
 
     pub(super) fn set_sharing(&mut self, condition: Id, shares: bool) -> Result<(), Refusal> {
@@ -57,7 +59,9 @@ impl Setting {
     /// An edit of a shared rule is one of the default's.
     pub(super) fn redirected(&self, mut edit: Edit) -> Edit {
         let condition = match &mut edit {
-            Edit::Set((condition, 1..), _) | Edit::Duplicate((condition, 1..)) | Edit::Remove((condition, 1..)) => condition,
+            Edit::Set((condition, 1..), _)
+            | Edit::Duplicate((condition, 1..))
+            | Edit::Remove((condition, 1..)) => condition,
             Edit::AddRule { condition, .. } => condition,
             _ => return edit,
         };
@@ -78,10 +82,19 @@ mod tests {
     #[test]
     fn a_threshold_is_typed_once_and_a_step_fits_each_range() {
         let mut setting = Example::ScaleSet.design(0).policy().azure().unwrap().clone();
-        let add = Edit::AddWindow { name: "Peak".into(), window: Weekly::office_hours(), zone: "UTC".into(), floor: Some(9) };
+        let add = Edit::AddWindow {
+            name: "Peak".into(),
+            window: Weekly::office_hours(),
+            zone: "UTC".into(),
+            floor: Some(9),
+        };
         setting.apply(add, 0).unwrap();
         let peak = setting.conditions()[1].id;
-        let first_rules = |setting: &Setting| Vec::from_iter(setting.conditions().iter().map(|own| (own.rules[0].threshold, own.rules[0].value)));
+        let first_rules = |setting: &Setting| {
+            Vec::from_iter(
+                setting.conditions().iter().map(|own| (own.rules[0].threshold, own.rules[0].value)),
+            )
+        };
         setting.apply(Edit::Set((peak, 1), Value::Threshold(65.0)), 0).unwrap();
         // The default goes from 2 to 10 by 2, and the peak has room for only 1.
         assert_eq!(first_rules(&setting), [(65.0, 2), (65.0, 1)]);

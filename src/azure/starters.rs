@@ -12,7 +12,9 @@ const MINUTE: i64 = 60;
 
 /// The id of a queue in the resource group that is deployed to.
 pub fn queue_id(namespace: &str, queue: &str) -> String {
-    format!("/subscriptions/{SUBSCRIPTION}/resourceGroups/{GROUP}/providers/Microsoft.ServiceBus/namespaces/{namespace}/queues/{queue}")
+    format!(
+        "/subscriptions/{SUBSCRIPTION}/resourceGroups/{GROUP}/providers/Microsoft.ServiceBus/namespaces/{namespace}/queues/{queue}"
+    )
 }
 
 impl Setting {
@@ -21,7 +23,15 @@ impl Setting {
         let mut profile = Profile::new(1, "Default", sizes);
         rules.into_iter().for_each(|rule| profile.add_rule(rule));
         let (enabled, manual, predictive) = (Some(true), None, None);
-        Self { profiles: vec![profile], enabled, manual, predictive, unresolved: Vec::new(), editing: Default::default(), ..self.clone() }
+        Self {
+            profiles: vec![profile],
+            enabled,
+            manual,
+            predictive,
+            unresolved: Vec::new(),
+            editing: Default::default(),
+            ..self.clone()
+        }
     }
 
     pub fn fixed_at(&self, size: i64) -> Self {
@@ -35,7 +45,11 @@ impl Setting {
             _ if self.target.kind == Kind::ServiceBus => vec![self.for_a_namespace(outset)],
             Some(queue) => {
                 let [[out, into], [cpu_out, cpu_in]] = [self.on_queue(outset, queue), by_count];
-                vec![vec![out.clone(), into.clone()], vec![out.clone(), into.clone(), cpu_in.clone()], vec![out, cpu_out, into, cpu_in]]
+                vec![
+                    vec![out.clone(), into.clone()],
+                    vec![out.clone(), into.clone(), cpu_in.clone()],
+                    vec![out, cpu_out, into, cpu_in],
+                ]
             }
             None => {
                 let by_share = Rule { action: Action::Percent, value: 25, ..by_count[0].clone() };
@@ -43,7 +57,10 @@ impl Setting {
                 [by_count.to_vec()].into_iter().chain(by_share).collect()
             }
         };
-        rule_sets.into_iter().map(|rules| self.with_only_default([outset.minimum, outset.maximum, outset.default], rules)).collect()
+        rule_sets
+            .into_iter()
+            .map(|rules| self.with_only_default([outset.minimum, outset.maximum, outset.default], rules))
+            .collect()
     }
 
     /// Its cooldown lasts until the window shows the new capacity alone.
@@ -61,8 +78,17 @@ impl Setting {
 
     fn for_a_namespace(&self, outset: &Outset) -> Vec<Rule> {
         let out = self.scaling_out(outset, Aggregation::Average);
-        let into = Rule { threshold: 30.0, window: 20 * MINUTE, cooldown: 35 * MINUTE, ..self.new_rule(Direction::In) };
-        let on_memory = |rule: &Rule, threshold| Rule { metric: catalogue::metrics(Kind::ServiceBus)[1].name.to_owned(), threshold, ..rule.clone() };
+        let into = Rule {
+            threshold: 30.0,
+            window: 20 * MINUTE,
+            cooldown: 35 * MINUTE,
+            ..self.new_rule(Direction::In)
+        };
+        let on_memory = |rule: &Rule, threshold| Rule {
+            metric: catalogue::metrics(Kind::ServiceBus)[1].name.to_owned(),
+            threshold,
+            ..rule.clone()
+        };
         vec![out.clone(), on_memory(&out, 60.0), into.clone(), on_memory(&into, 25.0)]
     }
 
@@ -77,7 +103,12 @@ impl Setting {
                 divided: !named.watches_queue_resource(),
                 ..rule
             },
-            None => Rule { metric: "ActiveMessageCount".to_owned(), namespace: String::new(), resource: queue_id("my-namespace", "my-queue"), ..rule },
+            None => Rule {
+                metric: "ActiveMessageCount".to_owned(),
+                namespace: String::new(),
+                resource: queue_id("my-namespace", "my-queue"),
+                ..rule
+            },
         };
         let ([_, into], threshold) = (self.on_cpu(outset), queue.alarming_depth());
         let out = Rule { threshold, value: outset.step(4), ..self.scaling_out(outset, Aggregation::Last) };
@@ -86,16 +117,24 @@ impl Setting {
 
     /// The rules on a queue's depth, each with its condition.
     pub fn queue_rules(&self) -> impl Iterator<Item = (&Profile, &Rule)> {
-        let rules = self.profiles.iter().flat_map(|profile| profile.rules.iter().map(move |rule| (profile, rule)));
+        let rules =
+            self.profiles.iter().flat_map(|profile| profile.rules.iter().map(move |rule| (profile, rule)));
         rules.filter(|(_, rule)| self.watched_by(rule).nature == Nature::Queue)
     }
 
     /// For the numbers of a starter that no search turns: the choice, the reason, and whether it is a detail.
     pub fn usual_reasons(&self) -> Vec<(String, String, bool)> {
-        let Some(default) = self.default_condition().filter(|default| !default.rules.is_empty()) else { return Vec::new() };
-        let watches = |nature: Nature| default.rules.iter().any(|rule| self.watched_by(rule).nature == nature);
+        let Some(default) = self.default_condition().filter(|default| !default.rules.is_empty()) else {
+            return Vec::new();
+        };
+        let watches =
+            |nature: Nature| default.rules.iter().any(|rule| self.watched_by(rule).nature == nature);
         let mut all = vec![
-            (format!("Default size {}", default.default), "Azure starts there, and goes there while it cannot read a metric. It serves a usual hour.", true),
+            (
+                format!("Default size {}", default.default),
+                "Azure starts there, and goes there while it cannot read a metric. It serves a usual hour.",
+                true,
+            ),
             ("Scale-out window 5 min".to_owned(), "That is the shortest that Azure allows.", true),
         ];
         if watches(Nature::Memory) {

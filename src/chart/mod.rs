@@ -123,7 +123,7 @@ impl Plot {
         let with_track =
             |metric: Watched| outcome.workload.track_of(&metric.key).map(|track| (metric, track));
         let metrics = outcome.policy.watched().into_iter().filter_map(with_track).collect();
-        
+
         Self {
             metrics,
             guides: outcome.guides(),
@@ -209,7 +209,10 @@ impl Plot {
                     "{} running{}{}{}",
                     trace.sizes[t],
                     needed.filter(|_| self.others.is_empty()).unwrap_or_default(),
-                    self.others.iter().map(|(name, other)| format!(", {name}: {}", other.trace.sizes[t])).collect::<String>(),
+                    self.others
+                        .iter()
+                        .map(|(name, other)| format!(", {name}: {}", other.trace.sizes[t]))
+                        .collect::<String>(),
                     actual.unwrap_or_default()
                 ))
             }
@@ -283,7 +286,10 @@ impl Stack {
             + usize::from(plot.traffic.is_some())
             + usize::from(plot.shows_wait());
         let shares = curves as f64 + if plot.shows_capacity { 1.5 } else { 0.4 };
-        let room = view.height - stack.height - TIME_LABELS - TITLE * (curves + usize::from(plot.shows_capacity)) as f64;
+        let room = view.height
+            - stack.height
+            - TIME_LABELS
+            - TITLE * (curves + usize::from(plot.shows_capacity)) as f64;
         let metric_height = (room / shares).clamp(66.0, 190.0).round();
         if let Some((measure, serves)) = &plot.traffic {
             stack.traffic(plot, measure, *serves, (metric_height * 1.4).round());

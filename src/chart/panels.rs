@@ -246,7 +246,11 @@ impl Stack {
     fn key_of_others(&mut self, plot: &Plot) {
         let (mut x, y) = (self.axis.left, self.height + 12.0);
         for (index, (name, _)) in plot.others.iter().enumerate() {
-            self.marks.push(Mark::Line { points: vec![(x, y), (x + 16.0, y)], ink: Ink::Tone(Tone::Series(index)), width: 2.0 });
+            self.marks.push(Mark::Line {
+                points: vec![(x, y), (x + 16.0, y)],
+                ink: Ink::Tone(Tone::Series(index)),
+                width: 2.0,
+            });
             self.text((x + 21.0, y), name, Ink::Text, Text::Left);
             x += width_of(name) + 40.0;
         }
@@ -256,7 +260,8 @@ impl Stack {
     pub(super) fn capacity(&mut self, plot: &Plot, height: f64) {
         let outcome = &plot.outcome;
         let sizes = self.columns_of(&outcome.trace.sizes);
-        let others: Vec<_> = plot.others.iter().map(|(_, other)| self.columns_of(&other.trace.sizes)).collect();
+        let others: Vec<_> =
+            plot.others.iter().map(|(_, other)| self.columns_of(&other.trace.sizes)).collect();
         self.key_of_others(plot);
         let actual = if plot.actual.is_empty() { Vec::new() } else { self.columns_of(&plot.actual) };
         let mut demand = outcome
@@ -283,7 +288,6 @@ impl Stack {
         let key = [
             (own.as_str(), true),
             ("shaded: its range", self.is_dense()),
-            
             ("dotted: what happened", !actual.is_empty()),
             ("grey: needed", !demand.is_empty()),
             ("red: overloaded", !plot.overloads.is_empty()),

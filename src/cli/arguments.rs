@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::design::examples::Blank;
+use super::values::{amount, code, column, days, event, growth, money, one_of, pair, percent, zone};
 use crate::choice::Choice;
-use crate::design::examples::Example;
-use crate::time::{Minute, Span, Zone, parse_instant};
+use crate::design::examples::{Blank, Example};
 use crate::search::Pick;
+use crate::time::{Minute, Span, Zone, parse_instant};
 use crate::workload::Shape;
 use crate::workload::import::{DateOrder, Decimal};
 
@@ -42,6 +42,13 @@ pub enum Command {
     Tune(Tune),
     /// Hold the model against what production really did, and fit its assumptions
     Calibrate(Calibrate),
+    /// Print a script that collects every setting of a subscription or a region, and only reads
+    Collect {
+        #[arg(value_parser = one_of::<crate::estate::Cloud>())]
+        cloud: crate::estate::Cloud,
+    },
+    /// Judge every setting in archives, replies and repositories, in one table
+    Survey(Survey),
     /// Write a policy in a form that can be deployed
     Export(Export),
     /// Print a link that opens a policy in the page
@@ -53,7 +60,7 @@ pub enum Command {
     },
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
-    #[command(hide = true)]
+    #[cfg(feature = "benchmark")]
     Benchmark,
 }
 
@@ -101,6 +108,14 @@ pub enum DiffStyle {
     Text,
     Json,
     Markdown,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum SurveyStyle {
+    Text,
+    Json,
+    Csv,
+    Html,
 }
 
 #[derive(Args)]
@@ -265,10 +280,10 @@ pub struct Design {
     #[arg(long, value_name = "MINUTES", value_parser = amount)]
     pub max_wait: Option<f64>,
     /// The most that an ordinary month may cost
-    #[arg(long, value_name = "A_MONTH", value_parser = amount)]
+    #[arg(long, value_name = "A_MONTH", value_parser = money)]
     pub budget: Option<f64>,
     /// The growth at which overload and wait must still hold. By default 25
-    #[arg(long, value_name = "PERCENT", value_parser = amount)]
+    #[arg(long, value_name = "PERCENT", value_parser = percent)]
     pub headroom: Option<f64>,
     /// The fewest units at any time
     #[arg(long, value_name = "N")]
@@ -329,6 +344,17 @@ pub struct Calibrate {
 }
 
 #[derive(Args)]
+pub struct Survey {
+    #[arg(value_name = "PATH", required = true)]
+    pub paths: Vec<PathBuf>,
+    /// Give the table at once, without searching for better policies
+    #[arg(long)]
+    pub no_savings: bool,
+    #[arg(long, default_value = "text")]
+    pub format: SurveyStyle,
+}
+
+#[derive(Args)]
 pub struct Export {
     pub policy: String,
     /// For a patch: further designs from the same files
@@ -359,67 +385,4 @@ pub struct Link {
     /// Include webhooks, whose addresses often hold secrets
     #[arg(long)]
     pub with_webhooks: bool,
-}
-
-fn one_of<C: Choice>() -> impl TypedValueParser<Value = C> {
-    PossibleValuesParser::new(C::ALL.iter().map(|option| option.wire())).try_map(|text| C::parse(&text))
-}
-
-fn pair(text: &str) -> Result<(String, String), String> {
-    text.split_once('=')
-        .map(|(name, value)| (name.to_owned(), value.to_owned()))
-        .ok_or("expected a name, = and a value".to_owned())
-}
-
-/// A heading may hold an = of its own.
-fn column(text: &str) -> Result<(String, String), String> {
-    let (column, metric) = text.rsplit_once('=').ok_or("expected a column, = and a metric")?;
-    Ok((column.to_owned(), metric.to_owned()))
-}
-
-fn amount(text: &str) -> Result<f64, String> {
-    let amount = crate::numbers::typed::number(text).ok().filter(|amount| (0.0..=crate::limits::NUMBER).contains(amount));
-    amount.ok_or("expected a number of 0 or more".to_owned())
-}
-
-fn growth(text: &str) -> Result<f64, String> {
-    let percent =
-        crate::numbers::typed::number(text).ok().filter(|percent| crate::limits::GROWTH.contains(percent));
-    percent.ok_or("expected a percentage from -99 to 10000".to_owned())
-}
-
-fn event(text: &str) -> Result<(Span, f64), String> {
-    let form = "expected START/END=FACTOR, such as 2027-11-26/2027-11-27=4";
-    let (times, factor) = text.rsplit_once('=').ok_or(form)?;
-    let (start, end) = times.split_once('/').ok_or(form)?;
-    let (start, end) = (parse_instant(start)?, parse_instant(end)?);
-    if end <= start {
-        return Err("the end must be after the start: one whole day ends on the next".to_owned());
-    }
-    let factor = crate::numbers::typed::factor(factor).ok();
-    let factor = factor
-        .filter(|factor| crate::limits::FACTOR.contains(factor))
-        .ok_or("expected a factor from 0 to 1000")?;
-    Ok((Span::new(start, end), factor))
-}
-
-fn zone(text: &str) -> Result<Zone, String> {
-    Zone::find(text).ok_or("expected a name such as Europe/Berlin or W. Europe Standard Time".to_owned())
-}
-
-/// As minutes.
-fn days(text: &str) -> Result<i64, String> {
-    let minutes = text.parse::<f64>().ok().map(|days| (days * 1440.0).round() as i64);
-    minutes
-        .filter(|minutes| (1..=crate::limits::RUN_DAYS * 1440).contains(minutes))
-        .ok_or(format!("the limit for a run is {} days, and it must be more than 0", crate::limits::RUN_DAYS))
-}
-
-fn code(text: &str) -> Result<String, String> {
-    let known = crate::assess::catalogue().into_iter().flat_map(|(_, codes)| codes).map(|code| code.name);
-    let hint =
-        crate::names::nearest(text, known).map_or(String::new(), |near| format!(". Did you mean {near}?"));
-    crate::assess::code(text)
-        .map(|code| code.name.to_owned())
-        .ok_or(format!("no finding has this code{hint}"))
 }

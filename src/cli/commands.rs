@@ -67,9 +67,10 @@ pub fn link(options: &arguments::Link, common: &Common) -> Result<Output, String
 }
 
 pub fn example(example: Example, common: &Common) -> Output {
-    Output::text(Document::from(example.design(common.now())).to_file(), false)
+    Output::text(Document::from(example.with_expectation(common.now())).to_file(), false)
 }
 
+#[cfg(feature = "benchmark")]
 pub fn benchmark() -> Result<Output, String> {
     let start = std::time::Instant::now();
     let resident = || {

@@ -2,7 +2,6 @@
 
 use serde_json::{Value, json};
 
-use crate::sim::Bounds;
 use super::arguments::{self, Common};
 use super::commands::output;
 use super::disk::Destination;
@@ -12,23 +11,31 @@ use crate::azure;
 use crate::design::examples::Blank;
 use crate::design::{Design, Document, Requirements};
 use crate::search::{self, Answer, Effort};
+use crate::sim::Bounds;
 use crate::time::Minute;
 
 pub fn design(options: &arguments::Design, common: &Common) -> Result<Output, String> {
     let (destination, now) = (options.out.as_deref().map(Destination::at).transpose()?, common.now());
     let brief = brief(options, now)?;
-    let answer = super::with_progress("Designing", |progress| search::design(&brief, Effort::Final, now, progress))?;
+    let answer =
+        super::with_progress("Designing", |progress| search::design(&brief, Effort::Final, now, progress))?;
     let design = answer.proposals[0].design(&brief, now);
     let outcome = design.run()?;
     let assessment = Assessment::of(&design, Ok(&outcome), now);
     for finding in &assessment.findings {
-        remark(&format!("{}[{}]: {}", crate::choice::Choice::wire(finding.severity), finding.code, finding.message()));
+        remark(&format!(
+            "{}[{}]: {}",
+            crate::choice::Choice::wire(finding.severity),
+            finding.code,
+            finding.message()
+        ));
     }
     if let Some(destination) = &destination {
         destination.save(&Document::from(design.clone()).to_file())?;
     }
     let reasons: Vec<String> = answer.proposals[0].reasons.iter().map(|reason| reason.sentence()).collect();
-    let others = answer.proposals[1..].iter().map(|other| json!({ "name": other.name, "summary": other.summary }));
+    let others =
+        answer.proposals[1..].iter().map(|other| json!({ "name": other.name, "summary": other.summary }));
     let json = assessment.added_to(json!({
         "summary": assessment.summary.as_ref().ok(),
         "scenarios": Tried::all_json(&assessment.scenarios),
@@ -83,7 +90,8 @@ fn brief(options: &arguments::Design, now: Minute) -> Result<Design, String> {
     brief.watch_what_a_search_may();
     if let Some(peak) = options.peak {
         let serves = brief.load.serves();
-        (brief.load.base, brief.load.peak, brief.load.sample) = (options.low.unwrap_or(0.0) / serves, peak / serves, None);
+        (brief.load.base, brief.load.peak, brief.load.sample) =
+            (options.low.unwrap_or(0.0) / serves, peak / serves, None);
     } else if load.metrics.is_none() && load.with.is_none() {
         remark(&format!("note: The traffic is {}. --low and --peak give your own.", brief.load_in_words()));
     }

@@ -1,5 +1,6 @@
 //! Files on disk, by paths that start from one folder.
 
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 
@@ -17,13 +18,16 @@ pub struct Disk {
     repository: Option<PathBuf>,
     /// No module list and no `include` leads out of this.
     bounds: PathBuf,
+    /// Files that are no part of any project, by their paths from the root.
+    hidden: HashSet<String>,
 }
 
 impl Disk {
     pub fn at(root: &Path) -> Result<Self, String> {
         let root =
             root.canonicalize().map_err(|error| format!("{} cannot be read: {error}.", root.display()))?;
-        Ok(Self { bounds: root.clone(), repository: None, root: root.clone() }.reading(&root))
+        Ok(Self { bounds: root.clone(), repository: None, hidden: HashSet::new(), root: root.clone() }
+            .reading(&root))
     }
 
     pub fn working_directory() -> Result<Self, String> {
@@ -39,6 +43,11 @@ impl Disk {
         let around = Path::new(".").canonicalize().ok().filter(|working| real.starts_with(working));
         let bounds = repository.clone().or(around).unwrap_or(own.to_owned());
         Self { repository, bounds, ..self }
+    }
+
+    /// For a survey's replies, which a project would read whole, and take for code.
+    pub fn without(self, hidden: &[&Path]) -> Self {
+        Self { hidden: hidden.iter().map(|path| self.path_of(path)).collect(), ..self }
     }
 
     /// A path of the user's, as one from the root.
@@ -88,7 +97,9 @@ impl Store for Disk {
         let entries = std::fs::read_dir(self.on_disk(folder)).into_iter().flatten().flatten();
         let names =
             entries.filter_map(|entry| entry.file_name().into_string().ok()).filter(|name| is_searched(name));
-        let paths = names.map(|name| files::join(folder, &name)).filter(|path| self.on_disk(path).is_file());
+        let paths = names
+            .map(|name| files::join(folder, &name))
+            .filter(|path| !self.hidden.contains(path) && self.on_disk(path).is_file());
         let mut paths: Vec<String> = paths.take(limits::FILES).collect();
         paths.sort();
         paths
@@ -115,7 +126,9 @@ impl Store for Disk {
             let path = files::join(folder, inside);
             let found = match entry.file_type() {
                 Some(kind) if kind.is_dir() => self.list(&path).into_iter().filter(is_of_values).collect(),
-                _ => Vec::from_iter(Some(path).filter(|path| is_searched(path) && entry.path().is_file())),
+                _ => Vec::from_iter(Some(path).filter(|path| {
+                    is_searched(path) && !self.hidden.contains(path) && entry.path().is_file()
+                })),
             };
             for path in found {
                 count += usize::from(is_counted(&path) && !paths.contains(&path));

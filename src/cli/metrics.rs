@@ -116,7 +116,8 @@ impl Load {
             self.column.iter().filter(|(_, metric)| is_traffic(metric)).map(|(column, _)| column).collect();
         match named[..] {
             [] => {
-                let is_implied = (self.queue && design.load.is_queue) || (design.is_brief && self.unit_serves.is_some());
+                let is_implied =
+                    (self.queue && design.load.is_queue) || (design.is_brief && self.unit_serves.is_some());
                 Ok((is_implied && self.column.is_empty() && import.series.len() == 1).then_some(0))
             }
             [name] => match called(import, name)[..] {

@@ -12,15 +12,16 @@ mod input;
 mod metrics;
 mod policies;
 mod simulating;
+mod surveying;
 mod tuning;
+mod values;
 
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
 use clap::Parser;
 
-use std::io::IsTerminal;
 use crate::design::Document;
 use crate::export::{Format, Request};
 use crate::source::files::Files;
@@ -59,11 +60,14 @@ pub fn main() -> ExitCode {
         Command::Schedule(options) => commands::schedule(options, &common),
         Command::Simulate(options) => simulating::simulate(options, &common),
         Command::Design(options) => designing::design(options, &common),
+        Command::Collect { cloud } => Ok(surveying::collect(*cloud)),
+        Command::Survey(options) => surveying::survey(options, &common),
         Command::Tune(options) => tuning::tune(options, &common),
         Command::Calibrate(options) => calibrating::calibrate(options, &common),
         Command::Export(options) => exporting::export(options, &common),
         Command::Link(options) => commands::link(options, &common),
         Command::Example { name } => Ok(commands::example(*name, &common)),
+        #[cfg(feature = "benchmark")]
         Command::Benchmark => commands::benchmark(),
     };
     let printed = result.and_then(|output| match output.print() {

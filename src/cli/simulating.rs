@@ -22,7 +22,8 @@ pub fn simulate(options: &Simulate, common: &Common) -> Result<Output, String> {
     let mut design = options.load.applied_to(&document.design, common.now())?;
     if let Some(baseline) = &options.baseline {
         design.alternatives.truncate(crate::limits::ALTERNATIVES - 1);
-        design.add_alternative("Baseline", &common.open_one(baseline)?.1.document.design)?
+        design
+            .add_alternative("Baseline", &common.open_one(baseline)?.1.document.design)?
             .inspect(|own| remark(&format!("note: {own}")));
     }
     let outcome = design.run()?;

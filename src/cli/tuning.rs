@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-
 use serde_json::{Value, json};
 
 use super::arguments::{self, Common, Style};
@@ -12,8 +11,8 @@ use super::{Output, remark};
 use crate::assess::Assessment;
 use crate::choice::Choice;
 use crate::design::{Design, Document};
-use crate::time::WEEK;
 use crate::search::{self, Explained, Pick, Point, Report, Request};
+use crate::time::WEEK;
 use crate::words;
 
 pub fn tune(options: &arguments::Tune, common: &Common) -> Result<Output, String> {

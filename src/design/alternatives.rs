@@ -20,7 +20,8 @@ pub struct Alternative {
 
 impl Alternative {
     fn of(name: String, design: &Design) -> Arc<Self> {
-        let series = design.load.series.iter().filter(|series| !matches!(series.curve, Curve::Recorded { .. }));
+        let series =
+            design.load.series.iter().filter(|series| !matches!(series.curve, Curve::Recorded { .. }));
         Arc::new(Self { name, policy: design.policy.clone(), series: series.cloned().collect() })
     }
 }
@@ -32,7 +33,10 @@ impl Design {
             return Err("That policy is for the other cloud, so this load does not fit it.".to_owned());
         }
         if self.alternatives.len() >= limits::ALTERNATIVES {
-            return Err(format!("A design keeps at most {} alternatives. Remove one first.", limits::ALTERNATIVES));
+            return Err(format!(
+                "A design keeps at most {} alternatives. Remove one first.",
+                limits::ALTERNATIVES
+            ));
         }
         self.alternatives.push(Alternative::of(self.free_alternative_name(name), other));
         Ok(self.is_set_apart_from(other).then_some(Remark::OneFooting))
@@ -47,9 +51,9 @@ impl Design {
         let Alternative { name, policy, series } = Alternative::clone(self.alternatives.get(index)?);
         let mut design = Self { name, policy, alternatives: Vec::new(), ..self.clone() };
         if self.load.recording.is_none() {
- design.load.borrow_series(&series);
- }
-design.settle();
+            design.load.borrow_series(&series);
+        }
+        design.settle();
         Some(design)
     }
 

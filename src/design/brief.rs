@@ -1,18 +1,13 @@
 //! A brief: what is scaled, its workload, and what must hold. It is a design whose policy is still to be found.
 
-use super::Edit;
-use crate::{alibaba, azure};
-use crate::time::{self, Zone};
-use crate::finding::TOP;
 use super::examples::Blank;
-use super::{Design, Expectation, Policy, Promise, Scenario};
-use crate::azure::Kind;
+use super::{Design, Edit, Expectation, Policy, Promise, Scenario};
+use crate::azure::{self, Kind};
 use crate::edit::floors::{Outset, QueueTerms};
-use crate::finding::Id;
-use crate::limits;
-use crate::time::{DAY, Minute, WEEK, Weekly};
-use crate::words;
+use crate::finding::{Id, TOP};
+use crate::time::{self, DAY, Minute, WEEK, Weekly, Zone};
 use crate::workload::{Change, Curve, Event, Load, Series, Traffic};
+use crate::{alibaba, limits, words};
 
 /// The expectations that a brief asks for, in its own terms.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,7 +34,8 @@ const USUAL_WAIT: f64 = 5.0;
 impl Expectation {
     /// Whether it is a least size at all times.
     pub fn is_floor(&self) -> bool {
-        self.scenario.is_none() && matches!(self.promise, Promise::Size { at_least: true, window: Weekly::ALWAYS, .. })
+        self.scenario.is_none()
+            && matches!(self.promise, Promise::Size { at_least: true, window: Weekly::ALWAYS, .. })
     }
 
     pub fn is_on_service(&self) -> bool {
@@ -61,16 +57,19 @@ impl Design {
     pub fn as_brief(&self) -> Self {
         let mut brief = Self { is_brief: true, locks: Vec::new(), dismissed: Vec::new(), ..self.clone() };
         brief.add_alternative("Before", self).ok();
-        let is_of_event = |scenario: &Scenario| {
-            matches!(scenario.change, Change::Event(own) if self.load.events.iter().any(|event| event.is_at_the_time_of(&own)))
-        };
+        let is_of_event = |scenario: &Scenario| matches!(scenario.change, Change::Event(own) if self.load.events.iter().any(|event| event.is_at_the_time_of(&own)));
         for scenario in self.scenarios().iter().filter(|scenario| is_of_event(scenario)) {
             brief.remove_scenario(scenario.id);
             brief.expectations.retain(|expectation| expectation.scenario != Some(scenario.id));
         }
         if !self.expectations.iter().any(Expectation::is_on_service) {
-            let usual = Requirements { wait: self.load.is_queue.then_some(USUAL_WAIT), ..Requirements::default() };
-            brief.set_requirements(Requirements { floor: self.requirements().floor, budget: self.requirements().budget, ..usual });
+            let usual =
+                Requirements { wait: self.load.is_queue.then_some(USUAL_WAIT), ..Requirements::default() };
+            brief.set_requirements(Requirements {
+                floor: self.requirements().floor,
+                budget: self.requirements().budget,
+                ..usual
+            });
         }
         brief.load.initial = None;
         brief.watch_what_a_search_may();
@@ -111,13 +110,19 @@ impl Design {
             self.load.set_traffic(traffic);
         }
         let asked = self.requirements();
-        self.set_requirements(Requirements { wait: self.load.is_queue.then_some(asked.wait.unwrap_or(USUAL_WAIT)), ..asked });
+        self.set_requirements(Requirements {
+            wait: self.load.is_queue.then_some(asked.wait.unwrap_or(USUAL_WAIT)),
+            ..asked
+        });
         self.watch_what_a_search_may();
     }
 
     /// Gives a brief a policy that watches each metric that its answer may, so that each can be fed from a file.
     pub fn watch_what_a_search_may(&mut self) {
-        let (sizes, queue) = (self.policy.sizes(), self.load.is_queue.then(|| QueueTerms { serves: self.load.serves(), wait: USUAL_WAIT }));
+        let (sizes, queue) = (
+            self.policy.sizes(),
+            self.load.is_queue.then(|| QueueTerms { serves: self.load.serves(), wait: USUAL_WAIT }),
+        );
         let (minimum, maximum) = (sizes.at_least(1), sizes.at_least(3));
         let outset = Outset { minimum, maximum, default: minimum, latency: 0, queue };
         self.policy = self.policy.starters(&outset).pop().unwrap_or(self.policy.clone());
@@ -134,7 +139,9 @@ impl Design {
     pub fn name_resource(&mut self, name: &str, now: Minute) -> Result<(), String> {
         let edit: Edit = match self.policy {
             Policy::Azure(_) => azure::Edit::Set(TOP, azure::Value::TargetName(name.to_owned())).into(),
-            Policy::Alibaba(_) => alibaba::Edit::Set(TOP, alibaba::Value::Name(name.trim().to_owned())).into(),
+            Policy::Alibaba(_) => {
+                alibaba::Edit::Set(TOP, alibaba::Value::Name(name.trim().to_owned())).into()
+            }
         };
         self.apply([edit], now)?;
         Ok(())
@@ -151,11 +158,15 @@ impl Design {
     pub fn name_queue(&mut self, text: &str, now: Minute) -> Result<(), String> {
         let id = match azure::target::segments(text.trim())[..] {
             [namespace, queue] => azure::queue_id(namespace, queue),
-            [.., "queues", _] if azure::target::type_in(text).to_lowercase().contains("servicebus") => text.trim().to_owned(),
+            [.., "queues", _] if azure::target::type_in(text).to_lowercase().contains("servicebus") => {
+                text.trim().to_owned()
+            }
             _ => return Err("Give a Service Bus queue as namespace/queue, or by its resource id.".to_owned()),
         };
         let rules = self.policy.azure().into_iter().flat_map(|setting| setting.queue_rules());
-        let edits: Vec<azure::Edit> = rules.map(|(profile, rule)| profile.setting_rule(rule, azure::Value::Resource(id.clone()))).collect();
+        let edits: Vec<azure::Edit> = rules
+            .map(|(profile, rule)| profile.setting_rule(rule, azure::Value::Resource(id.clone())))
+            .collect();
         if edits.is_empty() {
             return Err("Only the consumers of a queue on Azure have a queue to name.".to_owned());
         }
@@ -182,7 +193,9 @@ impl Design {
     }
 
     pub fn requirements(&self) -> Requirements {
-        let is_tested = |(id, _): &(Id, f64)| self.expectations.iter().any(|own| own.scenario == Some(*id) && own.is_on_service());
+        let is_tested = |(id, _): &(Id, f64)| {
+            self.expectations.iter().any(|own| own.scenario == Some(*id) && own.is_on_service())
+        };
         let headroom = self.growth().filter(is_tested).map_or(0.0, |(_, percent)| percent);
         let mut asked = Requirements { headroom, ..Requirements::default() };
         for expectation in self.expectations.iter().filter(|own| own.scenario.is_none()) {
@@ -201,11 +214,15 @@ impl Design {
     pub fn set_requirements(&mut self, asked: Requirements) {
         let grown = self.growth().map(|(id, _)| id);
         let is_ours = |own: &Expectation| match own.scenario {
-            None => own.is_on_service() || own.is_floor() || matches!(own.promise, Promise::MonthlyCost { .. }),
+            None => {
+                own.is_on_service() || own.is_floor() || matches!(own.promise, Promise::MonthlyCost { .. })
+            }
             scenario => scenario == grown && own.is_on_service(),
         };
         self.expectations.retain(|own| !is_ours(own));
-        let service = asked.wait.map_or(Promise::Overload { most_minutes: asked.overload }, |most_minutes| Promise::Wait { most_minutes });
+        let service = asked.wait.map_or(Promise::Overload { most_minutes: asked.overload }, |most_minutes| {
+            Promise::Wait { most_minutes }
+        });
         let mut ours = vec![Expectation::from(service.clone())];
         if asked.headroom > 0.0 {
             let change = Change::Grown { percent: asked.headroom };
@@ -213,7 +230,12 @@ impl Design {
             self.set_scenario(Scenario { id, name: String::new(), change });
             ours.push(Expectation { promise: service, scenario: Some(id) });
         }
-        let floor = Promise::Size { at_least: true, units: asked.floor, window: Weekly::ALWAYS, zone: "UTC".to_owned() };
+        let floor = Promise::Size {
+            at_least: true,
+            units: asked.floor,
+            window: Weekly::ALWAYS,
+            zone: "UTC".to_owned(),
+        };
         ours.extend((asked.floor > 1).then(|| floor.into()));
         ours.extend(asked.budget.map(|most| Promise::MonthlyCost { most }.into()));
         self.expectations.splice(0..0, ours);
@@ -234,7 +256,10 @@ impl Design {
         } else if load.is_queue && self.policy.sizes().rungs().is_some() {
             Err("A namespace has no consumers to scale. Name what they run on.".to_owned())
         } else if self.scenarios().len() + 2 * self.events_elsewhere().len() > limits::SCENARIOS {
-            Err(format!("{} lie outside the run, which is more than can be tested. Make the run longer.", words::count(self.events_elsewhere().len(), "event")))
+            Err(format!(
+                "{} lie outside the run, which is more than can be tested. Make the run longer.",
+                words::count(self.events_elsewhere().len(), "event")
+            ))
         } else {
             Ok(())
         }
@@ -244,7 +269,9 @@ impl Design {
     fn events_elsewhere(&self) -> Vec<Event> {
         let (run, clock, scenarios) = (self.load.span(), self.load.clock(), self.scenarios());
         let is_reached = |event: &Event| {
-            let is_within = event.within(run, &clock).is_some_and(|part| part.len() as i64 == event.span(&clock).minutes());
+            let is_within = event
+                .within(run, &clock)
+                .is_some_and(|part| part.len() as i64 == event.span(&clock).minutes());
             is_within || scenarios.iter().any(|scenario| scenario.change == Change::Event(*event))
         };
         self.load.events.iter().filter(|event| !is_reached(event)).copied().collect()
@@ -255,7 +282,11 @@ impl Design {
         let mut design = self.clone();
         // Alibaba's tasks cannot start in the past, so a recording is played in the weeks to come.
         let behind = now + 2 * DAY - design.load.span().start;
-        if matches!(design.policy, Policy::Alibaba(_)) && design.load.recording.is_some() && behind > 2 * DAY && design.load.event_minutes().is_empty() {
+        if matches!(design.policy, Policy::Alibaba(_))
+            && design.load.recording.is_some()
+            && behind > 2 * DAY
+            && design.load.event_minutes().is_empty()
+        {
             design.load.shift_weeks += (behind + WEEK - 1) / WEEK;
         }
         let (watched, memory, load) = (design.policy.watched(), design.unit_memory(), design.load.clone());
@@ -265,14 +296,23 @@ impl Design {
             }
         }
         let headroom = design.requirements().headroom;
-        let service: Vec<Expectation> = design.expectations.iter().filter(|own| own.scenario.is_none() && own.is_on_service()).cloned().collect();
+        let service: Vec<Expectation> = design
+            .expectations
+            .iter()
+            .filter(|own| own.scenario.is_none() && own.is_on_service())
+            .cloned()
+            .collect();
         for event in design.events_elsewhere() {
-            let higher = Event { factor: crate::numbers::tidy(event.factor * (1.0 + headroom / 100.0)), ..event };
-            let with_headroom = (headroom > 0.0).then(|| (higher, format!("{}, and {}% more", event.words(), words::number(headroom))));
+            let higher =
+                Event { factor: crate::numbers::tidy(event.factor * (1.0 + headroom / 100.0)), ..event };
+            let with_headroom = (headroom > 0.0)
+                .then(|| (higher, format!("{}, and {}% more", event.words(), words::number(headroom))));
             for (event, name) in [(event, String::new())].into_iter().chain(with_headroom) {
                 let (change, id) = (Change::Event(event), design.add_scenario(Change::Event(event)));
                 design.set_scenario(Scenario { id, name, change });
-                design.expectations.extend(service.iter().map(|own| Expectation { scenario: Some(id), ..own.clone() }));
+                design
+                    .expectations
+                    .extend(service.iter().map(|own| Expectation { scenario: Some(id), ..own.clone() }));
             }
         }
         design

@@ -39,7 +39,11 @@ impl Design {
     /// The same, without its price unless an expectation depends on that. Tuning counts in unit-hours.
     pub fn as_tuned(&self) -> Self {
         let mut design = self.as_judged();
-        if !self.expectations.iter().any(|own| matches!(own.promise, Promise::Cost { .. } | Promise::MonthlyCost { .. })) {
+        if !self
+            .expectations
+            .iter()
+            .any(|own| matches!(own.promise, Promise::Cost { .. } | Promise::MonthlyCost { .. }))
+        {
             (design.assumptions.price, design.assumptions.currency) = Default::default();
         }
         design

@@ -51,10 +51,42 @@ impl Example {
         self.wire().starts_with("alibaba")
     }
 
-    /// Why it opens with warnings, if it does.
-    pub fn lesson(self) -> Option<&'static str> {
-        matches!(self, Self::ArticleCpu | Self::Weekends)
-            .then_some("This is the policy of Microsoft's article on Service Bus autoscale, as it stands there. Its warnings are the lesson: try their fixes.")
+    /// The fault that it is there to teach, if it does not pass.
+    fn lesson(self) -> Option<&'static str> {
+        match self {
+            Self::ArticleCpu => Some("fault: too slow for the morning"),
+            Self::Weekends => Some("fault: too slow on weekdays"),
+            Self::Steps => Some("fault: too late for a sharp rise"),
+            _ => None,
+        }
+    }
+
+    pub fn title(self) -> String {
+        self.lesson().map_or(self.words().to_owned(), |lesson| format!("{} ({lesson})", self.words()))
+    }
+
+    /// With an expectation that it meets, unless it teaches a fault.
+    pub fn with_expectation(self, now: Minute) -> Design {
+        let offered = self.to_learn_from(now);
+        let expectations = if self.lesson().is_none() { offered.expectations } else { Vec::new() };
+        Design { name: offered.name, expectations, ..self.design(now) }
+    }
+
+    /// As the page offers it: in terms of traffic, and with an expectation, so that a fault shows as a failure with its cause.
+    pub fn to_learn_from(self, now: Minute) -> Design {
+        let mut design = Design { name: self.title(), ..self.design(now) };
+        if design.load.traffic.is_none() && design.load.week.is_empty() {
+            let is_namespace = design.policy().sizes().rungs().is_some();
+            design.load.set_traffic(if is_namespace {
+                Traffic::given("messages a second", 2000.0)
+            } else {
+                Traffic::given("requests a second", 500.0)
+            });
+        }
+        if design.expectations.is_empty() {
+            design.expectations.push(Promise::Overload { most_minutes: 0 }.into());
+        }
+        design
     }
 
     pub fn design(self, now: Minute) -> Design {

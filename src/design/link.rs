@@ -30,8 +30,7 @@ impl Linked {
 
 impl Design {
     pub fn has_secrets(&self) -> bool {
-        let policies =
-            [&self.policy].into_iter().chain(self.alternatives.iter().map(|other| &other.policy));
+        let policies = [&self.policy].into_iter().chain(self.alternatives.iter().map(|other| &other.policy));
         policies.filter_map(|policy| policy.azure()).any(|setting| !setting.webhooks.is_empty())
     }
 

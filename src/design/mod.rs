@@ -13,6 +13,8 @@ mod migration;
 mod origin;
 mod outcome;
 mod policy;
+#[cfg(feature = "metric-files")]
+mod running;
 mod scenario;
 mod sizing;
 mod stored;
@@ -180,7 +182,8 @@ impl Design {
 
     /// With another policy for the same resource.
     pub fn with_policy(&self, policy: Policy) -> Self {
-        let mut design = Self { policy, is_brief: false, locks: Vec::new(), dismissed: Vec::new(), ..self.clone() };
+        let mut design =
+            Self { policy, is_brief: false, locks: Vec::new(), dismissed: Vec::new(), ..self.clone() };
         design.settle();
         design
     }

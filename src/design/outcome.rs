@@ -138,6 +138,29 @@ impl Outcome {
         self.story().trigger_of(by)
     }
 
+    /// The minutes in which an Azure condition was in force.
+    pub fn stretches_under(&self, condition: crate::finding::Id) -> Vec<Range<usize>> {
+        let ceilings = self.ceilings();
+        let ends = ceilings.iter().skip(1).map(|(start, ..)| *start).chain([self.minutes()]);
+        ceilings
+            .iter()
+            .zip(ends)
+            .filter(|((.., place), _)| place.item == condition)
+            .map(|((start, ..), end)| *start..end)
+            .collect()
+    }
+
+    /// Each size that served in these minutes, with its share of them.
+    pub fn shares_of_sizes(&self, stretches: &[Range<usize>]) -> Vec<(i64, f64)> {
+        let all: usize = stretches.iter().map(Range::len).sum();
+        let hours = if all == self.minutes() {
+            self.summary.hours_at_size.clone()
+        } else {
+            Summary::over(&self.trace, &self.workload, self.usage, stretches).hours_at_size
+        };
+        hours.into_iter().map(|(size, hours)| (size.into(), hours * time::HOUR as f64 / all as f64)).collect()
+    }
+
     /// From each minute on, the maximum in force and the field that sets it.
     pub fn ceilings(&self) -> Vec<(usize, i64, Place)> {
         self.story().ceilings(self.played())

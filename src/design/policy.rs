@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::edit::floors::{Floors, Outset};
 use super::{Edit, Journal};
 use crate::alibaba::story::AlibabaStory;
 use crate::alibaba::{self, Group};
 use crate::azure::story::AzureStory;
 use crate::azure::{self, Setting};
+use crate::edit::floors::{Floors, Outset};
 use crate::edit::knob::Knob;
 use crate::edit::outline::{self, Change, Passage, Section};
 use crate::edit::{Applied, Refusal};

@@ -82,15 +82,17 @@ impl Document {
 
     pub fn from_json(text: &str) -> Result<Self, String> {
         // A recording is read on its own, since a tree of its numbers would take many times their room.
-        let members = |text| serde_json::from_str::<BTreeMap<String, &RawValue>>(text).unwrap_or_default();
-        let load = members(text).remove("load");
-        let recording = load.and_then(|load| members(load.get()).remove("recording")).map(RawValue::get);
-        let Some(recording) = recording else {
+        type Members<'a> = BTreeMap<String, &'a RawValue>;
+        let mut file: Members = serde_json::from_str(text).unwrap_or_default();
+        let mut load: Members =
+            file.get("load").and_then(|load| serde_json::from_str(load.get()).ok()).unwrap_or_default();
+        let Some(recording) = load.remove("recording") else {
             return Self::from_parts(Parts { json: text.to_owned(), recording: None, texts: Vec::new() });
         };
-        let start = recording.as_ptr().addr() - text.as_ptr().addr();
-        let json = format!("{}null{}", &text[..start], &text[start + recording.len()..]);
-        let read = serde_json::from_str(recording).map_err(unreadable);
+        let load = serde_json::value::to_raw_value(&load).map_err(unreadable)?;
+        file.insert("load".to_owned(), &load);
+        let json = serde_json::to_string(&file).map_err(unreadable)?;
+        let read = serde_json::from_str(recording.get()).map_err(unreadable);
         // What is wrong with the rest, such as a newer version, is said first.
         let document =
             Self::from_parts(Parts { json, recording: read.clone().unwrap_or(None), texts: Vec::new() })?;

@@ -37,8 +37,10 @@ impl Floors {
             days.iter().map(move |day| (day * DAY + start.minutes(), length.map_or(DAY, i64::from) + GAP))
         };
         let all: Vec<(i64, i64)> = self.weekly.iter().flat_map(spans).collect();
-        let starts_within = |one: usize, other: usize| (all[other].0 - all[one].0).rem_euclid(WEEK) < all[one].1;
-        self.weekly.len() > 1 && (0..all.len()).any(|one| (0..all.len()).any(|other| one != other && starts_within(one, other)))
+        let starts_within =
+            |one: usize, other: usize| (all[other].0 - all[one].0).rem_euclid(WEEK) < all[one].1;
+        self.weekly.len() > 1
+            && (0..all.len()).any(|one| (0..all.len()).any(|other| one != other && starts_within(one, other)))
     }
 }
 

@@ -1,9 +1,9 @@
 //! A field that tuning may change, with the round values that it may take.
 
-use crate::workload::{Nature, Watched};
 use crate::finding::Place;
 use crate::numbers::tidy;
 use crate::sim::{Direction, Sizes};
+use crate::workload::{Nature, Watched};
 
 /// What a knob is, as far as a search treats it differently.
 #[derive(Clone, Copy, PartialEq)]

@@ -8,6 +8,8 @@ pub enum TypedError {
     NotANumber,
     #[error("Type a whole number.")]
     NotWhole,
+    #[error("This field takes no {0}. Type the number in its own unit.")]
+    OtherUnit(char),
     #[error("The comma could mean thousands or decimals. Type {whole}{rest} or {whole}.{rest}.")]
     AmbiguousComma { whole: String, rest: String },
 }
@@ -18,10 +20,25 @@ impl From<TypedError> for String {
     }
 }
 
-/// "75", "75 %", "$1.20", "0,5", "1,234.5" or "12 000". "1,200" is refused, since it could be either number.
+/// Without the sign of a field's own `unit`, such as "%" or "$", which may stand before or after the number.
+pub fn without<'a>(unit: &str, text: &'a str) -> &'a str {
+    let text = text.trim();
+    text.strip_suffix(unit).or(text.strip_prefix(unit)).unwrap_or(text)
+}
+
+pub fn percent(text: &str) -> Result<f64, TypedError> {
+    number(without("%", text))
+}
+
+/// "75", "0,5", "1,234.5" or "12 000". "1,200" is refused, since it could be either number.
 pub fn number(text: &str) -> Result<f64, TypedError> {
     let text = text.replace('−', "-").replace(['\u{a0}', '\u{202f}'], " ");
-    let digits = text.trim().trim_start_matches('$').trim_end_matches('%').trim();
+    let digits = text.trim();
+    if let Some(sign) =
+        ['%', '$'].into_iter().find(|sign| digits.starts_with(*sign) || digits.ends_with(*sign))
+    {
+        return Err(TypedError::OtherUnit(sign));
+    }
     if let Some((whole, rest)) = digits.split_once(',')
         && rest.len() == 3
         && is_grouped(digits, ',')
@@ -51,7 +68,9 @@ pub fn large_number(text: &str) -> Result<f64, TypedError> {
 
 /// A count has no decimals, so here "1,200" is twelve hundred.
 pub fn whole_number(text: &str) -> Result<i64, TypedError> {
-    let value = large_number(text).map_err(|_| TypedError::NotWhole)?;
+    let value = large_number(text).map_err(|error| {
+        if matches!(error, TypedError::OtherUnit(_)) { error } else { TypedError::NotWhole }
+    })?;
     if value.fract() == 0.0 { Ok(value as i64) } else { Err(TypedError::NotWhole) }
 }
 
@@ -83,8 +102,6 @@ mod tests {
     #[test]
     fn a_number_is_read_as_it_was_meant_or_refused() {
         for (text, expected) in [
-            ("75 %", 75.0),
-            ("$1.20", 1.2),
             ("0,927", 0.927),
             ("1,5", 1.5),
             ("−3", -3.0),
@@ -101,6 +118,11 @@ mod tests {
         assert_eq!(
             [factor("×4"), factor("+50%"), number("2x")],
             [Ok(4.0), Err(TypedError::NotANumber), Err(TypedError::NotANumber)]
+        );
+        assert_eq!([percent("75 %"), number(without("$", "$1.20"))], [Ok(75.0), Ok(1.2)]);
+        assert_eq!(
+            [whole_number("50%"), whole_number("$5")],
+            [Err(TypedError::OtherUnit('%')), Err(TypedError::OtherUnit('$'))]
         );
         assert_eq!(whole_number("1,000"), Ok(1000));
         assert_eq!(whole_number("1,5"), Err(TypedError::NotWhole));

@@ -35,9 +35,7 @@ impl Outcome {
         let title = |track: &Track| {
             let metric = watched.iter().find(|metric| metric.key.same(&track.key));
             let filter = metric.map_or(&track.key.dimensions, |metric| &metric.filter);
-            let name = format!("{} {filter}", track.key.metric).trim_end().to_owned();
-            // A spreadsheet would run a cell that starts like a formula.
-            if name.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{name}") } else { name }
+            as_text(format!("{} {filter}", track.key.metric).trim_end())
         };
         let titles = ["time", "capacity", "needed"]
             .map(str::to_owned)
@@ -47,5 +45,14 @@ impl Outcome {
         let mut header = csv::Writer::from_writer(Vec::new());
         header.write_record(titles).ok();
         String::from_utf8(header.into_inner().unwrap_or_default()).unwrap_or_default()
+    }
+}
+
+/// A spreadsheet would run a cell that starts like a formula.
+pub(super) fn as_text(cell: &str) -> String {
+    if cell.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r']) {
+        format!("'{cell}")
+    } else {
+        cell.to_owned()
     }
 }

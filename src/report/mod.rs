@@ -3,6 +3,7 @@
 mod assessment;
 mod csv;
 pub mod difference;
+mod estate;
 pub mod inspection;
 pub mod located;
 pub mod markup;

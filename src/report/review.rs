@@ -53,7 +53,8 @@ impl ReviewDocument {
         blocks.extend(verdict(assessment));
         blocks.extend(policy(design, readers));
         if let Ok(outcome) = &outcome {
-            let others: Vec<Other> = design.as_alternatives().map(|other| (other.run().map(Arc::new), other)).collect();
+            let others: Vec<Other> =
+                design.as_alternatives().map(|other| (other.run().map(Arc::new), other)).collect();
             blocks.extend(run(design, outcome, &others));
             blocks.extend(scenarios(assessment));
             blocks.extend(worst_incidents(design, outcome, assessment));
@@ -177,7 +178,10 @@ fn run(design: &Design, outcome: &Arc<Outcome>, others: &[Other]) -> Vec<Block> 
         .as_ref()
         .map(|history| history.known_sizes(outcome.workload.span, design.assumptions.delay() as i64));
     let plot = Plot::new(outcome.clone())
-.beside("this one", others.iter().filter_map(|(run, other)| Some((other.name.clone(), run.clone().ok()?))).collect())
+        .beside(
+            "this one",
+            others.iter().filter_map(|(run, other)| Some((other.name.clone(), run.clone().ok()?))).collect(),
+        )
         .with_actual(actual)
         .with_traffic(design.traffic_measure(), design.load.serves());
     let view = View {
@@ -263,7 +267,10 @@ fn alternatives(design: &Design, outcome: &Outcome, others: &[Other]) -> Vec<Blo
         Ok(run) => totals_row(&other.name, run.usage.tariff, &run.summary),
         Err(cause) => cells([&other.name, "", cause, ""]),
     };
-    let own = [totals_head("Policy", &outcome.summary), totals_row("This one", outcome.usage.tariff, &outcome.summary)];
+    let own = [
+        totals_head("Policy", &outcome.summary),
+        totals_row("This one", outcome.usage.tariff, &outcome.summary),
+    ];
     let mut blocks = vec![
         heading("Alternatives"),
         Block::Aside("All are played on the same traffic, with the same assumptions.".to_owned()),
@@ -274,7 +281,9 @@ fn alternatives(design: &Design, outcome: &Outcome, others: &[Other]) -> Vec<Blo
         let fields = changes.iter().map(|change| cells([&change.what, &change.before, &change.after]));
         blocks.push(match changes.is_empty() {
             true => Block::Paragraph(format!("No field differs from {}.", words::quoted(&other.name))),
-            false => Block::Table([cells(["Field", &other.name, "This one"])].into_iter().chain(fields).collect()),
+            false => {
+                Block::Table([cells(["Field", &other.name, "This one"])].into_iter().chain(fields).collect())
+            }
         });
     }
     blocks

@@ -59,7 +59,9 @@ impl Service {
 
     /// In minutes, of overload and of waiting.
     pub fn excess_over(self, limit: Option<Self>) -> f64 {
-        limit.map_or(0.0, |limit| self.overload.saturating_sub(limit.overload) as f64 + (self.wait - limit.wait).max(0.0))
+        limit.map_or(0.0, |limit| {
+            self.overload.saturating_sub(limit.overload) as f64 + (self.wait - limit.wait).max(0.0)
+        })
     }
 
     pub fn stricter(self, other: Self) -> Self {
@@ -70,7 +72,11 @@ impl Service {
     pub fn relaxed_by(self, goal: Option<Self>) -> Self {
         let Some(goal) = goal else { return self };
         Self {
-            overload: if goal.overload == usize::MAX { self.overload } else { self.overload.max(goal.overload) },
+            overload: if goal.overload == usize::MAX {
+                self.overload
+            } else {
+                self.overload.max(goal.overload)
+            },
             wait: if goal.wait.is_finite() { self.wait.max(goal.wait) } else { self.wait },
         }
     }
@@ -85,9 +91,13 @@ pub fn margin_penalty(excess: f64) -> f64 {
 pub fn goals(design: &Design, bench: &Bench, on_load: Option<usize>) -> Vec<Option<Service>> {
     let strictest_wait = design.tolerance().wait;
     let limit = |expectation: &Expectation| match expectation.promise {
-        Promise::Overload { most_minutes } => Some(Service { overload: most_minutes.max(0) as usize, ..Service::ANY }),
+        Promise::Overload { most_minutes } => {
+            Some(Service { overload: most_minutes.max(0) as usize, ..Service::ANY })
+        }
         // A longer wait counts as overload, whose minutes show the way better than the one longest wait does.
-        Promise::Wait { most_minutes } if Some(most_minutes) == strictest_wait => Some(Service { overload: 0, wait: most_minutes }),
+        Promise::Wait { most_minutes } if Some(most_minutes) == strictest_wait => {
+            Some(Service { overload: 0, wait: most_minutes })
+        }
         Promise::Wait { most_minutes } => Some(Service { wait: most_minutes, ..Service::ANY }),
         _ => None,
     };
@@ -100,7 +110,9 @@ pub fn goals(design: &Design, bench: &Bench, on_load: Option<usize>) -> Vec<Opti
         }
         // Fewer days may use only their share of the minutes that are allowed.
         let is_shared_out = |goal: &&mut Service| goal.overload != usize::MAX && !case.is_dated();
-        goal.iter_mut().filter(is_shared_out).for_each(|goal| goal.overload = (goal.overload as f64 * bench.share) as usize);
+        goal.iter_mut()
+            .filter(is_shared_out)
+            .for_each(|goal| goal.overload = (goal.overload as f64 * bench.share) as usize);
         goal
     };
     bench.cases.iter().map(goal).collect()

@@ -3,11 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::time::{Span, Weekly, Zone};
 use crate::design::{Design, Scenario};
 use crate::finding::Id;
 use crate::sim::overloaded_spans;
-use crate::time::{DAY, HOUR, WEEK};
+use crate::time::{DAY, HOUR, Span, WEEK, Weekly, Zone};
 use crate::words::quoted;
 use crate::workload::{Change, Event, Workload, days};
 
@@ -29,10 +28,34 @@ struct Margin {
 }
 
 const MARGINS: [Margin; 4] = [
-    Margin { grown: 0.0, busier: 1.0, later_minutes: 5, is_strict: true, place: "in another week, with a tenth kept spare" },
-    Margin { grown: 0.5, busier: 1.0, later_minutes: -5, is_strict: true, place: "in a busier week, with a tenth kept spare" },
-    Margin { grown: 1.0, busier: 1.0, later_minutes: 10, is_strict: false, place: "in another week with the headroom used up" },
-    Margin { grown: 1.0, busier: 1.05, later_minutes: -15, is_strict: false, place: "in a week that is a little earlier, and just past the headroom" },
+    Margin {
+        grown: 0.0,
+        busier: 1.0,
+        later_minutes: 5,
+        is_strict: true,
+        place: "in another week, with a tenth kept spare",
+    },
+    Margin {
+        grown: 0.5,
+        busier: 1.0,
+        later_minutes: -5,
+        is_strict: true,
+        place: "in a busier week, with a tenth kept spare",
+    },
+    Margin {
+        grown: 1.0,
+        busier: 1.0,
+        later_minutes: 10,
+        is_strict: false,
+        place: "in another week with the headroom used up",
+    },
+    Margin {
+        grown: 1.0,
+        busier: 1.05,
+        later_minutes: -15,
+        is_strict: false,
+        place: "in a week that is a little earlier, and just past the headroom",
+    },
 ];
 const STRICT_USE: f32 = 0.9;
 
@@ -47,6 +70,13 @@ pub enum Role {
     Scenario(Id),
     /// A little more than is asked for. Bearing it is worth some money, since no other week is quite like this one.
     Margin,
+}
+
+impl Role {
+    /// Of its overload, when a budget is spent on safety. What does happen counts as much as four things that might.
+    pub fn weight(self) -> f64 {
+        if self == Self::Load { 4.0 } else { 1.0 }
+    }
 }
 
 #[derive(Clone)]
@@ -94,8 +124,11 @@ impl Case {
 
     pub fn play(&self, design: &Design) -> Option<Played> {
         let (trace, _) = design.policy().play(&self.workload, &design.assumptions, self.initial).ok()?;
-        let spans: Vec<Range<usize>> =
-            self.counted.iter().flat_map(|part| overloaded_spans(&trace, &self.workload, part.clone())).collect();
+        let spans: Vec<Range<usize>> = self
+            .counted
+            .iter()
+            .flat_map(|part| overloaded_spans(&trace, &self.workload, part.clone()))
+            .collect();
         let mut slowest = (0.0, 0);
         for t in self.counted.iter().filter(|_| !trace.waits.is_empty()).cloned().flatten() {
             if trace.waits[t] > slowest.0 {
@@ -129,7 +162,10 @@ impl Case {
         let days = window.occurrences(clock, run).into_iter().filter_map(|(span, _)| span.overlap(run));
         let rise = |span: Span| {
             let start = (span.start - run.start) as usize;
-            (self.need(start.saturating_sub(15)..start + 1), self.need(start..start + span.minutes() as usize))
+            (
+                self.need(start.saturating_sub(15)..start + 1),
+                self.need(start..start + span.minutes() as usize),
+            )
         };
         let mut rises: Vec<(f64, f64)> = days.map(rise).collect();
         rises.sort_by(|a, b| (a.1 - a.0).total_cmp(&(b.1 - b.0)));
@@ -163,7 +199,8 @@ impl Bench {
         }
         let mut cases = vec![Case::whole(Role::Load, "on your load".to_owned(), load, design)];
         for scenario in scenarios {
-            let (place, workload) = (format!("in {}", quoted(&scenario.title())), design.in_scenario(scenario).workload()?);
+            let (place, workload) =
+                (format!("in {}", quoted(&scenario.title())), design.in_scenario(scenario).workload()?);
             let event = if let Change::Event(event) = scenario.change { Some(event) } else { None };
             cases.push(Case { event, ..Case::whole(Role::Scenario(scenario.id), place, workload, design) });
         }
@@ -183,15 +220,21 @@ impl Bench {
         other.load.events.clear();
         for Margin { grown, busier, later_minutes: minutes, is_strict, place } in MARGINS {
             let percent = (100.0 + grown * headroom) * busier - 100.0;
-            (other.load.seed, other.load.change) = (other.load.seed.wrapping_add(1000), Some(Change::Grown { percent }));
+            (other.load.seed, other.load.change) =
+                (other.load.seed.wrapping_add(1000), Some(Change::Grown { percent }));
             let mut grown = Arc::unwrap_or_clone(other.workload()?);
-            grown.queue.iter_mut().for_each(|queue| queue.tolerated_wait = queue.tolerated_wait.map(|wait| wait * MARGIN_OF_WAIT));
+            grown.queue.iter_mut().for_each(|queue| {
+                queue.tolerated_wait = queue.tolerated_wait.map(|wait| wait * MARGIN_OF_WAIT)
+            });
             // Whoever asks for no headroom has asked for nothing to be kept spare.
             if is_strict && headroom >= 10.0 && grown.queue.is_none() {
                 grown.demand.iter_mut().flatten().for_each(|need| *need /= STRICT_USE);
             }
             let workload = Arc::new(grown.changed(Change::Shifted { minutes }, &design.load.clock()));
-            self.cases.push(Case { initial: None, ..Case::whole(Role::Margin, place.to_owned(), workload, design) });
+            self.cases.push(Case {
+                initial: None,
+                ..Case::whole(Role::Margin, place.to_owned(), workload, design)
+            });
         }
         Ok(self)
     }
@@ -208,7 +251,10 @@ impl Bench {
             }
             None => 0..minutes,
         };
-        let cut = |case: &Case| match case.event.and_then(|event| event.within(case.workload.span, &design.load.clock())) {
+        let cut = |case: &Case| match case
+            .event
+            .and_then(|event| event.within(case.workload.span, &design.load.clock()))
+        {
             Some(event) => {
                 let around = event.start.saturating_sub(day)..(event.end + day).min(case.workload.minutes());
                 case.cut_to(around, &case.counted)

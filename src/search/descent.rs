@@ -4,12 +4,12 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use crate::edit::floors::WeeklyFloor;
 use super::aim::{Aim, BURST_WORTH, Rank, margin_penalty};
 use super::bench::{Bench, Played, Role, Service};
 use super::space::{Candidate, Move, Space};
 use crate::assess;
 use crate::design::{Design, Edit};
+use crate::edit::floors::WeeklyFloor;
 use crate::edit::knob::Kind;
 use crate::finding::{Finding, Id, Severity};
 
@@ -43,8 +43,10 @@ impl Faults {
     /// The code of one that `before` lacks. An item that is new may share those that were there.
     pub fn beyond(&self, before: &Self, is_new: impl Fn(Id) -> bool) -> Option<&'static str> {
         let count = |all: &Self, fault| all.0.iter().filter(|other| *other == fault).count();
-        let is_inherited = |(code, item): &(&str, Id)| is_new(*item) && before.0.iter().any(|(other, _)| other == code);
-        let mut new = self.0.iter().filter(|fault| count(self, *fault) > count(before, *fault) && !is_inherited(fault));
+        let is_inherited =
+            |(code, item): &(&str, Id)| is_new(*item) && before.0.iter().any(|(other, _)| other == code);
+        let mut new =
+            self.0.iter().filter(|fault| count(self, *fault) > count(before, *fault) && !is_inherited(fault));
         new.next().map(|(code, _)| *code)
     }
 
@@ -109,7 +111,8 @@ impl<'a> Search<'a> {
         let played = self.bench.cases[case].play(&design)?;
         self.spend(self.bench.cases[case].workload.minutes());
         let mut runs = self.runs.borrow_mut();
-        runs.entry(candidate.clone()).or_insert_with(|| vec![None; self.bench.cases.len()])[case] = Some(played.clone());
+        runs.entry(candidate.clone()).or_insert_with(|| vec![None; self.bench.cases.len()])[case] =
+            Some(played.clone());
         Some(played)
     }
 
@@ -119,11 +122,18 @@ impl<'a> Search<'a> {
     }
 
     /// Its rank by its runs alone. `None` as soon as `is_hopeless` says so of the runs that have been made.
-    pub fn rank_by_runs(&self, candidate: &Candidate, aim: &Aim, is_hopeless: impl Fn(Rank) -> bool) -> Option<Rank> {
+    pub fn rank_by_runs(
+        &self,
+        candidate: &Candidate,
+        aim: &Aim,
+        is_hopeless: impl Fn(Rank) -> bool,
+    ) -> Option<Rank> {
         if !aim.may_lower && self.space.lowers(candidate) {
             return None;
         }
-        if self.space.is_from_scratch() && !candidate.floors.iter().all(|floor| self.is_ahead_of_a_rise(floor)) {
+        if self.space.is_from_scratch()
+            && !candidate.floors.iter().all(|floor| self.is_ahead_of_a_rise(floor))
+        {
             return None;
         }
         let Played { unit_hours, actions_a_day, .. } = self.played(candidate, 0)?;
@@ -131,7 +141,8 @@ impl<'a> Search<'a> {
         let mut rank = Rank { merit: unit_hours * (1.0 + bother), ..Rank::default() };
         if let Some(budget) = aim.budget {
             // The cost only breaks ties, so it stays below one minute.
-            (rank.over_caps, rank.merit) = ((unit_hours - budget.run).max(0.0), rank.merit / (rank.merit + budget.run));
+            (rank.over_caps, rank.merit) =
+                ((unit_hours - budget.run).max(0.0), rank.merit / (rank.merit + budget.run));
         }
         for (index, case) in self.bench.cases.iter().enumerate() {
             let (cap, goal) = (aim.caps[index], aim.goals[index]);
@@ -149,7 +160,7 @@ impl<'a> Search<'a> {
             rank.over_caps += service.excess_over(cap);
             rank.over_goals += service.excess_over(goal);
             if aim.budget.is_some() && case.role != Role::Unseen {
-                rank.merit += service.overload as f64 + service.wait;
+                rank.merit += case.role.weight() * (service.overload as f64 + service.wait);
             }
         }
         if let Some(burst) = aim.burst.filter(|_| !is_hopeless(rank)) {
@@ -166,7 +177,8 @@ impl<'a> Search<'a> {
     /// The code of a new error or warning in its rules and bounds, which needs no run.
     pub fn fault_of_rules(&self, candidate: &Candidate) -> Option<&'static str> {
         let work_out = || {
-            let bare = Candidate { choices: candidate.choices.clone(), floors: Vec::new(), meets_events: false };
+            let bare =
+                Candidate { choices: candidate.choices.clone(), floors: Vec::new(), meets_events: false };
             let Some((design, _)) = self.space.realise(&bare) else { return Some("invalid-value") };
             self.new_among(&Faults::among(design.policy().check(&design.context(self.space.now))))
         };
@@ -196,7 +208,9 @@ impl<'a> Search<'a> {
         };
         let is_kept = |expectation: &crate::design::Expectation| {
             let outcome = run_of(expectation.scenario.map_or(Role::Load, Role::Scenario));
-            outcome.is_none_or(|outcome| assess::judge(&design, expectation, Ok(&outcome)).status != assess::Verdict::Fail)
+            outcome.is_none_or(|outcome| {
+                assess::judge(&design, expectation, Ok(&outcome)).status != assess::Verdict::Fail
+            })
         };
         let is_over_budget = |budget: super::aim::Budget| {
             run_of(Role::Load).is_none_or(|outcome| outcome.summary.monthly_unit_hours > budget.month)
@@ -277,7 +291,8 @@ impl<'a> Search<'a> {
             let knobs = if self.space.is_from_scratch() { self.space.siblings(knob) } else { vec![knob] };
             knobs.into_iter().for_each(|knob| plainer.choices[knob] = self.space.knobs[knob].current);
             // With a budget, only the fraction of the merit is money.
-            let slack = if aim.budget.is_some() { aim.worthwhile / 4.0 } else { aim.worthwhile * best.rank.merit };
+            let slack =
+                if aim.budget.is_some() { aim.worthwhile / 4.0 } else { aim.worthwhile * best.rank.merit };
             let good_enough = Rank { merit: best.rank.merit + slack, ..best.rank };
             best = self.ranked(self.space.tidied(plainer), aim, Some(good_enough)).unwrap_or(best);
         }

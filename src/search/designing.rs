@@ -2,22 +2,21 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::words;
-use crate::money::MONTH_HOURS;
-use crate::design::Scenario;
 use super::aim::{self, Aim, Rank};
 use super::bench::{Bench, Role, Service};
 use super::descent::{Faults, Ranked, Search};
 use super::needs::{self, Needs};
+use super::obstacle;
 use super::reasons::{self, Reason};
 use super::space::{Candidate, Move, Space};
-use super::obstacle;
 use crate::assess::{self, Verdict};
-use crate::design::{Design, Expectation, Policy, Promise};
+use crate::design::{Design, Expectation, Policy, Promise, Scenario};
 use crate::edit::floors::{Outset, QueueTerms};
 use crate::edit::knob::Kind;
+use crate::money::MONTH_HOURS;
 use crate::sim::Summary;
 use crate::time::Minute;
+use crate::words;
 use crate::workload::Change;
 
 /// In minutes played: for the first look at each structure, and for refining the best of them.
@@ -66,13 +65,19 @@ impl Answer {
     pub fn remarks(&self, index: usize, design: &Design) -> Vec<String> {
         let (proposal, tariff, mut remarks) = (&self.proposals[index], design.tariff(), Vec::new());
         if let Some(size) = self.fixed_size {
-            let saving = (100.0 * (1.0 - proposal.summary.monthly_unit_hours / (size as f64 * MONTH_HOURS))).round();
+            let saving =
+                (100.0 * (1.0 - proposal.summary.monthly_unit_hours / (size as f64 * MONTH_HOURS))).round();
             let fixed = words::count(size, design.policy().unit());
             remarks.extend((saving >= 1.0).then(|| format!("That is {saving}% less than a fixed {fixed}.")));
         }
         let is_own_event = |scenario: &Scenario| matches!(scenario.change, Change::Event(event) if design.load.events.contains(&event));
-        let elsewhere = design.scenarios().into_iter().zip(&proposal.scenarios).filter(|(scenario, _)| is_own_event(scenario));
-        let events = proposal.summary.event_unit_hours + elsewhere.map(|(_, summary)| summary.event_unit_hours).sum::<f64>();
+        let elsewhere = design
+            .scenarios()
+            .into_iter()
+            .zip(&proposal.scenarios)
+            .filter(|(scenario, _)| is_own_event(scenario));
+        let events = proposal.summary.event_unit_hours
+            + elsewhere.map(|(_, summary)| summary.event_unit_hours).sum::<f64>();
         remarks.extend((events > 0.0).then(|| format!("Events add {}, once.", tariff.words(events))));
         let (lowest, highest) = proposal.policy.extent();
         if index == 0 && lowest < highest && self.obstacle.is_none() && !proposal.reasons.is_empty() {
@@ -107,7 +112,12 @@ pub(super) struct Task {
 }
 
 /// `progress` is told the share that is done.
-pub fn design(brief: &Design, effort: Effort, now: Minute, progress: &mut dyn FnMut(f64)) -> Result<Answer, String> {
+pub fn design(
+    brief: &Design,
+    effort: Effort,
+    now: Minute,
+    progress: &mut dyn FnMut(f64),
+) -> Result<Answer, String> {
     let (task, fixed_size) = Task::of(brief, now)?;
     let fixed = task.fixed(fixed_size);
     // One size more may be worth its price for the margin.
@@ -127,12 +137,18 @@ pub fn design(brief: &Design, effort: Effort, now: Minute, progress: &mut dyn Fn
     let aim = task.aim(&task.whole);
     let mut finalists: Vec<(&Space, Ranked, bool)> = Vec::new();
     for (space, best) in found {
-        finalists.extend(task.proved(space, best.candidate, effort).map(|(proved, held)| (space, proved, held)));
+        finalists
+            .extend(task.proved(space, best.candidate, effort).map(|(proved, held)| (space, proved, held)));
     }
     finalists.sort_by(|a, b| by_rank(a.1.rank, b.1.rank));
-    let played = |space: &Space, candidate: &Candidate| task.search(space, &task.whole, 0).played(candidate, 0).map(|load| load.unit_hours);
-    let sizes = [&fixed, &roomier].into_iter().filter_map(|space| Some((space, task.search(space, &task.whole, 0).ranked(space.start(), &aim, None)?, false)));
-    let as_fixed = sizes.min_by(|a, b| by_rank(a.1.rank, b.1.rank)).ok_or("No policy can be run on this traffic.")?;
+    let played = |space: &Space, candidate: &Candidate| {
+        task.search(space, &task.whole, 0).played(candidate, 0).map(|load| load.unit_hours)
+    };
+    let sizes = [&fixed, &roomier].into_iter().filter_map(|space| {
+        Some((space, task.search(space, &task.whole, 0).ranked(space.start(), &aim, None)?, false))
+    });
+    let as_fixed =
+        sizes.min_by(|a, b| by_rank(a.1.rank, b.1.rank)).ok_or("No policy can be run on this traffic.")?;
     let is_worth_having = |(space, ruled, _): &(&Space, Ranked, bool)| {
         let fixed_cost = played(as_fixed.0, &as_fixed.1.candidate).map(|hours| hours * (1.0 - RULES_WORTH));
         let is_as_sound = Rank { merit: 0.0, ..ruled.rank } <= Rank { merit: 0.0, ..as_fixed.1.rank };
@@ -142,13 +158,22 @@ pub fn design(brief: &Design, effort: Effort, now: Minute, progress: &mut dyn Fn
     let mut proposals = vec![task.proposal(brief, "This policy", space, &best.candidate, effort)?];
     if effort == Effort::Final {
         if let Some(safer) = task.safer(space, &best) {
-            proposals.push(task.proposal(brief, "Safer: also an hour early or late", space, &safer, effort)?);
+            proposals.push(task.proposal(
+                brief,
+                "Safer: also an hour early or late",
+                space,
+                &safer,
+                effort,
+            )?);
         }
         let name = format!("A fixed {}", words::count(fixed_size, task.design.policy().unit()));
         proposals.push(task.proposal(brief, &name, &fixed, &fixed.start(), effort)?);
         proposals.dedup_by(|later, earlier| later.policy == earlier.policy);
     }
-    let fixed_holds = task.search(&fixed, &task.whole, 0).rank_by_runs(&fixed.start(), &aim, |_| false).is_some_and(Rank::holds);
+    let fixed_holds = task
+        .search(&fixed, &task.whole, 0)
+        .rank_by_runs(&fixed.start(), &aim, |_| false)
+        .is_some_and(Rank::holds);
     let obstacle = obstacle::of(&task, space, &best, &proposals[0].design(brief, now), effort);
     Ok(Answer { proposals, fixed_size: fixed_holds.then_some(fixed_size), held_unseen, obstacle })
 }
@@ -165,7 +190,8 @@ impl Task {
         if design.policy().starts_at_its_minimum() && design.load.initial.is_none() {
             design.load.initial = Some(whole_units(needs.opening).clamp(design.least(), design.usage().most));
         }
-        let whole = Bench::whole(&design, &design.scenarios())?.with_margins(&design, design.requirements().headroom)?;
+        let whole = Bench::whole(&design, &design.scenarios())?
+            .with_margins(&design, design.requirements().headroom)?;
         let mut task = Self { design, needs, whole, tolerated: Faults::default(), keeps: Vec::new(), now };
         let size = task.smallest_fixed_size();
         let space = task.fixed(size);
@@ -189,16 +215,28 @@ impl Task {
 
     pub fn aim(&self, bench: &Bench) -> Aim {
         let goals = aim::goals(&self.design, bench, None);
-        let is_burst = |id| self.design.scenario(id).is_some_and(|scenario| matches!(scenario.change, Change::Burst { .. }));
-        let burst = bench.cases.iter().position(|case| matches!(case.role, Role::Scenario(id) if is_burst(id)));
-        Aim { caps: vec![None; goals.len()], goals, burst, budget: None, may_lower: true, keeps: self.keeps.clone(), worthwhile: 0.004 }
+        let is_burst = |id| {
+            self.design.scenario(id).is_some_and(|scenario| matches!(scenario.change, Change::Burst { .. }))
+        };
+        let burst =
+            bench.cases.iter().position(|case| matches!(case.role, Role::Scenario(id) if is_burst(id)));
+        Aim {
+            caps: vec![None; goals.len()],
+            goals,
+            burst,
+            budget: None,
+            may_lower: true,
+            keeps: self.keeps.clone(),
+            worthwhile: 0.004,
+        }
     }
 
     pub fn fixed(&self, size: i64) -> Space {
         let mut design = self.design.with_policy(self.design.policy().fixed_at(size));
         design.load.initial = None;
         let events = self.needs.events.iter().filter(|event| event.size > size);
-        let events = events.map(|event| crate::edit::floors::DatedFloor { maximum: event.size, ..*event }).collect();
+        let events =
+            events.map(|event| crate::edit::floors::DatedFloor { maximum: event.size, ..*event }).collect();
         Space::of_fixed_size(design, events, self.now)
     }
 
@@ -209,11 +247,13 @@ impl Task {
             let rank = self.search(&space, &self.whole, 0).rank_by_runs(&space.start(), &aim, |_| false);
             rank.map_or(f64::INFINITY, Rank::shortfall)
         };
-        let (mut low, mut high) = (self.design.least(), whole_units(self.needs.peak).clamp(self.design.least(), usage.most));
+        let (mut low, mut high) =
+            (self.design.least(), whole_units(self.needs.peak).clamp(self.design.least(), usage.most));
         let least_shortfall = shortfall(high);
         while low < high {
             let middle = low.midpoint(high);
-            (low, high) = if shortfall(middle) > least_shortfall { (middle + 1, high) } else { (low, middle) };
+            (low, high) =
+                if shortfall(middle) > least_shortfall { (middle + 1, high) } else { (low, middle) };
         }
         usage.sizes.at_least(low)
     }
@@ -231,7 +271,10 @@ impl Task {
             maximum,
             default: size(self.needs.typical.max(self.needs.opening) * 1.1).min(maximum),
             latency: (design.assumptions.lag() + design.assumptions.delay()) as i64,
-            queue: design.load.is_queue.then(|| QueueTerms { serves: design.load.serves(), wait: design.tolerance().wait.unwrap_or(1.0) }),
+            queue: design.load.is_queue.then(|| QueueTerms {
+                serves: design.load.serves(),
+                wait: design.tolerance().wait.unwrap_or(1.0),
+            }),
         };
         let events: Vec<_> = self.needs.events.iter().filter(|event| event.size > minimum).copied().collect();
         let space = |policy| Space::from_scratch(design.with_policy(policy), events.clone(), least, self.now);
@@ -239,15 +282,25 @@ impl Task {
     }
 
     /// The best that a short search finds in each structure, from thrifty and from cautious thresholds.
-    fn scouted<'a>(&self, structures: &'a [Space], seen: &Bench, effort: Effort, progress: &mut dyn FnMut(f64)) -> Vec<(&'a Space, Ranked)> {
+    fn scouted<'a>(
+        &self,
+        structures: &'a [Space],
+        seen: &Bench,
+        effort: Effort,
+        progress: &mut dyn FnMut(f64),
+    ) -> Vec<(&'a Space, Ranked)> {
         let (aim, notches) = (self.aim(seen), if effort == Effort::Final { &[0, 2, -3][..] } else { &[0] });
         let mut found = Vec::new();
         for (done, space) in structures.iter().enumerate() {
             let search = self.search(space, seen, 0);
             let scouted = notches.iter().filter_map(|by| {
-                let turn = |from: Candidate, knob| space.moved(&from, Move::Turn { knob, by: *by, is_joint: false }).unwrap_or(from);
-                let seed = search.without_flapping(space.of_kind(Kind::OutThreshold).fold(space.start(), turn))?;
-                search.allow(if effort == Effort::Final { SCOUTING } else { SCOUTING / 3 } / structures.len());
+                let turn = |from: Candidate, knob| {
+                    space.moved(&from, Move::Turn { knob, by: *by, is_joint: false }).unwrap_or(from)
+                };
+                let seed =
+                    search.without_flapping(space.of_kind(Kind::OutThreshold).fold(space.start(), turn))?;
+                search
+                    .allow(if effort == Effort::Final { SCOUTING } else { SCOUTING / 3 } / structures.len());
                 search.best_from([seed], &aim)
             });
             found.extend(scouted.collect::<Vec<_>>().into_iter().map(|best| (space, best)));
@@ -258,7 +311,11 @@ impl Task {
 
     /// Holds a candidate against all days, and mends it if it fails there. Also says whether it held as it was.
     fn proved(&self, space: &Space, candidate: Candidate, effort: Effort) -> Option<(Ranked, bool)> {
-        let work = if effort == Effort::Final { (MENDING_RUNS * self.whole.minutes()).max(REFINING / 2) / 2 } else { SCOUTING / 3 };
+        let work = if effort == Effort::Final {
+            (MENDING_RUNS * self.whole.minutes()).max(REFINING / 2) / 2
+        } else {
+            SCOUTING / 3
+        };
         let (search, aim) = (self.search(space, &self.whole, work), self.aim(&self.whole));
         match search.ranked(candidate.clone(), &aim, None) {
             Some(ranked) if ranked.rank.holds() => Some((ranked, true)),
@@ -272,20 +329,31 @@ impl Task {
     /// The cheapest change of the answer that also bears the traffic coming an hour early or late.
     fn safer(&self, space: &Space, best: &Ranked) -> Option<Candidate> {
         let (search, mut aim) = (self.search(space, &self.whole, SCOUTING), self.aim(&self.whole));
-        let is_shifted = |id| self.design.scenario(id).is_some_and(|scenario| matches!(scenario.change, Change::Shifted { .. }));
+        let is_shifted = |id| {
+            self.design.scenario(id).is_some_and(|scenario| matches!(scenario.change, Change::Shifted { .. }))
+        };
         for (index, case) in self.whole.cases.iter().enumerate() {
             if matches!(case.role, Role::Scenario(id) if is_shifted(id)) {
                 aim.goals[index] = aim.goals[0].or(Some(Service::default()));
             }
         }
         let rank = search.rank_by_runs(&best.candidate, &aim, |_| false)?;
-        let safer = (best.rank.holds() && !rank.holds()).then(|| search.best_from([best.candidate.clone()], &aim))??;
+        let safer = (best.rank.holds() && !rank.holds())
+            .then(|| search.best_from([best.candidate.clone()], &aim))??;
         safer.rank.holds().then_some(safer.candidate)
     }
 
-    fn proposal(&self, brief: &Design, name: &str, space: &Space, candidate: &Candidate, effort: Effort) -> Result<Proposal, String> {
+    fn proposal(
+        &self,
+        brief: &Design,
+        name: &str,
+        space: &Space,
+        candidate: &Candidate,
+        effort: Effort,
+    ) -> Result<Proposal, String> {
         let (made, _) = space.realise(candidate).ok_or("The policy cannot be made.")?;
-        let initial = made.load.initial.filter(|size| *size > made.policy().extent().0 || brief.load.initial.is_some());
+        let initial =
+            made.load.initial.filter(|size| *size > made.policy().extent().0 || brief.load.initial.is_some());
         let mut proposal = Proposal {
             name: name.to_owned(),
             policy: made.policy().clone(),
@@ -299,8 +367,14 @@ impl Task {
         let design = proposal.design(brief, self.now);
         let outcome = design.run()?;
         let findings = assess::findings(&design, Some(&outcome), self.now);
-        let assessment = assess::Assessment::from_parts(&design, Ok(&outcome), findings, assess::Trials::of_scenarios(&design)?);
-        (proposal.verdict, proposal.headline, proposal.summary) = (assessment.verdict, assessment.headline(), outcome.summary);
+        let assessment = assess::Assessment::from_parts(
+            &design,
+            Ok(&outcome),
+            findings,
+            assess::Trials::of_scenarios(&design)?,
+        );
+        (proposal.verdict, proposal.headline, proposal.summary) =
+            (assessment.verdict, assessment.headline(), outcome.summary);
         proposal.scenarios = assessment.scenarios.into_iter().map(|tried| tried.summary).collect();
         Ok(proposal)
     }

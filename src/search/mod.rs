@@ -20,7 +20,7 @@ mod tuning;
 pub use designing::{Answer, Effort, Proposal, design};
 pub use remedy::{Remedy, remedies};
 pub use report::{Explained, Pick, Point, Report};
-pub use tuning::{Request, tune};
+pub use tuning::{Request, improve, tune};
 
 #[cfg(test)]
 mod tests;

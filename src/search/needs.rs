@@ -1,7 +1,7 @@
 //! What the traffic needs, read off it before any policy is tried.
 
-use super::bench::{Bench, Case, Role};
 use super::aim::goals;
+use super::bench::{Bench, Case, Role};
 use crate::design::Design;
 use crate::edit::floors::DatedFloor;
 use crate::time::{self, HOUR, Span};
@@ -25,22 +25,33 @@ pub struct Needs {
 impl Needs {
     pub fn of(design: &Design, bench: &Bench) -> Self {
         let goals = goals(design, bench, None);
-        let must_hold = |(case, goal): &(&Case, Option<_>)| case.role != Role::Margin && (goal.is_some() || case.role == Role::Load || case.is_dated());
-        let cases: Vec<&Case> = bench.cases.iter().zip(goals).filter(must_hold).map(|(case, _)| case).collect();
+        let must_hold = |(case, goal): &(&Case, Option<_>)| {
+            case.role != Role::Margin && (goal.is_some() || case.role == Role::Load || case.is_dated())
+        };
+        let cases: Vec<&Case> =
+            bench.cases.iter().zip(goals).filter(must_hold).map(|(case, _)| case).collect();
         let eventful = design.load.event_minutes();
         let ordinary = |case: &&Case| {
             let minutes = case.workload.demand.iter().flatten().enumerate();
-            let is_ordinary = |(t, units): &(usize, &f32)| !units.is_nan() && !eventful.iter().any(|event| event.contains(t));
+            let is_ordinary = |(t, units): &(usize, &f32)| {
+                !units.is_nan() && !eventful.iter().any(|event| event.contains(t))
+            };
             minutes.filter(is_ordinary).map(|(_, units)| *units).collect::<Vec<f32>>()
         };
         let highest = |needs: &Vec<f32>| needs.iter().copied().fold(0.0, f32::max);
         let undated = cases.iter().filter(|case| !case.is_dated());
-        let mut needs = undated.map(ordinary).max_by(|a, b| highest(a).total_cmp(&highest(b))).unwrap_or_default();
+        let mut needs =
+            undated.map(ordinary).max_by(|a, b| highest(a).total_cmp(&highest(b))).unwrap_or_default();
         let opening = needs.iter().take(HOUR as usize).copied().fold(0.0, f32::max).into();
         needs.sort_unstable_by(f32::total_cmp);
-        let at_share = |share: f64| needs.get((needs.len().saturating_sub(1) as f64 * share) as usize).map_or(0.0, |units| f64::from(*units));
+        let at_share = |share: f64| {
+            needs
+                .get((needs.len().saturating_sub(1) as f64 * share) as usize)
+                .map_or(0.0, |units| f64::from(*units))
+        };
         // A dated scenario has the growth of its date on its other days too.
-        let around_events = cases.iter().filter(|case| case.is_dated()).map(|case| outside_events(design, case));
+        let around_events =
+            cases.iter().filter(|case| case.is_dated()).map(|case| outside_events(design, case));
         Self {
             quiet: at_share(0.05),
             typical: at_share(0.5),
@@ -57,14 +68,17 @@ fn events(design: &Design) -> Vec<Event> {
         Change::Event(event) => Some(event),
         _ => None,
     });
-    let mut all: Vec<Event> = design.load.events.iter().copied().chain(of_scenarios).filter(|event| event.factor > 1.0).collect();
+    let mut all: Vec<Event> =
+        design.load.events.iter().copied().chain(of_scenarios).filter(|event| event.factor > 1.0).collect();
     all.sort_by_key(|event| event.start);
     all
 }
 
 fn outside_events(design: &Design, case: &Case) -> f64 {
     let (mut from, mut most) = (0, 0.0_f64);
-    for event in events(design).iter().filter_map(|event| event.within(case.workload.span, &design.load.clock())) {
+    for event in
+        events(design).iter().filter_map(|event| event.within(case.workload.span, &design.load.clock()))
+    {
         most = most.max(case.need(from.min(event.start)..event.start));
         from = from.max(event.end);
     }
@@ -76,7 +90,8 @@ fn dated_floors(design: &Design, cases: &[&Case]) -> Vec<DatedFloor> {
     let (clock, usage) = (design.load.clock(), design.usage());
     let mut floors: Vec<DatedFloor> = Vec::new();
     for event in events(design) {
-        let needs = cases.iter().filter_map(|case| Some(case.need(event.within(case.workload.span, &clock)?)));
+        let needs =
+            cases.iter().filter_map(|case| Some(case.need(event.within(case.workload.span, &clock)?)));
         let Some(need) = needs.reduce(f64::max) else { continue };
         let start = time::minute_of(event.start);
         let lead = (design.assumptions.delay() as i64 + 14) / 15 * 15 + EVENT_LEAD - 15;

@@ -38,9 +38,15 @@ pub fn remedies(design: &Design, outcome: &Outcome, incident: &Range<usize>, now
     let counted = incident.start.saturating_sub(MARGIN)..(incident.end + MARGIN).min(outcome.minutes());
     let proved = |Fix { label, edits }: Fix<Edit>| {
         let proof = design.edited(&edits, now).ok()?.run_on(&outcome.workload).ok()?;
-        let [before, after] = [outcome, &proof].map(|run| overloaded_minutes(&run.trace, &run.workload, std::slice::from_ref(&counted)));
+        let [before, after] = [outcome, &proof]
+            .map(|run| overloaded_minutes(&run.trace, &run.workload, std::slice::from_ref(&counted)));
         let (minutes_saved, impact) = (before.saturating_sub(after), Impact::between(outcome, &proof));
-        (impact.minutes_added < minutes_saved.min(impact.minutes_relieved)).then_some(Remedy { label, edits, minutes_saved, impact })
+        (impact.minutes_added < minutes_saved.min(impact.minutes_relieved)).then_some(Remedy {
+            label,
+            edits,
+            minutes_saved,
+            impact,
+        })
     };
     if !design.policy().is_on() {
         let usage = outcome.usage;
@@ -48,13 +54,17 @@ pub fn remedies(design: &Design, outcome: &Outcome, incident: &Range<usize>, now
         return design.policy().unfixing(size).into_iter().filter_map(proved).collect();
     }
     let Ok(whole) = Bench::whole(design, &[]) else { return Vec::new() };
-    let (space, around) = (Space::around(design.clone(), Needs::of(design, &whole).events, now), whole.around(counted.clone()));
+    let (space, around) =
+        (Space::around(design.clone(), Needs::of(design, &whole).events, now), whole.around(counted.clone()));
     let tolerated = Faults::among(design.policy().check(&design.context(now)));
-    let (nearby, search) = (Search::new(&space, &around, tolerated.clone()), Search::new(&space, &whole, tolerated));
+    let (nearby, search) =
+        (Search::new(&space, &around, tolerated.clone()), Search::new(&space, &whole, tolerated));
     let mut candidates = search.covers(&space.start(), &whole.cases[0], incident.clone());
     candidates.extend(single_turns(&space));
     let mut remedies: Vec<(Option<usize>, Remedy)> = Vec::new();
-    let is_sound = |candidate: &Candidate| search.fault_of_rules(candidate).is_none() && !search.breaks_a_promise(candidate, &Aim::default());
+    let is_sound = |candidate: &Candidate| {
+        search.fault_of_rules(candidate).is_none() && !search.breaks_a_promise(candidate, &Aim::default())
+    };
     for candidate in promising(&nearby, candidates).into_iter().filter(is_sound).take(MOST_PROVED) {
         let knob = space.turned(&candidate).first().copied();
         if remedies.len() < MOST_OFFERED && remedies.iter().all(|(other, _)| *other != knob) {
@@ -83,22 +93,36 @@ fn promising(nearby: &Search, candidates: Vec<Candidate>) -> Vec<Candidate> {
         Some((incident.service.overload, (days.unit_hours * 60.0) as u64))
     };
     let Some((now, _)) = score(&nearby.space.start()) else { return Vec::new() };
-    let is_single = |own: &Candidate| nearby.space.turned(own).len() + own.floors.len() + usize::from(own.meets_events) == 1;
-    let mut scored: Vec<_> = candidates.into_iter().filter(is_single).filter_map(|own| Some((score(&own)?, own))).collect();
+    let is_single = |own: &Candidate| {
+        nearby.space.turned(own).len() + own.floors.len() + usize::from(own.meets_events) == 1
+    };
+    let mut scored: Vec<_> =
+        candidates.into_iter().filter(is_single).filter_map(|own| Some((score(&own)?, own))).collect();
     scored.retain(|((minutes, _), _)| *minutes < now);
     scored.sort_by_key(|(score, _)| *score);
     scored.into_iter().map(|(_, candidate)| candidate).collect()
 }
 
 fn fix(space: &Space, candidate: &Candidate) -> Option<Fix<Edit>> {
-    let (policy, floors, (edited, edits)) = (space.design.policy(), space.floors_of(candidate), space.realise(candidate)?);
+    let (policy, floors, (edited, edits)) =
+        (space.design.policy(), space.floors_of(candidate), space.realise(candidate)?);
     let label = match (space.turned(candidate).first(), floors.weekly.first()) {
-        (_, Some(floor)) => format!("Keep at least {}, {} in {}", words::count(floor.size, policy.unit()), floor.window, floors.zone.city()),
+        (_, Some(floor)) => format!(
+            "Keep at least {}, {} in {}",
+            words::count(floor.size, policy.unit()),
+            floor.window,
+            floors.zone.city()
+        ),
         (None, None) => "Raise the minimum for each event".to_owned(),
-        (Some(knob), None) if space.knobs[*knob].kind == Kind::MissingRule => space.knobs[*knob].owner.clone(),
+        (Some(knob), None) if space.knobs[*knob].kind == Kind::MissingRule => {
+            space.knobs[*knob].owner.clone()
+        }
         (Some(_), None) => {
             let changes = policy.changes_to(edited.policy()).into_iter();
-            changes.map(|change| format!("{}: {} → {}", change.what, change.before, change.after)).collect::<Vec<_>>().join("; ")
+            changes
+                .map(|change| format!("{}: {} → {}", change.what, change.before, change.after))
+                .collect::<Vec<_>>()
+                .join("; ")
         }
     };
     Some(Fix { label, edits })

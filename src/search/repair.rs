@@ -27,10 +27,14 @@ impl Search<'_> {
             if rank.shortfall() == 0.0 || self.is_spent() {
                 break;
             }
-            let cost = |candidate: &Candidate| self.played(candidate, 0).map_or(f64::INFINITY, |load| load.unit_hours);
+            let cost = |candidate: &Candidate| {
+                self.played(candidate, 0).map_or(f64::INFINITY, |load| load.unit_hours)
+            };
             let before = cost(&candidate);
             let with_worth = |cover: Candidate| {
-                let then = self.rank_by_runs(&cover, aim, |then| is_too_dear(then) || then.shortfall() >= rank.shortfall())?;
+                let then = self.rank_by_runs(&cover, aim, |then| {
+                    is_too_dear(then) || then.shortfall() >= rank.shortfall()
+                })?;
                 let added_floors = cover.floors.len().saturating_sub(candidate.floors.len()) as f64;
                 let price = (cost(&cover) - before).max(0.0) + before * 0.005 * (1.0 + added_floors);
                 Some(((rank.shortfall() - then.shortfall()) / price, cover))
@@ -50,14 +54,16 @@ impl Search<'_> {
             let mut excess = played.service.excess_over(cap).max(played.service.excess_over(goal));
             // Within a budget, any overload is worth a try.
             if aim.budget.is_some() {
-                excess += played.service.overload as f64 / 1e6;
+                excess += self.bench.cases[index].role.weight() * played.service.overload as f64 / 1e6;
             }
             let is_required = self.bench.cases[index].role != Role::Margin;
             (excess > 0.0).then_some(((is_required, excess), index, played.trouble?))
         };
         let troubles = (0..self.bench.cases.len()).filter_map(trouble);
         let worst = troubles.max_by(|a, b| a.0.partial_cmp(&b.0).unwrap_or(std::cmp::Ordering::Equal));
-        worst.map_or(Vec::new(), |(_, index, minutes)| self.covers(candidate, &self.bench.cases[index], minutes))
+        worst.map_or(Vec::new(), |(_, index, minutes)| {
+            self.covers(candidate, &self.bench.cases[index], minutes)
+        })
     }
 
     /// The ways to have enough capacity in some minutes of one case.
@@ -77,20 +83,29 @@ impl Search<'_> {
         let roomy = space.of_kind(Kind::Maximum).fold(candidate.clone(), |roomy, knob| raised(&roomy, knob));
         let turned = |knob, by| space.moved(&roomy, Move::Turn { knob, by, is_joint: true });
         let mut covers = vec![roomy.clone()];
-        covers.extend((!space.events.is_empty()).then(|| Candidate { meets_events: true, ..candidate.clone() }));
+        covers.extend(
+            (!space.events.is_empty()).then(|| Candidate { meets_events: true, ..candidate.clone() }),
+        );
         covers.extend(self.floors_over(&roomy, case, &minutes, size));
         for knob in space.of_kind(Kind::Minimum) {
             covers.extend(turned(knob, 1).into_iter().chain([raised(&roomy, knob)]));
         }
         covers.extend(space.of_kind(Kind::OutThreshold).filter_map(|knob| turned(knob, -2)));
-        let mut covers: Vec<Candidate> = covers.into_iter().filter_map(|cover| self.without_flapping(cover)).collect();
+        let mut covers: Vec<Candidate> =
+            covers.into_iter().filter_map(|cover| self.without_flapping(cover)).collect();
         covers.retain(|cover| cover != candidate);
         covers.dedup();
         covers
     }
 
     /// With a floor of `size` over these minutes on each such day: a new one, or one nearby that grows.
-    fn floors_over(&self, from: &Candidate, case: &Case, minutes: &Range<usize>, size: i64) -> Vec<Candidate> {
+    fn floors_over(
+        &self,
+        from: &Candidate,
+        case: &Case,
+        minutes: &Range<usize>,
+        size: i64,
+    ) -> Vec<Candidate> {
         let design = &self.space.design;
         let wall = |t: usize| design.load.clock().wall(case.workload.span.start + t as i64);
         let start = (wall(minutes.start) - design.assumptions.delay() as i64 - 5).div_euclid(15) * 15;
@@ -106,7 +121,9 @@ impl Search<'_> {
             if start > own_end + NEAR || end < own_start - NEAR {
                 continue;
             }
-            let Some(window) = window(floor.window.days, start.min(own_start), end.max(own_end)) else { continue };
+            let Some(window) = window(floor.window.days, start.min(own_start), end.max(own_end)) else {
+                continue;
+            };
             for size in [floor.size, floor.size.max(size)] {
                 let mut grown = from.clone();
                 grown.floors[index] = WeeklyFloor { size, window };
@@ -129,7 +146,8 @@ impl Search<'_> {
     /// Whether most of the window's days have such a peak. One peak alone is chance, and no ground for a schedule.
     fn repeats(&self, case: &Case, window: Weekly, need: f64) -> bool {
         let (load, run) = (&self.space.design.load, case.workload.span);
-        let days = window.occurrences(&load.clock(), run).into_iter().filter_map(|(span, _)| span.overlap(run));
+        let days =
+            window.occurrences(&load.clock(), run).into_iter().filter_map(|(span, _)| span.overlap(run));
         let days = days.map(|span| (span.start - run.start) as usize..(span.end - run.start) as usize);
         let needs: Vec<f64> = days
             .filter(|day| case.counted.iter().any(|part| part.contains(&day.start)))

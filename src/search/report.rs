@@ -57,7 +57,11 @@ pub struct Explained {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Effect {
     /// `monthly` is in unit-hours, and negative for a saving. Each of the others has its minutes and its place.
-    Measured { monthly: f64, avoids: Option<(usize, String)>, adds: Option<(usize, String)> },
+    Measured {
+        monthly: f64,
+        avoids: Option<(usize, String)>,
+        adds: Option<(usize, String)>,
+    },
     /// The others would bring the warning with this code.
     Prevents(String),
     IsNeeded,
@@ -68,10 +72,23 @@ pub enum Effect {
 pub enum Risk {
     Breaks(Judgement),
     /// In minutes. `others` are the further places where it is worse.
-    Overload { place: String, then: usize, now: usize, others: Vec<String> },
-    Wait { place: String, then: f64, now: f64 },
+    Overload {
+        place: String,
+        then: usize,
+        now: usize,
+        others: Vec<String>,
+    },
+    Wait {
+        place: String,
+        then: f64,
+        now: f64,
+    },
     /// In unit-hours a month.
-    Dearer { place: String, then: f64, now: f64 },
+    Dearer {
+        place: String,
+        then: f64,
+        now: f64,
+    },
 }
 
 impl Report {
@@ -81,7 +98,9 @@ impl Report {
 
     /// Picks that are one policy come once, under Balanced if that is among them, with all their names.
     pub fn distinct_picks(&self) -> Vec<(Pick, String)> {
-        let equals = |pick: Pick| Pick::ALL.iter().copied().filter(move |other| self.pick(*other).edits == self.pick(pick).edits);
+        let equals = |pick: Pick| {
+            Pick::ALL.iter().copied().filter(move |other| self.pick(*other).edits == self.pick(pick).edits)
+        };
         let leader = |pick: Pick| equals(pick).min_by_key(|other| *other != Pick::Balanced);
         let leaders = Pick::ALL.iter().copied().filter(|pick| leader(*pick) == Some(*pick));
         leaders.map(|pick| (pick, words::all(equals(pick).map(Choice::words)))).collect()
@@ -93,7 +112,12 @@ impl Effect {
     pub fn words(&self, tariff: Tariff) -> String {
         let (monthly, avoids, adds) = match self {
             Self::Measured { monthly, avoids, adds } => (*monthly, avoids, adds),
-            Self::Prevents(code) => return format!("Without it the other changes would bring the warning {}", words::quoted(code)),
+            Self::Prevents(code) => {
+                return format!(
+                    "Without it the other changes would bring the warning {}",
+                    words::quoted(code)
+                );
+            }
             Self::IsNeeded => return "The other changes need it".to_owned(),
             Self::Follows => return "Follows from the change above".to_owned(),
         };
@@ -102,24 +126,43 @@ impl Effect {
             0.005.. => Some(format!("costs {} a month", tariff.words(monthly))),
             _ => None,
         };
-        let overload = |verb: &str, (minutes, place): &(usize, String)| format!("{verb} {} of overload {place}", words::minutes(*minutes as i64));
-        let parts: Vec<String> =
-            money.into_iter().chain(avoids.iter().map(|own| overload("avoids", own))).chain(adds.iter().map(|own| overload("adds", own))).collect();
-        if parts.is_empty() { "Helps only together with the other changes".to_owned() } else { words::capitalised(&words::all(parts)) }
+        let overload = |verb: &str, (minutes, place): &(usize, String)| {
+            format!("{verb} {} of overload {place}", words::minutes(*minutes as i64))
+        };
+        let parts: Vec<String> = money
+            .into_iter()
+            .chain(avoids.iter().map(|own| overload("avoids", own)))
+            .chain(adds.iter().map(|own| overload("adds", own)))
+            .collect();
+        if parts.is_empty() {
+            "Helps only together with the other changes".to_owned()
+        } else {
+            words::capitalised(&words::all(parts))
+        }
     }
 }
 
 impl Risk {
     pub fn words(&self, tariff: Tariff) -> String {
         match self {
-            Self::Breaks(judgement) => format!("Breaks an expectation. {}: {}.", judgement.promise, judgement.found),
+            Self::Breaks(judgement) => {
+                format!("Breaks an expectation. {}: {}.", judgement.promise, judgement.found)
+            }
             Self::Overload { place, then, now, others } => {
-                let others = if others.is_empty() { String::new() } else { format!(" It is also worse {}.", words::all(others)) };
+                let others = if others.is_empty() {
+                    String::new()
+                } else {
+                    format!(" It is also worse {}.", words::all(others))
+                };
                 let [then, now] = [then, now].map(|minutes| words::minutes(*minutes as i64));
                 format!("Overloaded for {then} {place}, against {now} now.{others}")
             }
-            Self::Wait { place, then, now } => format!("Messages wait {} {place}, against {} now.", words::wait(*then), words::wait(*now)),
-            Self::Dearer { place, then, now } => format!("Costs {} a month {place}, against {} now.", tariff.words(*then), tariff.words(*now)),
+            Self::Wait { place, then, now } => {
+                format!("Messages wait {} {place}, against {} now.", words::wait(*then), words::wait(*now))
+            }
+            Self::Dearer { place, then, now } => {
+                format!("Costs {} a month {place}, against {} now.", tariff.words(*then), tariff.words(*now))
+            }
         }
     }
 }

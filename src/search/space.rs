@@ -23,12 +23,28 @@ pub struct Candidate {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Move {
     /// With `is_joint`, the same field of the other rules turns too.
-    Turn { knob: usize, by: isize, is_joint: bool },
-    Resize { floor: usize, is_up: bool },
+    Turn {
+        knob: usize,
+        by: isize,
+        is_joint: bool,
+    },
+    Resize {
+        floor: usize,
+        is_up: bool,
+    },
     /// Moves a floor's start and its end later by so many minutes.
-    Stretch { floor: usize, start: i64, end: i64 },
-    OnDays { floor: usize, days: Days },
-    Drop { floor: usize },
+    Stretch {
+        floor: usize,
+        start: i64,
+        end: i64,
+    },
+    OnDays {
+        floor: usize,
+        days: Days,
+    },
+    Drop {
+        floor: usize,
+    },
 }
 
 pub struct Space {
@@ -49,7 +65,10 @@ impl Space {
         let (locked, mut knobs): (Vec<_>, Vec<_>) =
             design.policy().knobs().into_iter().partition(|knob| design.locks.contains(&knob.place));
         let mut highest_floor = design.usage().most;
-        knobs.iter_mut().filter(|knob| knob.kind.is_size()).for_each(|knob| knob.keep_within(0, highest_floor));
+        knobs
+            .iter_mut()
+            .filter(|knob| knob.kind.is_size())
+            .for_each(|knob| knob.keep_within(0, highest_floor));
         // A threshold is not fitted to a curve that nobody has measured.
         let has_made_up_series = design.load.series.iter().any(|series| series.is_sample);
         knobs.retain(|knob| !(knob.kind == Kind::MemoryThreshold && has_made_up_series));
@@ -72,7 +91,11 @@ impl Space {
         let mut space = Self { is_from_scratch: true, ..Self::around(design, events, now) };
         let most = space.highest_floor;
         space.knobs.retain(|knob| knob.kind != Kind::BandEdge);
-        space.knobs.iter_mut().filter(|knob| knob.kind.is_size()).for_each(|knob| knob.keep_within(least, most));
+        space
+            .knobs
+            .iter_mut()
+            .filter(|knob| knob.kind.is_size())
+            .for_each(|knob| knob.keep_within(least, most));
         space
     }
 
@@ -117,7 +140,8 @@ impl Space {
             return Some((design, edits));
         }
         let (lowest, highest) = design.policy().extent();
-        let is_of_use = |floor: &WeeklyFloor| floor.size > lowest && floor.size <= highest.min(self.highest_floor);
+        let is_of_use =
+            |floor: &WeeklyFloor| floor.size > lowest && floor.size <= highest.min(self.highest_floor);
         if !floors.weekly.iter().all(is_of_use) || floors.are_crowded() {
             return None;
         }

@@ -134,7 +134,8 @@ impl Assumptions {
             let minutes = crate::time::duration::parse_typed(text).map(crate::time::duration::in_minutes);
             minutes.filter(|minutes| *minutes <= DAY).ok_or("from 0 to 1440 minutes")
         };
-        let number = |most: f64| match typed::number(text) {
+        let sign = if which == Assumption::Price { "$" } else { which.unit() };
+        let number = |most: f64| match typed::number(typed::without(sign, text)) {
             Ok(number) if (0.0..=most).contains(&number) => Ok(number),
             Err(TypedError::AmbiguousComma { whole, rest }) => {
                 Err(format!("written as {whole}{rest} or {whole}.{rest}"))

@@ -156,3 +156,11 @@ pub fn at(text: &str) -> Minute {
 
 #[cfg(test)]
 mod tests;
+
+/// The wall-clock minute of a typed day. One without a year is the one in `run`, or else the nearest to it.
+pub fn parse_day_near(text: &str, run: Span, zone: &Zone) -> Option<Minute> {
+    let (first, last) = (zone.wall(run.start), zone.wall(run.end));
+    let from = |wall: Minute| parse_day(text, digits_of(wall).date()).map(minute_of);
+    let (next, before) = (from(first)?, from(first - 365 * DAY)?);
+    Some(if next > last && first - before < next - last { before } else { next })
+}

@@ -210,13 +210,16 @@ impl Weekly {
     }
 
     /// The window between two points of a week's grid, each a day and a minute of it. From a late hour to an earlier
-    /// one on a later day, it runs overnight.
+    /// one on a later day, it runs overnight. Many weeks start on Sunday night, so a sweep from there goes on at the top.
     pub fn swept(one: (i64, i64), other: (i64, i64)) -> Self {
+        const SUNDAY: i64 = 6;
+        let is_from_sunday_night = one.0 == SUNDAY && other.0 < SUNDAY && one.1 - other.1 >= DAY / 2;
+        let other = if is_from_sunday_night { (other.0 + 7, other.1) } else { other };
         let ((first_day, start), (last_day, end)) = (one.min(other), one.max(other));
         let days = first_day..=last_day - i64::from(end < start);
         let later = start / DAY;
         Self::between(
-            days.map(|day| day + later).collect(),
+            days.map(|day| (day + later) % 7).collect(),
             TimeOfDay::from_minutes(start),
             TimeOfDay::from_minutes(end),
         )

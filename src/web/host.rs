@@ -8,17 +8,19 @@ extern "C" {
     pub fn download(name: &str, bytes: &[u8]);
     #[wasm_bindgen(js_name = downloadPicture)]
     pub fn download_picture(name: &str, canvas: &web_sys::HtmlCanvasElement);
-    #[wasm_bindgen(js_name = downloadDrawing)]
-    pub fn download_drawing(name: &str, selector: &str);
     #[wasm_bindgen(catch)]
     pub async fn copy(text: &str) -> Result<(), JsValue>;
     pub fn reveal(selectors: Vec<String>);
     #[wasm_bindgen(js_name = scrollTo)]
     pub fn scroll_to(selector: &str);
-    #[wasm_bindgen(js_name = isWelcomed)]
-    pub fn is_welcomed() -> bool;
-    #[wasm_bindgen(js_name = endWelcome)]
-    pub fn end_welcome();
+    pub fn preference(name: &str) -> Option<String>;
+
+    #[wasm_bindgen(js_name = setPreference)]
+    pub fn set_preference(name: &str, value: &str);
+
+    #[wasm_bindgen(js_name = blobOf)]
+    pub fn blob_of(text: &str) -> web_sys::Blob;
+
     #[wasm_bindgen(js_name = viewerZone)]
     pub fn viewer_zone() -> String;
     #[wasm_bindgen(js_name = watchView)]
@@ -33,10 +35,15 @@ extern "C" {
 
 #[wasm_bindgen(raw_module = "./work.js")]
 extern "C" {
-    #[wasm_bindgen(js_name = prepareWork)]
-    pub fn prepare_work();
     #[wasm_bindgen(js_name = startWork)]
-    pub fn start_work(name: &str, bytes: Vec<u8>, listener: JsValue) -> u32;
+    pub fn start_work(
+        name: &str,
+        bytes: Vec<u8>,
+        files: &js_sys::Array,
+        is_run: bool,
+        is_study: bool,
+        listener: JsValue,
+    ) -> u32;
     #[wasm_bindgen(js_name = stopWork)]
     pub fn stop_work(id: u32);
 }

@@ -1,7 +1,7 @@
 //! The page. It holds one document, derives everything else from it, and has no domain logic of its own.
 //!
-//! Each module imports only those listed after it: `shell`, `brief`, `dialogs`, `panels`, `editor`, `controls`, `opening`,
-//! `state`, and last `storage`, `worker`, `host` and `memo`.
+//! Each module imports only those listed after it: `shell`, `top_bar`, `survey`, `brief`, `dialogs`, `panels`, `editor`, `controls`, `opening`,
+//! `uploads`, `state`, and last `storage`, `worker`, `host` and `memo`.
 
 mod brief;
 mod controls;
@@ -14,6 +14,8 @@ mod panels;
 mod shell;
 mod state;
 mod storage;
+mod survey;
+mod top_bar;
 mod uploads;
 mod worker;
 

@@ -142,7 +142,7 @@ fn take_alternative(app: App, found: Result<Found, String>) {
                 }
                 Err(cause) => return app.complain(format!("That cannot be an alternative. {cause}")),
             }
-            app.warn(&held.map_or(remarks, |held| [&held.unread[..], &held.remarks].concat()));
+            app.remark(&held.map_or(remarks, |held| [&held.unread[..], &held.remarks].concat()));
         }
         Ok(Found::Several(held)) => app.dialog.set(Some(Dialog::ChooseAlternative(held))),
         Ok(Found::Nothing | Found::Values(..) | Found::Files(_)) => {
@@ -150,4 +150,11 @@ fn take_alternative(app: App, found: Result<Found, String>) {
         }
         Err(cause) => app.complain(cause),
     }
+}
+
+pub fn survey(app: App, held: &Held) {
+    let input = |(path, file): (&String, &crate::source::File)| {
+        (crate::estate::Input { path: path.clone(), root: held.project.clone() }, host::blob_of(&file.text))
+    };
+    app.add_to_survey(held.files.iter().map(input).collect());
 }

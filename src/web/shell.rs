@@ -4,13 +4,10 @@ use leptos::ev;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
-use super::brief;
-use crate::design::Design;
-use super::controls::{Lens, button, field, list, live, menu, nothing, row, shown_if, span, when};
-use super::state::{App, Dialog, Status, Tab};
-use super::{dialogs, editor, host, opening, panels, storage, uploads};
+use super::controls::{button, live, nothing, shown_if, when};
+use super::state::{App, Dialog, NoticeKind, Tab};
+use super::{brief, dialogs, editor, host, opening, panels, storage, uploads};
 use crate::choice::Choice;
-use crate::design::examples::{Blank, Example};
 use crate::web::memo::Memo;
 use crate::worker::jobs::Upload;
 
@@ -19,23 +16,27 @@ pub fn page(app: App) -> AnyView {
     Effect::new(move || {
         document().set_title(&format!("{} · Scalewright", app.read(|design| design.name.clone())))
     });
-    // After the first frame, so that the first chart does not wait for it.
-    request_animation_frame(|| _ = gloo_timers::callback::Timeout::new(0, host::prepare_work).forget());
     let screen = Memo::new(move |_| (app.generation.get(), app.read(|design| design.is_brief)));
     let columns = move |(_, is_brief): (usize, bool)| {
-        let (inputs, results) = if is_brief { (brief::questions(app), brief::answer(app)) } else { (editor::editor(), results(app)) };
+        let (inputs, results) = if is_brief {
+            (brief::questions(app), brief::answer(app))
+        } else {
+            (editor::editor(), results(app))
+        };
         view! {
             <section class="editor" aria-label=if is_brief { "Brief" } else { "Policy" }>{inputs}</section>
             <section class="results" aria-label="Results">{results}</section>
         }
         .into_any()
     };
+    let is_survey = Memo::new(move |_| app.survey.is_shown.get());
+    let main = move |is_survey| if is_survey { super::survey::screen(app) } else { when(screen, columns) };
     view! {
         <div class="app" class:stale=move || app.results.is_stale.get()>
-            {top_bar(app)}
+            {super::top_bar::top_bar(app)}
             {welcome(app)}
-            <div role="status">{live(move || notice(app))}{storage_banner(app)}{dialogs::errands(app)}</div>
-            <main class="columns" class:briefing=move || screen.get().1>{when(screen, columns)}</main>
+            <div class="notices" role="status">{live(move || notice(app))}{storage_banner(app)}{dialogs::errands(app)}</div>
+            <main class:columns=move || !is_survey.get() class:briefing=move || screen.get().1>{when(is_survey, main)}</main>
             {help_bar(app)}
             {dialogs::host(app)}
         </div>
@@ -46,7 +47,7 @@ pub fn page(app: App) -> AnyView {
 fn results(app: App) -> AnyView {
     view! {
         <div class="lead">{panels::verdict::banner(app)}{tabs(app)}</div>
-        <div role="tabpanel" id="panel" aria-busy=move || app.results.is_stale.get().to_string() aria-labelledby=move || format!("tab-{}", app.tab.get().wire())>
+        <div role="tabpanel" id="panel" aria-busy=move || (app.results.is_stale.get() || app.results.is_checking.get()).to_string() aria-labelledby=move || format!("tab-{}", app.tab.get().wire())>
             {when(Memo::new(move |_| app.tab.get()), move |tab| panels::panel(app, tab))}
         </div>
     }
@@ -69,77 +70,31 @@ fn help_bar(app: App) -> AnyView {
     view! { <p class="help" aria-hidden="true">{origin}{move || app.help.get()}</p> }.into_any()
 }
 
-fn top_bar(app: App) -> AnyView {
-    let design = Lens::design();
-    let status = move || match app.saving.status() {
-        Status::Untouched => "",
-        Status::Saving => "Saving…",
-        Status::Saved => "Saved in this browser",
-        Status::Failed => "Not saved",
-        Status::ChangedElsewhere => "Changed or deleted in another tab",
-    };
-    let examples = |alibaba: bool| {
-        let offered = Example::ALL.iter().filter(move |example| example.is_alibaba() == alibaba);
-        list(offered.map(|example| {
-            button("", example.words(), move || {
-                app.switch_to(example.design(app.now).into(), None);
-                example.lesson().into_iter().for_each(|lesson| app.tell(lesson));
-            })
-        }))
-    };
-    let new = move || app.begin_brief(Design::brief(Blank::ServiceBus, false, app.now));
-    let open = move |label, dialog: Dialog| button("button", label, move || app.dialog.set(Some(dialog.clone())));
-    let travel = |label: &'static str, back: bool| {
-        // The field keeps the focus, so that text which it has not taken is what gets undone.
-        view! {
-            <button type="button" class="button" data-repeats disabled=move || !app.can_travel(back)
-                on:mousedown=|event| event.prevent_default() on:click=move |_| app.travel(back)>{label}</button>
-        }
-    };
-    let export = move || {
-        app.tab.set(Tab::Export);
-        host::reveal(vec!["#tab-export".to_owned()]);
-    };
-    let ways_out = move |is_brief: bool| match is_brief {
-        true => button("button", "Cancel", move || app.cancel_brief()),
-        false => row![open("Share", Dialog::Share), button("button primary", "Export", export)],
-    };
-    view! {
-        <header class="top">
-            <h1><img src="icon.svg" alt="" width="22" height="22" />"Scalewright"</h1>
-            <span class="design-name">{field!(design.name).text(("Design name", "Names the design in this browser, in links and in files."))}</span>
-            <span class="status muted">{status}</span>
-            <nav aria-label="Design">
-                {travel("Undo", true)}
-                {travel("Redo", false)}
-                {button("button", "New", new)}
-                {menu("button", "Examples", row![span("menu-title", "Azure"), examples(false), span("menu-title", "Alibaba Cloud"), examples(true)])}
-                {open("Designs", Dialog::Designs)}
-                {open("Open", Dialog::Open)}
-                {open("Help", Dialog::Help("guide.md".to_owned()))}
-                {when(design.memo(|design| design.is_brief), ways_out)}
-            </nav>
-        </header>
-    }
-    .into_any()
-}
-
 fn welcome(app: App) -> AnyView {
-    const WORDS: &str = "Scalewright shows what an autoscale policy will do before you deploy it. Drag a dashed line, or drop your own template or Terraform folder here. ";
-    let is_wanted = RwSignal::new(!host::is_welcomed());
+    const WORDS: &str = "See what an autoscale policy will do before you deploy it. Press New to design one, or drop your own files here. ";
+    let is_wanted = RwSignal::new(host::preference("welcomed").is_none());
     let dismiss = move || {
-        host::end_welcome();
+        host::set_preference("welcomed", "");
         is_wanted.set(false);
     };
     let guide = move || app.dialog.set(Some(Dialog::Help("guide.md".to_owned())));
-    shown_if(Memo::new(move |_| is_wanted.get()), move || {
-        view! { <aside class="welcome" aria-label="Welcome"><span>{WORDS}{button("link", "Read the guide", guide)}</span>{button("link", "Got it", dismiss)}</aside> }.into_any()
-    })
+    shown_if(
+        Memo::new(move |_| {
+            is_wanted.get() && !app.survey.is_shown.get() && !app.read(|design| design.is_brief)
+        }),
+        move || {
+            view! { <aside class="welcome" aria-label="Welcome"><span>{WORDS}{button("link", "Read the guide", guide)}</span>{button("link", "Got it", dismiss)}</aside> }.into_any()
+        },
+    )
 }
 
 fn notice(app: App) -> AnyView {
     app.notice.get().map_or_else(nothing, |notice| {
-        let class = if notice.is_problem { "banner bad" } else { "toast" };
+        let class = match notice.kind {
+    NoticeKind::Passing => "toast",
+    NoticeKind::Remark => "banner",
+    NoticeKind::Problem | NoticeKind::Lasting => "banner bad",
+};
         view! { <div class=class><span>{notice.text}</span>{button("link", "Close", move || app.notice.set(None))}</div> }.into_any()
     })
 }
@@ -199,7 +154,7 @@ fn listen(app: App) {
     window_event_listener(ev::drop, move |event| {
         event.prevent_default();
         if let Some(transfer) = event.data_transfer() {
-            uploads::dropped(&transfer, take);
+            uploads::dropped(app, &transfer, take);
         }
     });
     window_event_listener(ev::paste, move |event| {
@@ -263,6 +218,7 @@ fn shortcut(app: App, event: &web_sys::KeyboardEvent) {
     if !(event.ctrl_key() || event.meta_key())
         || event.alt_key()
         || app.dialog.with_untracked(Option::is_some)
+        || app.survey.is_shown.get_untracked()
     {
         return;
     }

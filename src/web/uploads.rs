@@ -2,23 +2,54 @@
 
 use std::sync::Arc;
 
+use leptos::prelude::GetUntracked;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 
 use super::host;
+use super::state::App;
+use crate::estate::Input;
 use crate::limits;
 use crate::project::{is_counted, is_searched};
 use crate::source::files::is_passed_over;
 use crate::worker::jobs::Upload;
 
-pub fn picked(input: &web_sys::HtmlInputElement, then: impl FnOnce(Result<Vec<Upload>, String>) + 'static) {
-    let listing = host::picked(input, &is_wanted());
-    spawn_local(async move { then(read(listing).await) });
+pub fn picked(
+    app: App,
+    input: &web_sys::HtmlInputElement,
+    then: impl FnOnce(Result<Vec<Upload>, String>) + 'static,
+) {
+    deliver(app, host::picked(input, &is_wanted()), then);
 }
 
-pub fn dropped(transfer: &web_sys::DataTransfer, then: impl FnOnce(Result<Vec<Upload>, String>) + 'static) {
-    let listing = host::dropped(transfer, &is_wanted());
-    spawn_local(async move { then(read(listing).await) });
+pub fn dropped(
+    app: App,
+    transfer: &web_sys::DataTransfer,
+    then: impl FnOnce(Result<Vec<Upload>, String>) + 'static,
+) {
+    deliver(app, host::dropped(transfer, &is_wanted()), then);
+}
+
+/// Each file with its path, and the name of the folder that it came with.
+type Listed = (String, web_sys::File, String);
+
+/// An archive starts a survey, and a survey that is shown takes all files. They are too large to be read here.
+fn deliver(app: App, listing: js_sys::Promise, then: impl FnOnce(Result<Vec<Upload>, String>) + 'static) {
+    let is_archive = |(path, ..): &Listed| path.to_lowercase().ends_with(".zip");
+    spawn_local(async move {
+        match listed(listing).await {
+            Ok(files) if files.is_empty() => {}
+            Ok(files) if app.survey.is_shown.get_untracked() || files.iter().any(is_archive) => {
+                let input = |(path, file, folder): Listed| {
+                    let root = if path.starts_with("./") { format!("{folder}/") } else { String::new() };
+                    (Input { path: path.trim_start_matches("./").to_owned(), root }, file.into())
+                };
+                app.add_to_survey(files.into_iter().map(input).collect());
+            }
+            Ok(files) => then(read(files).await),
+            Err(cause) => then(Err(cause)),
+        }
+    });
 }
 
 fn is_wanted() -> JsValue {
@@ -40,7 +71,7 @@ fn is_entered(path: &str) -> bool {
     }
 }
 
-async fn read(listing: js_sys::Promise) -> Result<Vec<Upload>, String> {
+async fn listed(listing: js_sys::Promise) -> Result<Vec<Listed>, String> {
     let listing = JsFuture::from(listing).await.map_err(|_| "The folder cannot be read.")?;
     let listing: js_sys::Array =
         listing.dyn_into().map_err(|_| "The folder holds no Terraform, Bicep or JSON file.")?;
@@ -49,7 +80,10 @@ async fn read(listing: js_sys::Promise) -> Result<Vec<Upload>, String> {
         let text = |index| entry.get(index).as_string().unwrap_or_default();
         (text(0), web_sys::File::unchecked_from_js(entry.get(1)), text(2))
     };
-    let mut files: Vec<(String, web_sys::File, String)> = listing.iter().map(listed).collect();
+    Ok(listing.iter().map(listed).collect())
+}
+
+async fn read(mut files: Vec<Listed>) -> Result<Vec<Upload>, String> {
     // What does not fit of these is left out, and the project then says what it could not read.
     let is_extra = |path: &str| !is_counted(path) || path.split('/').any(is_passed_over);
     files.sort_by_key(|(path, ..)| is_extra(path));

@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::*;
 
 use super::host;
 use super::memo::{Memo, derived};
-use crate::worker::{Job, decode, encode};
+use crate::worker::{Job, Weight, decode, encode};
 
 /// A job that is under way. Dropping it cancels the job.
 pub struct Task(u32);
@@ -23,6 +23,16 @@ impl Drop for Task {
 
 /// `on_progress` gets the share that is done, from the jobs that can tell.
 pub fn start<J: Job>(
+    job: &J,
+    on_progress: impl Fn(f64) + 'static,
+    on_done: impl FnOnce(Result<J::Answer, String>) + 'static,
+) -> Task {
+    start_with(&js_sys::Array::new(), job, on_progress, on_done)
+}
+
+/// With `files` attached to the job.
+pub fn start_with<J: Job>(
+    files: &js_sys::Array,
     job: &J,
     on_progress: impl Fn(f64) + 'static,
     on_done: impl FnOnce(Result<J::Answer, String>) + 'static,
@@ -46,11 +56,24 @@ pub fn start<J: Job>(
             on_done(result);
         }
     };
-    send(J::NAME, encode(job), Box::new(listener))
+    send(J::NAME, J::WEIGHT, encode(job), files, Box::new(listener))
 }
 
-fn send(name: &str, bytes: Vec<u8>, listener: Box<dyn FnMut(String, Vec<u8>)>) -> Task {
-    Task(host::start_work(name, bytes, Closure::wrap(listener).into_js_value()))
+fn send(
+    name: &str,
+    weight: Weight,
+    bytes: Vec<u8>,
+    files: &js_sys::Array,
+    listener: Box<dyn FnMut(String, Vec<u8>)>,
+) -> Task {
+    Task(host::start_work(
+        name,
+        bytes,
+        files,
+        weight == Weight::Run,
+        weight == Weight::Study,
+        Closure::wrap(listener).into_js_value(),
+    ))
 }
 
 pub async fn ask<J: Job>(job: J) -> Result<J::Answer, String> {

@@ -4,31 +4,32 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::assess::Verdict;
-use crate::sim::Summary;
 use super::{Job, Json};
 use crate::assess::history::Calibration;
-use crate::assess::{Impact, Trials};
+use crate::assess::{Impact, Trials, Verdict};
 use crate::design::{Document, Edit};
+use crate::estate::{self, Cloud, Estate, Lead, Row};
 use crate::export::{Commands, Export, Format};
 use crate::finding::{Finding, Id};
 use crate::numbers::Values;
 use crate::project::dropped::Dropped;
+use crate::search::{Answer, Effort, Remedy, Report, Request};
+use crate::sim::Summary;
 use crate::source::Input;
 use crate::source::rewrite::Shared;
 use crate::time::Minute;
-use crate::search::{Answer, Effort, Remedy, Report, Request};
 use crate::workload::import::{Options, Understood};
 
 /// Declares jobs whose answers come in one piece.
 macro_rules! jobs {
-    ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ty),* } -> $answer:ty;)+) => {$(
+    ($($(#[$doc:meta])* $name:ident $(as $weight:ident)? { $($field:ident: $type:ty),* } -> $answer:ty;)+) => {$(
         $(#[$doc])*
         #[derive(Serialize, Deserialize)]
         pub struct $name { $(pub $field: $type),* }
 
         impl Job for $name {
             const NAME: &'static str = stringify!($name);
+            $(const WEIGHT: super::Weight = super::Weight::$weight;)?
             type Answer = $answer;
             type Piece = ();
         }
@@ -48,14 +49,14 @@ jobs! {
     TypeValue { document: Document, held: Option<Arc<Held>>, name: String, text: String, now: Minute } -> (Document, Vec<String>);
     Check { document: Document, now: Minute } -> Vec<Finding<Edit>>;
     /// The worst incidents only, and how many there are in all.
-    Try { document: Document } -> (Trials, usize);
+    Try as Study { document: Document } -> (Trials, usize);
     /// `logs` may be empty. Answers with what the user should know, too.
     TakeHistory { document: Document, logs: Vec<Upload> } -> (Document, Vec<String>);
     Calibrate { document: Document } -> Json<Calibration>;
     /// The remedies for the minutes of one incident.
-    Mend { document: Document, incident: std::ops::Range<usize>, now: Minute } -> Json<Vec<Remedy>>;
+    Mend as Study { document: Document, incident: std::ops::Range<usize>, now: Minute } -> Json<Vec<Remedy>>;
     /// What each list of edits would do to the run, if it can be made.
-    Weigh { document: Document, fixes: Json<Vec<Vec<Edit>>>, now: Minute } -> Vec<Option<Impact>>;
+    Weigh as Study { document: Document, fixes: Json<Vec<Vec<Edit>>>, now: Minute } -> Vec<Option<Impact>>;
     /// Without a format, in the one that shows the edits.
     WriteExport { document: Document, format: Option<Format>, wishes: Wishes } -> (Format, Writing);
     /// The review document as HTML and as Markdown. `zones` are its readers' clocks.
@@ -71,8 +72,42 @@ jobs! {
     Compare { document: Document, now: Minute } -> Vec<Result<(Verdict, Vec<Summary>), String>>;
     /// Each page's file and title, and this page as HTML.
     ReadManual { page: String } -> (Vec<(String, String)>, String);
-    /// The figures as JSON.
-    Benchmark {} -> String;
+    /// The commands that fetch a policy's metrics and its history.
+    WriteFetching { document: Document, now: Minute } -> String;
+    WriteCollector { cloud: Cloud } -> String;
+    /// The name and the text of each file of a made-up estate.
+    MakeEstate { now: Minute } -> Vec<(String, String)>;
+    /// The row of each lead. This job and the next read the files that are attached to them.
+    JudgeRows { leads: Vec<Lead>, is_improved: bool, now: Minute } -> Vec<Row>;
+    OpenRow { lead: Lead, is_improved: bool, takes_change: bool, now: Minute } -> (Document, Vec<String>);
+    /// As CSV and as HTML.
+    WriteSurvey { estate: Estate } -> (String, String);
+}
+
+/// Finds the settings in the files that are attached to it. Each project gets a name that starts with `project`.
+#[derive(Serialize, Deserialize)]
+pub struct FindLeads {
+    pub inputs: Vec<estate::Input>,
+    pub project: String,
+    pub now: Minute,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Leads {
+    /// They come one by one, since each holds a design that the page has to read.
+    pub leads: Vec<Lead>,
+    pub unread: Vec<estate::Unread>,
+    pub projects: Vec<Arc<Held>>,
+}
+
+impl Job for FindLeads {
+    const NAME: &'static str = "FindLeads";
+    type Answer = Leads;
+    type Piece = Lead;
+
+    fn put_back(found: &mut Leads, lead: Lead) {
+        found.leads.push(lead);
+    }
 }
 
 /// A file that was picked or dropped, or text that was pasted.

@@ -142,7 +142,7 @@ fn with_values(current: &Document, files: Dropped, path: String, now: Minute) ->
     })
 }
 
-fn held(name: &str, files: Dropped, project: &Project) -> Arc<Held> {
+pub fn held(name: &str, files: Dropped, project: &Project) -> Arc<Held> {
     let label = |opened: &Opened| Label {
         title: opened.title(),
         whereabouts: opened.whereabouts(),

@@ -4,26 +4,25 @@ use std::sync::Arc;
 
 use wasm_bindgen::prelude::*;
 
-use crate::time::Minute; use crate::sim::Summary; use crate::design::Design; use crate::assess::Verdict; use super::jobs::*;
+use super::jobs::*;
 use super::run::{Ran, Run};
-use super::{Job, Json, decode, encode};
-use crate::assess::{Assessment, Impact, Trials, history};
+use super::{Job, Json, decode, encode, surveying};
+use crate::assess::{Assessment, Impact, Trials, Verdict, history};
 use crate::azure::Kind;
-use crate::design::{Document, Edit};
+use crate::design::{Design, Document, Edit};
 use crate::export::{Extras, Format, Request, Unexportable};
 use crate::project::{Given, files_of, forgetting_files, values};
 use crate::report::review::{Readers, ReviewDocument};
+use crate::sim::Summary;
 use crate::source::files::Files;
-use crate::time::Zone;
+use crate::time::{Minute, Zone};
 use crate::workload::reader;
-use crate::{benchmark, manual, source, search};
+use crate::{estate, manual, search, source};
 
 const MOST_INCIDENTS: usize = 100;
 
 #[wasm_bindgen]
 extern "C" {
-    #[wasm_bindgen(js_namespace = performance, js_name = now)]
-    fn milliseconds() -> f64;
     /// `public/worker.js` provides it.
     #[wasm_bindgen(js_name = tellPage)]
     fn tell_page(kind: &str, bytes: &[u8]);
@@ -104,17 +103,30 @@ pub fn work(name: &str, bytes: Vec<u8>) {
             answer(bytes, |job: WriteCsv| Ok(job.document.design.run()?.csv().into_bytes().into()))
         }
         Link::NAME => answer(bytes, |job: Link| Ok(job.document.design.fragment(job.with_secrets))),
-        Tune::NAME => {
-            answer(bytes, |job: Tune| search::tune(&job.document.design, job.request, &mut progress()).map(Json))
-        }
-        Propose::NAME => answer(bytes, |job: Propose| search::design(&job.document.design, job.effort, job.now, &mut progress()).map(Json)),
-        Compare::NAME => answer(bytes, |job: Compare| Ok(job.document.design.as_alternatives().map(|other| figures(&other, job.now)).collect())),
+        Tune::NAME => answer(bytes, |job: Tune| {
+            search::tune(&job.document.design, job.request, &mut progress()).map(Json)
+        }),
+        Propose::NAME => answer(bytes, |job: Propose| {
+            search::design(&job.document.design, job.effort, job.now, &mut progress()).map(Json)
+        }),
+        Compare::NAME => answer(bytes, |job: Compare| {
+            Ok(job.document.design.as_alternatives().map(|other| figures(&other, job.now)).collect())
+        }),
         ReadManual::NAME => {
             answer(bytes, |job: ReadManual| Ok((manual::contents(), manual::page(&job.page)?)))
         }
-        Benchmark::NAME => {
-            answer(bytes, |_: Benchmark| Ok(benchmark::run(&milliseconds, &memory)?.to_string()))
+        WriteFetching::NAME => answer(bytes, |WriteFetching { document, now }| {
+            let policy = document.design.policy();
+            Ok(format!("{}\n{}", policy.metrics_command(now), policy.history_command()))
+        }),
+        WriteCollector::NAME => answer(bytes, |job: WriteCollector| Ok(estate::collector::script(job.cloud))),
+        MakeEstate::NAME => answer(bytes, |job: MakeEstate| estate::sample::files(job.now)),
+        FindLeads::NAME => {
+            answer(bytes, |job| surveying::find_leads(job, |lead| tell_page("piece", &encode(lead))))
         }
+        JudgeRows::NAME => answer(bytes, surveying::judge_rows),
+        OpenRow::NAME => answer(bytes, surveying::open_row),
+        WriteSurvey::NAME => answer(bytes, |job: WriteSurvey| Ok((job.estate.csv(), job.estate.html()))),
         _ => tell_page("failed", b"The worker does not know this job. Reload the page."),
     }
 }
@@ -134,13 +146,6 @@ fn figures(design: &Design, now: Minute) -> Result<(Verdict, Vec<Summary>), Stri
     let assessment = Assessment::from_parts(design, Ok(&outcome), findings, Trials::of_scenarios(design)?);
     let scenarios = assessment.scenarios.into_iter().map(|tried| tried.summary);
     Ok((assessment.verdict, [outcome.summary].into_iter().chain(scenarios).collect()))
-}
-
-fn memory() -> Option<f64> {
-    #[cfg(target_arch = "wasm32")]
-    return Some(core::arch::wasm32::memory_size(0) as f64 * 65_536.0);
-    #[cfg(not(target_arch = "wasm32"))]
-    None
 }
 
 /// Passes on the share that is done, whenever that has grown by a hundredth.

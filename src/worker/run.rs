@@ -48,6 +48,7 @@ pub enum Piece {
 
 impl Job for Run {
     const NAME: &'static str = "Run";
+    const WEIGHT: super::Weight = super::Weight::Run;
     type Answer = Ran;
     type Piece = Piece;
 

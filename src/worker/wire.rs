@@ -3,7 +3,6 @@
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::assess;
 use crate::design::{Document, Edit, Parts};
 use crate::finding::{Finding, Fix, Place, Severity};
 use crate::source::json;
@@ -60,7 +59,7 @@ impl<'de> Deserialize<'de> for Finding<Edit> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let (code, severity, place, headline, detail, fixes) = SentFinding::deserialize(deserializer)?;
         Ok(Self {
-            code: assess::code(&code).ok_or(D::Error::custom("no finding has this code"))?.name,
+            code: lasting(code),
             severity,
             place,
             headline,
@@ -68,4 +67,16 @@ impl<'de> Deserialize<'de> for Finding<Edit> {
             fixes: fixes.into_iter().map(|(label, edits)| Fix { label, edits: edits.0 }).collect(),
         })
     }
+}
+
+/// A finding's code lasts as long as the program. The page holds no checks, and so keeps each code as it first comes.
+fn lasting(code: String) -> &'static str {
+    thread_local! {
+        static CODES: std::cell::RefCell<Vec<&'static str>> = const { std::cell::RefCell::new(Vec::new()) };
+    }
+    CODES.with_borrow_mut(|codes| {
+        let index = codes.iter().position(|known| *known == code).unwrap_or(codes.len());
+        codes.extend((index == codes.len()).then(|| &*code.leak()));
+        codes[index]
+    })
 }

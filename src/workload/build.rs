@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Change, Event};
-use super::{Answer, Curve, Load, Queue, RecordedAt, Response, Series, Track, Workload, shape};
+use super::{
+    Answer, Change, Curve, Event, Load, Queue, RecordedAt, Response, Series, Track, Workload, shape,
+};
 use crate::limits;
 use crate::time::{DAY, Days, TimeOfDay, Weekly};
 
@@ -51,7 +52,8 @@ impl Workload {
             workload.grow(load.growth, shifted + span.start - load.span().start);
         }
         // A scenario at the very time of an event is that event, and not a second one on top of it.
-        let is_replaced = |event: &Event| matches!(load.change, Some(Change::Event(own)) if own.is_at_the_time_of(event));
+        let is_replaced =
+            |event: &Event| matches!(load.change, Some(Change::Event(own)) if own.is_at_the_time_of(event));
         for event in load.events.iter().take(limits::ITEMS).filter(|event| !is_replaced(event)) {
             workload.add_event(*event, &clock);
         }

@@ -202,7 +202,8 @@ fn prefer(candidates: &mut Vec<usize>, passes: impl Fn(usize) -> bool) {
     }
 }
 
-fn narrowed(series: &[Found], mut candidates: Vec<usize>, metric: &Watched) -> Match {
+/// Of series that all name the metric, the one that fits it best.
+pub fn narrowed(series: &[Found], mut candidates: Vec<usize>, metric: &Watched) -> Match {
     candidates.retain(|index| !is_of_another(&series[*index], metric));
     let named = candidates.clone();
     if !metric.key.dimensions.is_empty() {
@@ -281,6 +282,21 @@ fn has_dimensions(found: &Found, dimensions: &str) -> bool {
     };
     found.filter.is_some()
         || filters(dimensions).all(|(_, values, are_left_out)| !are_left_out && values.iter().all(mentions))
+}
+
+/// Whether the series says that it was fetched for the very dimensions that the rule watches.
+pub fn has_filter_of(found: &Found, metric: &Watched) -> bool {
+    let is_named =
+        |(name, ..): (&str, _, _)| found.tags.iter().any(|(heading, _)| heading.eq_ignore_ascii_case(name));
+    !is_of_another(found, metric) && (found.filter.is_some() || filters(&metric.key.dimensions).all(is_named))
+}
+
+/// The same, and that it is split by no other dimension than the instance.
+pub fn is_surely_for(found: &Found, metric: &Watched) -> bool {
+    let is_watched =
+        |heading: &str| filters(&metric.key.dimensions).any(|(name, ..)| name.eq_ignore_ascii_case(heading));
+    has_filter_of(found, metric)
+        && found.tags.iter().all(|(heading, _)| is_watched(heading) || heading::is_instance(heading))
 }
 
 /// Whether any series has the metric's name.

@@ -27,7 +27,7 @@ pub use metric::{Metric, Nature, SeriesKey, Statistic, Watched};
 pub use recording::Recording;
 use serde::{Deserialize, Serialize};
 pub use series::{Curve, RecordedAt, Response, Series};
-pub use shape::{Shape};
+pub use shape::Shape;
 pub use track::{Answer, Queue, Track, Workload};
 pub use traffic::{Provenance, Traffic};
 
@@ -181,8 +181,18 @@ impl Load {
 
     /// Takes those of another load's series that it lacks. A queue's depth is left for [`Self::fit`], as it follows from this load.
     pub fn borrow_series(&mut self, series: &[Series]) {
-        let lacking: Vec<Series> = series.iter().filter(|other| self.series.iter().all(|own| !own.key.same(&other.key))).cloned().collect();
-        let is_of_the_queue = |series: &Series| self.is_queue && matches!((series.curve, series.response), (Curve::Follows { .. }, Response::Backlog { .. }));
+        let lacking: Vec<Series> = series
+            .iter()
+            .filter(|other| self.series.iter().all(|own| !own.key.same(&other.key)))
+            .cloned()
+            .collect();
+        let is_of_the_queue = |series: &Series| {
+            self.is_queue
+                && matches!(
+                    (series.curve, series.response),
+                    (Curve::Follows { .. }, Response::Backlog { .. })
+                )
+        };
         let borrowed: Vec<Series> = lacking.into_iter().filter(|series| !is_of_the_queue(series)).collect();
         self.series.extend(borrowed);
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::SeriesKey;
 use crate::limits;
-use crate::time::{Span};
+use crate::time::Span;
 
 #[derive(Clone, Debug)]
 pub struct Workload {
@@ -181,6 +181,19 @@ impl Workload {
             (stretch[0], start - stretch.len()..start)
         });
         stretches.filter(|(is_pinned, _)| *is_pinned).map(|(_, span)| span).collect()
+    }
+
+    /// `None` if the traffic is unknown.
+    pub fn busiest_minute(&self) -> Option<usize> {
+        let (traffic, mut busiest, mut most) = (self.traffic.as_slice(), None, 0.0);
+        let mut t = 0;
+        while t < traffic.len() {
+            if traffic[t] > most {
+                (busiest, most) = (Some(t), traffic[t]);
+            }
+            t += 1;
+        }
+        busiest
     }
 
     pub fn minutes(&self) -> usize {

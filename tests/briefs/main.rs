@@ -20,12 +20,16 @@ fn month(result: &Value) -> f64 {
 
 /// On the traffic itself, and with the headroom used up.
 fn overloads(result: &Value) -> String {
-    format!("{} / {}", result["summary"]["overloaded_minutes"], result["scenarios"][0]["summary"]["overloaded_minutes"])
+    format!(
+        "{} / {}",
+        result["summary"]["overloaded_minutes"], result["scenarios"][0]["summary"]["overloaded_minutes"]
+    )
 }
 
 /// One fortnight of a public series, as a file of its own. `None` if the series is not there, or ends before.
 fn fortnight(series: &str, number: usize) -> Option<String> {
-    let text = std::fs::read_to_string(needs("SCALEWRIGHT_SHARED")?.join("corpus/metrics").join(series)).unwrap();
+    let text =
+        std::fs::read_to_string(needs("SCALEWRIGHT_SHARED")?.join("corpus/metrics").join(series)).unwrap();
     let rows: Vec<&str> = text.lines().skip(1).collect();
     let days: Vec<&[&str]> = rows.chunk_by(|a, b| a[..10] == b[..10]).collect();
     let rows = days.get(14 * number..14 * (number + 1))?.concat().join("\n");
@@ -36,11 +40,16 @@ fn fortnight(series: &str, number: usize) -> Option<String> {
 fn on_other_weeks(brief: &Brief, file: &str, number: usize) -> Option<Value> {
     let mut design = json(&std::fs::read_to_string(file).unwrap());
     let format = if design["policy"]["azure"].is_null() { "tasks" } else { "arm-template" };
-    let exported = scratch(&format!("briefs/{number}-exported.json"), run(&format!("export {file} --to {format}")).out);
+    let exported =
+        scratch(&format!("briefs/{number}-exported.json"), run(&format!("export {file} --to {format}")).out);
     design["load"]["seed"] = 7.into();
     let mut load = format!("--with {}", scratch(&format!("briefs/{number}-other.json"), design.to_string()));
     if let Some(series) = brief.series {
-        load += &format!(" --metrics {} --column traffic=traffic --unit-serves {}", fortnight(series, 1)?, design["load"]["traffic"]["serves"]);
+        load += &format!(
+            " --metrics {} --column traffic=traffic --unit-serves {}",
+            fortnight(series, 1)?,
+            design["load"]["traffic"]["serves"]
+        );
     }
     Some(json(&run(&format!("simulate {exported} {load} --format json")).out))
 }
@@ -68,13 +77,22 @@ fn each_brief_is_met_for_no_more_than_its_reference() {
             if reference["verdict"] == "pass" { "" } else { " (it fails)" },
             fixed.map_or("none".to_owned(), against),
             against(answer["foresight_unit_hours"].as_f64().unwrap()),
-            if answer["held_on_unseen_days"] == true { "held" } else if fixed == Some(month(&answer)) { "fixed size" } else { "mended" },
+            if answer["held_on_unseen_days"] == true {
+                "held"
+            } else if fixed == Some(month(&answer)) {
+                "fixed size"
+            } else {
+                "mended"
+            },
             overloads(&answer),
             other.as_ref().map_or("no data".to_owned(), overloads),
         );
         if name.contains("more than 16") {
             assert_eq!((done.status, &answer["verdict"]), (1, &"fail".into()));
-            assert!(answer["obstacle"].as_str().unwrap().contains("at most 16. Take 2 partitions"), "{answer}");
+            assert!(
+                answer["obstacle"].as_str().unwrap().contains("at most 16. Take 2 partitions"),
+                "{answer}"
+            );
             continue;
         }
         assert_eq!((done.status, &answer["verdict"]), (0, &"pass".into()), "{name}: {}", done.err);
@@ -82,9 +100,14 @@ fn each_brief_is_met_for_no_more_than_its_reference() {
         let targets = [
             ("its reference", reference["verdict"] != "pass" || month(&answer) <= month(&reference)),
             ("other weeks", other.is_none_or(|other| other["expectations"][0]["passed"] == true)),
-            ("a quarter under the fixed size", !name.contains("taxi") || month(&answer) <= 0.75 * fixed.unwrap()),
+            (
+                "a quarter under the fixed size",
+                !name.contains("taxi") || month(&answer) <= 0.75 * fixed.unwrap(),
+            ),
         ];
-        missed.extend(targets.iter().filter(|(_, is_met)| !is_met).map(|(target, _)| format!("{name}: {target}")));
+        missed.extend(
+            targets.iter().filter(|(_, is_met)| !is_met).map(|(target, _)| format!("{name}: {target}")),
+        );
         cheaper += usize::from(month(&answer) < month(&reference));
     }
     assert!(cheaper >= 6 && missed.is_empty(), "{cheaper} are cheaper. Missed: {missed:?}");

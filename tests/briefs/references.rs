@@ -30,11 +30,13 @@ pub fn all() -> Vec<Brief> {
     };
     let batch = vec![rule(PLAN.1, 70.0, "2", 5, 15), rule(PLAN.1, -45.0, "2", 15, 10)];
     let taxi = vec![rule(SCALE_SET.1, 60.0, "30%", 5, 10), rule(SCALE_SET.1, -40.0, "1", 15, 10)];
-    let mut on_queue = [rule("ActiveMessageCount", 100.0, "2", 5, 10), rule("ActiveMessageCount", -50.0, "1", 15, 10)];
+    let mut on_queue =
+        [rule("ActiveMessageCount", 100.0, "2", 5, 10), rule("ActiveMessageCount", -50.0, "1", 15, 10)];
     for own in &mut on_queue {
         own["metricTrigger"]["metricResourceUri"] = format!("{PROVIDERS}/{}/n/queues/q", NAMESPACE.0).into();
     }
-    let consumers = [on_queue.to_vec(), vec![rule(PLAN.1, 75.0, "2", 5, 15), rule(PLAN.1, -45.0, "1", 15, 10)]].concat();
+    let consumers =
+        [on_queue.to_vec(), vec![rule(PLAN.1, 75.0, "2", 5, 15), rule(PLAN.1, -45.0, "1", 15, 10)]].concat();
     vec![
         brief(
             "Service Bus, office hours",
@@ -44,22 +46,35 @@ pub fn all() -> Vec<Brief> {
         brief(
             "Service Bus, 2 partitions, a sale day",
             "--for service-bus --partitions 2 --load business-week --low 2000 --peak 12000 --unit-serves 2000 --event 2027-01-15/2027-01-16=3",
-            setting(NAMESPACE, vec![profile("Default", [2, 16], &ladder()), sale(profile("Sale", [32, 32], &[]))]),
+            setting(
+                NAMESPACE,
+                vec![profile("Default", [2, 16], &ladder()), sale(profile("Sale", [32, 32], &[]))],
+            ),
         ),
         // The batch needs 6 × 1.25 × 1.15, within 15 minutes.
         brief(
             "Plan, nightly batch, a sale day",
             "--for app-service --sku P1v3 --load nightly-batch --low 100 --peak 600 --unit-serves 100 --event 2027-01-15/2027-01-16=3",
-            setting(PLAN, vec![
-                weekly(profile("Batch", [9, 12], &batch), &EVERY_DAY, (0, 30)),
-                weekly(profile("Default", [2, 12], &batch), &EVERY_DAY, (4, 15)),
-                sale(profile("Sale", [27, 30], &batch)),
-            ]),
+            setting(
+                PLAN,
+                vec![
+                    weekly(profile("Batch", [9, 12], &batch), &EVERY_DAY, (0, 30)),
+                    weekly(profile("Default", [2, 12], &batch), &EVERY_DAY, (4, 15)),
+                    sale(profile("Sale", [27, 30], &batch)),
+                ],
+            ),
         ),
         brief(
             "Scale set, office hours",
             "--for scale-set --sku Standard_D2s_v5 --load business-week --low 200 --peak 2000 --unit-serves 100",
-            setting(SCALE_SET, vec![profile("Default", [3, 36], &[rule(SCALE_SET.1, 70.0, "25%", 5, 10), rule(SCALE_SET.1, -50.0, "2", 15, 10)])]),
+            setting(
+                SCALE_SET,
+                vec![profile(
+                    "Default",
+                    [3, 36],
+                    &[rule(SCALE_SET.1, 70.0, "25%", 5, 10), rule(SCALE_SET.1, -50.0, "2", 15, 10)],
+                )],
+            ),
         ),
         brief(
             "Scale set, steady",
@@ -72,7 +87,11 @@ pub fn all() -> Vec<Brief> {
             "--for scale-set --sku Standard_D2s_v5 --load spike --low 100 --peak 500 --unit-serves 100",
             setting(SCALE_SET, vec![profile("Default", [8, 8], &[])]),
         ),
-        brief("Alibaba, office hours", "--for alibaba --load business-week --low 200 --peak 1600 --unit-serves 100", group([3, 30], None)),
+        brief(
+            "Alibaba, office hours",
+            "--for alibaba --load business-week --low 200 --peak 1600 --unit-serves 100",
+            group([3, 30], None),
+        ),
         brief(
             "Alibaba, nightly batch",
             "--for alibaba --zone Asia/Shanghai --load nightly-batch --low 100 --peak 800 --unit-serves 100",
@@ -88,10 +107,13 @@ pub fn all() -> Vec<Brief> {
             "Scale set, taxi rides",
             "--for scale-set --sku Standard_D2s_v5 --unit-serves 2000",
             "nab-nyc-taxi-weekly-demand.csv",
-            setting(SCALE_SET, vec![
-                weekly(profile("Morning", [14, 25], &taxi), &EVERY_DAY[..5], (5, 0)),
-                weekly(profile("Default", [8, 25], &taxi), &EVERY_DAY[..5], (10, 0)),
-            ]),
+            setting(
+                SCALE_SET,
+                vec![
+                    weekly(profile("Morning", [14, 25], &taxi), &EVERY_DAY[..5], (5, 0)),
+                    weekly(profile("Default", [8, 25], &taxi), &EVERY_DAY[..5], (10, 0)),
+                ],
+            ),
         ),
         recorded(
             "Scale set, bursty requests, 60 min allowed",
@@ -109,7 +131,8 @@ pub fn all() -> Vec<Brief> {
 
 /// A negative threshold scales in below it. `step` is a count, a percentage or `next`. Times are in minutes.
 fn rule(metric: &str, threshold: f64, step: &str, window: u32, cooldown: u32) -> Value {
-    let (operator, direction) = if threshold > 0.0 { ("GreaterThan", "Increase") } else { ("LessThan", "Decrease") };
+    let (operator, direction) =
+        if threshold > 0.0 { ("GreaterThan", "Increase") } else { ("LessThan", "Decrease") };
     let (kind, value) = match step.strip_suffix('%') {
         Some(percent) => ("PercentChangeCount", percent),
         None if step == "next" => ("ServiceAllowedNextValue", "1"),
@@ -132,7 +155,8 @@ fn weekly(mut profile: Value, days: &[&str], (hour, minute): (u32, u32)) -> Valu
 }
 
 fn sale(mut profile: Value) -> Value {
-    profile["fixedDate"] = json!({ "timeZone": "UTC", "start": "2027-01-14T23:30:00", "end": "2027-01-16T00:30:00" });
+    profile["fixedDate"] =
+        json!({ "timeZone": "UTC", "start": "2027-01-14T23:30:00", "end": "2027-01-16T00:30:00" });
     profile
 }
 
@@ -152,7 +176,8 @@ fn group([minimum, maximum]: [u32; 2], floor: Option<u32>) -> Value {
         json!({ "ScheduledTaskName": name, "MinValue": size, "LaunchTime": format!("2027-01-02T{time}Z"), "RecurrenceType": "Daily",
             "RecurrenceValue": "1", "RecurrenceEndTime": "2027-12-01T00:00Z" })
     };
-    let tasks = floor.map_or(Vec::new(), |floor| vec![task("batch", floor, "16:30"), task("batch-end", minimum, "20:15")]);
+    let tasks = floor
+        .map_or(Vec::new(), |floor| vec![task("batch", floor, "16:30"), task("batch-end", minimum, "20:15")]);
     json!({
         "ScalingGroups": [{ "ScalingGroupName": "reference", "MinSize": minimum, "MaxSize": maximum, "DefaultCooldown": 300 }],
         "ScalingRules": [{ "ScalingRuleName": "track", "ScalingRuleType": "TargetTrackingScalingRule", "MetricName": "CpuUtilization", "TargetValue": 65 }],

@@ -33,11 +33,13 @@ fn run(group: &Group, _: &Context, found: &mut Findings) {
     for (task, low, high, desired) in sets {
         let (low, high) = (low.unwrap_or(lowest), high.unwrap_or(highest));
         if minimum <= maximum && (low > high || desired.is_some_and(|size| size < low || size > high)) {
-            let headline = format!(
-                "{} sets {}, which does not fit {low} to {high}.",
-                quoted(&task.name),
-                group.effect_of(task)
-            );
+            let fault = match desired {
+                Some(size) if low <= high => {
+                    format!("a desired size of {size}, outside the bounds of {low} to {high}")
+                }
+                _ => format!("a minimum of {low}, above the maximum of {high}"),
+            };
+            let headline = format!("{} would leave the group with {fault}.", quoted(&task.name));
             found.push(CHECK.code.at(
                 Place::item(task.id, Field::Minimum),
                 headline,

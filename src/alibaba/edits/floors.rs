@@ -19,23 +19,46 @@ impl Group {
         for WeeklyFloor { size, window } in weekly.iter().copied() {
             let name = format!("peak-{:02}{:02}", window.start.hour(), window.start.minute());
             let end = window.shifted(window.length.map_or(60, i64::from));
-            for (name, size, when) in [(name.clone(), size.min(self.maximum), window), (format!("{name}-end"), self.minimum, end)] {
-                edits.push(New::Task { name, action: self.setting_minimum(size), when, zone: zone.name().to_owned() });
+            for (name, size, when) in
+                [(name.clone(), size.min(self.maximum), window), (format!("{name}-end"), self.minimum, end)]
+            {
+                edits.push(New::Task {
+                    name,
+                    action: self.setting_minimum(size),
+                    when,
+                    zone: zone.name().to_owned(),
+                });
             }
         }
         for event in floors.dated.iter().filter(|event| event.size > self.minimum) {
             let span = Span::new(floors.zone.instant(event.wall.start), floors.zone.instant(event.wall.end));
-            let once = |(name, at, action): (&str, Minute, TaskAction)| New::Once { name: name.to_owned(), action, at, zone: floors.zone.name().to_owned() };
+            let once = |(name, at, action): (&str, Minute, TaskAction)| New::Once {
+                name: name.to_owned(),
+                action,
+                at,
+                zone: floors.zone.name().to_owned(),
+            };
             edits.extend(self.tasks_of_event(event, span, &weekly, &zone).into_iter().map(once));
         }
         Some(edits.into_iter().map(Edit::Add).collect())
     }
 
-    fn tasks_of_event(&self, event: &DatedFloor, mut span: Span, weekly: &[WeeklyFloor], zone: &Zone) -> Vec<(&'static str, Minute, TaskAction)> {
+    fn tasks_of_event(
+        &self,
+        event: &DatedFloor,
+        mut span: Span,
+        weekly: &[WeeklyFloor],
+        zone: &Zone,
+    ) -> Vec<(&'static str, Minute, TaskAction)> {
         let around = Span::new(span.start - 1, span.end + 1);
-        let windows: Vec<(Span, i64)> =
-            weekly.iter().flat_map(|floor| floor.window.occurrences(zone, around).into_iter().map(|(span, _)| (span, floor.size))).collect();
-        let mut firings: Vec<Minute> = windows.iter().flat_map(|(window, _)| [window.start, window.end]).collect();
+        let windows: Vec<(Span, i64)> = weekly
+            .iter()
+            .flat_map(|floor| {
+                floor.window.occurrences(zone, around).into_iter().map(|(span, _)| (span, floor.size))
+            })
+            .collect();
+        let mut firings: Vec<Minute> =
+            windows.iter().flat_map(|(window, _)| [window.start, window.end]).collect();
         firings.sort_unstable();
         // Of two tasks in one minute, only one runs.
         span.start -= if firings.contains(&span.start) { AFTERWARDS } else { 0 };
@@ -48,9 +71,18 @@ impl Group {
             maximum: raises_maximum.then_some(maximum),
             desired: self.desired.map(|_| minimum),
         };
-        let afterwards = windows.iter().find(|(window, _)| window.contains(span.end)).map_or(self.minimum, |(_, size)| *size);
-        let again = firings.into_iter().filter(|at| span.contains(*at)).map(|at| ("event-again", at + AFTERWARDS, self.setting_minimum(size)));
-        let (start, end) = (("event", span.start, setting(size, event.maximum)), ("event-end", span.end, setting(afterwards, self.maximum)));
+        let afterwards = windows
+            .iter()
+            .find(|(window, _)| window.contains(span.end))
+            .map_or(self.minimum, |(_, size)| *size);
+        let again = firings
+            .into_iter()
+            .filter(|at| span.contains(*at))
+            .map(|at| ("event-again", at + AFTERWARDS, self.setting_minimum(size)));
+        let (start, end) = (
+            ("event", span.start, setting(size, event.maximum)),
+            ("event-end", span.end, setting(afterwards, self.maximum)),
+        );
         [start].into_iter().chain(again).chain([end]).collect()
     }
 }
@@ -58,8 +90,10 @@ impl Group {
 /// A task keeps its offset from UTC. Where the clocks change, the windows are written in UTC and cover both offsets.
 fn on_a_steady_clock(floors: &Floors, now: Minute) -> (Zone, Vec<WeeklyFloor>) {
     let changes = floors.zone.changes(Span::lasting(now, YEAR));
-    let offsets: Vec<i64> = changes.into_iter().map(|(at, _)| at).chain([now]).map(|at| floors.zone.offset_at(at)).collect();
-    let (least, most) = (offsets.iter().copied().min().unwrap_or(0), offsets.iter().copied().max().unwrap_or(0));
+    let offsets: Vec<i64> =
+        changes.into_iter().map(|(at, _)| at).chain([now]).map(|at| floors.zone.offset_at(at)).collect();
+    let (least, most) =
+        (offsets.iter().copied().min().unwrap_or(0), offsets.iter().copied().max().unwrap_or(0));
     if least == most {
         return (floors.zone.clone(), floors.weekly.clone());
     }

@@ -2,6 +2,7 @@
 
 pub mod console;
 mod read;
+pub mod replies;
 pub mod ros;
 pub mod script;
 pub mod tasks;
@@ -11,8 +12,7 @@ pub use read::{UNNAMED, is_alibaba, read};
 
 use super::{Alarm, Group, Notification, Rule, RuleRef, Task};
 use crate::finding::{Field as _, Id};
-use crate::message::Effect;
-use crate::message::Undeployable;
+use crate::message::{Effect, Undeployable};
 use crate::words::{self, quoted};
 
 /// Whether a text has a key of task JSON or of a Describe reply.

@@ -33,6 +33,33 @@ pub struct Calibration {
     pub remarks: Vec<String>,
 }
 
+/// How the model agrees under a design's own assumptions.
+#[derive(Clone, Copy)]
+pub struct Agreement {
+    matched: usize,
+    /// Production's actions, and those that only the model would take.
+    all: usize,
+}
+
+impl Agreement {
+    /// `None` where neither side acted.
+    pub fn share(self) -> Option<f64> {
+        (self.all > 0).then(|| share(self.matched, self.all))
+    }
+
+    /// Whether enough actions match for that not to be chance.
+    pub fn is_evidence(self) -> bool {
+        self.matched >= LEAST_ACTIONS
+    }
+}
+
+/// It takes one run, where a fit takes hundreds.
+pub fn agreement(design: &Design) -> Result<Agreement, String> {
+    let comparison = Comparison::new(design)?;
+    let (actual, score) = (comparison.actual(), comparison.score(&design.assumptions)?);
+    Ok(Agreement { matched: actual - score.missed, all: actual + score.not_taken })
+}
+
 pub fn calibrate(design: &Design) -> Result<Calibration, String> {
     let (comparison, own) = (Comparison::new(design)?, design.assumptions);
     let actual = comparison.actual();

@@ -9,7 +9,7 @@ mod fit;
 pub mod read;
 
 pub use agreement::{Kind, Miss};
-pub use fit::{Calibration, calibrate};
+pub use fit::{Agreement, Calibration, agreement, calibrate};
 
 #[cfg(all(test, feature = "metric-files"))]
 mod tests;

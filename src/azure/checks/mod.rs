@@ -129,8 +129,14 @@ pub fn run(setting: &Setting, context: &Context) -> Findings {
     });
     // A shared rule is reported on the default, where it is edited.
     let default = setting.default_condition().map(|default| default.id);
-    let on_default: Vec<_> = findings.iter().filter(|own| Some(own.place.item) == default).map(|own| (own.code, own.place.part)).collect();
-    findings.retain(|own| !(setting.shares_rules(own.place.item) && on_default.contains(&(own.code, own.place.part))));
+    let on_default: Vec<_> = findings
+        .iter()
+        .filter(|own| Some(own.place.item) == default)
+        .map(|own| (own.code, own.place.part))
+        .collect();
+    findings.retain(|own| {
+        !(setting.shares_rules(own.place.item) && on_default.contains(&(own.code, own.place.part)))
+    });
     findings
 }
 

@@ -1,13 +1,12 @@
 //! Edits to conditions: their sizes, their schedules, and holding one size.
 
-use crate::edit::floors::{Floors, WeeklyFloor};
-use crate::time::{HOUR, Span};
 use super::{Edit, ScheduleKind, Value};
 use crate::azure::copies::SetAside;
 use crate::azure::{Action, Dates, Field, Profile, Recurrence, Schedule, Setting};
+use crate::edit::floors::{Floors, WeeklyFloor};
 use crate::edit::{Applied, Refusal};
 use crate::finding::{Id, Place, unresolved};
-use crate::time::{self, DAY, Minute, WEEK, Weekly, Zone};
+use crate::time::{self, DAY, HOUR, Minute, Span, WEEK, Weekly, Zone};
 
 impl Setting {
     pub(super) fn set_on_condition(&mut self, id: Id, value: Value, now: Minute) -> Result<(), Refusal> {
@@ -120,15 +119,37 @@ impl Setting {
         }
         for event in &floors.dated {
             let (start, end) = (time::digits_of(event.wall.start), time::digits_of(event.wall.end));
-            let dates = Dates { zone: Zone::windows_id(zone.name()).unwrap_or(zone.name()).to_owned(), start, end, written_offset: None };
-            let is_free = self.profiles.iter().filter_map(Profile::dates).all(|other| other.span().overlap(dates.span()).is_none());
+            let dates = Dates {
+                zone: Zone::windows_id(zone.name()).unwrap_or(zone.name()).to_owned(),
+                start,
+                end,
+                written_offset: None,
+            };
+            let is_free = self
+                .profiles
+                .iter()
+                .filter_map(Profile::dates)
+                .all(|other| other.span().overlap(dates.span()).is_none());
             // It outranks the weekly floors, so it must not hold less than those that it covers.
             let is_covered = |floor: &&WeeklyFloor| {
-                floor.window.occurrences(zone, dates.span()).iter().any(|(span, _)| span.overlap(dates.span()).is_some())
+                floor
+                    .window
+                    .occurrences(zone, dates.span())
+                    .iter()
+                    .any(|(span, _)| span.overlap(dates.span()).is_some())
             };
-            let minimum = floors.weekly.iter().filter(is_covered).map(|floor| floor.size).fold(event.size.max(default.minimum), i64::max);
+            let minimum = floors
+                .weekly
+                .iter()
+                .filter(is_covered)
+                .map(|floor| floor.size)
+                .fold(event.size.max(default.minimum), i64::max);
             let name = format!("Event on {}", time::digits_of(event.wall.start + HOUR).format("%-d %b %Y"));
-            let maximum = if default.rules.is_empty() { minimum } else { event.maximum.max(default.maximum).max(minimum) };
+            let maximum = if default.rules.is_empty() {
+                minimum
+            } else {
+                event.maximum.max(default.maximum).max(minimum)
+            };
             edits.push(is_free.then_some(Edit::AddDates { name, dates, minimum, maximum })?);
         }
         (self.profiles.len() + edits.len() + floors.weekly.len() < 20).then_some(edits)

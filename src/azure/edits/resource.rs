@@ -53,7 +53,9 @@ impl Setting {
 
     fn set_scaling(&mut self, scaling: Scaling) {
         let usual = self.default_condition().map_or(1, |profile| profile.default);
-        self.manual = (scaling == Scaling::Manual).then(|| self.target.sizes().at_least(usual));
+        let size = self.manual.or(self.editing.former_size).unwrap_or(usual);
+        self.manual = (scaling == Scaling::Manual).then(|| self.target.sizes().at_least(size));
+        self.editing.former_size = Some(size).filter(|size| self.manual.is_none() && *size != usual);
         self.enabled = Some(scaling != Scaling::Off);
     }
 

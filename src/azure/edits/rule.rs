@@ -13,12 +13,19 @@ impl Setting {
 
     pub(super) fn set_on_rule(&mut self, ids: Ids, value: Value) -> Result<(), Refusal> {
         let (mut rule, filled) = (self.rule(ids)?.clone(), value.fields());
-        // An amount means something else under another action.
+        // An amount means something else under another action, so each action keeps its own.
         if let Value::Action(action) = value
             && action != rule.action
             && !unresolved::is_open(&self.unresolved, &Place::new(ids, Field::Action))
         {
-            rule.value = if action == Action::Percent { 50 } else { 1 };
+            let (former, usual) =
+                (&mut self.editing.former_amounts, |action| if action == Action::Percent { 50 } else { 1 });
+            if rule.value != usual(rule.action) {
+                former.push((ids, rule.action, rule.value));
+            }
+            let kept =
+                former.extract_if(.., |(own, its_action, _)| (*own, *its_action) == (ids, action)).last();
+            rule.value = kept.map_or(usual(action), |(.., amount)| amount);
         }
         // The catalogue's metrics are in the resource's own namespace.
         if let Value::Metric(metric) = &value

@@ -5,6 +5,7 @@ pub mod arm;
 pub mod bicep;
 pub mod evidence;
 pub mod parameters;
+pub mod replies;
 pub mod terraform;
 pub mod updates;
 

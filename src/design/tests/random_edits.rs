@@ -8,15 +8,14 @@ use crate::azure::{self, Kind, ScheduleKind, Setting};
 use crate::finding::Ids;
 use crate::sim::Direction;
 use crate::time::{Days, TimeOfDay, Weekly};
-use crate::workload::Random;
 
 const ZONES: [&str; 3] = ["UTC", "Europe/Berlin", "Asia/Shanghai"];
 
-struct Dice(Random);
+struct Dice(fastrand::Rng);
 
 impl Dice {
     fn below(&mut self, limit: usize) -> usize {
-        self.0.below(limit)
+        self.0.usize(..limit)
     }
 
     fn from(&mut self, low: i64, high: i64) -> i64 {
@@ -204,7 +203,7 @@ fn assert_sound(document: &Document) -> usize {
 
 fn play(mut document: Document, seed: u64) -> usize {
     document.design.load.minutes = 3 * DAY;
-    let (mut dice, mut undo, mut compared) = (Dice(Random::new(seed)), Undo::default(), 0);
+    let (mut dice, mut undo, mut compared) = (Dice(fastrand::Rng::with_seed(seed)), Undo::default(), 0);
     let mut used: HashSet<Ids> = HashSet::new();
     for _ in 0..25 {
         let before = document.clone();
@@ -275,7 +274,7 @@ fn a_patch_of_random_edits_reopens_to_the_same_run() {
         let first = |files: &[File]| open(files).unwrap().remove(0).document;
         let (mut written, mut refusals) = (0, Vec::new());
         for seed in 1..=60 {
-            let (mut document, mut dice) = (first(&files), Dice(Random::new(seed)));
+            let (mut document, mut dice) = (first(&files), Dice(fastrand::Rng::with_seed(seed)));
             document.design.load.minutes = 3 * DAY;
             for _ in 0..4 {
                 let edit: Edit = match &document.design.policy {

@@ -3,8 +3,8 @@ use crate::design::examples::Blank;
 use crate::design::{Design, Requirements};
 use crate::finding::Severity;
 use crate::search::{Answer, Effort, design};
-use crate::testing::{NOW, at};
-use crate::time::{self, WEEK};
+use crate::testing::NOW;
+use crate::time::{self, WEEK, at};
 use crate::workload::{Event, Shape, Traffic};
 
 /// A week in which one unit serves 100.
@@ -33,7 +33,11 @@ fn even_the_first_answer_passes_without_a_warning_on_any_shape() {
         for shape in [Shape::BusinessWeek, Shape::NightlyBatch, Shape::Sawtooth, Shape::Spike] {
             let (answer, _, assessment) = answered(&brief(scaled, shape, [60.0, 500.0]));
             let counts = (assessment.count(Severity::Error), assessment.count(Severity::Warning));
-            assert_eq!((assessment.verdict, counts, answer.obstacle), (Verdict::Pass, (0, 0), None), "{scaled:?} {shape:?}");
+            assert_eq!(
+                (assessment.verdict, counts, answer.obstacle),
+                (Verdict::Pass, (0, 0), None),
+                "{scaled:?} {shape:?}"
+            );
         }
     }
 }
@@ -53,7 +57,11 @@ fn an_event_outside_the_run_is_tested_at_its_date_and_survives_the_nightly_tasks
         batch.set_zone("Europe/Berlin");
         batch.load.events = vec![event(&batch, 40, 3.0)];
         let (_, made, assessment) = answered(&batch);
-        assert_eq!((assessment.verdict, assessment.expectations.len(), assessment.count(Severity::Warning)), (Verdict::Pass, 4, 0), "{scaled:?}");
+        assert_eq!(
+            (assessment.verdict, assessment.expectations.len(), assessment.count(Severity::Warning)),
+            (Verdict::Pass, 4, 0),
+            "{scaled:?}"
+        );
         let outcome = made.in_scenario(made.scenarios().last().unwrap()).run().unwrap();
         let day = batch.load.events[0].within(outcome.workload.span, &batch.load.clock()).unwrap();
         // 5 × 3 × 1.25 is 19, from the first minute to the last.
@@ -72,12 +80,22 @@ fn a_brief_that_contradicts_itself_is_told_so_in_its_own_numbers() {
         "S1 Windows".clone_into(&mut plan.sku);
         answered(&plan).0.obstacle.unwrap()
     };
-    assert!(obstacle(|asked| asked.floor = 12).starts_with("You ask for at least 12 instances, and it can have at most 10."));
+    assert!(
+        obstacle(|asked| asked.floor = 12)
+            .starts_with("You ask for at least 12 instances, and it can have at most 10.")
+    );
     // 4 instances at 0.10 for 730 hours.
     let over = obstacle(|asked| (asked.floor, asked.budget) = (4, Some(200.0)));
-    assert!(over.starts_with("The floor of 4 instances alone costs $292 a month, and the budget is $200."), "{over}");
+    assert!(
+        over.starts_with("The floor of 4 instances alone costs $292 a month, and the budget is $200."),
+        "{over}"
+    );
     let upside_down = brief(Blank::ScaleSet, Shape::BusinessWeek, [900.0, 300.0]);
-    assert!(design(&upside_down, Effort::First, at(NOW), &mut |_| ()).unwrap_err().contains("peak of 300 is below the low of 900"));
+    assert!(
+        design(&upside_down, Effort::First, at(NOW), &mut |_| ())
+            .unwrap_err()
+            .contains("peak of 300 is below the low of 900")
+    );
 }
 
 #[test]
@@ -90,7 +108,8 @@ fn a_sample_is_answered_and_passes_nothing() {
 fn a_design_becomes_the_brief_that_it_came_from_and_keeps_its_policy() {
     let mut first = brief(Blank::ScaleSet, Shape::BusinessWeek, [100.0, 900.0]);
     first.set_requirements(Requirements { overload: 5, headroom: 40.0, floor: 3, budget: None, wait: None });
-    first.load.events = vec![Event { start: time::digits_of(at("2027-11-26T00:00Z")), ..event(&first, 0, 2.0) }];
+    first.load.events =
+        vec![Event { start: time::digits_of(at("2027-11-26T00:00Z")), ..event(&first, 0, 2.0) }];
     let made = answered(&first).1;
     let again = made.as_brief();
     assert_eq!((&again.expectations, again.scenarios()), (&first.expectations, first.scenarios()));

@@ -3,8 +3,8 @@ use crate::design::examples::Example;
 use crate::design::{Design, Expectation, Promise};
 use crate::finding::Severity;
 use crate::search::{Pick, Point, Report, Request, tune};
-use crate::testing::{NOW, at};
-use crate::time::{Days, TimeOfDay, Weekly};
+use crate::testing::NOW;
+use crate::time::{Days, TimeOfDay, Weekly, at};
 use crate::workload::{Event, Shape};
 
 fn tuned(design: &Design, request: Request) -> Result<Report, String> {
@@ -76,7 +76,13 @@ fn each_pick_is_what_its_name_says() {
             let review = assessed(kept);
             assert_eq!(review.count(Severity::Error) + review.count(Severity::Warning), 0, "{example:?}");
         }
-        assert!(report.picks.iter().flat_map(|pick| &pick.changes).all(|change| !change.effect.words(design.tariff()).is_empty()));
+        assert!(
+            report
+                .picks
+                .iter()
+                .flat_map(|pick| &pick.changes)
+                .all(|change| !change.effect.words(design.tariff()).is_empty())
+        );
     }
 }
 
@@ -117,7 +123,9 @@ fn only_cheapest_breaks_an_expectation_and_it_says_so() {
         let report = tuned(&design, request()).unwrap();
         let kept: Vec<bool> = report.picks.iter().map(|pick| passes(&applied(&design, pick))).collect();
         assert_eq!(kept, [true, true, false]);
-        assert!(report.pick(Pick::Cheapest).risks[0].words(design.tariff()).starts_with("Breaks an expectation."));
+        assert!(
+            report.pick(Pick::Cheapest).risks[0].words(design.tariff()).starts_with("Breaks an expectation.")
+        );
     }
 }
 
@@ -182,14 +190,22 @@ fn an_impossible_goal_and_a_plain_replay_are_explained() {
 /// Every figure that is shown of a policy, from runs of its own: overloads, and then waits.
 fn figures(design: &Design) -> Vec<f64> {
     let assessment = assessed(design);
-    let all: Vec<_> = assessment.summary.iter().chain(assessment.scenarios.iter().map(|tried| &tried.summary)).collect();
+    let all: Vec<_> =
+        assessment.summary.iter().chain(assessment.scenarios.iter().map(|tried| &tried.summary)).collect();
     let overloads = all.iter().map(|summary| summary.overloaded_minutes.unwrap() as f64);
     overloads.chain(all.iter().filter_map(|summary| summary.longest_wait_minutes)).collect()
 }
 
 #[test]
 fn on_any_load_each_pick_keeps_its_definition_on_every_figure() {
-    let examples = [Example::ScaleSet, Example::Recommended, Example::Steps, Example::Queue, Example::Tracking, Example::ArticleCpu];
+    let examples = [
+        Example::ScaleSet,
+        Example::Recommended,
+        Example::Steps,
+        Example::Queue,
+        Example::Tracking,
+        Example::ArticleCpu,
+    ];
     let shapes = [Shape::BusinessWeek, Shape::Sawtooth, Shape::NightlyBatch, Shape::Spike];
     for seed in 0..12 {
         let mut random = fastrand::Rng::with_seed(seed);
@@ -197,16 +213,29 @@ fn on_any_load_each_pick_keeps_its_definition_on_every_figure() {
         design.expectations.clear();
         design.use_shape(shapes[random.usize(..shapes.len())]);
         let load = &mut design.load;
-        (load.seed, load.noise, load.minutes) = (random.u32(..), random.f64() * 15.0, random.i64(2..6) * 1440);
+        (load.seed, load.noise, load.minutes) =
+            (random.u32(..), random.f64() * 15.0, random.i64(2..6) * 1440);
         load.peak *= 0.6 + random.f64();
         let report = tuned(&design, Request { work: 1_500_000, ..request() }).unwrap();
-        let [safer, balanced, cheapest] = [Pick::Safer, Pick::Balanced, Pick::Cheapest].map(|pick| applied(&design, report.pick(pick)));
-        let is_as_safe = |one: &Design, other: &Design| figures(one).iter().zip(figures(other)).all(|(own, its)| *own <= its);
+        let [safer, balanced, cheapest] =
+            [Pick::Safer, Pick::Balanced, Pick::Cheapest].map(|pick| applied(&design, report.pick(pick)));
+        let is_as_safe = |one: &Design, other: &Design| {
+            figures(one).iter().zip(figures(other)).all(|(own, its)| *own <= its)
+        };
         let month = |design: &Design| design.run().unwrap().summary.monthly_unit_hours;
         assert!(is_as_safe(&balanced, &design) && month(&balanced) <= month(&design), "{seed}");
-        assert!(report.pick(Pick::Balanced).unseen.overloaded_minutes <= report.current.unseen.overloaded_minutes, "{seed}");
-        assert!(is_as_safe(&safer, &balanced) && is_as_safe(&safer, &cheapest) && month(&safer) <= month(&design), "{seed}");
-        assert!(figures(&cheapest)[0] <= figures(&design)[0] && month(&cheapest) <= month(&balanced), "{seed}");
+        assert!(
+            report.pick(Pick::Balanced).unseen.overloaded_minutes <= report.current.unseen.overloaded_minutes,
+            "{seed}"
+        );
+        assert!(
+            is_as_safe(&safer, &balanced) && is_as_safe(&safer, &cheapest) && month(&safer) <= month(&design),
+            "{seed}"
+        );
+        assert!(
+            figures(&cheapest)[0] <= figures(&design)[0] && month(&cheapest) <= month(&balanced),
+            "{seed}"
+        );
     }
 }
 
@@ -215,7 +244,8 @@ fn a_nightly_batch_with_a_sale_gets_a_floor_and_a_date_within_the_ceiling() {
     let mut design = Example::AppService.design(at(NOW));
     design.use_shape(Shape::NightlyBatch);
     (design.load.base, design.load.peak) = (1.0, 6.0);
-    design.load.events = vec![Event { start: design.load.start + chrono::Days::new(4), minutes: 1440, factor: 3.0 }];
+    design.load.events =
+        vec![Event { start: design.load.start + chrono::Days::new(4), minutes: 1440, factor: 3.0 }];
     design.expectations = vec![Promise::Overload { most_minutes: 0 }.into()];
     let report = tuned(&design, request()).unwrap();
     let balanced = applied(&design, report.pick(Pick::Balanced));

@@ -36,6 +36,9 @@ impl Request {
 /// How many times over a long load may be played to mend what its other days show.
 const MENDING_RUNS: usize = 250;
 
+/// The work for each setting of a survey, which has hundreds.
+const SURVEYING: usize = 24_000_000;
+
 struct Tuner<'a> {
     request: Request,
     seen: Search<'a>,
@@ -46,22 +49,45 @@ struct Tuner<'a> {
 
 /// `progress` is told the share that is done.
 pub fn tune(design: &Design, request: Request, progress: &mut dyn FnMut(f64)) -> Result<Report, String> {
+    with_tuner(design, request, |tuner| tuner.report(&tuner.picks(progress)?))
+}
+
+/// The Balanced pick alone, with its totals. `None` if nothing beats the present policy.
+pub fn improve(design: &Design, now: Minute) -> Option<(Design, crate::sim::Summary)> {
+    let found = with_tuner(design, Request { work: SURVEYING, ..Request::usual(now) }, |tuner| {
+        let best = tuner.best(&|search| tuner.balanced(search), tuner.seeds(), tuner.current())?;
+        let better = tuner.whole.space.realise(&best).filter(|_| best != tuner.current())?.0;
+        let summary = better.run_on(&tuner.whole.bench.cases[0].workload).ok()?.summary;
+        Some((better, summary))
+    });
+    found.ok()
+}
+
+fn with_tuner<T>(
+    design: &Design,
+    request: Request,
+    work: impl FnOnce(&Tuner) -> Option<T>,
+) -> Result<T, String> {
     let findings = design.policy().check(&design.context(request.now));
     if let Some(error) = findings.iter().find(|finding| finding.severity == Severity::Error) {
-        return Err(format!("Mend the policy's errors first, so that the results can be deployed. {}", error.message()));
+        return Err(format!(
+            "Mend the policy's errors first, so that the results can be deployed. {}",
+            error.message()
+        ));
     }
     let whole = Bench::whole(design, &design.scenarios())?.with_unseen(design);
     let (seen, outcome) = (whole.seen(design), design.run_on(&whole.cases[0].workload)?);
     let space = Space::around(design.clone(), Needs::of(design, &whole).events, request.now);
     let search = |bench| Search::new(&space, bench, Faults::of(design, bench, request.now));
-    let verdicts = Assessment::from_parts(design, Ok(&outcome), Vec::new(), Trials::of_scenarios(design)?).expectations;
+    let verdicts =
+        Assessment::from_parts(design, Ok(&outcome), Vec::new(), Trials::of_scenarios(design)?).expectations;
     let is_kept = |(expectation, judgement): &(&Expectation, assess::Judgement)| {
         judgement.passed() && !matches!(expectation.promise, Promise::Overload { .. } | Promise::Wait { .. })
     };
-    let keeps = design.expectations.iter().zip(verdicts).filter(is_kept).map(|(own, _)| own.clone()).collect();
+    let keeps =
+        design.expectations.iter().zip(verdicts).filter(is_kept).map(|(own, _)| own.clone()).collect();
     let tuner = Tuner { request, seen: search(&seen), whole: search(&whole), keeps };
-    let picks = tuner.picks(progress).ok_or("The policy cannot be run.")?;
-    tuner.report(&picks).ok_or("The policy cannot be run.".to_owned())
+    work(&tuner).ok_or("The policy cannot be run.".to_owned())
 }
 
 impl Tuner<'_> {
@@ -76,7 +102,11 @@ impl Tuner<'_> {
         let seeds = vec![balanced.clone(), self.current()];
         let mut cheapest = self.best(&|search| self.cheapest(search), seeds.clone(), balanced.clone())?;
         progress(0.55);
-        let mut safer = self.best(&|search| self.safer(search, &[&balanced, &cheapest]), seeds.clone(), balanced.clone())?;
+        let mut safer = self.best(
+            &|search| self.safer(search, &[&balanced, &cheapest]),
+            seeds.clone(),
+            balanced.clone(),
+        )?;
         // Cheapest may happen to serve one scenario better than anything that Safer is allowed to be.
         if !self.is_as_safe(&safer, &cheapest) {
             safer = self.best(&|search| self.safer(search, &[&balanced]), seeds, balanced.clone())?;
@@ -91,42 +121,71 @@ impl Tuner<'_> {
     /// The present policy, and the same with what its events and its failing promises of a size ask for.
     fn seeds(&self) -> Vec<Candidate> {
         let design = &self.whole.space.design;
-        let asked = design.expectations.iter().filter(|own| !self.keeps.contains(own)).filter_map(|own| match &own.promise {
-            Promise::Size { at_least: true, units, window, zone } if *zone == design.load.zone => {
-                let length = window.length.map(|length| length.saturating_add(15));
-                Some(WeeklyFloor { size: *units, window: crate::time::Weekly { length, ..window.shifted(-15) } })
+        let asked = design.expectations.iter().filter(|own| !self.keeps.contains(own)).filter_map(|own| {
+            match &own.promise {
+                Promise::Size { at_least: true, units, window, zone } if *zone == design.load.zone => {
+                    let length = window.length.map(|length| length.saturating_add(15));
+                    Some(WeeklyFloor {
+                        size: *units,
+                        window: crate::time::Weekly { length, ..window.shifted(-15) },
+                    })
+                }
+                _ => None,
             }
-            _ => None,
         });
         let sized = Candidate { floors: asked.collect(), ..self.current() };
         let start = if self.whole.made(&sized).is_some() { sized } else { self.current() };
-        let mut seeds = vec![start.clone(), Candidate { meets_events: !self.whole.space.events.is_empty(), ..start }];
+        let mut seeds =
+            vec![start.clone(), Candidate { meets_events: !self.whole.space.events.is_empty(), ..start }];
         seeds.dedup();
         seeds
     }
 
     /// Searches the seen days, and then holds the result against all. `fallback` is taken if nothing beats it there.
-    fn best(&self, aim_on: &dyn Fn(&Search) -> Option<Aim>, seeds: Vec<Candidate>, fallback: Candidate) -> Option<Candidate> {
+    fn best(
+        &self,
+        aim_on: &dyn Fn(&Search) -> Option<Aim>,
+        seeds: Vec<Candidate>,
+        fallback: Candidate,
+    ) -> Option<Candidate> {
         let (seen, whole, work) = (&self.seen, &self.whole, self.request.work);
         let (aim, real_aim) = (aim_on(seen)?, aim_on(whole)?);
         seen.allow(work);
-        let found = seen.best_from(seeds, &aim).map(|found| seen.polished(seen.descended(found, &aim, true), &aim));
+        let found =
+            seen.best_from(seeds, &aim).map(|found| seen.polished(seen.descended(found, &aim, true), &aim));
         let found = found.map_or(fallback.clone(), |found| found.candidate);
-        whole.allow(if whole.bench.minutes() > seen.bench.minutes() { MENDING_RUNS * whole.bench.minutes() } else { work / 2 });
+        whole.allow(if whole.bench.minutes() > seen.bench.minutes() {
+            MENDING_RUNS * whole.bench.minutes()
+        } else {
+            work / 2
+        });
         let proved = match whole.ranked(found.clone(), &real_aim, None) {
             Some(ranked) if ranked.rank.holds() => Some(ranked),
-            _ => whole.best_from([found, fallback.clone()], &real_aim).map(|mended| whole.polished(mended, &real_aim)),
+            _ => whole
+                .best_from([found, fallback.clone()], &real_aim)
+                .map(|mended| whole.polished(mended, &real_aim)),
         };
         // Changes that need each other pass one by one, and may still be worth nothing together.
         let mut to_beat = whole.ranked(fallback.clone(), &real_aim, None)?.rank;
-        to_beat.merit = if real_aim.budget.is_some() { to_beat.merit.floor() } else { to_beat.merit * (1.0 - real_aim.worthwhile) };
+        to_beat.merit = if real_aim.budget.is_some() {
+            to_beat.merit.floor()
+        } else {
+            to_beat.merit * (1.0 - real_aim.worthwhile)
+        };
         let is_sound = |proved: &Ranked| !proved.rank.is_faulty && proved.rank.over_caps == 0.0;
         // The run may be cheaper and its ordinary month dearer, and the month is what is shown.
         let is_gain = |proved: &Ranked| {
             let is_no_dearer = self.month(&proved.candidate) <= self.month(&fallback);
-            proved.rank < to_beat && (real_aim.budget.is_some() || proved.rank.shortfall() < to_beat.shortfall() || is_no_dearer)
+            proved.rank < to_beat
+                && (real_aim.budget.is_some()
+                    || proved.rank.shortfall() < to_beat.shortfall()
+                    || is_no_dearer)
         };
-        Some(proved.filter(|proved| is_sound(proved) && is_gain(proved)).map_or(fallback, |proved| proved.candidate))
+        Some(
+            proved
+                .filter(|proved| is_sound(proved) && is_gain(proved))
+                .map_or(fallback, |proved| proved.candidate),
+        )
     }
 
     /// The cheapest that meets the expectations, and is nowhere worse than now unless an expectation allows that.
@@ -136,7 +195,15 @@ impl Tuner<'_> {
         let caps = now.into_iter().zip(&goals).map(|(now, goal)| Some(now.relaxed_by(*goal))).collect();
         let unseen = search.bench.cases.iter().position(|case| case.role == Role::Unseen);
         unseen.into_iter().for_each(|index| goals[index] = None);
-        Some(Aim { caps, goals, burst: None, budget: None, may_lower: self.request.may_lower, keeps: self.keeps.clone(), worthwhile: 0.01 })
+        Some(Aim {
+            caps,
+            goals,
+            burst: None,
+            budget: None,
+            may_lower: self.request.may_lower,
+            keeps: self.keeps.clone(),
+            worthwhile: 0.01,
+        })
     }
 
     /// The same on the load alone.
@@ -153,21 +220,32 @@ impl Tuner<'_> {
         for pick in picks {
             caps = caps.into_iter().zip(search.services(pick)?).map(|(cap, own)| cap.stricter(own)).collect();
         }
-        let [now, balanced] = [&self.current(), picks[0]].map(|own| search.played(own, 0).zip(self.month(own)));
+        let [now, balanced] =
+            [&self.current(), picks[0]].map(|own| search.played(own, 0).zip(self.month(own)));
         let (now, balanced) = (now?, balanced?);
-        let budget = Budget { run: now.0.unit_hours.max(balanced.0.unit_hours), month: now.1.max(balanced.1) };
+        let budget =
+            Budget { run: now.0.unit_hours.max(balanced.0.unit_hours), month: now.1.max(balanced.1) };
         let caps: Vec<Option<Service>> = caps.into_iter().map(Some).collect();
         Some(Aim { goals: vec![None; caps.len()], caps, budget: Some(budget), ..self.balanced(search)? })
     }
 
     /// In unit-hours.
     fn month(&self, candidate: &Candidate) -> Option<f64> {
-        Some(self.whole.made(candidate)?.run_on(&self.whole.bench.cases[0].workload).ok()?.summary.monthly_unit_hours)
+        Some(
+            self.whole
+                .made(candidate)?
+                .run_on(&self.whole.bench.cases[0].workload)
+                .ok()?
+                .summary
+                .monthly_unit_hours,
+        )
     }
 
     fn is_as_safe(&self, one: &Candidate, other: &Candidate) -> bool {
         let both = self.whole.services(one).zip(self.whole.services(other));
-        both.is_some_and(|(own, its)| own.into_iter().zip(its).all(|(own, its)| own.excess_over(Some(its)) == 0.0))
+        both.is_some_and(|(own, its)| {
+            own.into_iter().zip(its).all(|(own, its)| own.excess_over(Some(its)) == 0.0)
+        })
     }
 
     fn tried(&self) -> usize {

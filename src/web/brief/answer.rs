@@ -35,31 +35,50 @@ struct Shown {
 }
 
 pub fn answer(app: App) -> AnyView {
-    let brief = Memo::new(move |_| app.read(|design| Some(design.as_judged()).filter(|design| design.is_brief)));
+    let brief =
+        Memo::new(move |_| app.read(|design| Some(design.as_judged()).filter(|design| design.is_brief)));
     let ask = move |effort| Some(Propose { document: brief.get()?.into(), effort, now: app.now });
-    let keep = |job: &Propose, answer: crate::worker::Json<Answer>| Arc::new((job.document.design.clone(), answer.0));
+    let keep = |job: &Propose, answer: crate::worker::Json<Answer>| {
+        Arc::new((job.document.design.clone(), answer.0))
+    };
     let first = Remote::new(0, move || ask(Effort::First), keep);
-    let last = Remote::new(PAUSE_MILLISECONDS, move || ask(Effort::Final).filter(|_| first.fresh().is_some_and(|first| first.is_ok())), keep);
+    let last = Remote::new(
+        PAUSE_MILLISECONDS,
+        move || ask(Effort::Final).filter(|_| first.fresh().is_some_and(|first| first.is_ok())),
+        keep,
+    );
     let newest = move || last.fresh().or(first.fresh());
-    let answered = derived(move |before: Option<&Option<Answered>>| newest().map_or(before.cloned().flatten(), Result::ok));
+    let answered = derived(move |before: Option<&Option<Answered>>| {
+        newest().map_or(before.cloned().flatten(), Result::ok)
+    });
     let (index, scenario) = (RwSignal::new(0), RwSignal::new(None));
     Effect::new(move || {
- brief.track();
- index.set(0);
- });
-    let design = Memo::new(move |_| answered.get().and_then(|own| Some(own.1.proposals.get(index.get())?.design(&own.0, app.now))));
+        brief.track();
+        index.set(0);
+    });
+    let design = Memo::new(move |_| {
+        answered.get().and_then(|own| Some(own.1.proposals.get(index.get())?.design(&own.0, app.now)))
+    });
     let shown = Shown { app, answered, index, scenario, design };
     let is_final = Memo::new(move |_| last.fresh().is_some_and(|last| last.is_ok()));
     let take = move |_| {
-        let Some(proposal) = answered.get().and_then(|own| own.1.proposals.get(index.get()).cloned()) else { return };
+        let Some(proposal) = answered.get().and_then(|own| own.1.proposals.get(index.get()).cloned()) else {
+            return;
+        };
         app.edit(|brief| *brief = proposal.design(brief, app.now));
     };
     let lead = live(move || match newest() {
-        Some(Err(cause)) => verdict::words(Verdict::Fail, "The brief cannot be answered as it stands".to_owned(), cause),
+        Some(Err(cause)) => {
+            verdict::words(Verdict::Fail, "The brief cannot be answered as it stands".to_owned(), cause)
+        }
         _ => shown.with(|answer, proposal, design| {
-            let remarks = answer.remarks(index.get(), design).into_iter().filter(|_| !design.rests_on_sample());
-            let doubt = assess::caveats(design, &proposal.summary).into_iter().find(|own| own.is_sample() || own.hides_overload());
-            let reason = answer.obstacle.clone().into_iter().chain(doubt.map(|own| own.to_string())).chain(remarks);
+            let remarks =
+                answer.remarks(index.get(), design).into_iter().filter(|_| !design.rests_on_sample());
+            let doubt = assess::caveats(design, &proposal.summary)
+                .into_iter()
+                .find(|own| own.is_sample() || own.hides_overload());
+            let reason =
+                answer.obstacle.clone().into_iter().chain(doubt.map(|own| own.to_string())).chain(remarks);
             verdict::words(proposal.verdict, proposal.headline.clone(), reason.collect::<Vec<_>>().join(" "))
         }),
     });
@@ -80,7 +99,11 @@ pub fn answer(app: App) -> AnyView {
 impl Shown {
     fn with(self, draw: impl FnOnce(&Answer, &Proposal, &Design) -> AnyView) -> AnyView {
         let Some((answered, design)) = self.answered.get().zip(self.design.get()) else { return nothing() };
-        answered.1.proposals.get(self.index.get()).map_or_else(nothing, |proposal| draw(&answered.1, proposal, &design))
+        answered
+            .1
+            .proposals
+            .get(self.index.get())
+            .map_or_else(nothing, |proposal| draw(&answered.1, proposal, &design))
     }
 }
 
@@ -88,13 +111,26 @@ fn picture(shown: Shown) -> AnyView {
     let (app, scenario) = (shown.app, shown.scenario);
     let played = Memo::new(move |_| {
         let design = shown.design.get()?;
-        Some(scenario.get().and_then(|id| design.scenario(id)).map_or(design.clone(), |own| design.in_scenario(&own)).as_simulated())
+        Some(
+            scenario
+                .get()
+                .and_then(|id| design.scenario(id))
+                .map_or(design.clone(), |own| design.in_scenario(&own))
+                .as_simulated(),
+        )
     });
     let run = Runner::new(played, app.results.allowed_seconds);
-    let outcome = derived(move |before: Option<&Option<_>>| if run.is_working() { before.cloned().flatten() } else { run.outcome() });
+    let outcome = derived(
+        move |before: Option<&Option<_>>| {
+            if run.is_working() { before.cloned().flatten() } else { run.outcome() }
+        },
+    );
     let plot = derived(move |_| {
-        let (measure, serves) = played.with(|design| design.as_ref().map(|own| (own.traffic_measure(), own.load.serves())))?;
-        Some(Arc::new(Plot::new(outcome.get()?).without_metrics().with_traffic(measure, serves).without_capacity()))
+        let (measure, serves) =
+            played.with(|design| design.as_ref().map(|own| (own.traffic_measure(), own.load.serves())))?;
+        Some(Arc::new(
+            Plot::new(outcome.get()?).without_metrics().with_traffic(measure, serves).without_capacity(),
+        ))
     });
     chart(app, plot, Cursor::new(app, played, outcome), app.is_drawing, nothing())
 }
@@ -104,7 +140,11 @@ fn reasons(_: &Answer, proposal: &Proposal, _: &Design) -> AnyView {
         let own = proposal.reasons.iter().filter(|reason| reason.is_detail == is_detail);
         list(own.map(|reason| view! { <div class="reason"><b>{reason.choice.clone()}</b>{span("muted", reason.why.clone())}</div> }.into_any()))
     };
-    let details = proposal.reasons.iter().any(|reason| reason.is_detail).then(|| untrack(|| fold("Steps, windows and cooldowns", lines(true))));
+    let details = proposal
+        .reasons
+        .iter()
+        .any(|reason| reason.is_detail)
+        .then(|| untrack(|| fold("Steps, windows and cooldowns", lines(true))));
     view! { <section class="reasons" aria-label="Reasons">{lines(false)}{details}</section> }.into_any()
 }
 

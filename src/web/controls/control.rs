@@ -52,16 +52,12 @@ pub(super) struct Typing {
 impl Typing {
     pub fn new(app: App) -> Self {
         let id = serial();
-        on_cleanup(move || {
-            app.editing.refusals.try_maybe_update(|refusals| {
-                let own = refusals.iter().position(|(owner, _)| *owner == id);
-                (own.map(|index| refusals.remove(index)).is_some(), ())
-            });
-        });
         let own = move |_: Option<&_>| {
             app.editing.draft.with(|draft| draft.clone().filter(|(owner, _)| *owner == id))
         };
-        Self { app, id, draft: Memo::new(move |last| own(last).map(|(_, draft)| draft)) }
+        let typing = Self { app, id, draft: Memo::new(move |last| own(last).map(|(_, draft)| draft)) };
+        on_cleanup(move || typing.forget_refusal());
+        typing
     }
 
     pub fn text(self) -> Option<String> {
@@ -77,8 +73,15 @@ impl Typing {
         }
     }
 
+    fn forget_refusal(self) {
+        self.app.editing.refusals.try_maybe_update(|refusals| {
+            let own = refusals.iter().position(|(owner, _)| *owner == self.id);
+            (own.map(|index| refusals.remove(index)).is_some(), ())
+        });
+    }
+
     pub fn set(self, draft: Option<Draft>) {
-        self.app.editing.refusals.update(|refusals| refusals.retain(|(owner, _)| *owner != self.id));
+        self.forget_refusal();
         self.app.editing.draft.set(draft.map(|draft| (self.id, draft)));
     }
 
@@ -88,6 +91,7 @@ impl Typing {
         let typed = if text.trim().is_empty() { "An empty field".to_owned() } else { quoted(&text) };
         self.set(None);
         let refusal = refusal.map(|why| (self.id, format!("{typed} was not taken. {why}")));
+        self.app.editing.is_refusal_last.set_value(refusal.is_some());
         self.app.editing.refusals.update(|refusals| refusals.extend(refusal));
     }
 
@@ -149,6 +153,13 @@ impl Control {
         let (app, shown, (label, help)) = (App::get(), self.shown(), self.about);
         let (typing, on_entry, commit) =
             (Typing::new(app), StoredValue::new(None), StoredValue::new_local(commit));
+        // A refusal is about the value that the field then held, which a drag or a fix may change.
+        Effect::new(move |is_later: Option<()>| {
+            shown.track();
+            if is_later.is_some() {
+                typing.forget_refusal();
+            }
+        });
         // Starting the gesture again restores the design. A value that lives outside it is typed back in.
         let restore = move || {
             app.in_gesture(typing.id, || {

@@ -11,14 +11,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub use control::{About, Control, Entered, Options};
 pub use lens::{Data, Lens, Part};
-pub(super) use lens::{editable, field};
 use leptos::prelude::*;
 pub use weekly::WindowFields;
 pub use zone::ZONE_HELP;
 
 use crate::finding::Id;
-
 use crate::web::memo::Memo;
+
+pub(super) use lens::{editable, field};
 
 /// Views in a row. A string literal stands for itself.
 macro_rules! row {
@@ -200,9 +200,10 @@ fn picker(
     is_for_folder: bool,
     take: impl Fn(Result<Vec<crate::worker::jobs::Upload>, String>) + Clone + 'static,
 ) -> AnyView {
+    let app = super::state::App::get();
     let picked = move |event| {
         let input = event_target::<web_sys::HtmlInputElement>(&event);
-        super::uploads::picked(&input, take.clone());
+        super::uploads::picked(app, &input, take.clone());
         // Otherwise the same file, changed meanwhile, could not be chosen again.
         input.set_value("");
     };

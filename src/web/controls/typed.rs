@@ -7,6 +7,7 @@ use super::{About, Control, Data, Lens, Options, div, each_index, link, remove_b
 use crate::choice::Choice;
 use crate::numbers::{self, typed};
 use crate::time::{self, TimeOfDay, duration};
+use crate::web::memo::Memo;
 use crate::words;
 
 type Show<T> = Box<dyn Fn(&T) -> String + Send + Sync>;
@@ -70,6 +71,16 @@ fn parse_integer(text: &str) -> Result<i64, String> {
     Ok(typed::whole_number(text)?)
 }
 
+fn parse_change(text: &str, is_percent: bool) -> Result<i64, String> {
+    match typed::whole_number(if is_percent { typed::without("%", text) } else { text }) {
+        Err(typed::TypedError::OtherUnit('%')) => {
+            Err("This is a number of units. For a percentage, change the kind of the rule's change first."
+                .to_owned())
+        }
+        other => Ok(other?),
+    }
+}
+
 fn not_negative<T: PartialOrd + Default>(number: T) -> Result<T, String> {
     if number < T::default() { Err("It cannot be negative.".to_owned()) } else { Ok(number) }
 }
@@ -105,14 +116,25 @@ impl Lens<String> {
 }
 
 impl Lens<f64> {
-    pub fn number(self, about: About) -> AnyView {
-        self.typed(about, Vec::new(), Box::new(f64::to_string), Box::new(|text| Ok(typed::number(text)?)))
+    /// Its `unit` may be typed with it. Any other is refused.
+    pub fn number(self, about: About, unit: Memo<&'static str>) -> AnyView {
+        let parse = move |text: &str| Ok(typed::number(typed::without(unit.get(), text))?);
+        self.typed(about, Vec::new(), Box::new(f64::to_string), Box::new(parse))
     }
 
     /// A number that cannot be negative.
     pub fn amount(self, about: About) -> AnyView {
+        self.amount_of("", about)
+    }
+
+    pub fn amount_of(self, unit: &'static str, about: About) -> AnyView {
         let show = |amount: &f64| numbers::tidy(*amount).to_string();
-        self.typed(about, Vec::new(), Box::new(show), Box::new(|text| not_negative(typed::number(text)?)))
+        self.typed(
+            about,
+            Vec::new(),
+            Box::new(show),
+            Box::new(move |text| not_negative(typed::number(typed::without(unit, text))?)),
+        )
     }
 }
 
@@ -131,9 +153,19 @@ impl Lens<i64> {
         )
     }
 
+    /// A count, or a percentage while `is_percent` holds.
+    pub fn change(self, about: About, is_percent: Memo<bool>) -> AnyView {
+        self.typed(
+            about,
+            Vec::new(),
+            Box::new(i64::to_string),
+            Box::new(move |text| parse_change(text, is_percent.get())),
+        )
+    }
+
     /// The size of a change, whose sign stays as it is.
-    pub fn magnitude(self, about: About) -> AnyView {
-        let parse = move |text: &str| match (not_negative(parse_integer(text)?)?, self.get() < 0) {
+    pub fn magnitude(self, about: About, is_percent: bool) -> AnyView {
+        let parse = move |text: &str| match (not_negative(parse_change(text, is_percent)?)?, self.get() < 0) {
             // Zero has no sign, so the next number typed would add.
             (0, true) => Err("Type 1 or more.".to_owned()),
             (size, removes) => Ok(if removes { -size } else { size }),

@@ -30,14 +30,15 @@ pub fn host(app: App) -> AnyView {
             Dialog::Open => ("Open a policy", open(app)),
             Dialog::Choose(held, metrics, logs) => {
                 let own = held.clone();
+                let one = choose(
+                    &held,
+                    Rc::new(move |index| {
+                        opening::choose(app, own.clone(), index, metrics.clone(), logs.clone())
+                    }),
+                );
                 (
                     "Choose a setting",
-                    choose(
-                        &held,
-                        Rc::new(move |index| {
-                            opening::choose(app, own.clone(), index, metrics.clone(), logs.clone())
-                        }),
-                    ),
+                    row![one, link("Or survey them all in one table", move || opening::survey(app, &held))],
                 )
             }
             Dialog::ChooseAlternative(held) => {
@@ -111,8 +112,8 @@ fn open(app: App) -> AnyView {
     };
     row![
         paragraph(
-            "A folder of Terraform or Bicep, or the output of terraform show -json. Azure: an ARM template (with its parameters file, if it has one), the portal's JSON, or the output of az monitor autoscale show. \
-             Alibaba Cloud: task JSON, or the replies of the Describe calls, several at once. Or a design file or link. A metrics file can come along with any of them. Nothing leaves your browser."
+            "Open a folder or a file of Terraform, Bicep or ARM, a setting's JSON from the portal, Alibaba Cloud's task JSON or replies, a design file, or a link. \
+             A metrics file can come along. Nothing leaves your browser."
         ),
         div(
             "actions",

@@ -147,20 +147,26 @@ fn sentence(promise: Lens<Promise>) -> AnyView {
         ],
         Promise::Wait { .. } => row![
             "No message waits over ",
-            part!(promise, Wait.most_minutes)
-                .amount(("Longest wait", "In minutes, from its arrival until a consumer takes it.")),
+            part!(promise, Wait.most_minutes).amount_of(
+                "min",
+                ("Longest wait", "In minutes, from its arrival until a consumer takes it.")
+            ),
             " minutes"
         ],
         Promise::Cost { .. } => row![
             lead,
-            part!(promise, Cost.most)
-                .amount(("Most cost", "Over the whole run, at the price of the workload.")),
+            part!(promise, Cost.most).amount_of(
+                untrack(currency),
+                ("Most cost", "Over the whole run, at the price of the workload.")
+            ),
             " for the run"
         ],
         Promise::MonthlyCost { .. } => row![
             lead,
-            part!(promise, MonthlyCost.most)
-                .amount(("Most cost a month", "Of an ordinary month, without one-off events.")),
+            part!(promise, MonthlyCost.most).amount_of(
+                untrack(currency),
+                ("Most cost a month", "Of an ordinary month, without one-off events.")
+            ),
             " a month"
         ],
         Promise::Actions { .. } => row![

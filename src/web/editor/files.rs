@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use crate::design::{Design, Document};
+use crate::finding::Place;
 use crate::source::Input;
 use crate::web::controls::{
     Control, Entered, Options, div, file_picker, fold, link, list, live, nothing, row, serial, span, when,
@@ -193,6 +194,39 @@ fn value_line(app: App, inputs: Memo<Vec<Input>>, name: String) -> AnyView {
     );
     let field =
         Control::loose(about, move || input().given).input_on_leaving(untrack(input).allowed, Box::new(hear));
+    let is_overruled =
+        Memo::new(move |_| app.document.with(|document| is_overruled(document, &name.get_value())));
+    let overruled = crate::web::controls::shown_if(is_overruled, || {
+        div(
+            "conversion",
+            row!["You have edited a field that it feeds. Your edit counts, and Export writes it."],
+        )
+    });
     let why = move || refusal.get().map(|why| view! { <span class="invalid" role="alert">{why}</span> });
-    view! { <div class="sentence" role="group" aria-label=name.get_value()><code>{name.get_value()}</code>" = "{field}{why}</div> }.into_any()
+    view! { <div class="sentence" role="group" aria-label=name.get_value()><code>{name.get_value()}</code>" = "{field}{why}{overruled}</div> }.into_any()
+}
+
+/// Whether the user has edited a field that this parameter gives its value.
+fn is_overruled(document: &Document, name: &str) -> bool {
+    let Some((origin, read)) =
+        document.origin.as_ref().and_then(|origin| Some((origin, origin.policy.as_ref()?)))
+    else {
+        return false;
+    };
+    let is_fed = |place: &Place| {
+        let mut sources = origin
+            .fields
+            .iter()
+            .filter(|(own, _)| own == place)
+            .filter_map(|(_, source)| source.split_once(", "));
+        sources.any(|(expression, _)| {
+            expression
+                .split(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter))
+                .any(|word| word == name)
+        })
+    };
+    let own = document.design.policy().knobs();
+    let fed = read.knobs().into_iter().filter(|knob| is_fed(&knob.place));
+    fed.into_iter()
+        .any(|knob| own.iter().any(|edited| edited.place == knob.place && edited.value() != knob.value()))
 }

@@ -36,10 +36,9 @@ fn author_key((item, part): Ids) -> String {
 
 /// The wall-clock minute at which a typed day starts. `None` for no text.
 fn day_start(text: &str, outcome: &Outcome, zone: &Zone) -> Result<Option<i64>, String> {
-    let from = time::digits_of(zone.wall(outcome.time(0))).date();
-    match time::parse_day(text, from) {
+    match time::parse_day_near(text, outcome.workload.span, zone) {
         None if !text.trim().is_empty() => Err("It must be a date such as 26 Nov or 2027-11-26.".to_owned()),
-        day => Ok(day.map(time::minute_of)),
+        day => Ok(day),
     }
 }
 
@@ -52,12 +51,13 @@ fn author_of(outcome: &Outcome, event: &Event, sections: &[Section]) -> Ids {
 impl Filter {
     /// The indexes of the events that pass.
     fn of(&self, outcome: &Outcome, zone: &Zone) -> Vec<usize> {
-        let day = |text| day_start(text, outcome, zone).ok().flatten();
+        let day = |text: &str| day_start(text, outcome, zone).ok().flatten();
         let start = day(&self.first).map_or(i64::MIN, |wall| zone.instant(wall));
         let end = day(&self.last)
             .map_or(i64::MAX, |wall| zone.instant(if wall % DAY == 0 { wall + DAY } else { wall + 1 }));
         let (words, sections) = (self.words.to_lowercase(), outcome.policy.outline());
         let words = words.replace("->", "→");
+        let is_date = day(&self.words).is_some();
         let says = |index: usize, event: &Event| {
             let (reason, notified) = outcome.describe(index, zone);
             let text = format!(
@@ -68,8 +68,8 @@ impl Filter {
                 notified.join(" ")
             )
             .to_lowercase();
-            // A change of size is sought whole, since each of its numbers stands in most rows.
-            if words.contains('→') {
+            // A change of size or a date is sought whole, since each of its numbers stands in many rows.
+            if words.contains('→') || (is_date && words.contains(char::is_alphabetic)) {
                 text.contains(&format!(" {} ", words.trim()))
             } else {
                 words.split_whitespace().all(|word| text.contains(word))
@@ -85,7 +85,9 @@ impl Filter {
                 event.is_activity() && event.direction == Direction::In,
             );
             chosen.is_some_and(|section| {
-                section.ids == own || (scales_in && is_scale_in && own.1 != 0 && own.0 == section.ids.0)
+                section.ids == own
+                    || section.ids == (own.0, 0)
+                    || (scales_in && is_scale_in && own.1 != 0 && own.0 == section.ids.0)
             })
         };
         let passes = |(index, event): &(usize, &Event)| {
@@ -93,7 +95,7 @@ impl Filter {
                 && start < outcome.time(event.until)
                 && outcome.time(event.at) < end
                 && (self.direction.is_empty() || self.direction == event.direction.wire())
-                && (self.author.is_empty() || is_by_chosen(event))
+                && (chosen.is_none() || is_by_chosen(event))
                 && (words.is_empty() || says(*index, event))
         };
         outcome.trace.events.iter().enumerate().filter(passes).map(|(index, _)| index).collect()
@@ -130,6 +132,14 @@ pub fn panel(app: App) -> AnyView {
             (left > 0).then(|| link(format!("Show more ({left} left)"), move || shown
                 .update(|shown| *shown += MORE_ROWS))),
         ]
+    });
+    // A rule that has been deleted is no longer a filter.
+    Effect::new(move || {
+        let sections = app.outcome.get().map_or(Vec::new(), |outcome| outcome.policy.outline());
+        filter.maybe_update(|filter| {
+            let is_gone = sections.iter().all(|section| author_key(section.ids) != filter.author);
+            is_gone && !std::mem::take(&mut filter.author).is_empty()
+        });
     });
     row![filters(app, filter), obstacle(app), div("history", history)]
 }
@@ -207,16 +217,21 @@ fn filters(app: App, filter: RwSignal<Filter>) -> AnyView {
 fn line(app: App, outcome: &Outcome, index: usize, zone: &Zone) -> Vec<AnyView> {
     let (event, (reason, notified)) = (outcome.trace.events[index], outcome.describe(index, zone));
     let show = move || {
-        app.pinned.set(Some(event.at));
+        app.pin(event.at);
         app.tab.set(Tab::Preview);
+        crate::web::host::reveal(vec![".chart".to_owned()]);
     };
+    let is_pinned = app.position.pinned.get().is_some_and(|t| (event.at..event.until).contains(&t));
     let size = if event.is_activity() {
         row![arrow(event.direction), view! { <b>" "{size_in_words(&event)}</b> }]
     } else {
         span("muted", size_in_words(&event))
     };
     vec![
-        link(zone.moment(outcome.time(event.at)), show),
+        row![
+            link(zone.moment(outcome.time(event.at)), show),
+            is_pinned.then(|| span("badge", "on the chart"))
+        ],
         size,
         reason.into_any(),
         span("muted", notified.join(", ")),

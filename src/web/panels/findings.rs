@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
-use crate::assess::{self, Impact};
+use crate::assess::Impact;
 use crate::choice::Choice;
 use crate::design::Edit;
 use crate::finding::{Finding, Severity};
-use crate::web::controls::{button, div, fold, heading, link, list, live, live_text, nothing, row, span};
+use crate::web::controls::{button, div, heading, link, list, live, live_text, nothing, row, span};
 use crate::web::state::{App, Dialog, reveal};
 use crate::web::worker::Remote;
 use crate::words;
@@ -56,7 +56,7 @@ pub fn card(app: App) -> AnyView {
             row![list(shown), (!assessment.dismissed.is_empty()).then(|| div("line", restore))]
         })
     });
-    view! { <section class="card findings" aria-label="Findings">{heading(live_text(move || title(app)), link("Copy as Markdown", markdown))}{body}</section> }.into_any()
+    view! { <section class="card findings" class:outdated=move || app.results.is_checking.get() aria-label="Findings">{heading(live_text(move || title(app)), link("Copy as Markdown", markdown))}{body}</section> }.into_any()
 }
 
 /// It never says that all is well beside an overload, or before all has been looked at.
@@ -72,7 +72,7 @@ fn title(app: App) -> String {
         return parts.join(", ");
     }
     let lead = match app.results.run.outcome() {
-        _ if app.results.is_stale.get() => "Checking…".to_owned(),
+        _ if app.results.is_stale.get() || !app.results.was_checked.get() => "Checking…".to_owned(),
         None => "No errors or warnings in the policy, which has not run".to_owned(),
         Some(outcome) if outcome.summary.overloaded_minutes > Some(0) && !review.rests_on_sample() => {
             format!("No errors or warnings, but overloaded for {}", outcome.summary.overload_text())
@@ -88,7 +88,11 @@ pub fn line(app: App, finding: &Finding<Edit>, weighed: Option<Weighed>) -> AnyV
         let edits = fix.edits.clone();
         // A fix is worked out for the design that was checked.
         let apply = move || {
-            if app.results.is_stale.get_untracked() { app.tell(NOT_YET) } else { app.apply(edits.clone()) }
+            if app.results.is_stale.get_untracked() || app.results.is_checking.get_untracked() {
+                app.tell(NOT_YET)
+            } else {
+                app.apply(edits.clone())
+            }
         };
         let own = fix.edits.clone();
         let impact = live(move || {
@@ -108,9 +112,9 @@ pub fn line(app: App, finding: &Finding<Edit>, weighed: Option<Weighed>) -> AnyV
     let dismiss = if finding.severity == Severity::Error {
         nothing()
     } else {
-        link("Dismiss for this design", move || app.edit(|design| design.dismissed.push(dismissal.clone())))
+        link("Dismiss", move || app.edit(|design| design.dismissed.push(dismissal.clone())))
     };
-    let explanation = assess::code(finding.code).map_or("", |code| code.explanation).replace('`', "");
+
     let page = format!("checks.md#{}", finding.code);
     let manual = link("Explain", move || app.dialog.set(Some(Dialog::Help(page.clone()))));
     let mark = ["✕", "!", "i"][finding.severity as usize];
@@ -119,7 +123,7 @@ pub fn line(app: App, finding: &Finding<Edit>, weighed: Option<Weighed>) -> AnyV
             <span class="mark" role="img" aria-label=finding.severity.words()>{mark}</span>
             <div>
                 {button("headline", finding.headline.clone(), move || reveal(&place))}" "{finding.detail.clone()}
-                {list(fixes)}<div class="actions">{manual}{fold(finding.code, div("muted", row![explanation, " ", dismiss]))}</div>
+                {list(fixes)}<div class="actions">{manual}{dismiss}{span("conversion", finding.code)}</div>
             </div>
         </div>
     }

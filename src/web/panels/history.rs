@@ -64,7 +64,7 @@ fn misses(app: App, all: Vec<Miss>, chosen: RwSignal<usize>) -> AnyView {
         let time = all.with_value(|all| all[index()].time);
         let run =
             app.outcome.get_untracked().map(|outcome| outcome.workload.span).filter(|run| run.contains(time));
-        app.pinned.set(run.map(|run| (time - run.start) as usize));
+        run.inspect(|run| app.pin((time - run.start) as usize));
     };
     let step = move |by: usize| {
         chosen.set((index() + by) % count);

@@ -44,7 +44,7 @@ pub fn card(app: App) -> AnyView {
             let minute = incidents[index].minutes.start;
             move || {
                 chosen.set(index);
-                app.pinned.set(Some(minute));
+                app.pin(minute);
             }
         };
         let steps = (incidents.len() > 1).then(|| {

@@ -14,15 +14,11 @@ mod totals;
 pub mod verdict;
 mod week_grid;
 
-
-
+pub use compare::overload;
 use leptos::prelude::*;
 
 use super::controls::{button, div, link, live, nothing, row};
 use super::state::{App, Attempt, SECONDS_UNASKED, Tab};
-
-
-pub use compare::overload;
 
 pub fn panel(app: App, tab: Tab) -> AnyView {
     match tab {

@@ -36,14 +36,11 @@ pub fn panel(app: App) -> AnyView {
     });
     let plot = derived(move |_| {
         let outcome = app.outcome.get()?;
-        
+
         let delay = outcome.assumptions.delay() as i64;
         let actual = history.get().map(|history| history.known_sizes(outcome.workload.span, delay));
         let (measure, serves, is_sample) = terms.get();
-        let plot = Plot::new(outcome)
-            .with_raw(raw.get())
-            .with_actual(actual)
-            .with_traffic(measure, serves);
+        let plot = Plot::new(outcome).with_raw(raw.get()).with_actual(actual).with_traffic(measure, serves);
         Some(Arc::new(if is_sample { plot.without_overloads() } else { plot }))
     });
     let options = shown_if(Memo::new(move |_| recording.with(Option::is_some)), move || {

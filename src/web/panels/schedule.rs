@@ -24,10 +24,7 @@ pub fn panel(app: App) -> AnyView {
             .inspect(|first| app.chosen_zone.set(Some(first.zone.name().to_owned())));
     }
     // Monday's midnight, on the clock that is shown.
-    let monday = app.remembered.signal(
-        "week",
-        time::week_start(app.zone().wall(app.read(|design| design.load.span().start).max(app.now))),
-    );
+    let monday = app.remembered.signal("week", untrack(|| first_week(app)));
     let week = Memo::new(move |_| {
         Span::new(app.zone().instant(monday.get()), app.zone().instant(monday.get() + WEEK))
     });
@@ -86,8 +83,13 @@ pub fn panel(app: App) -> AnyView {
             )
         }))
     });
-    let add = Control::loose(("+ Add zone", ZONE_HELP), String::new)
-        .zone(Box::new(move |name| app.added_zones.write().push(name)));
+    let add = Control::loose(("+ Add zone", ZONE_HELP), String::new).zone(Box::new(move |name| {
+        if app.zones.get_untracked().contains(&Zone::or_utc(&name)) {
+            app.tell(format!("{} is shown already.", Zone::or_utc(&name).city()));
+        } else {
+            app.added_zones.write().push(name);
+        }
+    }));
     row![
         div("bar", row![div("actions", paging), div("actions", row![added, add])]),
         week_grid::grid(app, monday, week, timetable),
@@ -95,6 +97,21 @@ pub fn panel(app: App) -> AnyView {
         live(move || conversions(app, week.get())),
         findings::card(app),
     ]
+}
+
+/// The present week if a task or a dated condition is still to start in it, and otherwise that of the run.
+fn first_week(app: App) -> Minute {
+    let present = time::week_start(app.zone().wall(app.now));
+    let rest = Span::new(app.now, app.zone().instant(present + WEEK));
+    let has_firing = app
+        .read(|design| design.policy().timetable(rest))
+        .is_ok_and(|timetable| !timetable.firings.is_empty());
+    let has_dates =
+        app.schedules.get().iter().any(
+            |scheduled| matches!(scheduled.pattern, Pattern::Dates(span) if span.overlap(rest).is_some()),
+        );
+    let run = app.read(|design| design.load.span().start).max(app.now);
+    if has_firing || has_dates { present } else { time::week_start(app.zone().wall(run)) }
 }
 
 fn hours(app: App, timetable: &Timetable) -> AnyView {
@@ -139,11 +156,13 @@ fn conversions(app: App, week: Span) -> AnyView {
         ]
     };
     let cell = |scheduled: &Scheduled, zone: &Zone| {
-        let moved = scheduled
-            .pattern
-            .next_move(zone, from)
-            .filter(|moved| scheduled.life.is_some_and(|life| life.contains(moved.at)));
-        let later = moved.map(|moved| {
+        let moves = std::iter::successors(scheduled.pattern.next_move(zone, from), |last| {
+            scheduled.pattern.next_move(zone, last.at + 1)
+        });
+        let moves = moves.take_while(|moved| {
+            moved.at < from + YEAR && scheduled.life.is_some_and(|life| life.contains(moved.at))
+        });
+        let later = moves.map(|moved| {
             div(
                 "muted",
                 row![
@@ -152,7 +171,7 @@ fn conversions(app: App, week: Span) -> AnyView {
                 ],
             )
         });
-        row![reading(scheduled, zone, from), later]
+        row![reading(scheduled, zone, from), list(later)]
     };
     let rows = schedules.iter().map(|scheduled| {
         cells([scheduled.name.clone()])

@@ -5,11 +5,12 @@ use leptos::prelude::*;
 use crate::assess::{Assessment, Caveat, Subject, Verdict};
 use crate::choice::Choice;
 use crate::design::Promise;
+use crate::finding::{Place, Severity};
 use crate::web::controls::{button, div, live, nothing, row};
 use crate::web::editor::mark_of;
 use crate::web::host;
 use crate::web::memo::Memo;
-use crate::web::state::{App, Dialog};
+use crate::web::state::{App, Dialog, Tab, reveal};
 
 /// What the user can do about the verdict.
 #[derive(Clone, PartialEq)]
@@ -18,16 +19,26 @@ enum Step {
     GiveCapacity,
     Expect(Promise),
     Mend(crate::search::Remedy),
+    SeeError(Place),
+    Tune,
 }
 
 pub fn banner(app: App) -> AnyView {
     let step = Memo::new(move |_| next_step(app, &app.assessment.get()));
     let said = live(move || {
+        if let Some(cause) = app.results.unchecked.get() {
+            return words(Verdict::Untested, "The policy could not be checked".to_owned(), cause);
+        }
+        if !app.results.was_checked.get() {
+            return words(Verdict::Untested, "Checking the policy…".to_owned(), String::new());
+        }
         let assessment = app.assessment.get();
         let mut reason = assessment.reason();
-        if let Some(incident) = assessment.incidents.first().filter(|_| {
-            assessment.verdict == Verdict::Fail && step.with(|step| matches!(step, Some(Step::Mend(_))))
-        }) {
+        if let Some(incident) = assessment
+            .incidents
+            .first()
+            .filter(|_| assessment.count(Severity::Error) == 0 && fails_on_service(app, &assessment))
+        {
             reason = format!("The worst of it comes from {}.", incident.causes[0].0.words());
         }
         if let Some(Step::Mend(remedy)) = step.get() {
@@ -36,7 +47,7 @@ pub fn banner(app: App) -> AnyView {
         words(assessment.verdict, assessment.headline(), reason)
     });
     let action = live(move || step.get().map_or_else(nothing, |step| offer(app, step)));
-    view! { <section class="judged" aria-label="Verdict">{said}{action}</section> }.into_any()
+    view! { <section class="judged" class:outdated=move || app.results.is_checking.get() aria-label="Verdict">{said}{action}</section> }.into_any()
 }
 
 pub fn words(verdict: Verdict, headline: String, reason: String) -> AnyView {
@@ -45,7 +56,10 @@ pub fn words(verdict: Verdict, headline: String, reason: String) -> AnyView {
 }
 
 fn next_step(app: App, assessment: &Assessment) -> Option<Step> {
-    let summary = assessment.summary.as_ref().ok()?;
+    if let Some(error) = assessment.findings.iter().find(|finding| finding.severity == Severity::Error) {
+        return Some(Step::SeeError(error.place.clone()));
+    }
+    let summary = assessment.summary.as_ref().ok().filter(|_| app.results.was_checked.get())?;
     match assessment.caveats.iter().find(|caveat| caveat.is_sample() || caveat.hides_overload()) {
         Some(Caveat::SampleServes(_)) => return Some(Step::GiveCapacity),
         Some(_) if assessment.verdict != Verdict::Fail => return Some(Step::GiveTraffic),
@@ -59,22 +73,24 @@ fn next_step(app: App, assessment: &Assessment) -> Option<Step> {
             Promise::Overload { most_minutes: 0 }
         }));
     }
-    let is_about_service =
-        |promise: &Promise| matches!(promise, Promise::Overload { .. } | Promise::Wait { .. });
-    let fails_on_service = app.read(|design| {
-        design.expectations.iter().zip(&assessment.expectations).any(|(own, judged)| {
-            judged.status == Verdict::Fail && own.scenario.is_none() && is_about_service(&own.promise)
+    if !fails_on_service(app, assessment) {
+        return (assessment.verdict == Verdict::Fail).then_some(Step::Tune);
+    }
+    let remedies = app.results.remedies.fresh()?.unwrap_or_default();
+    let of_worst = remedies.iter().filter(|_| app.results.incident.get() == 0);
+    let best = of_worst
+        .max_by_key(|remedy| remedy.impact.minutes_relieved.saturating_sub(remedy.impact.minutes_added));
+    Some(best.cloned().map_or(Step::Tune, Step::Mend))
+}
+
+/// Whether overload or a wait breaks an expectation on the load itself.
+fn fails_on_service(app: App, assessment: &Assessment) -> bool {
+    app.read(|design| {
+        let mut all = design.expectations.iter().zip(&assessment.expectations);
+        all.any(|(own, judged)| {
+            judged.status == Verdict::Fail && own.scenario.is_none() && own.is_on_service()
         })
-    });
-    let remedies =
-        app.results.remedies.fresh()?.ok().filter(|_| fails_on_service && app.results.incident.get() == 0)?;
-    remedies
-        .iter()
-        .max_by_key(|remedy| {
-            remedy.impact.minutes_relieved - remedy.impact.minutes_added.min(remedy.impact.minutes_relieved)
-        })
-        .cloned()
-        .map(Step::Mend)
+    })
 }
 
 fn offer(app: App, step: Step) -> AnyView {
@@ -93,6 +109,11 @@ fn offer(app: App, step: Step) -> AnyView {
                 app.edit(|design| design.expectations.push(promise.clone().into()))
             })
         }
+        Step::SeeError(place) => button("button primary", "Show the field", move || reveal(&place)),
+        Step::Tune => button("button primary", "Search for a better policy", move || {
+            app.tab.set(Tab::Compare);
+            app.tuning.start();
+        }),
         Step::Mend(remedy) => {
             button("button primary", "Make this change", move || app.apply(remedy.edits.clone()))
         }

@@ -49,6 +49,21 @@ fn percent(minutes: i64) -> String {
     format!("{}%", minutes as f64 * 100.0 / DAY as f64)
 }
 
+/// For each label, by its minute of the day and its length, the first line on which it covers no other. `None` if there is none.
+fn lines_of_labels(labels: impl Iterator<Item = (i64, usize)>) -> Vec<Option<usize>> {
+    const MINUTES_A_LETTER: i64 = 18;
+    let mut taken: [Vec<(i64, i64)>; 3] = Default::default();
+    let place = |(at, letters): (i64, usize)| {
+        let width = (letters as i64 + 2) * MINUTES_A_LETTER;
+        // A label in the second half of the day stands to the left of its mark.
+        let (left, right) = if at > DAY / 2 { (at - width, at) } else { (at, at + width) };
+        let line = taken.iter().position(|line| line.iter().all(|(from, to)| right < *from || *to < left))?;
+        taken[line].push((left, right));
+        Some(line)
+    };
+    labels.map(place).collect()
+}
+
 pub fn grid(
     app: App,
     monday: RwSignal<Minute>,
@@ -270,15 +285,21 @@ impl Grid {
             }
             .into_any()
         });
-        let mark = |class: &'static str, at: Minute, text: String, title: String| {
-            view! { <div class=class class:late={across(at) > DAY / 2} title=title style:left=percent(across(at))><span>{text}</span></div> }.into_any()
+        let mark = |class: &'static str, at: Minute, text: String, title: String, line: usize| {
+            view! { <div class=class class:late={across(at) > DAY / 2} title=title style:left=percent(across(at)) style:bottom=format!("{}px", line * 18)><span>{text}</span></div> }.into_any()
         };
-        let firings = firings.take(MOST_BLOCKS).map(|entry| {
+        let firings: Vec<_> = firings.take(MOST_BLOCKS).collect();
+        let lines =
+            lines_of_labels(firings.iter().map(|entry| (across(entry.when), entry.effect.chars().count())));
+        let firing_lines = lines.iter().map(|line| line.unwrap_or(0) + 1).max().unwrap_or(0);
+        let firings = firings.iter().zip(&lines).map(|(entry, line)| {
+            let title = format!("{} at {}: {}", entry.name, zone.clock(entry.when), entry.effect);
             mark(
                 "firing",
                 entry.when,
-                entry.effect.clone(),
-                format!("{} at {}", entry.name, zone.clock(entry.when)),
+                line.map_or(String::new(), |_| entry.effect.clone()),
+                title,
+                line.unwrap_or(0),
             )
         });
         let changes = self.app.zones.get().into_iter().flat_map(|other: Zone| {
@@ -293,9 +314,10 @@ impl Grid {
                 at,
                 format!("{city} moves {}", if by > 0 { "forward" } else { "back" }),
                 String::new(),
+                0,
             )
         });
-        let height = rows * 26 + if timetable.firings.is_empty() { 0 } else { 18 };
+        let height = rows * 26 + 18 * firing_lines.max(usize::from(!timetable.firings.is_empty()));
         let rest = (left_out > 0).then(|| {
             div(
                 "conversion",

@@ -30,6 +30,8 @@ pub struct Editing {
     pub draft: RwSignal<Option<(usize, Draft)>>,
     /// Why each field was left with text that it could not take. Edits to other fields must not hide that.
     pub refusals: RwSignal<Vec<(usize, String)>>,
+    /// Whether the last thing that the user did was to leave such text.
+    pub is_refusal_last: StoredValue<bool>,
 }
 
 impl Editing {
@@ -90,6 +92,10 @@ impl App {
     }
 
     fn show(self, document: Document) {
+        self.editing.is_refusal_last.set_value(false);
+        self.notice.maybe_update(|notice| {
+            notice.take_if(|notice| notice.kind != super::NoticeKind::Lasting).is_some()
+        });
         self.saving.soon(&document);
         self.document.set(document);
     }
@@ -130,9 +136,11 @@ impl App {
     /// Undo or redo. Text that the design has not taken is the first thing to be undone.
     pub fn travel(self, back: bool) {
         let draft = self.editing.draft.try_update(Option::take).flatten();
+        let was_refused = self.editing.is_refusal_last.get_value()
+            && self.editing.refusals.with_untracked(|all| !all.is_empty());
         self.editing.refusals.set(Vec::new());
         self.end_gesture();
-        if back && matches!(draft, Some((_, Draft::Pending { .. }))) {
+        if back && (was_refused || matches!(draft, Some((_, Draft::Pending { .. })))) {
             return;
         }
         let current = self.document.get_untracked();

@@ -22,13 +22,24 @@ pub struct Errands(RwSignal<Vec<(String, Task)>>);
 impl Errands {
     /// Takes the place of any errand with the same label.
     pub fn run<J: Job>(self, label: &str, job: &J, then: impl FnOnce(Result<J::Answer, String>) + 'static) {
+        self.run_with(&js_sys::Array::new(), label, job, then);
+    }
+
+    /// With `files` attached to the job.
+    pub fn run_with<J: Job>(
+        self,
+        files: &js_sys::Array,
+        label: &str,
+        job: &J,
+        then: impl FnOnce(Result<J::Answer, String>) + 'static,
+    ) {
         self.cancel(label);
         let own = label.to_owned();
         let done = move |result| {
             self.cancel(&own);
             then(result);
         };
-        self.0.write().push((label.to_owned(), worker::start(job, |_| {}, done)));
+        self.0.write().push((label.to_owned(), worker::start_with(files, job, |_| {}, done)));
     }
 
     pub fn cancel(self, label: &str) {
@@ -48,7 +59,7 @@ impl App {
     /// Needs no worker unless it is large, since it is the last way to keep work when all else fails.
     pub fn download_design(self, document: Document) {
         let kept = document.origin.as_ref().and_then(|origin| origin.kept.as_ref());
-        self.warn(&Vec::from_iter(
+        self.remark(&Vec::from_iter(
             kept.map(|kept| Remark::HoldsFiles(kept.files.keys().cloned().collect()).to_string()),
         ));
         let recording = document.design.load.recording.as_ref();
@@ -92,7 +103,7 @@ impl App {
         let sent = self.document.get_untracked();
         let job = TakeHistory { document: sent.clone(), logs: logs.clone() };
         self.errands.run("Reading the run history", &job, move |result| match result {
-            Ok((changed, remarks)) if self.take_changed(&sent, changed.clone(), &[]) => self.warn(&remarks),
+            Ok((changed, remarks)) if self.take_changed(&sent, changed.clone(), &[]) => self.remark(&remarks),
             Ok(_) => self.take_history(logs),
             Err(cause) => self.complain(cause),
         });

@@ -2,11 +2,13 @@
 
 mod editing;
 mod errands;
+mod position;
 mod project;
 mod remembered;
 mod results;
 mod runner;
 mod saving;
+mod survey;
 mod tuning;
 
 use std::sync::Arc;
@@ -14,16 +16,17 @@ use std::sync::Arc;
 pub use editing::Draft;
 use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
+pub use position::Position;
 pub use runner::{Attempt, Runner, SECONDS_UNASKED};
 pub use saving::Status;
 pub use tuning::Phase;
 
-use crate::design::examples::Example;
 use super::host;
 use super::storage::First;
 use crate::assess::Assessment;
 use crate::assess::history::Calibration;
 use crate::choice::choice;
+use crate::design::examples::Example;
 use crate::design::{Design, Document, Outcome};
 use crate::finding::{Ids, Place};
 use crate::money::Tariff;
@@ -60,7 +63,18 @@ pub enum Dialog {
 #[derive(Clone, PartialEq)]
 pub struct Notice {
     pub text: String,
-    pub is_problem: bool,
+    pub kind: NoticeKind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum NoticeKind {
+    /// It goes away by itself.
+    Passing,
+    /// It stays until it is closed, or until an edit may have made it untrue. So does a problem.
+    Remark,
+    Problem,
+    /// It is about saving, so no edit ends it.
+    Lasting,
 }
 
 #[derive(Clone, Copy)]
@@ -90,7 +104,8 @@ pub struct App {
     pub help: RwSignal<&'static str>,
     /// The rule or task under the pointer, in the editor or on a chart.
     pub lit: RwSignal<Option<Ids>>,
-    pub pinned: RwSignal<Option<usize>>,
+    pub position: Position,
+    pub survey: survey::Survey,
     /// The clock that the Schedule tab is read on, if not the workload's own.
     pub chosen_zone: RwSignal<Option<String>>,
     zone: Memo<Zone>,
@@ -109,7 +124,14 @@ impl App {
         let notice = RwSignal::new(None);
         let saving = saving::Saving::new(first.id, !first.has_storage, notice);
         let schedules = Memo::new(move |_| document.with(|document| document.design.policy().schedules(now)));
-        let added_zones = RwSignal::default();
+        let added_zones = RwSignal::new(
+            host::preference("zones")
+                .unwrap_or_default()
+                .split_whitespace()
+                .map(str::to_owned)
+                .collect::<Vec<_>>(),
+        );
+        Effect::new(move || host::set_preference("zones", &added_zones.get().join(" ")));
         let chosen_zone = RwSignal::new(None::<String>);
         let tab = RwSignal::<Tab>::default();
         let zone = Memo::new(move |_| match chosen_zone.get().filter(|_| tab.get() == Tab::Schedule) {
@@ -139,7 +161,8 @@ impl App {
             notice,
             help: RwSignal::default(),
             lit: RwSignal::default(),
-            pinned: RwSignal::default(),
+            position: Position::default(),
+            survey: survey::Survey::new(),
             chosen_zone,
             zone,
             added_zones,
@@ -147,7 +170,8 @@ impl App {
             tuning: tuning::Tuning::new(document, now),
             before_brief: StoredValue::new(None),
         };
-        app.warn(&first.remarks);
+        app.remark(&first.remarks);
+        first.problem.into_iter().for_each(|cause| app.complain(cause));
         provide_context(app);
         app
     }
@@ -176,6 +200,11 @@ impl App {
         self.zone.get()
     }
 
+    /// Pins a minute of the design's own run.
+    pub fn pin(self, t: usize) {
+        self.outcome.get_untracked().inspect(|outcome| self.position.pin(t, outcome.minutes()));
+    }
+
     /// A sample earns no money, so its costs stay in unit-hours.
     pub fn tariff(self) -> Tariff {
         self.assessment.with(|assessment| Tariff {
@@ -195,6 +224,7 @@ impl App {
 
     /// Switches to another document. The one that was open stays saved under its own id.
     pub fn switch_to(self, document: Document, id: Option<String>) {
+        self.leave_survey();
         self.saving.flush();
         self.saving.open(id);
         self.tuning.reset();
@@ -204,7 +234,7 @@ impl App {
         self.generation.update(|generation| *generation += 1);
         self.document.set(document);
         self.editing.reset();
-        self.pinned.set(None);
+        self.position.reset();
         self.chosen_zone.set(None);
         self.results.incident.set(0);
         self.dialog.set(None);
@@ -222,7 +252,8 @@ impl App {
 
     pub fn cancel_brief(self) {
         let example = || (Example::default().design(self.now).into(), None);
-        let (document, id) = self.before_brief.try_update_value(Option::take).flatten().unwrap_or_else(example);
+        let (document, id) =
+            self.before_brief.try_update_value(Option::take).flatten().unwrap_or_else(example);
         self.switch_to(document, id);
     }
 
@@ -230,12 +261,12 @@ impl App {
     pub fn adopt(self, document: Document, remarks: &[String]) {
         self.switch_to(document.clone(), None);
         self.saving.soon(&document);
-        self.warn(remarks);
+        self.remark(remarks);
     }
 
     /// A message that goes away by itself.
     pub fn tell(self, text: impl Into<String>) {
-        let notice = Notice { text: text.into(), is_problem: false };
+        let notice = Notice { text: text.into(), kind: NoticeKind::Passing };
         self.notice.set(Some(notice.clone()));
         let hide = move || self.notice.update(|shown| drop(shown.take_if(|shown| *shown == notice)));
         Timeout::new(6000, hide).forget();
@@ -247,15 +278,14 @@ impl App {
         }
     }
 
-    /// Remarks that stay until they are closed.
-    pub fn warn(self, remarks: &[String]) {
+    pub fn remark(self, remarks: &[String]) {
         if !remarks.is_empty() {
-            self.complain(remarks.join(" "));
+            self.notice.set(Some(Notice { text: remarks.join(" "), kind: NoticeKind::Remark }));
         }
     }
 
     pub fn complain(self, text: impl Into<String>) {
-        self.notice.set(Some(Notice { text: text.into(), is_problem: true }));
+        self.notice.set(Some(Notice { text: text.into(), kind: NoticeKind::Problem }));
     }
 
     pub fn copy(self, text: String, what: &'static str) {

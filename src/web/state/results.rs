@@ -8,14 +8,12 @@ use super::runner::{Attempt, Runner, SECONDS_UNASKED};
 use crate::assess::{Assessment, Trials};
 use crate::design::{Design, Document, Outcome};
 use crate::finding::{Finding, Place, Severity};
-use crate::time::Minute;
 use crate::search::Remedy;
+use crate::time::Minute;
 use crate::web::memo::{Memo, derived};
 use crate::web::worker::Remote;
 use crate::worker::jobs::{Check, Mend, Try};
 
-/// The checks compare items in pairs, so the worker takes a policy that has more.
-const ITEMS_IN_PAGE: usize = 60;
 /// Before the further runs: scenarios, incidents and the effects of edits.
 const TYPING_PAUSE_MILLISECONDS: u32 = 200;
 
@@ -41,6 +39,8 @@ pub struct Results {
     /// Why the policy has not been checked, if the worker failed.
     pub unchecked: Memo<Option<String>>,
     pub is_checking: Memo<bool>,
+    /// Whether the worker has answered once for this document. Until then there is no verdict.
+    pub was_checked: Memo<bool>,
     pub is_stale: Memo<bool>,
 }
 
@@ -83,22 +83,22 @@ impl Results {
         let same_outcome = Memo::new(move |_| Same(last_outcome.get()));
 
         let items = Memo::new(move |_| document.with(|document| document.design.policy().demands().items));
-        let is_large = Memo::new(move |_| items.get() > ITEMS_IN_PAGE);
         let check = move || {
-            let mut design = is_large.get().then(|| simulated.get())??;
+            let mut design = simulated.get()?;
             design.load.recording = None;
             Some(Check { document: design.into(), now })
         };
         let check = Remote::new(0, check, |_, findings| findings);
-        let of_policy = kept(generation, move || {
-            if is_large.get() {
-                return check.fresh().map(Result::unwrap_or_default);
-            }
-            simulated.with(|design| design.as_ref().map(|design| design.policy().check(&design.context(now))))
-        });
+        let last_check = kept(generation, move || check.fresh().map(Result::unwrap_or_default));
+        // Most edits change no finding, and then nothing is drawn again.
+        let of_policy = Memo::new(move |_| last_check.get());
         let of_run = kept(generation, move || (!run.is_working()).then(|| run.findings.get()));
         let judged = Memo::new(move |_| document.with(|document| document.design.as_judged()));
-        let trial = move || Some(Try { document: run.outcome().map(|_| judged.get()).filter(|design| !design.is_brief)?.into() });
+        let trial = move || {
+            Some(Try {
+                document: run.outcome().map(|_| judged.get()).filter(|design| !design.is_brief)?.into(),
+            })
+        };
         let trials = Remote::new(TYPING_PAUSE_MILLISECONDS, trial, |_, answer| Arc::new(answer));
         let last_trials = kept(generation, move || trials.fresh().map(Result::unwrap_or_default));
         let names_scenario = Memo::new(move |_| {
@@ -139,9 +139,9 @@ impl Results {
             marks: marks_of(assessment),
             unchecked: Memo::new(move |_| check.fresh()?.err()),
             is_checking: Memo::new(move |_| check.is_working()),
+            was_checked: Memo::new(move |_| of_policy.with(Option::is_some)),
             is_stale: Memo::new(move |_| {
-                check.is_working()
-                    || (names_scenario.get() && trials.is_working())
+                (names_scenario.get() && trials.is_working())
                     || matches!(run.attempt.get(), Attempt::Working | Attempt::Waiting(_))
             }),
         }

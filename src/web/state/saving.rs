@@ -111,7 +111,7 @@ impl Saving {
         if stored_as != id && self.id.get_untracked() == Some(id) {
             self.open(Some(stored_as));
             let text = "Another tab has changed this design, so this tab now saves its own copy. Both are under Designs.";
-            self.notice.set(Some(Notice { text: text.to_owned(), is_problem: true }));
+            self.notice.set(Some(Notice { text: text.to_owned(), kind: super::NoticeKind::Lasting }));
         }
     }
 

@@ -52,7 +52,9 @@ impl Tuning {
             (document.with(|document| document.design.as_tuned()), request)
         });
         let is_current = Memo::new(move |_| {
-            searched.with(|searched: &Option<_>| searched.as_ref().is_some_and(|searched| asked.with(|asked| asked == searched)))
+            searched.with(|searched: &Option<_>| {
+                searched.as_ref().is_some_and(|searched| asked.with(|asked| asked == searched))
+            })
         });
         let tuning = Self {
             goal,

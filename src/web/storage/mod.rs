@@ -8,9 +8,8 @@ use wasm_bindgen::prelude::*;
 
 use super::host::{self, Record};
 use super::worker;
-use crate::design::Document;
 use crate::design::examples::Example;
-use crate::design::{Design, link};
+use crate::design::{Design, Document, link};
 use crate::source::json;
 use crate::words::quoted;
 use crate::worker::jobs::ReadDesign;
@@ -25,6 +24,8 @@ pub struct First {
     pub id: Option<String>,
     /// What the user should be told.
     pub remarks: Vec<String>,
+    /// Why a link or a saved design could not be opened.
+    pub problem: Option<String>,
     pub has_storage: bool,
 }
 
@@ -130,11 +131,12 @@ pub async fn linked(fragment: &str) -> Result<(Design, Vec<String>), String> {
 pub async fn first_document() -> First {
     let saved = entries().await;
     let example = Example::Recommended.design(host::now()).into();
-    let mut first = First { document: example, id: None, remarks: Vec::new(), has_storage: saved.is_ok() };
+    let mut first =
+        First { document: example, id: None, remarks: Vec::new(), problem: None, has_storage: saved.is_ok() };
     if let Some(fragment) = fragment() {
         match linked(&fragment).await {
             Ok((design, remarks)) => return First { document: design.into(), remarks, ..first },
-            Err(cause) => first.remarks.push(cause),
+            Err(cause) => first.problem = Some(cause),
         }
     }
     let saved: Vec<Entry> = saved.into_iter().flatten().filter(|entry| !entry.deleted).collect();
@@ -143,7 +145,11 @@ pub async fn first_document() -> First {
     if let Some(entry) = saved.iter().find(|entry| Some(&entry.id) == current.as_ref()).or(newest) {
         match document_of(&entry.id, true).await {
             Ok(document) => (first.document, first.id) = (document, Some(entry.id.clone())),
-            Err(cause) => first.remarks.push(entry.unopened(&cause)),
+            Err(cause) => {
+                first.problem = Some(
+                    first.problem.into_iter().chain([entry.unopened(&cause)]).collect::<Vec<_>>().join(" "),
+                )
+            }
         }
     }
     first

@@ -72,7 +72,8 @@ pub fn not_json(error: serde_json::Error) -> String {
 pub fn read(text: &str, reading: &mut Importer) -> Result<Import, Error> {
     let replies: Vec<&RawValue> =
         serde_json::Deserializer::from_str(text).into_iter().collect::<Result<_, _>>().map_err(not_json)?;
-    match replies.first().and_then(|reply| query_result(reply)) {
+    let table = replies.first().filter(|reply| !super::azure_monitor::is_reply(reply.get()));
+    match table.and_then(|reply| query_result(reply)) {
         Some(grid) if replies.len() == 1 => table::read(&grid, reading),
         _ => Ok(monitors::read(&replies, reading)?),
     }

@@ -4,6 +4,7 @@
 //! (`timing`), and the series in it (`table`). `assemble` puts series from any source on one time line.
 
 mod assemble;
+mod azure_monitor;
 mod grid;
 mod groups;
 mod json;
@@ -18,6 +19,8 @@ mod timing;
 mod vocabulary;
 mod week;
 mod workbook;
+
+pub use monitors::Replies;
 
 use super::import::{Content, DateOrder, Error, Form, Options, Understood, Week};
 use crate::limits;
@@ -38,14 +41,7 @@ struct Importer<'a> {
 }
 
 pub fn read(name: &str, bytes: &[u8], options: &Options, progress: &mut dyn FnMut(f64)) -> Understood {
-    let mut reading = Importer {
-        options,
-        form: Form::default(),
-        remarks: Vec::new(),
-        is_local: false,
-        outermost_lines: None,
-        progress,
-    };
+    let mut reading = Importer::new(options, progress);
     let mut result = reading.file(bytes);
     match &mut result {
         Ok(Content::Series(import)) => {
@@ -85,7 +81,18 @@ pub fn instant(text: &str, order: DateOrder, clock: &Zone) -> Option<i64> {
     Some(wall - 60 * stamp.offset.unwrap_or_else(|| clock.offset_at(clock.instant(wall / 60))))
 }
 
-impl Importer<'_> {
+impl<'a> Importer<'a> {
+    fn new(options: &'a Options, progress: &'a mut dyn FnMut(f64)) -> Self {
+        Self {
+            options,
+            form: Form::default(),
+            remarks: Vec::new(),
+            is_local: false,
+            outermost_lines: None,
+            progress,
+        }
+    }
+
     fn file(&mut self, bytes: &[u8]) -> Result<Content, Error> {
         limits::within(bytes.len(), limits::METRICS_BYTES, "metrics file")?;
         if bytes.starts_with(workbook::SIGNATURE) || bytes.starts_with(workbook::OLD_SIGNATURE) {

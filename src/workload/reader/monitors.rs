@@ -6,12 +6,12 @@ use serde_json::value::RawValue;
 
 use super::assemble::{self, Series};
 use super::json::{self, Object};
-use super::{Importer, stamp};
+use super::{Importer, azure_monitor, stamp};
 use crate::source::json::same_key;
-use crate::time::{self, duration};
+use crate::time::duration;
 use crate::words;
 use crate::workload::heading;
-use crate::workload::import::{Found, Import};
+use crate::workload::import::{Found, Import, Options};
 
 const AGGREGATIONS: [&str; 7] = ["Average", "Value", "Total", "Sum", "Maximum", "Minimum", "Count"];
 
@@ -37,48 +37,83 @@ struct Points {
 struct Label {
     metric: Option<String>,
     filter: Option<String>,
-    /// What makes the reply's unit that of the metric.
     /// The one that a rule names, where another was asked in its place.
     resource: Option<String>,
+    /// What makes the reply's unit that of the metric.
     factor: Option<f64>,
 }
 
 #[derive(Default)]
-struct Collected {
+pub struct Replies {
     all: Vec<Points>,
     positions: HashMap<(String, String, Tags), usize>,
     label: Label,
     /// Counts the unnamed metrics in CloudMonitor's replies.
     request: usize,
     awaits_page: bool,
+    remarks: Vec<String>,
 }
 
 pub fn read(replies: &[&RawValue], reading: &mut Importer) -> Result<Import, String> {
-    let mut collected = Collected::default();
-    for reply in replies {
-        let object = Object::of(reply);
-        if object.get("Datapoints").is_some() {
-            collected.cloud_monitor(&object)?;
-        } else if object.get("MetricName").or(object.get("Filter")).is_some() {
-            let (metric, filter) = (object.text("MetricName"), object.text("Filter"));
-            collected.label =
-                Label { metric, filter, resource: object.text("Resource"), factor: object.number("Factor") };
-        } else {
-            collected.azure(reply, &object, &mut reading.remarks)?;
-        }
-    }
-    if collected.awaits_page {
-        reading.remarks.push("This is one page of several. Paste the further pages after it.".to_owned());
-    }
-    let all: Vec<Series> = collected.all.into_iter().flat_map(Points::into_series).collect();
-    let mut import = assemble::recording(all, reading)?;
-    (1..).zip(&mut import.series).for_each(|(number, found)| found.number = number);
-    import.recording.clock = reading.chosen_zone()?.map(|zone| zone.name().to_owned());
-    reading.form.zone = import.recording.clock.clone();
-    Ok(import)
+    let mut collected = Replies::default();
+    replies.iter().try_for_each(|reply| collected.add_reply(reply))?;
+    collected.finish(reading, &|_| true)
 }
 
-impl Collected {
+impl Replies {
+    /// Adds the replies of one file. Those before a fault are kept.
+    pub fn add(&mut self, text: &str) -> Result<(), String> {
+        self.label = Label::default();
+        for reply in serde_json::Deserializer::from_str(text).into_iter::<&RawValue>() {
+            self.add_reply(reply.map_err(json::not_json)?)?;
+        }
+        Ok(())
+    }
+
+    /// The series that `is_wanted` takes, as a recording of this name.
+    pub fn import(self, name: &str, is_wanted: &dyn Fn(&Found) -> bool) -> Result<Import, String> {
+        let (options, mut progress) = (Options::default(), |_| ());
+        let mut reading = Importer::new(&options, &mut progress);
+        let mut import = self.finish(&mut reading, is_wanted)?;
+        (import.recording.name, import.remarks) = (name.to_owned(), reading.remarks);
+        Ok(import)
+    }
+
+    fn add_reply(&mut self, reply: &RawValue) -> Result<(), String> {
+        if azure_monitor::is_reply(reply.get()) {
+            return self.azure(reply);
+        }
+        let object = Object::of(reply);
+        if object.get("Datapoints").is_some() {
+            self.cloud_monitor(&object)
+        } else if ["MetricName", "Filter", "Of"].iter().any(|key| object.get(key).is_some()) {
+            let (metric, filter) = (object.text("MetricName"), object.text("Filter"));
+            self.label =
+                Label { metric, filter, resource: object.text("Resource"), factor: object.number("Factor") };
+            Ok(())
+        } else {
+            self.azure(reply)
+        }
+    }
+
+    fn finish(
+        mut self,
+        reading: &mut Importer,
+        is_wanted: &dyn Fn(&Found) -> bool,
+    ) -> Result<Import, String> {
+        reading.remarks.append(&mut self.remarks);
+        if self.awaits_page {
+            reading.remarks.push("This is one page of several. Paste the further pages after it.".to_owned());
+        }
+        let all =
+            self.all.into_iter().flat_map(Points::into_series).filter(|series| is_wanted(&series.found));
+        let mut import = assemble::recording(all.collect(), reading)?;
+        (1..).zip(&mut import.series).for_each(|(number, found)| found.number = number);
+        import.recording.clock = reading.chosen_zone()?.map(|zone| zone.name().to_owned());
+        reading.form.zone = import.recording.clock.clone();
+        Ok(import)
+    }
+
     fn points(&mut self, metric: &str, request: &str, tags: Tags) -> &mut Points {
         let (metric, request) = (metric.to_owned(), request.to_owned());
         let position =
@@ -108,43 +143,32 @@ impl Collected {
         for point in listed.into_iter().map(Object::of) {
             let points = self.points(&metric, &request, instance_of(&point));
             points.interval = period;
-            points.add(&point)?;
+            points.add(time_of(&point)?, AGGREGATIONS.map(|key| point.number(key)));
         }
         self.awaits_page = reply.text("NextToken").is_some_and(|token| !token.is_empty());
         Ok(())
     }
 
-    fn azure(&mut self, whole: &RawValue, reply: &Object, remarks: &mut Vec<String>) -> Result<(), String> {
-        let metrics: Vec<Object> =
-            json::list(reply.get("value").unwrap_or(whole)).into_iter().map(Object::of).collect();
-        if !metrics.iter().any(|metric| metric.get("timeseries").is_some()) {
-            let said = reply.text("Message").map(|message| format!(" It says {}.", words::quoted(&message)));
-            let kinds = "`az monitor metrics list`, a Log Analytics query or `DescribeMetricList`";
-            return Err(format!("This JSON is not a reply of {kinds}.{}", said.unwrap_or_default()));
-        }
-        let interval = reply.text("interval").and_then(|text| duration::parse(&text));
-        let named = |object: &Object| object.get("name").and_then(|name| Object::of(name).text("value"));
-        for metric in &metrics {
-            let name = self.label.metric.clone().or(named(metric)).unwrap_or("value".to_owned());
-            if let Some(message) = metric.text("errorMessage") {
-                remarks.push(format!("Azure reported for {name}: {}", words::quoted(&message)));
+    fn azure(&mut self, reply: &RawValue) -> Result<(), String> {
+        for (metric, interval) in azure_monitor::metrics(reply)? {
+            let name = self.label.metric.as_deref().or(metric.name()).unwrap_or("value").to_owned();
+            if let Some(message) = metric.error() {
+                self.remarks.push(format!("Azure reported for {name}: {}", words::quoted(message)));
             }
-            let id = metric.text("id").unwrap_or_default().to_lowercase();
-            let own = id.split("/providers/microsoft.insights/metrics/").next().unwrap_or_default();
-            let resource = self.label.resource.as_deref().unwrap_or(own).to_lowercase();
-            let tags_of = |series: &Object| -> Tags {
-                let pairs = series.list("metadatavalues").into_iter().map(Object::of);
-                pairs.filter_map(|pair| Some((named(&pair)?, pair.text("value")?))).collect()
-            };
-            let all_series: Vec<Object> = metric.list("timeseries").into_iter().map(Object::of).collect();
+            let resource =
+                self.label.resource.as_ref().map_or_else(|| metric.resource(), |id| id.to_lowercase());
             // As a digest, since a thousand series would each hold the tags of all.
-            let tags = format!("{:?}", all_series.iter().map(tags_of).collect::<Vec<_>>());
+            let tags =
+                format!("{:?}", metric.series().iter().map(|series| series.tags()).collect::<Vec<_>>());
             let request =
                 format!("{resource} {:?} {}", self.label.filter, crate::checksum::of(tags.as_bytes()));
-            for series in &all_series {
-                let points = self.points(&name, &request, tags_of(series));
-                (points.interval, points.resource) = (interval, resource.clone());
-                series.list("data").into_iter().try_for_each(|point| points.add(&Object::of(point)))?;
+            for series in metric.series() {
+                let points = self.points(&name, &request, series.tags());
+                (points.interval, points.resource) =
+                    (interval.as_deref().and_then(duration::parse), resource.clone());
+                for point in series.points() {
+                    points.add(written_seconds(&point.time)?, point.values());
+                }
             }
         }
         self.label = Label::default();
@@ -164,24 +188,31 @@ fn instance_of(point: &Object) -> Tags {
 
 fn time_of(point: &Object) -> Result<i64, String> {
     let stamp = point.get("timestamp").ok_or("A data point has no timestamp.")?.get();
-    let written = || {
-        let (digits, offset) = time::parse_iso(stamp.trim_matches('"'))?;
-        Some(digits.and_utc().timestamp() - offset.unwrap_or(0) * 60)
-    };
-    let counted = point.number("timestamp").and_then(stamp::epoch_seconds);
-    counted.or_else(written).ok_or_else(|| format!("The timestamp {} is not a time.", words::quoted(stamp)))
+    point
+        .number("timestamp")
+        .and_then(stamp::epoch_seconds)
+        .map_or_else(|| written_seconds(stamp.trim_matches('"')), Ok)
+}
+
+fn written_seconds(stamp: &str) -> Result<i64, String> {
+    if let Ok(time) = chrono::DateTime::parse_from_rfc3339(stamp) {
+        return Ok(time.timestamp());
+    }
+    let (digits, offset) = crate::time::parse_iso(stamp)
+        .ok_or_else(|| format!("The timestamp {} is not a time.", words::quoted(stamp)))?;
+    Ok(digits.and_utc().timestamp() - offset.unwrap_or(0) * 60)
 }
 
 impl Points {
-    fn add(&mut self, point: &Object) -> Result<(), String> {
-        for (key, values) in AGGREGATIONS.iter().zip(&mut self.values) {
-            if let Some(value) = point.number(key) {
-                values.resize(self.seconds.len(), f64::NAN);
-                values.push(value * self.label.factor.unwrap_or(1.0));
+    /// `values` are in the order of [`AGGREGATIONS`].
+    fn add(&mut self, second: i64, values: [Option<f64>; 7]) {
+        for (value, column) in values.into_iter().zip(&mut self.values) {
+            if let Some(value) = value.filter(|value| value.abs() <= crate::limits::NUMBER) {
+                column.resize(self.seconds.len(), f64::NAN);
+                column.push(value * self.label.factor.unwrap_or(1.0));
             }
         }
-        self.seconds.push(time_of(point)?);
-        Ok(())
+        self.seconds.push(second);
     }
 
     /// The first aggregation present goes by the metric's name, and the others say which they are.

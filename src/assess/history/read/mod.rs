@@ -20,6 +20,11 @@ const DEFAULT_EVENTS: usize = 50;
 const LONGEST_RESIZE: i64 = 60;
 const SIZE_COLUMN: &str = "Size, from the run history";
 
+/// Whether a log tells of any scale action. The error says why it cannot be read.
+pub fn has_actions(log: &str) -> Result<bool, String> {
+    Ok(!entries::read(log)?.entries.is_empty())
+}
+
 impl Design {
     /// `logs` are names with their texts. Without any, the recording's capacity column is the history.
     /// Returns what the user should know.

@@ -14,7 +14,7 @@ use crate::web::controls::{div, file_picker, fold, link, list, live, nothing, ro
 use crate::web::memo::{Memo, derived};
 use crate::web::state::App;
 use crate::web::worker::Remote;
-use crate::worker::jobs::{ReadMetrics, Upload};
+use crate::worker::jobs::{ReadMetrics, Upload, WriteFetching};
 use crate::workload::import::{Content, Form, Import, Options, Understood};
 
 pub fn metrics(app: App, first: Option<Upload>, logs: Vec<Upload>) -> AnyView {
@@ -111,12 +111,22 @@ pub fn metrics(app: App, first: Option<Upload>, logs: Vec<Upload>) -> AnyView {
 }
 
 fn command(app: App) -> AnyView {
-    let (metrics, history) =
-        app.read(|design| (design.policy().metrics_command(app.now), design.policy().history_command()));
-    let command = format!("{metrics}\n{history}");
-    let text = view! { <pre class="code wrapped">{command.clone()}</pre> };
-    let copy = link("Copy the command", move || app.copy(command.clone(), "the command"));
-    fold("The command that gets the data", row![text, copy])
+    let job = move || {
+        Some(WriteFetching {
+            document: app.document.with(|document| document.without_load().design.into()),
+            now: app.now,
+        })
+    };
+    let written = Remote::new(0, job, |_, command| command);
+    let command = live(move || match written.fresh() {
+        Some(Ok(command)) => {
+            let text = view! { <pre class="code wrapped">{command.clone()}</pre> };
+            row![text, link("Copy the command", move || app.copy(command.clone(), "the command"))]
+        }
+        Some(Err(cause)) => div("callout error", row![cause]),
+        None => div("working", row!["Writing…"]),
+    });
+    fold("The command that gets the data", command)
 }
 
 /// Logs wait for the metrics that are being read. If the design has its metrics already, they are taken at once.

@@ -83,7 +83,7 @@ fn condition(alarm: Part<Alarm>, part: Id, is_custom: Memo<bool>) -> Option<AnyV
         " ",
         span(
             "together",
-            row![editable!(condition.threshold, Value::Threshold).number(threshold), unit_suffix(unit)]
+            row![editable!(condition.threshold, Value::Threshold).number(threshold, unit), unit_suffix(unit)]
         ),
         (part > 1).then(|| remove_button("this condition", move || alarm.app.apply([Edit::Remove(ids)]))),
     ])

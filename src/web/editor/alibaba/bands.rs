@@ -4,16 +4,18 @@ use leptos::prelude::*;
 
 use super::rule::change;
 use super::strip::Strip;
-use crate::alibaba::{Condition, Edit, Group, New, Step, Steps, Value};
+use crate::alibaba::{Adjustment, Condition, Edit, Group, New, Step, Steps, Value};
 use crate::finding::Id;
-use crate::numbers;
-use crate::numbers::typed;
+use crate::numbers::{self, typed};
 use crate::sim::StepRounding;
 use crate::web::controls::{
-    Control, Part, div, each, editable, link, live, live_text, remove_button, row, span, when,
+    Control, Part, div, each, editable, link, live, live_text, remove_button, row, shown_if, span, when,
 };
 use crate::web::memo::Memo;
 use crate::words;
+
+const ONE_KIND: &str = "A rule has one kind of change, so all of its steps are percentages. For “2 instances, then 50%”, make the first step 1%, \
+and set Minimum step to 2 under the three dots.";
 
 pub fn editor(group: Part<Group>, alarm: Id, steps: Part<Steps>, condition: Memo<Condition>) -> AnyView {
     let metric =
@@ -22,7 +24,7 @@ pub fn editor(group: Part<Group>, alarm: Id, steps: Part<Steps>, condition: Memo
     let line = move |index: Id| {
         let step =
             steps.part((steps.ids.0, index + 1), move |steps| steps.steps.get(index as usize).copied())?;
-        Some(step_line(steps, step, condition))
+        Some(step_line(steps, step, condition, strip))
     };
     let add =
         move || group.app.apply([Edit::Add(New::Step { rule: steps.ids.0, width: strip.top.get() / 10.0 })]);
@@ -33,18 +35,26 @@ pub fn editor(group: Part<Group>, alarm: Id, steps: Part<Steps>, condition: Memo
             span("", format!("{} {from}", words::capitalised(&metric.get().label))),
             span("", to),
             span("", "Change"),
+            span("time", "Time"),
             span("", "")
         ]
     });
     row![
         strip.view(),
+        div("conversion", live_text(move || strip.in_traffic())),
         probe(group, steps, condition, Signal::derive(move || metric.get().label)),
         div("steps", row![div("step head", heads), each(strip.in_order, line)]),
+        shown_if(
+            steps.memo(|steps| steps.adjustment == Adjustment::Percent
+                && steps.steps.len() > 1
+                && steps.least.is_none()),
+            || div("conversion", row![ONE_KIND])
+        ),
         link("+ Add step", add),
     ]
 }
 
-fn step_line(steps: Part<Steps>, step: Part<Step>, condition: Memo<Condition>) -> AnyView {
+fn step_line(steps: Part<Steps>, step: Part<Step>, condition: Memo<Condition>, strip: Strip) -> AnyView {
     let upward = move || condition.with(|condition| condition.comparison.is_upward());
     let absolute = move |offset: f64| {
         if offset.is_finite() {
@@ -62,7 +72,7 @@ fn step_line(steps: Part<Steps>, step: Part<Step>, condition: Memo<Condition>) -
         let parse = move |text: &str| {
             let (threshold, (low, high)) =
                 (condition.get().threshold, steps.with(|steps| steps.room_around(edge.get())));
-            let offset = numbers::tidy(typed::number(text)? - threshold);
+            let offset = numbers::tidy(typed::number(typed::without(strip.unit(), text))? - threshold);
             let limits = [("above", low), ("below", high)]
                 .into_iter()
                 .filter(|(_, limit)| limit.is_finite())
@@ -86,6 +96,7 @@ fn step_line(steps: Part<Steps>, step: Part<Step>, condition: Memo<Condition>) -
             span("", live_text(move || absolute(step.with(|step| step.inner_edge(upward()))))),
             span("", when(step.memo(move |step| (outer_edge(step).is_infinite(), upward())), outer)),
             span("", change(editable!(step.value, Value::Change), steps.memo(|steps| steps.adjustment))),
+            span("time", live_text(move || strip.time_in(step.ids.1 - 1))),
             remove_button("this step", move || step.app.apply([Edit::Remove(step.ids)])),
         ],
     )

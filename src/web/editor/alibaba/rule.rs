@@ -122,7 +122,10 @@ pub fn change(value: Lens<i64>, adjustment: Memo<Adjustment>) -> AnyView {
         let sign = |removes: bool| if removes { -1 } else { 1 };
         let removes =
             value.map(|value| *value < 0, move |value, removes| *value = value.abs().max(1) * sign(removes));
-        let amount = value.magnitude(("Amount", "The result is cut to the group's minimum and maximum."));
+        let amount = value.magnitude(
+            ("Amount", "The result is cut to the group's minimum and maximum."),
+            adjustment == Adjustment::Percent,
+        );
         row![
             removes.unplaced().either(("Add or remove", "Which way the size changes."), "add", "remove"),
             " ",
@@ -173,7 +176,10 @@ fn tracking(rule: Part<Rule>, fields: Part<Tracking>) -> AnyView {
         "Keep ",
         metric(editable!(fields.metric, Value::Metric), is_custom, catalogue::can_be_tracked),
         " near ",
-        span("together", row![editable!(fields.target, Value::Target).number(target), unit_suffix(unit)]),
+        span(
+            "together",
+            row![editable!(fields.target, Value::Target).number(target, unit), unit_suffix(unit)]
+        ),
         ". Warm-up ",
         editable!(fields.warm_up, Value::WarmUp).duration(WARM_UP),
         " ",

@@ -5,11 +5,12 @@ use leptos::prelude::*;
 use crate::alibaba::{Band, Condition, Edit, Group, Steps};
 use crate::chart::labels::with_room;
 use crate::chart::scale::round_step;
+use crate::design::Outcome;
 use crate::finding::Id;
 use crate::sim::Direction;
 use crate::web::controls::{Part, div, each, list, live, row, serial};
 use crate::web::memo::Memo;
-use crate::workload::Watched;
+use crate::workload::{Nature, Watched};
 use crate::{numbers, words};
 
 /// In pixels, on the narrowest screen.
@@ -67,9 +68,62 @@ impl Strip {
                 live(move || self.other_tasks()),
                 live(move || self.blocks()),
                 live(move || self.axis()),
+                live(move || self.cursor()),
                 handles
             ],
         )
+    }
+
+    pub fn unit(self) -> &'static str {
+        self.metric.with(|metric| metric.unit)
+    }
+
+    /// The run, with the index of this metric's values in it.
+    fn played(self) -> Option<(std::sync::Arc<Outcome>, usize)> {
+        let outcome = self.group.app.outcome.get()?;
+        let track = self.metric.with(|metric| outcome.workload.track_of(&metric.key))?;
+        Some((outcome, track))
+    }
+
+    /// The share of the run's minutes in which the metric was in a step's band.
+    pub fn time_in(self, index: Id) -> String {
+        let band = self.bands.get().into_iter().find(|band| band.step == index as usize);
+        let (Some(band), Some((outcome, track))) = (band, self.played()) else { return String::new() };
+        let minutes = outcome.trace.values[track]
+            .iter()
+            .filter(|value| band.low <= **value && **value < band.high)
+            .count();
+        match minutes as f64 / outcome.minutes() as f64 {
+            share if minutes > 0 && share < 0.005 => "<1%".to_owned(),
+            share => format!("{:.0}%", share * 100.0),
+        }
+    }
+
+    /// Where the bands start in the user's traffic, at the size that the chart's cursor is on. Empty unless the metric shows that.
+    pub fn in_traffic(self) -> String {
+        let app = self.group.app;
+        let is_busy = self.metric.with(|metric| metric.nature == Nature::Busy);
+        let traffic =
+            app.read(|design| design.load.traffic.clone().filter(|_| is_busy && !design.load.is_queue));
+        let (Some(traffic), Some((outcome, _))) = (traffic, self.played()) else { return String::new() };
+        let size = outcome.trace.sizes[app.position.explained(&outcome)];
+        let told = |index| {
+            words::number(numbers::significant(
+                self.start_of(index) / 100.0 * f64::from(size) * traffic.serves,
+            ))
+        };
+        let starts = words::all(
+            self.in_order.get().into_iter().filter(|index| self.start_of(*index).is_finite()).map(told),
+        );
+        format!("With {}, the steps start at {starts} {}.", words::count(size, "instance"), traffic.measure)
+    }
+
+    /// A mark at the value that the metric has under the chart's cursor.
+    fn cursor(self) -> AnyView {
+        let value = self
+            .played()
+            .map(|(outcome, track)| outcome.trace.values[track][self.group.app.position.explained(&outcome)]);
+        row![value.filter(|value| !value.is_nan()).map(|value| view! { <div class="now" title="The value under the chart's cursor" style:left=self.left_of(value)></div> })]
     }
 
     fn share(self, value: f64) -> f64 {

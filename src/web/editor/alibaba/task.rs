@@ -11,6 +11,7 @@ use crate::web::controls::{
     About, Part, div, editable, labelled, live, more, nothing, row, shown_if, span, when,
 };
 use crate::web::editor::{self, conversion};
+use crate::web::memo::Memo;
 
 pub fn card(group: Part<Group>, id: Id) -> Option<AnyView> {
     let task = group.part((id, 0), move |group| group.task(id).cloned())?;
@@ -157,13 +158,19 @@ fn what_it_does(group: Part<Group>, task: Part<Task>) -> AnyView {
         TaskAction::Run(rule) => Some(rule.clone()),
         TaskAction::Set { .. } => None,
     });
-    let detail = when(reference, move |reference| match reference {
-        None => sizes(task),
-        Some(RuleRef::Rule(id)) => {
-            rule_fields(group, task.ids.0, id).unwrap_or_else(|| span("muted", " one that is not simple"))
-        }
-        Some(RuleRef::Absent(_)) => span("muted", " not in this design"),
-    });
+    let is_simple = move |reference: &RuleRef| {
+        group.with(|group| group.resolve(reference).is_some_and(|rule| rule.simple().is_some()))
+    };
+    let detail = when(
+        Memo::new(move |_| (reference.get(), reference.get().is_some_and(|rule| is_simple(&rule)))),
+        move |(reference, _)| match reference {
+            None => sizes(task),
+            Some(RuleRef::Rule(id)) => {
+                rule_fields(group, task.ids.0, id).unwrap_or_else(|| span("muted", " one that is not simple"))
+            }
+            Some(RuleRef::Absent(_)) => span("muted", " not in this design"),
+        },
+    );
     div("inner sentence padded", row![kind, detail])
 }
 

@@ -145,12 +145,19 @@ fn date_fields(profile: Part<Profile>) -> Option<AnyView> {
 
 fn own_or_shared_rules(setting: Part<Setting>, profile: Part<Profile>) -> AnyView {
     let condition = profile.ids.0;
-    let switch = move |label, shares| link(label, move || setting.app.apply([Edit::ShareRules { condition, shares }]));
+    let switch =
+        move |label, shares| link(label, move || setting.app.apply([Edit::ShareRules { condition, shares }]));
     when(setting.memo(move |setting| setting.shares_rules(condition)), move |shares| match shares {
-        true => div("actions", row![span("muted", "It has the default's rules."), switch("Give it rules of its own", false)]),
+        true => div(
+            "actions",
+            row![span("muted", "It has the default's rules."), switch("Give it rules of its own", false)],
+        ),
         false => row![
             rules(setting, profile),
-            shown_if(setting.memo(move |setting| setting.can_share_rules(condition)), move || switch("Use the default's rules instead", true))
+            shown_if(setting.memo(move |setting| setting.can_share_rules(condition)), move || switch(
+                "Use the default's rules instead",
+                true
+            ))
         ],
     })
 }

@@ -2,11 +2,10 @@
 
 use leptos::prelude::*;
 
-use crate::azure::ladder::Rung;
 use crate::azure::{Profile, Setting, Value};
-use crate::web::controls::{Part, div, list, live, live_text, row, shown_if};
+use crate::web::controls::{Part, div, list, live, live_text, row, shown_if, span};
 use crate::web::editor::climb;
-use crate::web::memo::Memo;
+use crate::web::memo::{Memo, derived};
 use crate::words;
 
 /// For any other resource, only the time that it takes to grow.
@@ -24,19 +23,61 @@ pub fn ladder(setting: Part<Setting>, profile: Part<Profile>, holds: bool) -> An
             })
             .map(|ladder| (ladder, is_known))
     });
+    let app = setting.app;
+    let terms = Memo::new(move |_| {
+        let ladder = ladder.get()?.0;
+        let traffic = app.read(|design| design.load.traffic.clone()).filter(|_| ladder.is_in_units);
+        let in_traffic = traffic.map(|traffic| {
+            (format!("{} that each size carries", words::capitalised(&traffic.measure)), traffic.serves)
+        });
+        Some(in_traffic.unwrap_or((ladder.measure, 1.0)))
+    });
+    let spent =
+        derived(move |_| app.outcome.get().map(|outcome| outcome.stretches_under(id)).unwrap_or_default());
+    let shares = Memo::new(move |_| {
+        app.outcome.get().map_or(Vec::new(), |outcome| spent.with(|spent| outcome.shares_of_sizes(spent)))
+    });
+    let at_cursor = Memo::new(move |_| {
+        let outcome = app.outcome.get()?;
+        let t = app.position.explained(&outcome);
+        spent
+            .with(|spent| spent.iter().any(|minutes| minutes.contains(&t)))
+            .then(|| i64::from(outcome.trace.sizes[t]))
+    });
     let steps = move || {
-        let step = |index| {
-            rung(
-                profile,
-                holds,
-                Memo::new(move |_| {
-                    ladder.with(|ladder| ladder.as_ref().map(|(ladder, _)| Rung::clone(&ladder.rungs[index])))
-                }),
-            )
+        let step = |index: usize| {
+            let shown = Memo::new(move |_| {
+                let rung =
+                    ladder.with(|ladder| ladder.as_ref().map(|(ladder, _)| ladder.rungs[index].clone()))?;
+                let share = shares.with(|shares| {
+                    shares.iter().find(|(size, _)| *size == rung.size).map(|(_, share)| *share)
+                });
+                let time = share.map_or("0%".to_owned(), |share| {
+                    if share < 0.005 { "<1%".to_owned() } else { format!("{:.0}%", share * 100.0) }
+                });
+                let is_timed = rung.is_within && shares.with(|shares| !shares.is_empty());
+                let range = rung.range(terms.get()?.1);
+                Some(Shown {
+                    size: rung.size,
+                    is_within: rung.is_within,
+                    range,
+                    time: if is_timed { time } else { String::new() },
+                })
+            });
+            rung(profile, holds, shown, at_cursor)
         };
+        let head = (!holds).then(|| {
+            div(
+                "rung head",
+                row![
+                    span("", "Units"),
+                    span("", live_text(move || terms.get().unwrap_or_default().0)),
+                    span("", "Time")
+                ],
+            )
+        });
         let class = if holds { "ladder flat" } else { "ladder" };
-        view! { <div class=class role="group" aria-label="Ladder of sizes">{list((0..5).map(step))}</div> }
-            .into_any()
+        view! { <div class=class role="group" aria-label="Ladder of sizes">{list((0..5).map(step))}{head}</div> }.into_any()
     };
     let troubles = Memo::new(move |_| match ladder.get() {
         Some((ladder, true)) if !holds => ladder.troubles(),
@@ -44,9 +85,7 @@ pub fn ladder(setting: Part<Setting>, profile: Part<Profile>, holds: bool) -> An
     });
     let time = climb(id);
     let caption = move || {
-        let ladder = ladder.get().map(|(ladder, _)| ladder).filter(|ladder| !ladder.measure.is_empty());
-        ladder.map_or(String::new(), |ladder| format!("{}. {} ", ladder.measure, ladder.proviso))
-            + &time.get()
+        ladder.get().map_or(String::new(), |(ladder, _)| format!("{} ", ladder.proviso)) + &time.get()
     };
     row![
         shown_if(Memo::new(move |_| ladder.with(Option::is_some)), steps),
@@ -57,24 +96,36 @@ pub fn ladder(setting: Part<Setting>, profile: Part<Profile>, holds: bool) -> An
     ]
 }
 
-fn rung(profile: Part<Profile>, holds: bool, rung: Memo<Option<Rung>>) -> AnyView {
-    let read =
-        move |part: fn(&Rung) -> Option<String>| move || rung.with(|rung| rung.as_ref().and_then(part));
+#[derive(Clone, Default, PartialEq)]
+struct Shown {
+    size: i64,
+    is_within: bool,
+    range: String,
+    /// Its share of the minutes in which the condition was in force.
+    time: String,
+}
+
+fn rung(
+    profile: Part<Profile>,
+    holds: bool,
+    shown: Memo<Option<Shown>>,
+    at_cursor: Memo<Option<i64>>,
+) -> AnyView {
+    let own = move || shown.get().unwrap_or_default();
     let choose = move |_| {
-        let (Some(Rung { size, .. }), current) = (rung.get_untracked(), profile.get()) else { return };
+        let (size, current) = (untrack(own).size, profile.get());
         profile.app.apply(if holds {
             vec![current.setting(Value::Size(size))]
         } else {
             current.reaching(size)
         });
     };
+    let is_current = move || (at_cursor.get() == Some(own().size)).then_some("time");
     view! {
-        <div class="rung">
-            <span class="arrow in" title="It steps down below this load">{read(|rung| Some(format!("{} ▼", words::number(rung.steps_down_at?))))}</span>
-            <button type="button" aria-pressed=read(|rung| Some(rung.is_within.to_string())) title="Move the nearer bound to this size" on:click=choose>
-                {read(|rung| Some(rung.size.to_string()))}
-            </button>
-            <span class="arrow out" title="It climbs above this load">{read(|rung| Some(format!("▲ {}", words::number(rung.climbs_at?))))}</span>
+        <div class="rung" aria-current=is_current>
+            <button type="button" aria-pressed=move || own().is_within.to_string() title="Move the nearer bound to this size" on:click=choose>{live_text(move || own().size.to_string())}</button>
+            <span class="range" hidden=move || own().range.is_empty()>{live_text(move || own().range)}</span>
+            {span("time", live_text(move || own().time))}
         </div>
     }
     .into_any()

@@ -133,5 +133,8 @@ fn scale_set_details(setting: Part<Setting>) -> AnyView {
 pub fn partitions(setting: Part<Setting>) -> AnyView {
     let about = ("Partitions", "Fixed when the namespace is created. They multiply the ladder of sizes.");
     let choices = [1, 2, 4].map(|count| (count, words::count(count, "partition"))).into();
-    row![" with ", editable!(setting.target.partitions, Value::Partitions).pick(about, choices, i64::to_string)]
+    row![
+        " with ",
+        editable!(setting.target.partitions, Value::Partitions).pick(about, choices, i64::to_string)
+    ]
 }

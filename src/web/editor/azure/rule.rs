@@ -20,8 +20,9 @@ pub fn sentence(setting: Part<Setting>, profile: Part<Profile>, id: Id) -> Optio
     let watched = setting.memo(move |setting| rule.with(|rule| setting.watched_by(rule)));
     let aggregation =
         ("Time aggregation", "How the window's samples are merged into the one value that is compared.");
+    let unit = Memo::new(move |_| watched.get().unit);
     let threshold =
-        editable!(rule.threshold, Value::Threshold).number(("Threshold", "In the metric's own unit."));
+        editable!(rule.threshold, Value::Threshold).number(("Threshold", "In the metric's own unit."), unit);
     let cooldown = ("Cooldown", "How long this rule waits after any scale action: 1 min to 7 days.");
     let is_per_instance =
         rule.memo(move |rule| setting.app.read(|design| rule.is_per_instance(&design.assumptions)));
@@ -38,10 +39,10 @@ pub fn sentence(setting: Part<Setting>, profile: Part<Profile>, id: Id) -> Optio
         editable!(rule.operator, Value::Operator)
             .choose(("Operator", "How the value is compared with the threshold.")),
         " ",
-        span("together", row![threshold, unit_suffix(Memo::new(move |_| watched.get().unit)), ","]),
+        span("together", row![threshold, unit_suffix(unit), ","]),
         " go ",
         action(rule),
-        ". Cooldown ",
+        ", then wait ",
         editable!(rule.cooldown, Value::Cooldown).duration(cooldown),
     ];
     let actions = row![
@@ -89,7 +90,11 @@ fn action(rule: Part<Rule>) -> AnyView {
     };
     let amount = move || {
         let about = ("Amount", "A count, a percentage or a total, as the action says.");
-        row![" ", editable!(rule.value, Value::Amount).integer(about)]
+        row![
+            " ",
+            editable!(rule.value, Value::Amount)
+                .change(about, rule.memo(|rule| rule.action == Action::Percent))
+        ]
     };
     // "One size" needs no amount, but a field that is being typed in stays.
     let has_amount = Memo::new(move |last: Option<&bool>| {

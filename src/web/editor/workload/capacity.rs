@@ -26,10 +26,11 @@ pub fn sentence(design: Lens<Design>) -> AnyView {
     let is_namespace = design.memo(|design| design.policy().sizes().rungs().is_some());
     // A brief asks that in its first question.
     let may_queue = Memo::new(move |_| {
-        !design.with(|design| design.is_brief) && load.with(|load| {
-            load.is_queue
-                || (!is_namespace.get() && (load.recording.is_none() || load.traffic_column().is_some()))
-        })
+        !design.with(|design| design.is_brief)
+            && load.with(|load| {
+                load.is_queue
+                    || (!is_namespace.get() && (load.recording.is_none() || load.traffic_column().is_some()))
+            })
     });
     let about = (
         "Queue",
@@ -84,10 +85,7 @@ fn served(design: Lens<Design>) -> AnyView {
         live_badge(load.memo(|load| Some(load.traffic.as_ref()?.source()))),
         " ",
         link("Work it out", toggle(Aid::Measurement)),
-        shown_if(is_namespace, move || row![
-            " · ",
-            link("Start from Microsoft's figures", toggle(Aid::Listed))
-        ]),
+        shown_if(is_namespace, move || row![" · ", link("Microsoft's figures", toggle(Aid::Listed))]),
         open,
     ]
 }
@@ -132,14 +130,17 @@ fn measurement(load: Lens<Load>, aid: RwSignal<Option<Aid>>) -> AnyView {
     let (traffic, units, percent) = (Lens::local(3000.0), Lens::local(4.0), Lens::local(40.0));
     let worked_out = move || numbers::tidy(traffic.get() / (units.get() * percent.get() / 100.0));
     let first_serial = crate::web::controls::serial();
-    let is_usable = move || percent.get() < 99.5 && !load.app.editing.has_untaken_text_after(first_serial);
+    let is_usable = move || {
+        (1.0..99.5).contains(&percent.get()) && !load.app.editing.has_untaken_text_after(first_serial)
+    };
     let take = move |_| {
         load.update(|load| load.set_serves(worked_out(), Provenance::Measured));
         aid.set(None);
     };
-    let result = move || match percent.get() < 99.5 {
-        true => format!("Use {}", words::number(worked_out())),
-        false => "At 100% it does not show".to_owned(),
+    let result = move || match percent.get() {
+        ..1.0 => "Near 0% it does not show".to_owned(),
+        ..99.5 => format!("Use {}", words::number(worked_out())),
+        _ => "At 100% it does not show".to_owned(),
     };
     div(
         "aid",
@@ -149,7 +150,7 @@ fn measurement(load: Lens<Load>, aid: RwSignal<Option<Aid>>) -> AnyView {
             ", ",
             rate(units, ("Measured size", "How many were running then."), false),
             format!(" {}s ran at ", unit(load)),
-            rate(percent, ("Measured CPU", "Their average CPU then."), false),
+            percent.amount_of("%", ("Measured CPU", "Their average CPU then.")),
             " % CPU ",
             view! { <button type="button" class="button" disabled=move || !is_usable() on:click=take>{result}</button> },
         ],

@@ -31,7 +31,7 @@ pub fn sheet(design: Lens<Design>) -> AnyView {
             labelled(
                 "Noise",
                 row![
-                    field!(load.noise).amount(("Noise", "How far the curve wanders, in percent.")),
+                    field!(load.noise).amount_of("%", ("Noise", "How far the curve wanders, in percent.")),
                     " % of random wander, pattern number ",
                     load.map(|load| i64::from(load.seed), |load, seed| load.seed = seed as u32)
                         .count(("Seed", "The same seed gives the same noise on every machine.")),

@@ -70,7 +70,7 @@ fn within(
 }
 
 pub fn percent(value: Lens<f64>, about: About) -> AnyView {
-    within(value, about, limits::GROWTH, typed::number)
+    within(value, about, limits::GROWTH, typed::percent)
 }
 
 pub fn factor(value: Lens<f64>) -> AnyView {

@@ -22,7 +22,7 @@ pub fn footer(
         app.document.with_untracked(|document| format!("{}.{ending}", document.design.file_stem()))
     };
     let state = Memo::new(move |_| {
-        (cursor.zoom.with(Option::is_some), app.pinned.with(Option::is_some), is_drawing.get())
+        (app.position.zoom.with(Option::is_some), app.position.pinned.with(Option::is_some), is_drawing.get())
     });
     let hint = when(state, move |(is_zoomed, is_pinned, is_drawing)| {
         let words = if is_drawing {
@@ -32,8 +32,8 @@ pub fn footer(
         };
         row![
             (is_drawing || (!is_zoomed && !is_pinned)).then(|| span("muted", words)),
-            is_zoomed.then(|| link("Reset zoom", move || cursor.zoom.set(None))),
-            is_pinned.then(|| link("Unpin", move || app.pinned.set(None))),
+            is_zoomed.then(|| link("Reset zoom", move || app.position.zoom.set(None))),
+            is_pinned.then(|| link("Unpin", move || app.position.pinned.set(None))),
         ]
     });
     let is_long =
@@ -53,7 +53,10 @@ pub fn footer(
     div(
         "chart-footer",
         row![
-            div("actions", row![hint, shown_if(is_long, move || go_to(app, cursor))]),
+            div(
+                "actions",
+                row![hint, shown_if(is_long, move || row![go_to(app, cursor), busiest_day(app, cursor)])]
+            ),
             div("actions", row![options, picture, data])
         ],
     )
@@ -67,27 +70,25 @@ fn go_to(app: App, cursor: Cursor) -> AnyView {
             return;
         };
         let run = outcome.workload.span;
-        let Some(wall) =
-            time::parse_day(&text, time::digits_of(zone.wall(run.start)).date()).map(time::minute_of)
-        else {
+        let Some(wall) = time::parse_day_near(&text, run, &zone) else {
             return app.tell("Type a date such as 26 Nov, 2027-11-26 or 26 Nov 09:00.");
         };
         let midnight = wall - wall.rem_euclid(DAY);
-        let Some(day) = time::Span::new(zone.instant(midnight), zone.instant(midnight + DAY)).overlap(run)
-        else {
+        if time::Span::new(zone.instant(midnight), zone.instant(midnight + DAY)).overlap(run).is_none() {
             return app.tell(format!(
                 "The run lasts from {} to {}.",
                 zone.date(run.start),
                 zone.date(run.end - 1)
             ));
-        };
-        let minute = |at: i64| (at - run.start) as usize;
-        cursor.zoom.set(Some(minute(day.start)..minute(day.end)));
-        app.pinned
-            .set(Some(zone.instant(wall)).filter(|at| wall != midnight && run.contains(*at)).map(minute));
+        }
+        let t = (zone.instant(wall).clamp(run.start, run.end - 1) - run.start) as usize;
+        cursor.show_day(app, t, 0);
+        if wall != midnight {
+            app.position.pin(t, outcome.minutes());
+        }
     };
     let first_in_view = move || {
-        let (view, outcome) = (cursor.zoom.get()?, cursor.shown.get()?);
+        let (view, outcome) = (app.position.zoom.get()?, cursor.shown.get()?);
         Some(app.zone().format(outcome.time(view.start), "%-d %b %Y"))
     };
     let control = Control::loose(
@@ -100,4 +101,15 @@ fn go_to(app: App, cursor: Cursor) -> AnyView {
         }
     };
     view! { <span>"Go to "{control.input_on_leaving(Vec::new(), Box::new(hear))}</span> }.into_any()
+}
+
+fn busiest_day(app: App, cursor: Cursor) -> AnyView {
+    let busiest = Memo::new(move |_| {
+        let outcome = cursor.shown.get()?;
+        let t = outcome.workload.busiest_minute()?;
+        Some((t, app.zone().format(outcome.time(t), "%a %-d %b")))
+    });
+    when(busiest, move |busiest| {
+        row![busiest.map(|(t, day)| link(format!("Busiest: {day}"), move || cursor.show_day(app, t, 0)))]
+    })
 }

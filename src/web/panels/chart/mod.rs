@@ -33,7 +33,8 @@ pub fn chart(
     let (width, palette) = (watch_width(area), watch_palette());
     let stack = derived(move |_| {
         let plot = plot.get().filter(|_| width.get() > 0.0)?;
-        let minutes = cursor
+        let minutes = app
+            .position
             .zoom
             .get()
             .filter(|view| view.end <= plot.outcome.minutes())
@@ -66,8 +67,9 @@ pub fn chart(
 
     let pointer = Pointer::new(app, cursor, area, stack, drawing);
     let left = move |_| {
-        cursor.hover.set(None);
+        app.position.hover.set(None);
         app.lit.set(None);
+        pointer.day.set(None);
     };
     let key = move |event: web_sys::KeyboardEvent| {
         let (Some(t), Some(stack), Some(minutes)) =
@@ -76,13 +78,15 @@ pub fn chart(
             return;
         };
         match (event.key().as_str(), event.shift_key()) {
-            ("ArrowRight", true) => cursor.pin(app, t + 1, minutes),
-            ("ArrowLeft", true) => cursor.pin(app, t.saturating_sub(1), minutes),
+            ("ArrowRight", true) => app.position.pin(t + 1, minutes),
+            ("ArrowLeft", true) => app.position.pin(t.saturating_sub(1), minutes),
             (key @ ("ArrowRight" | "ArrowLeft"), _) => cursor.step(app, key == "ArrowRight"),
-            ("+" | "=", _) => cursor.look_at(t, stack.axis.minutes.len() / 2, minutes),
-            ("-", _) => cursor.look_at(t, stack.axis.minutes.len() * 2, minutes),
+            ("+" | "=", _) => app.position.look_at(t, stack.axis.minutes.len() / 2, minutes),
+            ("-", _) => app.position.look_at(t, stack.axis.minutes.len() * 2, minutes),
+            ("PageDown", _) => cursor.show_day(app, t, 1),
+            ("PageUp", _) => cursor.show_day(app, t, -1),
             ("Escape", _) if pointer.cancel() => {}
-            ("Escape", _) => (app.pinned.set(None), cursor.zoom.set(None)).1,
+            ("Escape", _) => app.position.reset(),
             _ => return,
         }
         event.prevent_default();
@@ -94,12 +98,12 @@ pub fn chart(
     view! {
         <div class="chart" class:drawing=drawing node_ref=area tabindex="0" role="group" hidden=move || plot.with(Option::is_none)
             style:cursor=move || pointer.shape.get()
-            aria-label="Charts. Arrow keys step from event to event, and with Shift by the minute. Plus and minus zoom."
+            aria-label="Charts. Arrow keys step from event to event, and with Shift by the minute. Plus and minus zoom. Page Up and Page Down go by the day."
             on:pointerdown=move |event| pointer.press(&event, None) on:pointermove=move |event| pointer.travel(&event)
             on:pointerup=move |_| pointer.release() on:pointercancel=move |_| _ = pointer.cancel() on:pointerleave=left on:keydown=key
-            on:dblclick=move |_| (cursor.zoom.set(None), app.pinned.set(None)).1>
+            on:dblclick=move |_| app.position.reset()>
             <canvas node_ref=canvas role="img" aria-label=summary style:height=move || format!("{}px", stack.get().map_or(0.0, |stack| stack.height))></canvas>
-            <div aria-hidden="true">{live(move || stack.get().zip(plot.get()).map_or_else(nothing, |(stack, plot)| overlay(app, cursor, &stack, &plot)))}{selection}</div>
+            <div aria-hidden="true">{live(move || stack.get().zip(plot.get()).map_or_else(nothing, |(stack, plot)| overlay(app, cursor, pointer.day.get(), &stack, &plot)))}{selection}</div>
             {handles::handles(app, stack, pointer)}
         </div>
         {footer::footer(app, cursor, canvas, drawing, options)}

@@ -16,7 +16,7 @@ fn tag(class: &'static str, x: f64, y: f64, text: String) -> AnyView {
     view! { <div class=class style:left=format!("{x}px") style:top=format!("{y}px")>{text}</div> }.into_any()
 }
 
-pub fn overlay(app: App, cursor: Cursor, stack: &Stack, plot: &Plot) -> AnyView {
+pub fn overlay(app: App, cursor: Cursor, day: Option<(f64, usize)>, stack: &Stack, plot: &Plot) -> AnyView {
     let (axis, outcome, lit) = (&stack.axis, &plot.outcome, app.lit.get());
     let is_lit = |by: (u32, u32)| lit.is_some_and(|lit| lit == by || (lit.1 == 0 && lit.0 == by.0));
     let spots = stack.spots.iter().filter(|spot| is_lit(spot.by)).map(|spot| match spot.x {
@@ -33,11 +33,14 @@ pub fn overlay(app: App, cursor: Cursor, stack: &Stack, plot: &Plot) -> AnyView 
             .scale;
         Some(patch("window", (axis.x(minutes.start), axis.x(minutes.end)), (scale.top, scale.bottom)))
     });
-    let top = if stack.overview.is_some() { 40.0 } else { 0.0 };
-    let line = |class, t: usize| {
-        patch(class, (axis.x(t), axis.x(t) + 1.0), (top, stack.height - chart::TIME_LABELS + 5.0))
-    };
-    let pointed = cursor.hover.get().or(cursor.explained.get()).filter(|t| axis.minutes.contains(t));
+    // A piece for each panel, so that it crosses no title.
+    let line =
+        |class, t: usize| {
+            list(stack.panels.iter().map(|panel| {
+                patch(class, (axis.x(t), axis.x(t) + 1.0), (panel.scale.top, panel.scale.bottom))
+            }))
+        };
+    let pointed = app.position.hover.get().or(cursor.explained.get()).filter(|t| axis.minutes.contains(t));
     let readouts = pointed.map_or_else(nothing, |t| {
         let readout = |panel: &chart::Panel| {
             tag("readout", axis.right, panel.scale.top - 21.0, plot.readout(panel.subject, t))
@@ -51,9 +54,13 @@ pub fn overlay(app: App, cursor: Cursor, stack: &Stack, plot: &Plot) -> AnyView 
         ]
     });
     let pinned = app
+        .position
         .pinned
         .get()
         .filter(|t| axis.minutes.contains(t))
         .map_or_else(nothing, |t| line("cursor pinned", t));
-    row![list(windows), list(spots), pinned, readouts]
+    let day = day.map(|(x, t)| {
+        tag("when", x.clamp(60.0, (axis.right - 52.0).max(60.0)), 4.0, app.zone().date(outcome.time(t)))
+    });
+    row![list(windows), list(spots), pinned, readouts, day]
 }

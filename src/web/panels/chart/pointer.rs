@@ -47,6 +47,8 @@ pub struct Pointer {
     gesture: usize,
     /// The CSS cursor for what a press would do.
     pub shape: RwSignal<&'static str>,
+    /// On the strip of days: how far across the pointer is, and the first minute of its day.
+    pub day: RwSignal<Option<(f64, usize)>>,
 }
 
 impl Pointer {
@@ -66,6 +68,7 @@ impl Pointer {
             drag: RwSignal::new(None),
             gesture: serial(),
             shape: RwSignal::new("crosshair"),
+            day: RwSignal::new(None),
         }
     }
 
@@ -101,7 +104,7 @@ impl Pointer {
         let Some((x, y, stack)) = self.point(event).filter(|_| event.button() == 0) else { return };
         self.app.end_gesture();
         if let Some(day) = stack.overview.as_ref().and_then(|overview| overview.day_at(x, y)) {
-            return self.cursor.zoom.set(Some(day));
+            return self.app.position.show(day);
         }
         self.area.get_untracked().and_then(|area| area.set_pointer_capture(event.pointer_id()).ok());
         self.drag.set(Some(match (knob, self.drawn_on(y, &stack)) {
@@ -116,8 +119,10 @@ impl Pointer {
 
     pub fn travel(self, event: &web_sys::PointerEvent) {
         let Some((x, y, stack)) = self.point(event) else { return };
-        let is_on_days = stack.overview.as_ref().is_some_and(|overview| overview.day_at(x, y).is_some());
-        self.cursor.hover.set(Some(stack.axis.minute_at(x)).filter(|_| !is_on_days));
+        let day = stack.overview.as_ref().and_then(|overview| overview.day_at(x, y));
+        let is_on_days = day.is_some();
+        self.day.set(day.map(|day| (x, day.start)));
+        self.app.position.hover.set(Some(stack.axis.minute_at(x)).filter(|_| !is_on_days));
         if self.app.lit.get_untracked() != stack.spot_at(x, y) {
             self.app.lit.set(stack.spot_at(x, y));
         }
@@ -170,13 +175,13 @@ impl Pointer {
         };
         let (first, last) = (stack.axis.minute_at(left), stack.axis.minute_at(right));
         if right - left >= LEAST_DRAG {
-            return self.cursor.look_at(first.midpoint(last), last - first, outcome.minutes());
+            return self.app.position.look_at(first.midpoint(last), last - first, outcome.minutes());
         }
         // A click beside an activity means that activity: a pixel can be many minutes wide.
         let mut starts = outcome.trace.activities().map(|event| event.at);
         let near =
             starts.find(|at| (stack.axis.x(*at) - left).abs() < 3.0 && stack.axis.minutes.contains(at));
-        self.app.pinned.set(Some(near.unwrap_or(first)));
+        self.app.position.pinned.set(Some(near.unwrap_or(first)));
     }
 
     /// Takes back what the drag under way has done. False if there is none.

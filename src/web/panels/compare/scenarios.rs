@@ -4,21 +4,22 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
-use crate::web::controls::list; use crate::assess::Verdict;
-use crate::worker::jobs::Compare;
-use crate::web::editor::mark_of;
+use crate::assess::Verdict;
 use crate::choice::Choice;
 use crate::design::{Design, Scenario};
 use crate::finding::Id;
+use crate::search::Point;
 use crate::sim::Summary;
 use crate::time::HOUR;
-use crate::search::{Point};
-use crate::web::controls::{Lens, button, div, field, link, live, menu, nothing, row, shown_if, span, when};
+use crate::web::controls::{
+    Lens, button, div, field, link, list, live, menu, nothing, row, shown_if, span, when,
+};
+use crate::web::editor::mark_of;
 use crate::web::editor::workload::events;
 use crate::web::memo::Memo;
-use crate::web::state::{App};
+use crate::web::state::App;
 use crate::web::worker::Remote;
-
+use crate::worker::jobs::Compare;
 use crate::workload::Change;
 use crate::{limits, words};
 
@@ -37,7 +38,14 @@ impl Column {
     fn of(title: &str, point: &Point, is_chosen: bool) -> Self {
         let Point { whole, unseen, scenarios, verdicts, .. } = point.clone();
         let verdict = Some(Verdict::of(&verdicts, &[]));
-        Self { title: title.to_owned(), is_chosen, whole: Some(whole), unseen: Some(unseen), scenarios, verdict }
+        Self {
+            title: title.to_owned(),
+            is_chosen,
+            whole: Some(whole),
+            unseen: Some(unseen),
+            scenarios,
+            verdict,
+        }
     }
 }
 
@@ -46,34 +54,58 @@ pub fn section(app: App, selected: RwSignal<Option<Id>>) -> AnyView {
     let compared = Memo::new(move |_| {
         app.read(|design| (!design.alternatives.is_empty()).then(|| design.with_alternatives_judged()))
     });
-    let others = Remote::new(200, move || Some(Compare { document: compared.get()?.into(), now: app.now }), |_, figures| Arc::new(figures));
+    let others = Remote::new(
+        200,
+        move || Some(Compare { document: compared.get()?.into(), now: app.now }),
+        |_, figures| Arc::new(figures),
+    );
     let trials = app.results.trials;
     let columns = move || {
         let tried = trials.fresh().and_then(Result::ok);
         let mut columns = vec![Column {
             title: "Now".to_owned(),
             whole: app.results.run.outcome().map(|outcome| outcome.summary.clone()),
-            scenarios: tried.iter().flat_map(|answer| &answer.0.scenarios).map(|tried| tried.summary.clone()).collect(),
+            scenarios: tried
+                .iter()
+                .flat_map(|answer| &answer.0.scenarios)
+                .map(|tried| tried.summary.clone())
+                .collect(),
             verdict: Some(app.assessment.get().verdict),
             ..Column::default()
         }];
         if let Some(report) = app.tuning.report.get() {
             columns[0].unseen = Some(report.current.unseen.clone());
-            let changing = report.distinct_picks().into_iter().filter(|(pick, _)| !report.pick(*pick).edits.is_empty());
-            columns.extend(changing.map(|(pick, names)| Column::of(&names, report.pick(pick), app.tuning.chosen.get() == pick)));
+            let changing =
+                report.distinct_picks().into_iter().filter(|(pick, _)| !report.pick(*pick).edits.is_empty());
+            columns.extend(
+                changing.map(|(pick, names)| {
+                    Column::of(&names, report.pick(pick), app.tuning.chosen.get() == pick)
+                }),
+            );
         }
         let figures = others.fresh().and_then(Result::ok).unwrap_or_default();
         for (index, other) in app.read(|design| design.alternatives.clone()).iter().enumerate() {
             let (verdict, summaries) = figures.get(index).cloned().and_then(Result::ok).unzip();
             let mut summaries = summaries.unwrap_or_default().into_iter();
             let whole = summaries.next();
-            columns.push(Column { title: other.name.clone(), whole, scenarios: summaries.collect(), verdict, ..Column::default() });
+            columns.push(Column {
+                title: other.name.clone(),
+                whole,
+                scenarios: summaries.collect(),
+                verdict,
+                ..Column::default()
+            });
         }
         columns
     };
     let failure = live(move || {
-        let of_others = others.fresh().map(|all| all.and_then(|all| all.iter().try_for_each(|own| own.clone().map(drop))));
-        let causes = [trials.fresh().and_then(Result::err), of_others.and_then(Result::err).map(|cause| format!("An alternative cannot run. {cause}"))];
+        let of_others = others
+            .fresh()
+            .map(|all| all.and_then(|all| all.iter().try_for_each(|own| own.clone().map(drop))));
+        let causes = [
+            trials.fresh().and_then(Result::err),
+            of_others.and_then(Result::err).map(|cause| format!("An alternative cannot run. {cause}")),
+        ];
         list(causes.into_iter().flatten().map(|cause| div("callout warning", row![cause])))
     });
     let is_working = move || trials.is_working() || others.is_working();
@@ -124,9 +156,12 @@ fn table(app: App, columns: &[Column], scenarios: &[Scenario], selected: RwSigna
     });
     let costs =
         cells(&|column| column.whole.as_ref().map(|whole| app.money(whole.monthly_unit_hours)).into_any());
-    let actions = cells(&|column| column.whole.as_ref().map(|whole| words::number(whole.activities as f64)).into_any());
+    let actions =
+        cells(&|column| column.whole.as_ref().map(|whole| words::number(whole.activities as f64)).into_any());
     let verdicts = app.read(|design| !design.expectations.is_empty()).then(|| {
-        let marks = cells(&|column| column.verdict.map(|own| span(own.wire(), format!("{} {}", mark_of(own), own.words()))).into_any());
+        let marks = cells(&|column| {
+            column.verdict.map(|own| span(own.wire(), format!("{} {}", mark_of(own), own.words()))).into_any()
+        });
         view! { <tr><th scope="row" class="muted">"What must hold"</th>{marks}</tr> }
     });
     view! {

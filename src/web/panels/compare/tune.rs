@@ -2,13 +2,12 @@
 
 use leptos::prelude::*;
 
-use crate::design::Design;
 use super::locks::locks;
 use crate::choice::Choice;
-use crate::design::Edit;
+use crate::design::{Design, Edit};
 use crate::numbers::typed;
-use crate::sim::Assumption;
 use crate::search::{Explained, Pick, Point, Report};
+use crate::sim::Assumption;
 use crate::web::controls::{
     Control, Lens, button, div, field, fold_drawn_late, heading, link, list, live, live_text, nothing, row,
     span, table, titles, when,
@@ -37,7 +36,12 @@ pub fn controls(app: App) -> AnyView {
     });
     row![
         div("request", row![div("sentence", request(app)), div("actions", action)]),
-        div("actions", row![link("Design afresh from this workload", move || app.begin_brief(app.read(Design::as_brief)))]),
+        div(
+            "actions",
+            row![
+                link("Design afresh from this workload", move || app.begin_brief(app.read(Design::as_brief)))
+            ]
+        ),
         fold_drawn_late("Lock fields", locks),
         remarks
     ]
@@ -45,7 +49,8 @@ pub fn controls(app: App) -> AnyView {
 
 fn request(app: App) -> AnyView {
     let (tuning, design) = (app.tuning, Lens::design());
-    let options = [("false", "never lowers a minimum or maximum"), ("true", "may lower a minimum or maximum")];
+    let options =
+        [("false", "never lowers a minimum or maximum"), ("true", "may lower a minimum or maximum")];
     let about = (
         "Bounds",
         "For Safer and Balanced. Any pick may raise a bound that is not locked, and Cheapest may always lower one.",
@@ -76,15 +81,16 @@ fn request(app: App) -> AnyView {
     };
     let about = ("Most overloaded minutes", "On your load itself: a number of minutes, or now.");
     let goal = Control::loose(about, move || {
-        let is_expected = app.read(|design| design.expectations.iter().any(|own| own.scenario.is_none() && own.is_on_service()));
-        tuning.goal.get().map_or(if is_expected { "expected" } else { "now" }.to_owned(), |minutes| format!("{minutes} min"))
+        let is_expected = app.read(|design| {
+            design.expectations.iter().any(|own| own.scenario.is_none() && own.is_on_service())
+        });
+        tuning.goal.get().map_or(if is_expected { "expected" } else { "now" }.to_owned(), |minutes| {
+            format!("{minutes} min")
+        })
     });
-    let expectations = live_text(move || {
-        match app.read(|design| design.expectations.len())
-        {
-            0 => String::new(),
-            count => format!(", and aims at {}", words::count(count, "expectation")),
-        }
+    let expectations = live_text(move || match app.read(|design| design.expectations.len()) {
+        0 => String::new(),
+        count => format!(", and aims at {}", words::count(count, "expectation")),
     });
     row![
         "Find a policy that ",
@@ -100,7 +106,11 @@ fn request(app: App) -> AnyView {
 pub fn picks(app: App) -> AnyView {
     live(move || {
         let Some(report) = app.tuning.report.get() else { return nothing() };
-        let cards = report.distinct_picks().into_iter().map(|(pick, names)| card(app, &report, pick, names)).collect_view();
+        let cards = report
+            .distinct_picks()
+            .into_iter()
+            .map(|(pick, names)| card(app, &report, pick, names))
+            .collect_view();
         view! { <div class="picks" role="radiogroup" aria-label="Picks">{cards}</div> }.into_any()
     })
 }
@@ -108,7 +118,8 @@ pub fn picks(app: App) -> AnyView {
 fn card(app: App, report: &Report, pick: Pick, names: String) -> AnyView {
     let (point, chosen, own) = (report.pick(pick), app.tuning.chosen, pick);
     let change = (100.0
-        * (point.whole.monthly_unit_hours / report.current.whole.monthly_unit_hours.max(f64::MIN_POSITIVE) - 1.0))
+        * (point.whole.monthly_unit_hours / report.current.whole.monthly_unit_hours.max(f64::MIN_POSITIVE)
+            - 1.0))
         .round();
     let against_now = match change {
         ..0.0 => format!("{}% less", -change),
@@ -151,7 +162,9 @@ pub fn changes(app: App) -> AnyView {
             format!("{} makes {}", app.tuning.chosen_name(), words::count(point.changes.len(), "change"));
         let edits = point.edits.clone();
         let keep = move || {
-            let tuned = app.previewed().and_then(|point| app.read(|design| design.edited(&point.edits, app.now).ok()));
+            let tuned = app
+                .previewed()
+                .and_then(|point| app.read(|design| design.edited(&point.edits, app.now).ok()));
             tuned.iter().for_each(|tuned| super::alternatives::keep(app, app.tuning.chosen_name(), tuned));
         };
         let actions = row![
@@ -161,10 +174,7 @@ pub fn changes(app: App) -> AnyView {
         ];
         let head = titles(&["Field", "Change", "With it, against without it"]);
         let rows = point.changes.iter().map(|change| change_cells(app, change)).collect();
-        div(
-            "card changes",
-            row![heading(title, actions), table("Changes", head, rows)],
-        )
+        div("card changes", row![heading(title, actions), table("Changes", head, rows)])
     })
 }
 
@@ -174,8 +184,10 @@ pub fn proposals(app: App) -> AnyView {
             return nothing();
         };
         let lines = |proposal: &Point| {
-            let (mut lines, edits): (Vec<_>, _) =
-                (proposal.changes.iter().map(|change| change_cells(app, change)).collect(), proposal.edits.clone());
+            let (mut lines, edits): (Vec<_>, _) = (
+                proposal.changes.iter().map(|change| change_cells(app, change)).collect(),
+                proposal.edits.clone(),
+            );
             let mut action =
                 Some(row![risks(app, proposal), link("Apply this alone", move || apply(app, edits.clone()))]);
             lines.iter_mut().for_each(|cells| cells.push(action.take().unwrap_or_else(nothing)));
