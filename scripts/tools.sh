@@ -4,6 +4,8 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 tools=${SCALEWRIGHT_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/scalewright}
 export PATH="$tools/bin:$PATH:$tools/conda/bin"
+# Panic messages name source files, and must not give away the builder's folders.
+export CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}/registry/src=crates"
 cd "$root" || exit
 
 say() { printf '==> %s\n' "$*" >&2; }
@@ -32,6 +34,10 @@ need_site_tools() {
   if ! has trunk && ! from_conda trunk=0.21.14; then
     say "Building Trunk into $tools, which takes some minutes"
     cargo install --locked trunk --version 0.21.14 --root "$tools"
+  fi
+  if ! has wasm-opt && ! from_conda binaryen=121; then
+    say "Building wasm-opt into $tools, which takes some minutes"
+    cargo install --locked wasm-opt --root "$tools"
   fi
   # The program and the library must be the very same version.
   local wanted
@@ -78,8 +84,10 @@ need_validators() {
   [ -x "$tools/conda/bin/tofu" ] && export SCALEWRIGHT_CONDA=$tools/conda
   has jq || from_conda jq || from_apt jq || say "Install jq, which the exported aliyun script needs"
   if ! cmp -s tests/validators/requirements.txt "$tools/python/requirements.txt" && has python3; then
-    say "Installing Alibaba's SDK and the Python checkers into $tools/python"
+    say "Installing Alibaba's SDK, Azure's command line and the Python checkers into $tools/python"
+    # Only the parser of `az` is used, so the libraries of its other hundred services are left out.
     python3 -m venv "$tools/python" && "$tools/python/bin/pip" install --quiet --requirement tests/validators/requirements.txt >&2 &&
+      "$tools/python/bin/pip" install --quiet --no-deps azure-cli==2.91.0 >&2 &&
       cp tests/validators/requirements.txt "$tools/python/"
   fi
   [ -x "$tools/python/bin/ruff" ] && export SCALEWRIGHT_PYTHON=$tools/python/bin/python

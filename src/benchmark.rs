@@ -1,4 +1,4 @@
-//! Times the engine against a bare loop. The same code runs natively and in the shipped wasm.
+//! Times the engine against a bare loop. The same code runs natively and as WebAssembly.
 
 use std::hint::black_box;
 use std::sync::Arc;
@@ -52,8 +52,18 @@ pub fn run(clock: &dyn Fn() -> f64, memory: &dyn Fn() -> Option<f64>) -> Result<
         cases[index]();
         times[index] = times[index].min(clock() - start);
     }
-    let [bare, year, with_totals, alibaba_year, ten_tenths, gaps, flaps, three_metrics, ref windows @ ..] =
-        times[..]
+    let [
+        bare,
+        year,
+        with_totals,
+        alibaba_year,
+        ten_tenths,
+        gaps,
+        flaps,
+        three_metrics,
+        queue,
+        ref windows @ ..,
+    ] = times[..]
     else {
         return Err("A case is missing.".to_owned());
     };
@@ -78,6 +88,8 @@ pub fn run(clock: &dyn Fn() -> f64, memory: &dyn Fn() -> Option<f64>) -> Result<
         "gaps_with_totals_ms": gaps,
         "flapping_with_totals_ms": flaps,
         "three_metrics_with_totals_ms": three_metrics,
+        "three_metrics_against_bare": three_metrics / bare,
+        "queue_with_totals_ms": queue,
         "alibaba_year_ms": alibaba_year,
         "alibaba_against_bare": alibaba_year / bare,
         "long_against_short_window": long_against_short.collect::<Value>(),
@@ -106,8 +118,9 @@ fn memory_of_runs(
     Some(long? / short?)
 }
 
-/// Years in which a scaler can hardly sleep: with gaps, with a scale-in that would flap, and with three restless metrics.
-fn hard_cases(design: &Design, load: &Workload) -> Result<[(Design, Arc<Workload>); 3], String> {
+/// Years in which a scaler can hardly sleep: with gaps, with a scale-in that would flap, with three restless
+/// metrics, and with a restless queue.
+fn hard_cases(design: &Design, load: &Workload) -> Result<[(Design, Arc<Workload>); 4], String> {
     let mut gaps = load.clone();
     gaps.tracks[0]
         .work
@@ -123,7 +136,15 @@ fn hard_cases(design: &Design, load: &Workload) -> Result<[(Design, Arc<Workload
     three.apply([azure::Edit::AddRule { condition: profile.id, rule }], NOW)?;
     (three.load.minutes, three.load.noise) = (YEAR, 40.0);
     let restless = three.workload()?;
-    Ok([(design.clone(), Arc::new(gaps)), (flapping, Arc::new(load.clone())), (three, restless)])
+    let mut queue = Example::Queue.design(NOW);
+    (queue.load.minutes, queue.load.noise) = (YEAR, 40.0);
+    let arrivals = queue.workload()?;
+    Ok([
+        (design.clone(), Arc::new(gaps)),
+        (flapping, Arc::new(load.clone())),
+        (three, restless),
+        (queue, arrivals),
+    ])
 }
 
 /// The opening example with its own run as a recording. A capacity column leaves the most assumptions to search.

@@ -6,22 +6,24 @@ macro_rules! pages {
     ($($name:literal),+) => { &[$(($name, include_str!(concat!("../docs/", $name)))),+] };
 }
 
-/// In the order in which Help lists them.
+/// In the order in which Help lists them: designing, fixing, surveying, and then the reference.
 const PAGES: &[(&str, &str)] = pages!(
     "guide.md",
-    "keys.md",
+    "designing.md",
+    "deploying.md",
+    "sources.md",
     "metrics.md",
-    "simulation.md",
     "history.md",
     "tuning.md",
+    "reviews.md",
+    "survey.md",
+    "simulation.md",
     "azure.md",
     "alibaba.md",
     "checks.md",
-    "sources.md",
     "formats.md",
-    "deploying.md",
-    "reviews.md",
     "command-line.md",
+    "keys.md",
     "hosting.md",
     "performance.md",
     "architecture.md"

@@ -3,7 +3,7 @@
 # It needs the policies AliyunESSReadOnlyAccess and AliyunCloudMonitorReadOnlyAccess. Set REGION, and RESOURCE_GROUP
 # if you want only one. Then paste it into Cloud Shell, or into bash where aliyun, jq and python3 are installed.
 # If it stops, run it again on the same day: it resumes. CloudMonitor charges for calls past a million a month.
-# shellcheck disable=SC2016 # The dollar signs in single quotes are jq's own.
+# shellcheck disable=SC2016,SC2329 # The dollar signs in single quotes are jq's, and `keep` calls the functions.
 (
 set -uo pipefail
 region=${REGION:?Set it first, as in REGION=cn-hangzhou}
@@ -14,7 +14,7 @@ pages() {
   local page number=1
   while page=$(ask aliyun ess "$@" --RegionId "$region" --PageSize 50 --PageNumber "$number"); do
     jq -c . <<<"$page" || return
-    if [ $((number * 50)) -ge "$(jq '.TotalCount // 0' <<<"$page")" ]; then return 0; fi
+    if jq -e "$number * (.PageSize // 50) >= (.TotalCount // 0)" <<<"$page" >/dev/null; then return 0; fi
     number=$((number + 1))
   done
   return 1
@@ -29,6 +29,11 @@ policy() {
 size() {
   pages DescribeScalingConfigurations --ScalingGroupId "$1" |
     jq -c '{ScalingConfigurations: [.ScalingConfigurations.ScalingConfiguration[] | {ScalingGroupId, LifecycleState, InstanceType, InstanceTypes}]}'
+}
+
+history() {
+  jq -nc --arg id "$1" '{Of: $id}'
+  pages DescribeScalingActivities --ScalingGroupId "$1"
 }
 
 # A reply does not name its metric, so a label comes first. The last argument holds one list of dimensions on each line.
@@ -74,7 +79,7 @@ for group in $(jq -r '.ScalingGroups.ScalingGroup[].ScalingGroupId' "$folder/gro
   keep "$group-size" size "$group" size "$group"
   keep "$group-policy" policy "$group" policy "$group" || continue
   keep "$group-instances" metrics "$group" pages DescribeScalingInstances --ScalingGroupId "$group" || continue
-  keep "$group-history" metrics "$group" pages DescribeScalingActivities --ScalingGroupId "$group" || continue
+  keep "$group-history" metrics "$group" history "$group" || continue
   while IFS=$'\t' read -r -a arguments; do
     keep "$group-metrics-$(cksum <<<"${arguments[0]}" | cut -d ' ' -f 1)" metrics "$group" metric "$group" "${arguments[@]}"
   done < <(jq -rs --arg group "$group" --arg account "$account" "$series" "$folder/$group"-{policy,instances,history}.json)

@@ -60,10 +60,13 @@ fn disputed_assumptions(design: &Design, workload: &Arc<Workload>, was: &Summary
             if !costs_otherwise && then.overloaded_minutes == was.overloaded_minutes {
                 return None;
             }
-            let overload = then
-                .overloaded_minutes
-                .zip(was.overloaded_minutes)
-                .map(|(then, was)| format!(", with {then} overloaded minutes against {was}"));
+            let overload = then.overloaded_minutes.zip(was.overloaded_minutes).map(|(then, was)| {
+                format!(
+                    ", with {} overloaded minutes against {}",
+                    words::number(then as f64),
+                    words::number(was as f64)
+                )
+            });
             let detail = format!(
                 "{}: read as “{reading}”, the run costs {} against {}{}.",
                 which.words(),

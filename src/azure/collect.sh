@@ -2,7 +2,7 @@
 # Collects the autoscale settings of a subscription, with 30 days of their metrics and history. It only reads.
 # It needs the role Reader. Paste it into Cloud Shell (Bash), or into bash where az, jq and python3 are installed.
 # To narrow it, set SUBSCRIPTION, RESOURCE_GROUP or REGION first. If it stops, run it again on the same day: it resumes.
-# shellcheck disable=SC2016 # The dollar signs in single quotes are jq's own.
+# shellcheck disable=SC2016,SC2329 # The dollar signs in single quotes are jq's, and `keep` calls the functions.
 (
 set -uo pipefail
 subscription=${SUBSCRIPTION:-$(az account show --query id --output tsv)} || exit
@@ -43,7 +43,7 @@ metric() {
   jq -nc --arg id "$id" '{Of: $id}'
   for day in 30 24 18 12 6; do
     ask az monitor metrics list "$@" --interval 1m --start-time "$(days_ago "$day")" --end-time "$(days_ago $((day - 6)))" --output json |
-      jq -c '.value[].timeseries[]?.data[]? |= with_entries(select(.value != null))' || return
+      jq -c '.value |= map(.timeseries |= map(.data |= map(del(.[] | nulls))))' || return
   done
 }
 

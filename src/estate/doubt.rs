@@ -6,7 +6,9 @@ use crate::words;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
 pub enum Doubt {
-    #[error("Its {part} could not be collected ({why}). The script needs the role that it names.")]
+    #[error(
+        "Its {part} could not be collected ({why}). Check the role that the script asks for, and run it again."
+    )]
     NotCollected { part: String, why: String },
     #[error("A part of its policy is missing from the replies, so it was not played.")]
     PartOfPolicy,
@@ -41,6 +43,10 @@ pub enum Doubt {
         "The change is unconfirmed: too few of production's actions show that the model acts as it does."
     )]
     Unconfirmed,
+    #[error(
+        "The change is unconfirmed: the metrics were at 100%, so they do not show how much more was needed."
+    )]
+    UnknownNeed,
 }
 
 impl Doubt {
@@ -54,7 +60,7 @@ impl Doubt {
             Self::UnusedLog(_) => "unused-history",
             Self::Namesakes | Self::OpenCode => "not-compared",
             Self::Disagrees | Self::OtherSizes { .. } => "model-disagrees",
-            Self::Unconfirmed => "unconfirmed",
+            Self::Unconfirmed | Self::UnknownNeed => "unconfirmed",
         }
     }
 }

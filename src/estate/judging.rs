@@ -21,6 +21,8 @@ const NOTABLE_DIFFERENCE: f64 = 0.1;
 const STUCK_SHARE: f64 = 0.05;
 /// An hour is quiet if it needs less than this share of the size.
 const QUIET_SHARE: f32 = 0.35;
+/// A smaller share of the cost is offered as a saving, but does not call for attention.
+const NOTABLE_SAVING: f64 = 0.15;
 const OUTLINE_POINTS: usize = 120;
 
 pub fn row(lead: &Lead, shelf: &mut Shelf, now: Minute) -> Row {
@@ -53,17 +55,19 @@ fn studied(lead: &Lead, shelf: &mut Shelf, now: Minute) -> (Row, Design, Option<
     let Some((better, summary)) = may_search.then(|| search::improve(&case.design, now)).flatten() else {
         return (row, case.design, None);
     };
-    let is_confirmed = agreement
+    let agrees = agreement
         .is_some_and(|agreement| agreement.is_evidence() && agreement.share() >= Some(GOOD_AGREEMENT));
-    if !is_confirmed {
-        row.caveats.push(told(&Doubt::Unconfirmed));
-    }
+    let doubts =
+        [(!agrees).then_some(Doubt::Unconfirmed), (summary.pinned_minutes > 0).then_some(Doubt::UnknownNeed)];
+    let is_confirmed = doubts.iter().all(Option::is_none);
+    row.caveats.extend(doubts.iter().flatten().map(told));
     row.improvement = Some(Improvement {
         changes: case.design.policy().changes_to(better.policy()),
         summary,
         is_confirmed,
     });
-    if row.saved_unit_hours() > Some(0.0) && !row.ran_short() {
+    let notable = row.figures.as_ref().map(|figures| NOTABLE_SAVING * figures.summary.monthly_unit_hours);
+    if row.saved_unit_hours() > notable && !row.ran_short() {
         row.concerns.push(Concern::Dear);
         row.concerns.sort_by_key(Concern::rank);
     }
@@ -112,8 +116,9 @@ fn is_comparable(code: &Document) -> bool {
     !code.design.policy().unresolved().iter().any(|entry| entry.blocks())
 }
 
+/// A few actions cannot be fitted, so they may all miss by no more than a wrong lag.
 fn is_poor(agreement: Agreement) -> bool {
-    agreement.share().is_some_and(|share| share < POOR_AGREEMENT)
+    agreement.has_enough_actions() && agreement.share().is_some_and(|share| share < POOR_AGREEMENT)
 }
 
 fn told(doubt: &Doubt) -> (String, String) {

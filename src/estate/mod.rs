@@ -126,7 +126,9 @@ impl Estate {
         if let (1.., amount) = self.savings(false) {
             sentences.push(format!("Savings of {} a month are unconfirmed.", Currency::Usd.amount(amount)));
         }
-        if let unjudged @ 1.. = self.count(|row| !row.is_judged()) {
+        if let unjudged @ 1.. = self.count(|row| !row.is_judged())
+            && unjudged < self.rows.len()
+        {
             sentences.push(format!("{unjudged} could not be judged."));
         }
         sentences.join(" ")

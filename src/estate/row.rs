@@ -181,7 +181,7 @@ impl Row {
     pub fn gist(&self) -> String {
         match self.concerns.first() {
             Some(concern) => concern.to_string(),
-            None if self.awaits_search => "Never overloaded.".to_owned(),
+            None if self.awaits_search || self.improvement.is_some() => "Never overloaded.".to_owned(),
             None => "Never overloaded, and no cheaper policy that is as safe was found.".to_owned(),
         }
     }
@@ -237,7 +237,10 @@ impl Row {
             Some(wait) if Some(wait) < now.longest_wait_minutes => {
                 format!("longest wait {}, ", words::wait(wait))
             }
-            _ if prevented > 0 => format!("prevents {} of overload, ", words::minutes(prevented as i64)),
+            _ if prevented > 0 => {
+                let at_most = if now.pinned_minutes > 0 { "up to " } else { "" };
+                format!("prevents {at_most}{} of overload, ", words::minutes(prevented as i64))
+            }
             _ => String::new(),
         };
         let verb = if saved > 0.0 { "saves" } else { "costs" };

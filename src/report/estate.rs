@@ -12,7 +12,7 @@ use crate::words;
 
 const METHOD: &str = "The cost and the overload are those of each policy, played on its own recorded metrics at list prices. The hours at the \
 maximum are production's own. A change is proved on the same metrics, and on busier and shifted days. It is confirmed only where the model \
-agrees with at least 80% of production's actions.";
+agrees with at least 80% of production's actions, and no metric was pinned at 100%.";
 
 impl Row {
     fn proved_change(&self) -> String {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::design::{Design, Scenario};
 use crate::finding::Id;
-use crate::sim::overloaded_spans;
+use crate::sim::{Assumption, Assumptions, Rounding, overloaded_spans};
 use crate::time::{DAY, HOUR, Span, WEEK, Weekly, Zone};
 use crate::words::quoted;
 use crate::workload::{Change, Event, Workload, days};
@@ -87,6 +87,8 @@ pub struct Case {
     pub workload: Arc<Workload>,
     pub counted: Vec<Range<usize>>,
     initial: Option<i64>,
+    /// Takes the place of the design's own.
+    percent_rounding: Option<Rounding>,
     /// Its own, if it is a dated scenario.
     event: Option<Event>,
 }
@@ -119,11 +121,21 @@ pub struct Bench {
 impl Case {
     fn whole(role: Role, place: String, workload: Arc<Workload>, design: &Design) -> Self {
         let counted = Vec::from_iter(Some(0..workload.minutes()));
-        Self { role, place, workload, counted, initial: design.load.initial, event: None }
+        Self {
+            role,
+            place,
+            workload,
+            counted,
+            initial: design.load.initial,
+            percent_rounding: None,
+            event: None,
+        }
     }
 
     pub fn play(&self, design: &Design) -> Option<Played> {
-        let (trace, _) = design.policy().play(&self.workload, &design.assumptions, self.initial).ok()?;
+        let percent_rounding = self.percent_rounding.unwrap_or(design.assumptions.percent_rounding);
+        let assumptions = Assumptions { percent_rounding, ..design.assumptions };
+        let (trace, _) = design.policy().play(&self.workload, &assumptions, self.initial).ok()?;
         let spans: Vec<Range<usize>> = self
             .counted
             .iter()
@@ -234,6 +246,19 @@ impl Bench {
             self.cases.push(Case {
                 initial: None,
                 ..Case::whole(Role::Margin, place.to_owned(), workload, design)
+            });
+        }
+        // Azure does not say how it rounds, and rounded down, 25% of 3 instances would never be added.
+        if design.policy().assumptions().contains(&Assumption::PercentRounding)
+            && design.policy().sizes().rungs().is_none()
+        {
+            let place = "if Azure rounds a percentage down".to_owned();
+            self.cases.push(Case {
+                role: Role::Margin,
+                place,
+                initial: None,
+                percent_rounding: Some(Rounding::Down),
+                ..self.cases[0].clone()
             });
         }
         Ok(self)

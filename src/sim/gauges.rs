@@ -8,8 +8,8 @@ use crate::workload::Workload;
 pub struct Gauges {
     gauges: Box<[Gauge]>,
     readings: Box<[Reading]>,
-    /// Whether every window is a plain average, and no metric depends on the minute before.
-    is_simple: bool,
+    /// Whether a metric depends on the minute before, so that no stretch can be served ahead.
+    has_backlog: bool,
 }
 
 struct Gauge {
@@ -24,9 +24,8 @@ impl Gauges {
         let gauge =
             |spec: &WindowSpec| Gauge { window: Window::new(*spec, workload, 0), above: 0.0, below: 0.0 };
         let gauges: Box<[Gauge]> = specs.iter().map(gauge).collect();
-        let has_backlog = workload.tracks.iter().any(|track| track.remembers());
         Self {
-            is_simple: !has_backlog && gauges.iter().all(|gauge| gauge.window.is_plain_average()),
+            has_backlog: workload.tracks.iter().any(|track| track.remembers()),
             gauges,
             readings: vec![Reading::Waiting; specs.len()].into(),
         }
@@ -53,7 +52,7 @@ impl Gauges {
 
     #[inline(always)]
     pub(super) fn can_skip(&self) -> bool {
-        self.is_simple && self.gauges.iter().all(|gauge| gauge.window.is_full())
+        !self.has_backlog && self.gauges.iter().all(|gauge| gauge.window.can_look_ahead())
     }
 
     /// Moves every window over as many of `minutes` as are certain to be calm, and returns the minute reached.

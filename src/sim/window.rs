@@ -115,11 +115,8 @@ impl Window {
         } else if !value.is_nan() {
             self.push(end, round_even(value * self.ticks_per_unit) as i64);
         }
+        self.drop_expired(end);
         let mask = self.ring.len() - 1;
-        while self.oldest != self.next && self.ring[self.oldest & mask].0 + self.spec.length <= end {
-            self.sum = self.sum.wrapping_sub(self.ring[self.oldest & mask].1);
-            self.oldest += 1;
-        }
         if end < self.spec.length {
             return Reading::Waiting;
         }
@@ -136,45 +133,84 @@ impl Window {
         })
     }
 
-    pub(super) fn is_plain_average(&self) -> bool {
-        self.plain && self.spec.aggregation == Aggregation::Average && self.spec.length > 0
-    }
-
-    /// Whether it has a sample for each of its minutes.
     #[inline(always)]
-    pub(super) fn is_full(&self) -> bool {
-        self.next - self.oldest == self.spec.length
+    fn drop_expired(&mut self, end: usize) {
+        let mask = self.ring.len() - 1;
+        while self.oldest != self.next && self.ring[self.oldest & mask].0 + self.spec.length <= end {
+            self.sum = self.sum.wrapping_sub(self.ring[self.oldest & mask].1);
+            self.oldest += 1;
+        }
     }
 
-    /// For a full plain average that stands at the start of `minutes`: the last minute, up to their end, until which
-    /// it certainly stays full and between two values. It changes nothing, and its sum need not be exact.
+    /// Whether it can tell from the samples ahead, without taking them in, for how long its reading stays in a range.
+    /// It must have a reading.
+    #[inline(always)]
+    pub(super) fn can_look_ahead(&self) -> bool {
+        self.plain
+            && match self.spec.aggregation {
+                Aggregation::Average => self.next - self.oldest == self.spec.length,
+                Aggregation::Minimum | Aggregation::Maximum => true,
+                Aggregation::Total | Aggregation::Count | Aggregation::Last => false,
+            }
+    }
+
+    /// For a window that stands at the start of `minutes`: the last minute, up to their end, until which no sample
+    /// is missing and its reading is certainly between two values.
     pub(super) fn last_between(&self, low: f64, high: f64, minutes: Range<usize>, past: &Trace) -> usize {
-        let WindowSpec { track, length, lag, .. } = self.spec;
-        let (first, count) = (minutes.start - lag, minutes.len());
-        let (coming, going) =
-            (&past.values[track][first..][..count], &past.values[track][first - length..][..count]);
-        // Rounding to ticks moves an average by less than one tick, and these few additions by less than another.
+        // Rounding to ticks moves a reading by less than one tick, and a few inexact additions by less than another.
         let slack = 2.0 / self.ticks_per_unit;
-        let (low, high) = ((low + slack) * length as f64, (high - slack) * length as f64);
+        let (low, high) = (low + slack, high - slack);
+        let values = &past.values[self.spec.track][..minutes.end - self.spec.lag];
+        let first = minutes.start - self.spec.lag;
+        let passed = match self.spec.aggregation {
+            Aggregation::Maximum => self.extreme_between(1.0, (low, high), values, first),
+            Aggregation::Minimum => self.extreme_between(-1.0, (-high, -low), values, first),
+            _ => self.average_between((low, high), values, first),
+        };
+        minutes.start + passed
+    }
+
+    /// How many of the values from `first` on leave it in the range.
+    fn average_between(&self, (low, high): (f64, f64), values: &[f64], first: usize) -> usize {
+        let (length, coming) = (self.spec.length, &values[first..]);
+        let going = &values[first - length..][..coming.len()];
+        let (low, high) = (low * length as f64, high * length as f64);
         let (mut sum, mut passed) = (self.sum as f64 / self.ticks_per_unit, 0);
-        while passed < count {
+        while passed < coming.len() {
             sum += coming[passed] - going[passed];
             if !(low < sum && sum < high) {
                 break;
             }
             passed += 1;
         }
-        minutes.start + passed
+        passed
     }
 
-    /// Moves a full plain average from the start of `minutes` to their end. No sample in them may be missing.
+    /// The same for the maximum of the values times `sign`. None may reach `high`, and one must always be above `low`.
+    fn extreme_between(&self, sign: f64, (low, high): (f64, f64), values: &[f64], first: usize) -> usize {
+        let mut held = (self.oldest..self.next).map(|index| self.ring[index & (self.ring.len() - 1)]);
+        let newest_above = held.rfind(|(_, ticks)| sign * *ticks as f64 / self.ticks_per_unit > low);
+        let mut falls_at = newest_above.map_or(0, |(end, _)| end + self.spec.length);
+        let mut index = first;
+        while index < values.len() {
+            let value = sign * values[index];
+            if value > low {
+                falls_at = index + 1 + self.spec.length;
+            }
+            if !(value < high && index + 1 < falls_at) {
+                break;
+            }
+            index += 1;
+        }
+        index - first
+    }
+
+    /// Moves it from the start of `minutes` to their end. No sample in them may be missing.
     pub(super) fn skip(&mut self, minutes: Range<usize>, past: &Trace) {
-        let (values, last, mask) =
-            (&past.values[self.spec.track][..], minutes.end - self.spec.lag, self.ring.len() - 1);
+        let (values, last) = (&past.values[self.spec.track][..], minutes.end - self.spec.lag);
+        self.drop_expired(last);
         let mut end = last - minutes.len().min(self.spec.length);
         while end < last {
-            self.sum = self.sum.wrapping_sub(self.ring[self.oldest & mask].1);
-            self.oldest += 1;
             self.push(end + 1, round_even(values[end] * self.ticks_per_unit) as i64);
             end += 1;
         }

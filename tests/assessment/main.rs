@@ -1,7 +1,7 @@
 //! Figures rest only on what was measured, given or listed, and every command tells the same ones.
 
 #[path = "../common/mod.rs"]
-mod common;
+pub mod common;
 mod figures;
 mod histories;
 mod price_list;

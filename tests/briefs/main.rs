@@ -112,3 +112,13 @@ fn each_brief_is_met_for_no_more_than_its_reference() {
     }
     assert!(cheaper >= 6 && missed.is_empty(), "{cheaper} are cheaper. Missed: {missed:?}");
 }
+
+#[test]
+fn an_answer_does_not_rest_on_how_azure_rounds_a_percentage() {
+    let out = scratch("rounding.json", "");
+    run(&format!(
+        "design --for scale-set --load business-week --low 800 --peak 5400 --unit-serves 500 --out {out}"
+    ));
+    let result = json(&run(&format!("simulate {out} --assume percent-rounding=down --format json")).out);
+    assert_eq!(result["summary"]["overloaded_minutes"], 0);
+}

@@ -1,5 +1,5 @@
 // Loads in the user's terms, money, scenarios, and what Tune shows.
-import { expect, exported, field, fill, finding, group, menu, paste, press, retype, tab, test } from "./page.js";
+import { emptyPolicy, example, expect, exported, field, fill, finding, group, menu, paste, press, retype, tab, test } from "./page.js";
 
 const design = async (page) => JSON.parse(await exported(page, "Design file"));
 const row = (page, name) => group(page, "Scenarios").getByRole("row", { name: new RegExp(`^${name}`) });
@@ -10,7 +10,7 @@ test("a load is typed as traffic, and what one unit serves is worked out from a 
   await fill(page, { "Measured traffic": "3,000", "Measured size": "4", "Measured CPU": "40" });
   await press(page, "Use 1,875");
   await expect(field(page, "Peak load")).toHaveValue("15000");
-  for (const measure of ["fully busy units", "requests a second"]) await fill(page, { "Measure of the load": measure });
+  for (const measure of ["units' worth of work", "requests a second"]) await fill(page, { "Measure of the load": measure });
   await expect(field(page, "Peak load")).toHaveValue("15000");
   await retype(field(page, "Length"), "3 weeks", "Tab");
   await retype(field(page, "Length"), "7", "Tab");
@@ -24,8 +24,8 @@ test("a pasted week with growth and an event still fits in a short link", async 
   await paste(page, ["\tMon\tTue\tWed\tThu\tFri\tSat\tSun", ...rows].join("\n"));
   await fill(page.getByRole("dialog"), { "One unit serves": "2,000" });
   await press(page, "Use this week");
-  await press(page, "Growth and events");
-  await press(page, "+ Add event");
+  await press(page, "+ Growth");
+  await press(page, "+ Event");
   await fill(page, { "Growth a year": "25", "Start of the event": "26 Nov", Factor: "4" });
   await expect(finding(page, "event-outside-run")).toContainText("26 Nov 2027, all day, ×4");
   await fill(page, { Length: "1 year" });
@@ -37,19 +37,19 @@ test("a pasted week with growth and an event still fits in a short link", async 
 });
 
 test("the tile gives a month in the user's currency, against a fixed size of their choice", async ({ page }) => {
-  await menu(page, "New", "Virtual machine scale set");
-  await fill(page, { Price: "0.5", Currency: "EUR", "Fixed size to compare with": "8" });
+  await emptyPolicy(page, "Virtual machine scale set");
+  await fill(page, { "Peak load": "9000", "One unit serves": "1000", Price: "0.5", Currency: "EUR", "Fixed size to compare with": "8" });
   // Without rules it stays at 2 instances: 2 × 730 × 0.5.
-  await expect(page.locator(".cost")).toContainText("€730 a month75% less than a fixed");
+  await expect(page.locator(".totals")).toContainText(/€730a month.*75% lessthan a fixed/);
   await fill(page, { Length: "2 days" });
-  await expect(page.locator(".cost")).toContainText("a month, roughly");
+  await expect(page.locator(".totals")).toContainText("a month, roughly");
 });
 
-test("a scenario is saved, shown beside the baseline, and tested by an expectation", async ({ page }) => {
-  await menu(page, "New", "Virtual machine scale set");
-  await fill(page, { "Sample load": "Steady", "Peak load": "1" });
-  await tab(page, "Compare and tune");
-  await press(page, "Pin as baseline");
+test("a scenario is saved, shown beside an alternative, and tested by an expectation", async ({ page }) => {
+  await emptyPolicy(page, "Virtual machine scale set");
+  await fill(page, { "Shape of the traffic": "Steady", "One unit serves": "100", "Peak load": "100" });
+  await tab(page, "Alternatives");
+  await press(page, "Keep a copy of this policy");
   await menu(page, "+ Add scenario", "A dated event");
   await fill(page, { "Start of the event": "26 Nov", Factor: "4", "Scenario name": "Black Friday" });
   await fill(page, { Maximum: "10", "Default size": "6", Minimum: "6" });
@@ -65,23 +65,23 @@ test("a scenario is saved, shown beside the baseline, and tested by an expectati
 });
 
 test("a preview shows its own expectations, and an edit says what became of the search", async ({ page }) => {
-  await menu(page, "Examples", "Scale set on CPU");
-  await fill(page, { Length: "2 days" });
+  await example(page, "Scale set on CPU");
+  await press(page, "Remove this expectation");
+  await fill(page, { Length: "2 days", Price: "0.1" });
   await menu(page, "+ Add expectation", "Cost a month");
   await fill(page, { "Most cost a month": "330" });
   await expect(page.locator(".verdict")).toContainText("Fails");
-  await tab(page, "Compare and tune");
-  await expect(page.getByText("less than a week")).toBeVisible();
+  await tab(page, "Alternatives");
   await press(page, "Tune");
   await expect(page.locator(".verdict")).toContainText("Passes with Balanced", { timeout: 30_000 });
   await tab(page, "Preview");
   await expect(page.locator(".verdict")).toContainText("Fails");
   await fill(page, { Length: "365 days" });
-  await tab(page, "Compare and tune");
+  await tab(page, "Alternatives");
   await fill(page, { "Most overloaded minutes": "5" });
   await press(page, "Tune again");
   await fill(page, { Maximum: "9" });
   await expect(page.getByText("the search was stopped")).toBeVisible();
-  await menu(page, "Examples", "Target tracking");
-  await expect(field(page, "Most overloaded minutes")).toHaveValue("now");
+  await example(page, "Target tracking");
+  await expect(field(page, "Most overloaded minutes")).toHaveValue("expected");
 });

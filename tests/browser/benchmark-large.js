@@ -1,13 +1,9 @@
 // How long large inputs hold the page up, and how much memory they take. scripts/benchmark runs it.
-import { chromium } from "@playwright/test";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { gunzipSync } from "node:zlib";
+import { SITE, large, openLargeDesign, serve, watched } from "./benchmarking.js";
 
-const SITE = "http://localhost:8126/";
 const scratch = mkdtempSync(join(tmpdir(), "scalewright-"));
 
 /** Waits for the run, asks for it if the page wants that, and waits for whatever else is being worked out. */
@@ -20,7 +16,7 @@ async function settle(page) {
 
 /** Each tab in turn with an edit on it, and then a reload. */
 async function use(page, step) {
-  for (const name of ["Preview", "Schedule", "Activity", "Compare and tune", "Export"]) {
+  for (const name of ["Preview", "Schedule", "Activity", "Alternatives", "Export"]) {
     await step(name, async () => {
       await page.getByRole("tab", { name }).click();
       await settle(page);
@@ -33,45 +29,11 @@ async function use(page, step) {
   await step("reload", () => page.reload().then(() => settle(page)));
 }
 
-async function measure(open) {
-  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, serviceWorkers: "block" });
-  page.setDefaultTimeout(300_000);
-  let [longest, megabytes] = [0, 0];
-  await page.exposeFunction("blocked", (milliseconds) => (longest = Math.max(longest, milliseconds)));
-  await page.addInitScript(() => {
-    new PerformanceObserver((list) => list.getEntries().forEach((task) => window.blocked(task.duration))).observe({ type: "longtask" });
+const measure = (open) =>
+  watched(async (page, step) => {
+    await step("open", () => open(page).then(() => settle(page)));
+    await use(page, step);
   });
-  const session = await browser.newBrowserCDPSession();
-  // The tab's process holds the page and its workers.
-  const sample = async () => {
-    const renderers = (await session.send("SystemInfo.getProcessInfo")).processInfo.filter((process) => process.type === "renderer");
-    const sizes = execFileSync("ps", ["-o", "rss=", "-p", renderers.map((process) => process.id).join()]).toString().trim().split(/\s+/);
-    megabytes = Math.max(megabytes, ...sizes.map((kilobytes) => Math.round(kilobytes / 1024)));
-  };
-  const sampling = setInterval(() => sample().catch(() => {}), 100);
-  const steps = {};
-  const step = async (name, work) => {
-    const start = performance.now();
-    await work();
-    const seconds = ((performance.now() - start) / 1000).toFixed(1);
-    // Findings that need further runs start after a pause.
-    await page.waitForTimeout(1000);
-    steps[name] = `blocked ${Math.round(longest)} ms of ${seconds} s, ${megabytes} MB`;
-    [longest, megabytes] = [0, 0];
-  };
-  await step("open", () => open(page).then(() => settle(page)));
-  await use(page, step);
-  clearInterval(sampling);
-  await browser.close();
-  return steps;
-}
-
-async function choose(page, button, path) {
-  await page.goto(SITE);
-  await page.getByRole("button", { name: button, exact: true }).click();
-  await page.getByRole("dialog").locator("input[type=file]").first().setInputFiles(path);
-}
 
 /** 400 days, a row a minute, with CPU, memory and twelve other columns: 61 MB. */
 function longTable() {
@@ -87,29 +49,29 @@ function longTable() {
 
 const cases = {
   "61 MB of metrics": async (page) => {
-    await choose(page, "Use my metrics", longTable());
+    await page.goto(SITE);
+    await page.getByRole("button", { name: "Use my metrics" }).click();
+    await page.getByRole("dialog").locator("input[type=file]").first().setInputFiles(longTable());
     await page.getByLabel("Recorded at").fill("4");
     await page.getByRole("button", { name: "Use these metrics" }).click();
   },
 };
 if (process.env.SCALEWRIGHT_SHARED) {
-  const large = (name) => readFileSync(join(process.env.SCALEWRIGHT_SHARED, "faults/large", name));
   for (const name of ["alarms400", "cron250x365", "quota400", "r3000"]) {
     cases[name] = (page) => page.goto(`${SITE}#${large(`${name}.link`).toString().trim().split("#").at(-1)}`);
   }
   for (const name of ["48-edited-parameters", "eight-conditions-30-days"]) {
     cases[name] = async (page) => {
-      writeFileSync(join(scratch, `${name}.json`), gunzipSync(large(`${name}.scalewright.json.gz`)));
-      await choose(page, "Open", join(scratch, `${name}.json`));
-      await page.getByRole("dialog").waitFor({ state: "hidden" });
+      await page.goto(SITE);
+      await settle(page);
+      await openLargeDesign(page, name);
     };
   }
 } else {
   console.error("SKIPPED the large designs: SCALEWRIGHT_SHARED is not set");
 }
 
-const server = spawn("node", ["scripts/static-server.mjs", "dist", "8126"]);
-await once(server.stdout, "data");
+const server = await serve();
 try {
   for (const [name, open] of Object.entries(cases).filter(([name]) => name.includes(process.argv[2] ?? ""))) {
     console.log(JSON.stringify({ [name]: await measure(open) }, null, 2));

@@ -1,30 +1,22 @@
 // Measures the release site in Chromium, and prints the figures as JSON. scripts/benchmark runs it.
-import { chromium } from "@playwright/test";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { gunzipSync, gzipSync } from "node:zlib";
+import { gzipSync } from "node:zlib";
+import { SITE, launch, newPage, openLargeDesign, serve, visit } from "./benchmarking.js";
 
-const SITE = "http://localhost:8125/";
-const server = spawn("node", ["scripts/static-server.mjs", "dist", "8125"]);
-await once(server.stdout, "data");
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+const [server, browser] = [await serve(), await launch()];
 
-async function visit() {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, serviceWorkers: "block" });
-  await page.goto(SITE);
-  await page.locator("canvas").waitFor();
-  return page;
-}
-
-async function engine(page) {
-  return page.evaluate(async () => {
-    const { startWork } = await import("./work.js");
-    const bytes = await new Promise((resolve) => startWork("Benchmark", new Uint8Array(), (_, answer) => resolve(answer)));
-    // The answer is the JSON after its length, whose last byte is the first below 128.
-    return JSON.parse(new TextDecoder().decode(bytes.subarray(bytes.findIndex((byte) => byte < 128) + 1)));
+/** The benchmark is in neither of the site's programs, so scripts/benchmark builds the worker once more with it. */
+async function engine() {
+  const [own, page] = [await serve("target/benchmark", "8126"), await newPage(browser)];
+  await page.goto("http://localhost:8126/scalewright-worker.js");
+  const figures = await page.evaluate(async () => {
+    const program = await import(location.href);
+    await program.default();
+    return JSON.parse(program.benchmark());
   });
+  await page.close();
+  own.kill();
+  return figures;
 }
 
 /** Types thresholds. Each time runs from the input event until the canvas is painted and the page laid out. */
@@ -57,21 +49,17 @@ async function edits(page, count, { mustChange = true } = {}) {
 }
 
 async function editsOver(length, count) {
-  const page = await visit();
+  const page = await visit(browser);
   await page.getByLabel("Length", { exact: true }).fill(length);
   return edits(page, count).finally(() => page.close());
 }
 
 async function eightConditions() {
-  const shared = process.env.SCALEWRIGHT_SHARED;
-  if (!shared) return "SKIPPED: SCALEWRIGHT_SHARED is not set";
-  const page = await visit();
+  if (!process.env.SCALEWRIGHT_SHARED) return "SKIPPED: SCALEWRIGHT_SHARED is not set";
+  const page = await visit(browser);
   const medians = { opening_example: (await edits(page, 60)).median_ms };
-  const buffer = gunzipSync(readFileSync(`${shared}/faults/large/eight-conditions-30-days.scalewright.json.gz`));
-  await page.getByRole("button", { name: "Open", exact: true }).click();
-  await page.getByRole("dialog").locator("input[type=file]").first().setInputFiles({ name: "eight.json", mimeType: "application/json", buffer });
-  await page.getByRole("dialog").waitFor({ state: "hidden" });
-  for (const name of ["Preview", "Schedule", "Activity", "Compare and tune", "Export"]) {
+  await openLargeDesign(page, "eight-conditions-30-days");
+  for (const name of ["Preview", "Schedule", "Activity", "Alternatives", "Export"]) {
     await page.getByRole("tab", { name }).click();
     medians[name] = (await edits(page, 40, { mustChange: name === "Preview" })).median_ms;
   }
@@ -80,7 +68,7 @@ async function eightConditions() {
 }
 
 /** The median of five visits with an empty cache, from a server that compresses, at 20 Mbit/s and 20 ms. */
-async function firstChart() {
+async function firstVisit() {
   const packed = new Map();
   const compressing = createServer(async (request, response) => {
     if (!packed.has(request.url)) {
@@ -97,21 +85,22 @@ async function firstChart() {
     await session.send("Network.emulateNetworkConditions", { offline: false, latency: 20, downloadThroughput: 2.5e6, uploadThroughput: 2.5e6 });
     await page.goto("http://localhost:8127/", { waitUntil: "commit" });
     const painted = await page.waitForFunction(() => document.querySelector("canvas")?.width > 300 && performance.now());
-    times.push(await painted.jsonValue());
+    const judged = await page.waitForFunction(() => document.querySelector(".seal.pass") && performance.now());
+    times.push([await painted.jsonValue(), await judged.jsonValue()]);
     await page.close();
   }
   compressing.close();
   // The first visit waits for the compression.
-  return times.slice(1).toSorted((a, b) => a - b)[2];
+  const median = (which) => times.slice(1).map((both) => both[which]).toSorted((a, b) => a - b)[2];
+  return { chart: median(0), verdict: median(1) };
 }
 
-const first = await visit();
-const figures = { chromium: browser.version(), engine: await engine(first).finally(() => first.close()) };
+const figures = { chromium: browser.version(), engine: await engine() };
 figures.week = await editsOver("7 days", 200);
 figures.year = await editsOver("365 days", Number(process.env.EDITS ?? 1000));
 figures.year_edit_against_bare = figures.year.median_ms / figures.engine.bare_loop_ms;
 figures.eight_conditions_median_ms = await eightConditions();
-figures.first_chart_ms = await firstChart();
+figures.first_visit_ms = await firstVisit();
 console.log(JSON.stringify(figures, null, 2));
 await browser.close();
 server.kill();

@@ -1,5 +1,5 @@
 // Export says what a deployment will do, and adds to it only what is ticked.
-import { download, expect, exported, finding, fixture, group, menu, openFiles, press, tab, test } from "./page.js";
+import { download, example, expect, exported, finding, fixture, group, openFiles, press, tab, test } from "./page.js";
 import { readFileSync } from "node:fs";
 
 const types = async (page) => JSON.parse((await download(page)).bytes).resources.map((resource) => resource.type.split("/").at(-1));
@@ -13,7 +13,7 @@ test("alerts and the namespace come with their checkboxes", async ({ page }) => 
   await expect(group(page, "When deployed")).toContainText("createNamespace=true");
   expect(await types(page)).toEqual(["namespaces", "autoscalesettings", "metricAlerts", "metricAlerts", "activityLogAlerts"]);
   expect(await exported(page, "Portal JSON")).not.toContain("Alerts");
-  await menu(page, "Examples", "Scale set on CPU");
+  await example(page, "Scale set on CPU");
   expect(await exported(page, "Bicep")).not.toContain("maximumAlert");
   await page.getByLabel("Add alerts").check();
   await expect(page.locator(".code")).toContainText("maximumAlert");

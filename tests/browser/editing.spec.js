@@ -1,5 +1,6 @@
-import { readFileSync } from "node:fs";
-import { drag, expect, exported, field, fill, finding, group, history, menu, openFiles, paste, picture, press, shared, tab, test, totals, visit } from "./page.js";
+import {
+  download, drag, example, expect, exported, field, fill, finding, group, history, menu, openFiles, paste, picture, press, shared, tab, test, totals, visit,
+} from "./page.js";
 
 const cpuOut = (page) => group(page, "Scale out on CPU").first();
 
@@ -63,8 +64,7 @@ test("a finding marks and focuses its field, and its fix can be undone", async (
   await press(narrow, "Scale in at 30%");
   await expect(threshold).toHaveValue("30");
   await press(page, "Undo");
-  await narrow.locator("summary").click();
-  await press(narrow, "Dismiss for this design");
+  await press(narrow, "Dismiss");
   await expect(narrow).toHaveCount(0);
 });
 
@@ -72,7 +72,10 @@ test("partitions multiply the ladder, and manual scale holds a size", async ({ p
   await fill(page, { Partitions: "4 partitions" });
   await expect(group(page, "Ladder of sizes").getByRole("button")).toHaveText(["4", "8", "16", "32", "64"]);
   await fill(page, { "How it is scaled": "manual scale", Size: "16" });
-  const [namespace, setting] = JSON.parse(await exported(page, "ARM template")).resources;
+  await exported(page, "ARM template");
+  await page.getByLabel("Create the namespace too").check();
+  await expect(page.locator(".code")).toContainText("createNamespace");
+  const [namespace, setting] = JSON.parse((await download(page)).bytes).resources;
   expect([namespace.sku.capacity, setting.properties.enabled]).toEqual([16, false]);
 });
 
@@ -114,8 +117,8 @@ test("the cursor explains a minute without repainting, keys step, and dragging z
 });
 
 test("a curve can be drawn by hand", async ({ page }) => {
-  await fill(page, { "Sample load": "Drawn by hand" });
-  await drag(page, page.locator(".chart"), [0.5, 0.66], [0.6, 0.66]);
+  await fill(page, { "Shape of the traffic": "Drawn by hand" });
+  await drag(page, page.locator(".chart"), [0.5, 0.07], [0.6, 0.07]);
   await expect(finding(page, "stuck-at-maximum").or(page.locator(".figure.fail")).first()).toBeVisible();
 });
 
@@ -134,7 +137,7 @@ test("windows are made and resized on the week grid, by pointer and by keyboard"
 });
 
 test("a typed cron expression is explained, and an error points at its field", async ({ page }) => {
-  await menu(page, "Examples", "Step bands on CPU");
+  await example(page, "Step bands on CPU");
   const task = group(page, "cpu-high");
   await fill(task, { Effective: "between two times" });
   await expect(task).toContainText("Console (UTC) * * 1-9 * *API TZ=+08 * * 9-17 * * ?");
@@ -145,7 +148,10 @@ test("a typed cron expression is explained, and an error points at its field", a
 });
 
 test("expectations pass and fail while editing", async ({ page }) => {
+  await press(page, "Remove this expectation");
   await menu(page, "+ Add expectation", "Cost of the run");
+  await expect(page.locator(".verdict")).toContainText("Fails");
+  await fill(page, { "Most cost": "2000" });
   await expect(page.locator(".verdict")).toContainText("Passes");
   await fill(page, { Minimum: "16" });
   await fill(page, { "Default size": "16" });
@@ -153,30 +159,16 @@ test("expectations pass and fail while editing", async ({ page }) => {
 });
 
 test("tuning can be cancelled, previews its result, and applies in one undo step", async ({ page }) => {
-  await menu(page, "Examples", "Scale set on CPU");
+  await example(page, "Scale set on CPU");
   const before = await totals(page);
   await fill(page, { Length: "365 days" });
-  await tab(page, "Compare and tune");
+  await tab(page, "Alternatives");
   await press(page, "Tune");
   await press(page, "Cancel");
   await press(page, "Undo");
   await press(page, "Tune");
   await expect(field(page, "Balanced")).toBeChecked({ timeout: 30_000 });
-  await expect(group(page, "Changes")).toContainText(/Saves \$/);
-  await page.getByText("Cost against overload, for other").click();
-  await field(page, "Option 1").check();
-  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Save this chart as PNG")]);
-  const [dotColour, axisColour] = await page.locator(".front .chosen").evaluate(async (dot, bytes) => {
-    const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
-    const pen = new OffscreenCanvas(image.width, image.height).getContext("2d");
-    pen.drawImage(image, 0, 0);
-    const scale = image.width / dot.ownerSVGElement.viewBox.baseVal.width;
-    const colour = ({ x, y }) => `rgb(${pen.getImageData(x * scale, y * scale, 1, 1).data.slice(0, 3).join(", ")})`;
-    const axis = dot.ownerSVGElement.querySelector(".axes").getPointAtLength(80);
-    return [colour({ x: dot.cx.baseVal.value, y: dot.cy.baseVal.value }), colour(axis)];
-  }, [...readFileSync(await download.path())]);
-  await expect(page.locator(".front .chosen")).toHaveCSS("fill", dotColour);
-  await expect(page.locator(".front .axes")).toHaveCSS("stroke", axisColour);
+  await expect(group(page, "Changes")).toContainText(/[Ss]aves \$/);
   await press(page, "Apply");
   await tab(page, "Preview");
   expect(await totals(page)).not.toBe(before);

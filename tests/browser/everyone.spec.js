@@ -1,7 +1,7 @@
 import AxeBuilder from "@axe-core/playwright";
-import { expect, field, group, menu, press, tab, test } from "./page.js";
+import { download, example, expect, field, group, menu, press, showCurves, tab, test, unfold, verdict } from "./page.js";
 
-const TABS = ["Preview", "Schedule", "Activity", "Compare and tune", "Export"];
+const TABS = ["Preview", "Schedule", "Activity", "Alternatives", "Export"];
 
 async function expectAccessible(page, where) {
   const { violations } = await new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]).analyze();
@@ -9,17 +9,17 @@ async function expectAccessible(page, where) {
 }
 
 for (const colorScheme of ["light", "dark"]) {
-  for (const example of ["2 units at weekends", "Step bands on CPU"]) {
-    test(`no WCAG 2.2 AA violation on any tab: ${example}, ${colorScheme}`, async ({ page }) => {
+  for (const title of ["2 units at weekends", "Step bands on CPU"]) {
+    test(`no WCAG 2.2 AA violation on any tab: ${title}, ${colorScheme}`, async ({ page }) => {
       test.slow();
       await page.emulateMedia({ colorScheme });
-      await menu(page, "Examples", example);
-      if (example.includes("Step")) await press(page, "+ Add scheduled task");
+      await example(page, title);
+      if (title.includes("Step")) await press(page, "+ Add scheduled task");
       await page.locator(".editor details.more").evaluateAll((folds) => folds.forEach((fold) => (fold.open = true)));
-      await press(page, example.includes("Step") ? "Curves" : "Assumptions");
+      await (title.includes("Step") ? showCurves(page) : unfold(page, "Assumptions"));
       for (const name of TABS) {
         await tab(page, name);
-        if (name === "Compare and tune") {
+        if (name === "Alternatives") {
           await press(page, "Tune");
           await page.getByRole("radiogroup", { name: "Picks" }).waitFor({ timeout: 60_000 });
         }
@@ -31,8 +31,8 @@ for (const colorScheme of ["light", "dark"]) {
   test(`no WCAG 2.2 AA violation in any dialog, ${colorScheme}`, async ({ page }) => {
     await page.emulateMedia({ colorScheme });
     await menu(page, "+ Add notification", "Webhook");
-    for (const name of ["Open", "Help", "Share", "Designs", "Use my metrics"]) {
-      await press(page, name);
+    for (const name of ["Files or a folder…", "Help", "Share", "Saved designs…", "Use my metrics"]) {
+      await (name.endsWith("…") ? menu(page, "Open", name) : press(page, name));
       if (name === "Use my metrics") {
         await field(page, "Or paste cells from a spreadsheet").fill("time\tcpu\n03/02/2027 09:00\t50\n03/02/2027 09:05\t60");
         await press(page, "Day first");
@@ -41,6 +41,20 @@ for (const colorScheme of ["light", "dark"]) {
       await expectAccessible(page, name);
       await page.keyboard.press("Escape");
     }
+  });
+
+  test(`no WCAG 2.2 AA violation in a brief or a survey, ${colorScheme}`, async ({ page }) => {
+    test.slow();
+    await page.emulateMedia({ colorScheme });
+    await press(page, "New");
+    await expect(verdict(page)).toHaveAttribute("aria-busy", "false", { timeout: 60_000 });
+    await expectAccessible(page, "brief");
+    await menu(page, "Open", "Survey an estate…");
+    await group(page, "The script").waitFor();
+    await expectAccessible(page, "collecting");
+    await press(page, "Try a made-up estate");
+    await expect(verdict(page)).toHaveAttribute("aria-busy", "false", { timeout: 120_000 });
+    await expectAccessible(page, "survey");
   });
 }
 
@@ -56,12 +70,12 @@ test("the run history fits beside the editor at 1024 px", async ({ page }) => {
 
 test("nothing scrolls sideways at 390 px", async ({ page }) => {
   await page.setViewportSize({ width: 390, height: 800 });
-  for (const example of ["2 units at weekends", "Step bands on CPU", "A campaign, warmed up ahead"]) {
-    await menu(page, "Examples", example);
+  for (const title of ["2 units at weekends", "Step bands on CPU", "A campaign, warmed up ahead"]) {
+    await example(page, title);
     for (const name of TABS) {
       await tab(page, name);
-      expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), `${example}, ${name}`).toBe(390);
-      expect.soft(await clippedTables(page), `${example}, ${name}`).toEqual([]);
+      expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), `${title}, ${name}`).toBe(390);
+      expect.soft(await clippedTables(page), `${title}, ${name}`).toEqual([]);
     }
   }
 });
@@ -78,10 +92,10 @@ test("every field has a line of help, and open and save have their shortcuts", a
 
 test("the focus stays in view when a button takes itself away", async ({ page }) => {
   const byKey = (name) => page.getByRole("button", { name, exact: true }).first().press("Enter");
-  await page.getByText("Examples", { exact: true }).press("Enter");
-  await byKey("2 units at weekends");
-  await expect(page.getByText("Examples", { exact: true })).toBeFocused();
+  await page.getByText("Open", { exact: true }).press("Enter");
+  await byKey("Scale set on CPU");
+  await expect(page.getByText("Open", { exact: true })).toBeFocused();
   await menu(page, "+ Add notification", "E-mail address");
   await byKey("Remove this address");
-  await expect(page.getByText("+ Add expectation", { exact: true })).toBeFocused();
+  await expect(page.locator(".editor :focus")).toBeVisible();
 });

@@ -1,5 +1,5 @@
 // What a field shows is what is exported, however it was typed.
-import { alibaba, azure, cpuIn, expect, field, fill, finding, group, menu, more, press, retype, test, totals } from "./page.js";
+import { alibaba, azure, cpuIn, example, expect, field, fill, finding, group, menu, more, press, retype, test, totals } from "./page.js";
 
 const cpuInRule = async (page) => (await azure(page)).profiles[0].rules[2];
 
@@ -112,20 +112,20 @@ test("a double click acts once", async ({ page }) => {
   await menu(page, "+ Add notification", "E-mail address");
   await field(page, "Remove this address").first().dblclick();
   await expect(field(page, "E-mail address")).toHaveCount(2);
-  await menu(page, "Examples", "Out at 75% CPU, in at 25%");
+  await example(page, "Out at 75% CPU, in at 25%");
   await page.locator(".findings .actions .link").first().dblclick();
   await press(page, "Undo");
   await expect(page.getByRole("button", { name: "Undo", exact: true })).toBeDisabled();
 });
 
 test("a negative amount keeps its direction while it is retyped", async ({ page }) => {
-  await menu(page, "Examples", "Step bands on CPU");
+  await example(page, "Step bands on CPU");
   await retype(field(group(page, "cpu-low"), "Amount"), "02", "Tab");
   expect((await alibaba(page)).ScalingRules[1].AdjustmentValue).toBe(-2);
 });
 
 test("a refusal stays while other fields are edited", async ({ page }) => {
-  await menu(page, "Examples", "Scale set on CPU");
+  await example(page, "Scale set on CPU");
   await retype(field(page, "Minimum"), "3x", "Tab");
   await retype(field(page, "Maximum"), "12", "Tab");
   await expect(page.getByText("“3x” was not taken")).toBeVisible();
@@ -134,7 +134,24 @@ test("a refusal stays while other fields are edited", async ({ page }) => {
 });
 
 test("typing 0 on the way does not turn remove into add", async ({ page }) => {
-  await menu(page, "Examples", "Step bands on CPU");
+  await example(page, "Step bands on CPU");
   for (const amount of ["0", "2"]) await retype(field(group(page, "cpu-low"), "Amount"), amount, "Tab");
   expect((await alibaba(page)).ScalingRules[1].AdjustmentValue).toBe(-2);
+});
+
+test("a percentage that is typed as an amount is never a number of instances", async ({ page }) => {
+  await example(page, "Step bands on CPU");
+  await retype(field(group(page, "cpu-low"), "Amount"), "50%", "Tab");
+  const rule = (await alibaba(page)).ScalingRules[1];
+  expect([["PercentChangeInCapacity", -50], ["QuantityChangeInCapacity", -1]]).toContainEqual([rule.AdjustmentType, rule.AdjustmentValue]);
+  await retype(field(page, "Maximum"), "50%", "Tab");
+  await expect(page.getByText("“50%” was not taken").first()).toBeVisible();
+});
+
+test("Undo after a refusal leaves the edit before it", async ({ page }) => {
+  await retype(field(cpuIn(page), "Threshold"), "20", "Tab");
+  await retype(field(cpuIn(page), "Cooldown"), "soon", "Tab");
+  await press(page, "Undo");
+  await expect(page.getByText("was not taken")).toHaveCount(0);
+  await expect(field(cpuIn(page), "Threshold")).toHaveValue("20");
 });

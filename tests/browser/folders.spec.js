@@ -1,7 +1,7 @@
 // A folder of Terraform goes in, and a patch that git takes comes out.
 import { execFileSync } from "node:child_process";
 import { cpSync } from "node:fs";
-import { download, dropFolder, expect, field, filesIn, fill, fixture, group, openFiles, press, retype, tab, test } from "./page.js";
+import { download, dropFolder, expect, field, filesIn, fill, fixture, group, openFiles, press, retype, showOpening, tab, test, unfold } from "./page.js";
 
 const cpuOut = (page) => field(group(page, "Scale out on CPU"), "Threshold");
 
@@ -30,7 +30,7 @@ test("a dropped folder with two environments gives a patch that git applies", as
 });
 
 test("a picked folder offers each environment", async ({ page }) => {
-  await press(page, "Open");
+  await showOpening(page);
   await page.getByLabel("Choose a folder").setInputFiles(fixture("sources/bicep-environments"));
   await expect(page.locator(".choice")).toHaveText([/orders-dev.*dev.parameters.json/, /orders-prod.*prod.bicepparam/]);
 });
@@ -46,12 +46,13 @@ test("a module that is opened alone asks for what it lacks", async ({ page }) =>
   await expect(cpuOut(page)).toHaveValue("61");
 });
 
-test("a second file is the baseline, after a reload and in the review document too", async ({ page }) => {
+test("a second file is an alternative, after a reload and in the review document too", async ({ page }) => {
   await openFiles(page, fixture("sources/terraform-plain/main.tf"));
   await expect(page.getByRole("dialog")).toBeHidden();
   await fill(group(page, "Scale out on CPU"), { Threshold: "55" });
-  await tab(page, "Compare and tune");
-  await page.getByLabel("Open as baseline").setInputFiles(fixture("sources/bicep-plain/main.bicep"));
+  await tab(page, "Alternatives");
+  await page.getByLabel("Add from files").setInputFiles(fixture("sources/bicep-plain/main.bicep"));
+  await unfold(page, "from this policy");
   await expect(group(page, "Changed fields")).toContainText(/threshold\s*above 70%\s*above 55%/);
   await expect(page.locator(".status")).toHaveText("Saved in this browser");
   await page.reload();

@@ -1,5 +1,5 @@
 // The charts answer the hand, and the page explains itself.
-import { alibaba, azure, drag, expect, field, fill, finding, group, menu, press, retype, tab, test, totals } from "./page.js";
+import { alibaba, azure, drag, example, expect, field, fill, finding, group, press, retype, showCurves, tab, test, totals } from "./page.js";
 
 const slider = (page, name) => page.getByRole("slider", { name, exact: true });
 const cpuOut = (page) => field(group(page, "Scale out on CPU"), "Threshold");
@@ -32,7 +32,7 @@ test("thresholds and band edges move by keyboard", async ({ page }) => {
   await slider(page, "Scale-out line on CPU").focus();
   for (const key of ["ArrowUp", "ArrowUp", "Shift+ArrowUp"]) await page.keyboard.press(key);
   expect((await azure(page)).profiles[0].rules[0].metricTrigger.threshold).toBe(77);
-  await menu(page, "Examples", "Step bands on CPU");
+  await example(page, "Step bands on CPU");
   await tab(page, "Preview");
   await slider(page, "Edge of the band +5 on CPU").focus();
   await page.keyboard.press("Shift+ArrowUp");
@@ -41,7 +41,7 @@ test("thresholds and band edges move by keyboard", async ({ page }) => {
 });
 
 test("in the editor a band's handle obeys Escape, its keys are one undo step, and its values stay apart", async ({ page }) => {
-  await menu(page, "Examples", "Step bands on CPU");
+  await example(page, "Step bands on CPU");
   const [strip, handle] = [page.locator(".strip").first(), slider(page, "Start of step 2").first()];
   const start = await handle.getAttribute("aria-valuenow");
   await handle.hover();
@@ -63,8 +63,7 @@ test("in the editor a band's handle obeys Escape, its keys are one undo step, an
 });
 
 test("a fold that is opened just before a redraw stays open", async ({ page }) => {
-  await fill(group(page, "Scale in on CPU"), { Threshold: "50" });
-  const summary = page.locator(".findings summary").first();
+  const summary = page.locator("summary", { hasText: "Assumptions" });
   await summary.evaluate((summary) => {
     summary.click();
     const name = document.querySelector("[aria-label='Design name']");
@@ -72,12 +71,12 @@ test("a fold that is opened just before a redraw stays open", async ({ page }) =
     name.dispatchEvent(new Event("input", { bubbles: true }));
   });
   await expect(page.locator(".status")).toHaveText("Saved in this browser");
-  await expect(page.getByRole("button", { name: "Dismiss for this design" })).toBeVisible();
+  await expect(field(page, "metric-lag")).toBeVisible();
 });
 
 test("the ladder shows its loads, its time, and where it would flap", async ({ page }) => {
-  // 70% and 25% of 4 units. Four doublings take three cooldowns of 15 minutes, and a resize of 3.
-  await expect(page.locator(".rung").nth(2)).toHaveText("1 ▼4▲ 2.8");
+  // 25% and 70% of 4 units that serve 2,000 each. Four doublings take three cooldowns of 15 minutes, and a resize of 3.
+  await expect(page.locator(".rung").nth(2)).toHaveText(/^42,000 to 5,600\d+%$/);
   await expect(page.locator(".editor")).toContainText("From 1 to 16 takes at least 48 min");
   await fill(group(page, "Scale in on CPU"), { Threshold: "50" });
   await expect(page.locator(".trouble").first()).toHaveText("It would flap on 2, 4, 8 and 16, so it stays until CPU is below 35%.");
@@ -89,7 +88,7 @@ test("a year is entered by a day or a date, and views survive a change of tab", 
   await expect(field(page, "Go to a date")).toHaveValue("4 Jan 2027");
   await retype(field(page, "Go to a date"), "26 Nov 09:30", "Enter");
   await expect(page.locator(".why")).toContainText("Fri 26 Nov 09:30");
-  await press(page, "Curves");
+  await showCurves(page);
 
   await tab(page, "Activity");
   await fill(page, { "First day shown": "2 Feb", "Last day shown": "2027-02-02", "Direction shown": "out only", "Rule shown": "Default, scale out on CPU" });
@@ -106,13 +105,13 @@ test("a year is entered by a day or a date, and views survive a change of tab", 
   await expect(rows).toHaveCount(0);
 });
 
-test("the load is drawn only on the chart of demand", async ({ page }) => {
-  await press(page, "Draw the load");
-  await expect(page.locator(".chart-footer")).toContainText("Drag on the lowest chart");
+test("the load is drawn only on the chart of the traffic", async ({ page }) => {
+  await press(page, "Draw the traffic");
+  await expect(page.locator(".chart-footer")).toContainText("Drag on the first chart");
   const before = await totals(page);
-  await drag(page, page.locator(".chart"), [0.3, 0.13], [0.6, 0.13]);
+  await drag(page, page.locator(".chart"), [0.3, 0.85], [0.6, 0.85]);
   expect(await totals(page)).toBe(before);
-  await drag(page, page.locator(".chart"), [0.3, 0.7], [0.6, 0.7]);
+  await drag(page, page.locator(".chart"), [0.3, 0.1], [0.6, 0.1]);
   expect(await totals(page)).not.toBe(before);
 });
 

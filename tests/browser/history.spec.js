@@ -1,5 +1,5 @@
 // From dropped files to an applied fix. The history is made up, by the few lines below.
-import { azure, expect, exported, field, fill, menu, openFiles, press, tab, test, totals } from "./page.js";
+import { azure, example, expect, exported, field, fill, openFiles, press, tab, test, totals } from "./page.js";
 
 const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 const time = (minute) => new Date(Date.UTC(2027, 0, 4, 0, minute)).toISOString();
@@ -29,7 +29,7 @@ function production({ out, into }) {
 }
 
 test("dropped metrics and a log are fitted in one undo step, and an incident's fix is applied", async ({ page }) => {
-  await menu(page, "Examples", "Scale set on CPU");
+  await example(page, "Scale set on CPU");
   const minutes = (duration) => Number(duration.match(/\d+/)[0]);
   const [out, into] = (await azure(page)).profiles[0].rules.map((rule) => ({ window: minutes(rule.metricTrigger.timeWindow), cooldown: minutes(rule.scaleAction.cooldown) }));
   await tab(page, "Preview");

@@ -1,6 +1,8 @@
 // Six jobs from an architect's real work, each from an empty browser profile.
 import { readFileSync } from "node:fs";
-import { drag, expect, exported, field, fill, finding, group, history, holdSteady, menu, openFiles, paste, press, shared, tab, test } from "./page.js";
+import {
+  drag, emptyPolicy, example, expect, exported, field, fill, finding, group, history, holdSteady, menu, openFiles, paste, press, shared, showCurves, tab, test, unfold,
+} from "./page.js";
 
 const PLAN = "/subscriptions/s/resourceGroups/g/providers/Microsoft.Web/serverfarms/web";
 
@@ -23,9 +25,9 @@ const lastCondition = (page) => page.locator(".card:has([aria-label='Condition n
 
 test("1: explain the bill", async ({ page }) => {
   await paste(page, portalJson());
-  await fill(page, { Price: "0.20" });
+  await fill(page, { Price: "0.20", "One unit serves": "1000", "Peak load": "4000" });
   await expect(finding(page, "flapping")).toContainText(/3 to 2 at 53\.3%.*\$146 a month/);
-  await press(page, "Curves");
+  await showCurves(page);
   await holdSteady(page, "CPU", "8");
   await holdSteady(page, "Memory", "58");
   await fill(page, { "Size at the start": "6" });
@@ -37,7 +39,7 @@ test("1: explain the bill", async ({ page }) => {
 });
 
 test("2: design Service Bus from nothing", async ({ page }) => {
-  await menu(page, "New", "Service Bus namespace");
+  await emptyPolicy(page, "Service Bus namespace");
   await press(page, "+ Add scale-out rule");
   await press(page, "+ Add scale-in rule");
   await press(finding(page, "no-memory-rule"), "Add memory rules");
@@ -47,10 +49,11 @@ test("2: design Service Bus from nothing", async ({ page }) => {
   await tab(page, "Schedule");
   await expect(field(page, "Hours this week")).toHaveText("Default 108 hWorking hours 60 h");
   await tab(page, "Preview");
-  await expect(page.locator(".totals")).toContainText("highest size in each hour");
+  await fill(page, { "One unit serves": "1000", "Base load": "400", "Peak load": "7000" });
+  await page.locator(".totals .figure").first().click();
+  await expect(page.locator(".trace")).toContainText("each clock hour billed at its highest size");
 
-  await fill(page, { "Peak load": "7" });
-  await press(page, "Curves");
+  await showCurves(page);
   await holdSteady(page, "Memory", "35");
   const run = await history(page);
   expect(run).toContain("scale-in needs every rule: average memory over 30 min was 35%");
@@ -72,13 +75,13 @@ test("2: design Service Bus from nothing", async ({ page }) => {
   // Four of the window's five samples must be high: 09:49 and the lag. The scale-in's own cooldown lasts until 10:20.
   expect(await history(page)).toMatch(/09:35\s+▼ 4 → 2[^]*09:54\s+▲ 2 → 4/);
   await tab(page, "Preview");
-  await press(page, "Assumptions");
+  await unfold(page, "Assumptions");
   await fill(page, { "cooldown-owner": "the last fired rule's" });
   expect(await history(page)).toMatch(/09:35\s+▼ 4 → 2[^]*10:20\s+▲ 2 → 4/);
 });
 
 test("3: office hours, daylight saving and a sale", async ({ page }) => {
-  await menu(page, "Examples", "App Service plan on CPU");
+  await example(page, "App Service plan on CPU");
   await fill(page, { Maximum: "8" });
   await press(page, "+ Add condition");
   await fill(lastCondition(page), { "Start time": "7:30", "End time": "19:00", "Time zone": "berlin", Maximum: "20", "Default size": "6", Minimum: "6" });
@@ -114,7 +117,7 @@ test("4: review a colleague's template", async ({ page }) => {
 
 test("5: back-test before changing production", async ({ page }) => {
   const path = shared("metrics/nab-elb-request-count.csv");
-  await menu(page, "Examples", "Scale set on CPU");
+  await example(page, "Scale set on CPU");
   const [out, into] = [group(page, "Scale out on CPU"), group(page, "Scale in on CPU")];
   await fill(page, { Maximum: "12" });
   await fill(out, { Threshold: "70", Amount: "1" });
@@ -124,22 +127,26 @@ test("5: back-test before changing production", async ({ page }) => {
   await expect(page.getByRole("dialog")).toContainText(/one every 5 min.*to 656, 8 gaps/);
   await fill(page, { "What is known about the capacity": "it is traffic, and one instance serves", "One unit serves": "40" });
   await press(page, "Use these metrics");
-  await press(page, "Assumptions");
+  await unfold(page, "Assumptions");
   await fill(page, { "resize-delay": "6" });
   await expect(finding(page, "stuck-at-maximum")).toContainText("The peak needs 17 instances, and the maximum is 12. No rule can cover it.");
-  await tab(page, "Compare and tune");
-  await press(page, "Pin as baseline");
+  await tab(page, "Alternatives");
+  await press(page, "Keep a copy of this policy");
   await fill(out, { Threshold: "60", Amount: "3" });
   await fill(into, { Threshold: "25" });
+  await unfold(page, "3 fields differ");
   await expect(group(page, "Changed fields").locator("tbody tr")).toHaveCount(3);
   // Earlier and larger steps cost more and overload less.
-  await expect(group(page, "Comparison").locator("tr").last().locator("td")).toHaveText(["Difference", /^\+\$/, /^\+/, /^−/, /^\+/, /./, /./]);
+  const cells = (name) => group(page, "Scenarios").getByRole("row", { name }).getByRole("cell");
+  await expect(cells(/^Your load/)).toHaveText([/^\d/, /^▲/]);
+  const [now, before] = (await cells(/^Cost a month/).allInnerTexts()).map((text) => Number(text.replace(/[^\d.]/g, "")));
+  expect(now).toBeGreaterThan(before);
   await press(page, "Share");
   await expect(page.getByRole("dialog")).toContainText("Share the design file instead");
 });
 
 test("6: design for Alibaba from an empty group", async ({ page }) => {
-  await menu(page, "New", "Alibaba scaling group");
+  await emptyPolicy(page, "Alibaba scaling group");
   await fill(page, { Minimum: "4" });
   await menu(page, "+ Add task", "Scale out in steps");
   const task = group(page, "cpu-high");
@@ -160,6 +167,8 @@ test("6: design for Alibaba from an empty group", async ({ page }) => {
   await press(task, "Sunday");
   await expect(task).toContainText("* * 0-10,23 * *");
   await expect(finding(page, "cron-approximate")).toContainText("no documented weekday field, so Mon–Fri needs scheduled tasks");
+  const workload = { "One unit serves": "100", "Base load": "40", "Peak load": "900", "Time zone of the workload": "UTC" };
+  await fill(page, workload);
   const run = await history(page);
 
   const text = await exported(page, "Task JSON");
@@ -168,9 +177,6 @@ test("6: design for Alibaba from an empty group", async ({ page }) => {
   expect(tasks.Alarms).toMatchObject([{ Threshold: 60, EvaluationCount: 3, Effective: "TZ=+08 * * 7-18 * * ?" }, { Threshold: 25, EvaluationCount: 15 }]);
   await paste(page, text);
   await tab(page, "Preview");
-  await press(page, "Curves");
-  await fill(page, { "Base load": "0.4" });
-  await field(page, "Time zone of the load").fill("UTC");
-  await page.keyboard.press("Enter");
+  await fill(page, workload);
   expect(await history(page)).toBe(run);
 });

@@ -2,7 +2,7 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { expect, exported, field, fill, group, press, rename, savedNames, test, visit } from "./page.js";
+import { download, expect, exported, field, fill, group, history, press, rename, savedNames, showSaved, test, visit } from "./page.js";
 
 const name = (page) => field(page, "Design name");
 
@@ -66,12 +66,12 @@ test("what version 1 stored opens, and what a newer one stored is kept for downl
   await page.reload();
   await expect(page.getByText("from a newer Scalewright")).toBeVisible();
   for (const record of released) {
-    await press(page, "Designs");
+    await showSaved(page);
     await press(page, record.name);
     await expect(name(page)).toHaveValue(record.name);
     await expect(page.locator("canvas")).toBeVisible();
   }
-  await press(page, "Designs");
+  await showSaved(page);
   const [download] = await Promise.all([page.waitForEvent("download"), press(page.getByRole("row", { name: /From the future/ }), "Download")]);
   expect(readFileSync(await download.path(), "utf8")).toBe(newer.text);
 });
@@ -192,7 +192,7 @@ test("a page that stays open through an update keeps the worker of its own relea
     // More jobs at once than there are workers, so that new ones must be fetched.
     const causes = await page.evaluate(async () => {
       const { startWork } = await import("./work.js");
-      const job = () => new Promise((resolve) => startWork("none", new Uint8Array(), (_, bytes) => resolve(new TextDecoder().decode(bytes))));
+      const job = () => new Promise((resolve) => startWork("none", new Uint8Array(), [], false, false, (_, bytes) => resolve(new TextDecoder().decode(bytes))));
       return Promise.all(Array.from({ length: 5 }, job));
     });
     expect(causes).toEqual(Array(5).fill("The worker does not know this job. Reload the page."));

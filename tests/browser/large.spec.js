@@ -1,5 +1,5 @@
 // Work that would hold the page up goes to the worker. How long it takes is for the benchmark.
-import { azure, expect, exported, field, fill, group, openFiles, press, tab, test, totals, visit } from "./page.js";
+import { azure, expect, exported, field, fill, group, openFiles, press, tab, test, totals, verdict } from "./page.js";
 
 const file = (name, content) => ({ name, mimeType: "application/json", buffer: Buffer.from(JSON.stringify(content)) });
 
@@ -29,7 +29,7 @@ async function holdWork(page) {
 
 test("the last result stays in view, marked as stale, and nothing stale can be exported", async ({ page }) => {
   await openFiles(page, await crowded(page, 10));
-  await expect(page.locator(".totals")).toContainText("Scale actions");
+  await expect(page.locator(".totals")).toContainText("scale actions");
   await expect(field(page, "Design name")).toBeVisible();
   await expect(field(page, "Threshold")).toHaveCount(10);
   await expect(page.locator(".app")).not.toHaveClass(/stale/);
@@ -75,7 +75,7 @@ for (const [megabytes, atOnce] of [[20, ["Explain", "TryScenarios"]], [200, ["Ex
         }
         terminate() {}
       };
-      Object.assign(window, { sent, answer, begin: (name) => startWork(name, new Uint8Array(), () => {}) });
+      Object.assign(window, { sent, answer, begin: (name) => startWork(name, new Uint8Array(), [], name === "Run", ["Explain", "TryScenarios"].includes(name), () => {}) });
       window.begin("Run");
     }, megabytes * 2 ** 20);
     const sent = () => page.evaluate(() => [...window.sent.keys()].toSorted());
@@ -120,8 +120,9 @@ test("a parameter of a large template is applied when its field is left", async 
 test("without its worker the page says to reload, and the design can still be downloaded", async ({ browser, baseURL }) => {
   const page = await browser.newPage({ baseURL, serviceWorkers: "block" });
   await page.route("**/*worker*", (route) => route.fulfill({ status: 404 }));
-  await visit(page);
+  await page.goto("./");
+  await expect(verdict(page)).toContainText("could not be checked");
   await tab(page, "Export");
-  await expect(page.getByText("The site may have been updated")).toBeVisible();
+  await expect(page.getByRole("tabpanel").getByText("The site may have been updated")).toBeVisible();
   expect(JSON.parse(await exported(page, "Design file")).scalewright).toBe(3);
 });

@@ -32,7 +32,7 @@ test("each answer can be changed, keeps the others, and decides the clock of the
   await use(page).click();
   await expect(page.locator(".status")).toHaveText("Saved in this browser");
   await page.reload();
-  await expect(field(page, "Time zone shown")).toHaveValue("Asia/Tokyo");
+  await expect(field(page, "Time zone of the workload")).toHaveValue("Asia/Tokyo");
   const { recording, series } = await load(page);
   expect([recording.start, recording.columns[series[0].curve.recorded.column].values]).toEqual(["2027-02-03T00:00:00", [10, 20]]);
 });
@@ -59,7 +59,7 @@ test("pinned minutes count as overload, raise a finding, and the recording can b
 });
 
 test("overload never stands beside a bare all-clear", async ({ page }) => {
-  await fill(page, { "Sample load": "Sudden spike" });
+  await fill(page, { "Shape of the traffic": "Sudden spike" });
   await expect(page.locator(".totals .fail")).toBeVisible();
   await expect(page.locator(".findings h2")).toContainText("No errors or warnings, but overloaded");
 });

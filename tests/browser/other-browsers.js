@@ -63,7 +63,7 @@ async function mainJob(browser) {
   const text = (selector) => until(selector, () => browser.run((selector) => document.querySelector(selector)?.textContent, selector));
   const shows = (selector, words) => until(words, async () => (await text(selector)).includes(words));
   const click = (label) => {
-    const button = [...document.querySelectorAll("button:enabled")].find((button) => button.offsetParent && button.textContent.startsWith(label));
+    const button = [...document.querySelectorAll("button:enabled, summary")].find((button) => button.offsetParent && button.textContent.startsWith(label));
     button?.click();
     return Boolean(button);
   };
@@ -71,6 +71,7 @@ async function mainJob(browser) {
 
   await browser.visit();
   await press("Open");
+  await press("Files or a folder");
   await text("dialog h2");
   await browser.upload("dialog input[type=file]", join(process.cwd(), TEMPLATE));
   await shows(".editor", "Read from");
@@ -86,7 +87,7 @@ async function mainJob(browser) {
   await browser.visit();
   await shows(".editor", "Read from");
   assert.equal(await browser.run((selector) => document.querySelector(selector).value, THRESHOLD), "65");
-  await press("Compare and tune");
+  await press("Alternatives");
   await press("Tune");
   await shows(".picks", "Balanced");
 

@@ -21,9 +21,12 @@ export const test = base.extend({
 export async function visit(page, address = "./") {
   await page.clock.setFixedTime("2027-01-01T12:00:00Z");
   await page.goto(address);
-  await page.getByRole("tab", { name: "Preview" }).waitFor();
+  await settled(page);
   return page;
 }
+
+/** Waits until the run and its checks have caught up with the design. */
+export const settled = (page) => page.locator("[role=tabpanel][aria-busy=false]").waitFor({ timeout: 30_000 });
 
 /** The path of a public sample file. Without them the test is skipped, and says so. */
 export function shared(path) {
@@ -39,7 +42,8 @@ export const group = (scope, name) => scope.getByRole("group", { name, exact: tr
 export const press = (scope, name) => scope.getByRole("button", { name, exact: true }).click();
 export const tab = (page, name) => page.getByRole("tab", { name }).click();
 export const finding = (page, code) => page.locator(`.findings [data-code="${code}"]`);
-export const totals = (page) => page.locator(".totals").innerText();
+export const totals = (page) => settled(page).then(() => page.locator(".totals").innerText());
+export const verdict = (page) => page.getByRole("region", { name: "Verdict" });
 export const picture = (page) => page.locator("canvas").evaluate((canvas) => canvas.toDataURL());
 export const cpuIn = (page) => group(page, "Scale in on CPU");
 export const more = (scope, name) => field(scope, name).first().click();
@@ -49,13 +53,28 @@ export async function menu(page, title, item) {
   await press(page, item);
 }
 
+export async function example(page, name) {
+  await page.getByText("Open", { exact: true }).click();
+  await page.locator(".menu[open] button", { hasText: name }).click();
+}
+
+export async function emptyPolicy(page, kind) {
+  await press(page, "New");
+  await menu(page, "Start from an empty policy", kind);
+}
+
+export const showSaved = (page) => menu(page, "Open", "Saved designs…");
+export const showOpening = (page) => menu(page, "Open", "Files or a folder…");
+export const unfold = (page, title) => page.locator("summary", { hasText: title }).click();
+export const showCurves = (page) => unfold(page, "How each metric follows the traffic");
+
 /** Types into fields and picks from lists, by their names. */
 export async function fill(scope, values) {
   for (const [name, value] of Object.entries(values)) {
     const control = field(scope, name);
     const isList = await control.evaluate((element) => element.tagName === "SELECT");
     await (isList ? control.selectOption({ label: value }) : control.fill(value));
-    if (name === "Time zone") await control.press("Enter");
+    if (name.startsWith("Time zone")) await control.press("Enter");
   }
 }
 
@@ -72,13 +91,13 @@ export async function rename(page, text) {
 }
 
 export async function savedNames(page) {
-  await press(page, "Designs");
+  await showSaved(page);
   await group(page, "Saved designs").waitFor();
   return (await group(page, "Saved designs").locator("td:first-child button").allInnerTexts()).sort();
 }
 
 export async function openFiles(page, ...files) {
-  await press(page, "Open");
+  await showOpening(page);
   await page.getByRole("dialog").locator("input[type=file]").first().setInputFiles(files);
 }
 
@@ -99,7 +118,7 @@ export const filesIn = (folder) =>
   );
 
 export async function paste(page, text) {
-  await press(page, "Open");
+  await showOpening(page);
   await field(page, "Or paste it here").fill(text);
   await press(page, "Open pasted text");
 }

@@ -1,12 +1,11 @@
 // The review document of a usual design prints to two pages, and asks for nothing from outside.
 import { writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { download, expect, group, press, tab, test } from "./page.js";
+import { download, example, expect, group, press, tab, test } from "./page.js";
 
-for (const example of [/business hours/i, /step bands/i]) {
-  test(`the review of ${example.source} fits two pages`, async ({ page, context }, info) => {
-    await page.getByText("Examples", { exact: true }).click();
-    await page.locator(".menu[open] button", { hasText: example }).first().click();
+for (const title of [/business hours/i, /step bands/i]) {
+  test(`the review of ${title.source} fits two pages`, async ({ page, context }, info) => {
+    await example(page, title);
     await tab(page, "Export");
     await press(group(page, "Format"), "Review document");
     writeFileSync(info.outputPath("review.html"), (await download(page)).bytes);

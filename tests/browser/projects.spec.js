@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import {
-  azure, download, dropFolder, expect, exported, field, filesIn, fixture, group, openFiles, press, retype, savedNames, shared, tab, test, visit,
+  azure, download, dropFolder, expect, exported, field, filesIn, fixture, group, openFiles, press, retype, savedNames, shared, showSaved, tab, test, visit,
 } from "./page.js";
 
 const cpuOut = (page) => field(group(page, "Scale out on CPU"), "Threshold");
@@ -145,7 +145,7 @@ test("a value typed over a parameters file is in the patch, which Export opens o
   await tab(page, "Export");
   await expect(page.getByRole("tabpanel").locator(".added").first()).toContainText("8");
   expect(await applyPatch(page, folder)).toEqual(["parameters/prod.json"]);
-  await press(page, "Designs");
+  await showSaved(page);
   await expect(group(page, "Saved designs")).toContainText("parameters/prod.json");
 });
 
@@ -159,17 +159,17 @@ test("a name typed over a parameter becomes its value", async ({ page }) => {
   expect(JSON.parse(await exported(page, "Its parameters")).parameters.serviceBusNamespaceName.value).toBe("orders-live");
 });
 
-test("a folder with a local module can be the baseline", async ({ page }) => {
-  await tab(page, "Compare and tune");
-  await page.getByLabel("Baseline from a folder").setInputFiles(fixture("sources/terraform-environments"));
+test("a folder with a local module can be an alternative", async ({ page }) => {
+  await tab(page, "Alternatives");
+  await page.getByLabel("Add from a folder").setInputFiles(fixture("sources/terraform-environments"));
   await page.locator(".choice").filter({ hasText: "orders-prod" }).click();
-  await expect(group(page, "Comparison")).toContainText("Baseline");
+  await expect(group(page, "Scenarios")).toContainText("orders-prod");
 });
 
 test("a design that is deleted and restored stays one design", async ({ page }) => {
   await retype(field(page, "Design name"), "Mine", "Tab");
   await saved(page);
-  await press(page, "Designs");
+  await showSaved(page);
   await press(group(page, "Saved designs"), "Delete");
   await press(group(page, "Deleted designs"), "Restore");
   await press(page, "Close");

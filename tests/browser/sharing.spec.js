@@ -1,5 +1,5 @@
 // Links and saved designs: what arrives is what was sent, secrets stay behind, and no work is dropped.
-import { download, expect, field, fill, group, history, menu, press, rename, savedNames, tab, test, visit } from "./page.js";
+import { download, example, expect, field, fill, group, history, menu, press, rename, savedNames, showSaved, tab, test, visit } from "./page.js";
 
 const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
 
@@ -63,19 +63,19 @@ test("Back returns to the design that was open, and copies are told apart", asyn
 
 test("a design without a name can be opened", async ({ page }) => {
   await rename(page, "");
-  await menu(page, "Examples", "Target tracking");
-  await press(page, "Designs");
+  await example(page, "Target tracking");
+  await showSaved(page);
   await press(page, "Untitled");
   await expect(field(page, "Resource name")).toHaveValue("orders-prod");
 });
 
 test("a deleted design can be restored, and a double click does not delete it for good", async ({ page }) => {
   await rename(page, "Precious");
-  await menu(page, "Examples", "Target tracking");
-  await press(page, "Designs");
+  await example(page, "Target tracking");
+  await showSaved(page);
   await page.getByRole("button", { name: "Delete", exact: true }).dblclick();
   await page.reload();
-  await press(page, "Designs");
+  await showSaved(page);
   await press(group(page, "Deleted designs"), "Restore");
   await press(page, "Precious");
   await expect(field(page, "Design name")).toHaveValue("Precious");
@@ -89,7 +89,7 @@ test("a design that could not be saved is kept, and is saved once saving works",
   await fill(page, { "Design name": "Unsaved" });
   const banner = page.getByText("This browser is not saving your work");
   await expect(banner).toBeVisible();
-  await menu(page, "Examples", "Target tracking");
+  await example(page, "Target tracking");
   await expect(banner).toBeVisible();
   expect(await savedNames(page)).toEqual(["Unsaved"]);
   await press(page.getByRole("dialog"), "Close");

@@ -1,10 +1,9 @@
 // Adding, copying, switching and removing change what they say, and nothing else.
-import { alibaba, azure, cpuIn, drag, dragBetween, expect, exported, field, fill, finding, group, menu, more, press, retype, tab, test } from "./page.js";
+import { alibaba, azure, cpuIn, drag, dragBetween, example, expect, exported, field, fill, finding, group, more, press, retype, tab, test } from "./page.js";
 
 test("a new rule does not inherit the dismissal of a deleted one", async ({ page }) => {
-  await menu(page, "Examples", "Out at 75% CPU, in at 25%");
-  await finding(page, "short-scale-in-cooldown").locator("summary").click();
-  await press(finding(page, "short-scale-in-cooldown"), "Dismiss for this design");
+  await example(page, "Out at 75% CPU, in at 25%");
+  await press(finding(page, "short-scale-in-cooldown"), "Dismiss");
   await more(cpuIn(page), "More about this rule");
   await press(cpuIn(page), "Delete rule");
   await press(page, "+ Add scale-in rule");
@@ -13,7 +12,7 @@ test("a new rule does not inherit the dismissal of a deleted one", async ({ page
 });
 
 test("a copy of a task has its own rules, and a shared rule says so", async ({ page }) => {
-  await menu(page, "Examples", "Step bands on CPU");
+  await example(page, "Step bands on CPU");
   await more(group(page, "cpu-low"), "More about this task");
   await press(group(page, "cpu-low"), "Duplicate");
   await retype(field(group(page, "cpu-low-2"), "Amount"), "3", "Tab");
@@ -25,7 +24,7 @@ test("a copy of a task has its own rules, and a shared rule says so", async ({ p
 });
 
 test("a scheduled task that stops running a rule leaves none behind", async ({ page }) => {
-  await menu(page, "Examples", "Target tracking");
+  await example(page, "Target tracking");
   await press(page, "+ Add scheduled task");
   for (const Action of ["Run a rule:", "Set the group's", "Run a rule:", "Set the group's"]) await fill(page, { Action });
   const tasks = await alibaba(page);
@@ -42,7 +41,7 @@ test("switching back restores rules and bands, also after a reload", async ({ pa
   await page.reload();
   await fill(page, { "Scale mode": "Scale on a metric" });
   expect(await azure(page)).toEqual(setting);
-  await menu(page, "Examples", "Step bands on CPU");
+  await example(page, "Step bands on CPU");
   const tasks = await alibaba(page);
   await fill(group(page, "cpu-high"), { "Kind of rule": "simple rule" });
   await expect(group(page, "cpu-high")).toContainText("3 steps are set aside");
@@ -60,7 +59,7 @@ test("another kind of resource gets its own metrics, or a finding", async ({ pag
 
 test.describe("a scheduled task", () => {
   test.beforeEach(async ({ page }) => {
-    await menu(page, "Examples", "Target tracking");
+    await example(page, "Target tracking");
     await press(page, "+ Add scheduled task");
     await more(group(page, "warm-up"), "More about this task");
   });
@@ -131,16 +130,16 @@ test("a window is dragged and keyed across midnight", async ({ page }) => {
 });
 
 test("an effective period that is dragged over weekdays warns of the weekend", async ({ page }) => {
-  await menu(page, "Examples", "Step bands on CPU");
+  await example(page, "Step bands on CPU");
   await tab(page, "Schedule");
   await dragBetween(page, [group(page, "Mon 4 Jan"), 9 / 24], [group(page, "Fri 8 Jan"), 18 / 24]);
   await expect(finding(page, "cron-approximate")).toContainText("Sat–Sun too");
 });
 
 test("locked band edges stay where they are, and a later lock stops Apply", async ({ page }) => {
-  await menu(page, "Examples", "Step bands on CPU");
+  await example(page, "Step bands on CPU");
   const edges = () => field(page, "Band edge").evaluateAll((fields) => fields.map((edge) => edge.value));
-  await tab(page, "Compare and tune");
+  await tab(page, "Alternatives");
   await page.getByText("Lock fields").click();
   for (const box of await page.getByLabel("band edge", { exact: true }).all()) await box.check();
   await press(page, "Tune");
@@ -154,21 +153,44 @@ test("locked band edges stay where they are, and a later lock stops Apply", asyn
   await expect(page.getByRole("button", { name: "Apply", exact: true })).toHaveCount(0);
 });
 
-test("a baseline stays when a rule watches another metric", async ({ page }) => {
-  await menu(page, "Examples", "Scale set on CPU");
-  await tab(page, "Compare and tune");
-  await press(page, "Pin as baseline");
-  const baseline = group(page, "Comparison").getByRole("row", { name: /^Baseline/ });
-  const pinned = await baseline.innerText();
+test("an alternative stays when a rule watches another metric", async ({ page }) => {
+  await example(page, "Scale set on CPU");
+  await tab(page, "Alternatives");
+  await press(page, "Keep a copy of this policy");
+  const costs = group(page, "Scenarios").getByRole("row", { name: /^Cost a month/ }).getByRole("cell");
+  const before = await costs.first().innerText();
   for (const rule of ["Scale out on CPU", "Scale in on CPU"]) await fill(group(page, rule), { Metric: "inbound flows" });
-  await expect.poll(() => baseline.innerText()).toBe(pinned);
+  await expect(costs.first()).not.toHaveText(before);
+  await expect(costs.last()).toHaveText(before);
 });
 
 test("deleting the task that was chosen for export exports everything that is left", async ({ page }) => {
-  await menu(page, "Examples", "Step bands on CPU");
+  await example(page, "Step bands on CPU");
   await tab(page, "Export");
   await fill(page, { "What to export": "cpu-low" });
   await more(group(page, "cpu-low"), "More about this task");
   await press(group(page, "cpu-low"), "Delete task");
   expect(await exported(page, "aliyun script")).toContain("cpu-high");
+});
+
+test("a drag from Sunday night to Thursday morning makes nights", async ({ page }) => {
+  await tab(page, "Schedule");
+  await dragBetween(page, [group(page, "Sun 10 Jan"), 22 / 24], [group(page, "Thu 7 Jan"), 4 / 24]);
+  await expect(group(page, "Each schedule in each time zone")).toContainText("22:00–04:00 (next day)");
+});
+
+test("manual scale has no handles, and keeps its size when it is switched off and on", async ({ page }) => {
+  await fill(page, { "How it is scaled": "manual scale", Size: "8" });
+  await expect(page.locator(".knob")).toHaveCount(0);
+  await field(page, "How it is scaled").selectOption({ index: 0 });
+  await fill(page, { "How it is scaled": "manual scale" });
+  await expect(field(page, "Size")).toHaveValue("8");
+});
+
+test("a zone is added to the schedule once, and outlasts a reload", async ({ page }) => {
+  await tab(page, "Schedule");
+  for (const typed of ["Tokyo", "Asia/Tokyo"]) await retype(field(page, "+ Add zone"), typed, "Enter");
+  await page.reload();
+  await tab(page, "Schedule");
+  await expect(page.locator(".chip", { hasText: "Tokyo" })).toHaveCount(1);
 });

@@ -1,7 +1,7 @@
-"""A stand-in for `aliyun ess` that keeps its state in the file named by ALIYUN_STATE.
+"""A stand-in for `aliyun` that keeps its state in the file named by ALIYUN_STATE.
 
-It refuses duplicate names, pages its replies in the shapes of API 2014-08-28, and logs each change. If ALIYUN_SCHEMAS
-names the command line's own metadata, every parameter is judged by it.
+It refuses duplicate names, pages its replies in the shapes of API 2014-08-28, throttles, and logs each change. If
+ALIYUN_SCHEMAS names the command line's own metadata, every parameter of a call that is described there is judged by it.
 """
 
 import json
@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
-Item = dict[str, Any]
+from service import Item, is_throttled, points
 
 
 class Sort(NamedTuple):
@@ -27,6 +27,9 @@ SORTS = {
     "ScalingRule": Sort("ScalingRuleId", "ScalingRuleName", "asr", "ScalingRules", "ScalingRule"),
     "Alarm": Sort("AlarmTaskId", "Name", "alarm", "AlarmList", "Alarm"),
     "ScheduledTask": Sort("ScheduledTaskId", "ScheduledTaskName", "task", "ScheduledTasks", "ScheduledTask"),
+    "ScalingActivity": Sort("ScalingActivityId", "", "asa", "ScalingActivities", "ScalingActivity"),
+    "ScalingConfiguration": Sort("ScalingConfigurationId", "", "asc", "ScalingConfigurations", "ScalingConfiguration"),
+    "ScalingInstance": Sort("InstanceId", "", "i", "ScalingInstances", "ScalingInstance"),
     "NotificationConfiguration": Sort(
         "NotificationArn", "NotificationArn", "", "NotificationConfigurationModels", "NotificationConfigurationModel"
     ),
@@ -37,10 +40,11 @@ NUMBERS = re.compile(
 )
 # Fewer than is asked for, so that a script which reads one page is caught.
 LARGEST_PAGE = 2
+UNDESCRIBED = ["DescribeScalingConfigurations", "DescribeScalingInstances", "DescribeMetricList", "GetCallerIdentity"]
 
 
 def refuse(message: str) -> NoReturn:
-    sys.exit(f"ERROR: {message}")
+    sys.exit(f"ERROR: SDK.ServerError\nErrorCode: {message}")
 
 
 def flags_of(words: list[str]) -> dict[str, str]:
@@ -69,7 +73,8 @@ def is_known(name: str, parameters: list[Item]) -> bool:
 
 
 def judge(action: str, flags: dict[str, str], forced: bool) -> None:
-    if not (folder := os.environ.get("ALIYUN_SCHEMAS")):
+    folder = os.environ.get("ALIYUN_SCHEMAS")
+    if not folder or action in UNDESCRIBED:
         return
     parameters = json.loads(Path(folder, f"{action}.json").read_text(encoding="utf-8"))["parameters"]
     for name in flags:
@@ -115,8 +120,27 @@ def described(noun: str, items: list[Item], wanted: Item) -> Item:
             item["Dimensions"] = {"Dimension": own + item.get("Dimensions", {}).get("Dimension", [])}
     if noun == "NotificationConfiguration":
         return {sort.list_key: {sort.item_key: shown}}
-    start = (wanted.get("PageNumber", 1) - 1) * LARGEST_PAGE
-    return {"TotalCount": len(shown), sort.list_key: {sort.item_key: shown[start : start + LARGEST_PAGE]}}
+    number, size = wanted.get("PageNumber", 1), 50 if noun == "ScalingActivity" else LARGEST_PAGE
+    page = shown[(number - 1) * size : number * size]
+    return {"PageNumber": number, "PageSize": size, "TotalCount": len(shown), sort.list_key: {sort.item_key: page}}
+
+
+def metric_list(flags: dict[str, str], state: Item) -> Item:
+    """CloudMonitor can refuse in a reply that looks like any other."""
+    instances = [dimension["instanceId"] for dimension in json.loads(flags["Dimensions"])]
+    if len(instances) > 50 or int(flags["Length"]) > 1440:
+        refuse("InvalidParameter")
+    if set(instances) & set(state["forbidden"]):
+        return {"Code": "403", "Message": "The user is not authorized.", "Success": False}
+    found = [
+        {"timestamp": 1000 * time, "userId": "42", "instanceId": instance, "Minimum": value, "Maximum": value, "Average": value}
+        for instance in instances
+        for time, value in points(state["series"][f"{instance}|{flags['MetricName']}"], flags["StartTime"], flags["EndTime"])
+    ]
+    start = int(flags.get("NextToken", 0))
+    end = start + int(flags["Length"])
+    following = {"NextToken": str(end)} if end < len(found) else {}
+    return {"Code": "200", "Period": flags["Period"], "Success": True, "Datapoints": json.dumps(found[start:end])} | following
 
 
 def require_sound(noun: str, item: Item, others: list[Item], state: Item) -> None:
@@ -164,13 +188,20 @@ def main() -> None:
     flags = flags_of(words)
     forced, region = flags.pop("force", None) is not None, flags.pop("region", None)
     judge(action, flags, forced)
-    if product != "ess" or not (flags.pop("RegionId", None) or region):
-        refuse("The call names no region of ess")
+    if product != "sts" and not (flags.pop("RegionId", None) or region):
+        refuse("The call names no region")
     file = Path(os.environ["ALIYUN_STATE"])
     state = {noun: [] for noun in [*SORTS, "log"]} | json.loads(file.read_text(encoding="utf-8"))
     verb, noun = re.split(r"(?<=[a-z])(?=[A-Z])", action, maxsplit=1)
-    if verb == "Describe":
-        reply = described(noun.removesuffix("s"), state[noun.removesuffix("s")], as_reply(flags))
+    if is_throttled(file, state):
+        refuse("Throttling.User")
+    if product == "sts":
+        reply = {"AccountId": "42"}
+    elif product == "cms":
+        reply = metric_list(flags, state)
+    elif verb == "Describe":
+        noun = re.sub("ies$", "y", noun).removesuffix("s")
+        reply = described(noun, state[noun], as_reply(flags))
     else:
         state["log"].append(action)
         reply = change(verb, noun, as_reply(flags), state)

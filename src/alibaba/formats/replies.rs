@@ -87,8 +87,9 @@ pub fn groups(files: &[(String, Vec<Value>)]) -> (Vec<Described>, Vec<(String, S
             .unwrap_or_default()
             .into_iter()
             .find(|own| text(own, "LifecycleState") == "Active");
-        let instance_type = in_use
-            .and_then(|own| own["InstanceType"].as_str().or(items(own, "InstanceTypes").first()?.as_str()));
+        let instance_type = in_use.and_then(|own| {
+            own["InstanceType"].as_str().or_else(|| items(own, "InstanceTypes").first()?.as_str())
+        });
         let instances = lists
             .remove("ScalingInstances")
             .unwrap_or_default()

@@ -47,6 +47,10 @@ impl Agreement {
         (self.all > 0).then(|| share(self.matched, self.all))
     }
 
+    pub fn has_enough_actions(self) -> bool {
+        self.all >= LEAST_ACTIONS
+    }
+
     /// Whether enough actions match for that not to be chance.
     pub fn is_evidence(self) -> bool {
         self.matched >= LEAST_ACTIONS

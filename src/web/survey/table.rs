@@ -75,7 +75,7 @@ pub fn table(app: App) -> AnyView {
         Some(view! { <tr>{live(move || row.get().map_or_else(nothing, |row| cells(app, index as usize, &row)))}</tr> }.into_any())
     };
     view! {
-        <div class="bar">{div("actions chips", list(FILTERS.into_iter().enumerate().map(chip)))}{div("sentence", row!["Find ", search])}</div>
+        <div class="bar">{div("actions chips", list(FILTERS.into_iter().enumerate().map(chip)))}{div("sentence", row!["Filter by name: ", search])}</div>
         <div class="scroll estate" tabindex="0" role="group" aria-label="Settings">
             <table><thead><tr>{list(COLUMNS.into_iter().enumerate().map(title))}</tr></thead><tbody>{each(listed, line)}</tbody></table>
         </div>
