@@ -123,6 +123,20 @@ impl Incident {
 }
 
 impl Cause {
+    /// Why the worst overload came about, as a sentence.
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::Noticing => "The rules notice the traffic too late.",
+            Self::Cooldown => "The rules have to wait for their cooldown.",
+            Self::Resizing => "The traffic rises faster than new capacity starts.",
+            Self::Step => "Each step adds too little.",
+            Self::Maximum => "The traffic needs more than the maximum.",
+            Self::Schedule => "A schedule keeps it too small.",
+            Self::MissingData => "The rules have no data to act on.",
+            Self::FixedSize => "Its fixed size is too small.",
+        }
+    }
+
     /// What a run lacks that has this cause removed.
     fn removal(self) -> &'static str {
         match self {

@@ -34,9 +34,7 @@ impl Policy {
             }
             reached = trace.sizes.iter().map(|size| i64::from(*size)).fold(reached, i64::max);
         }
-        Some(format!(
-            "However high the load, in two days its rules take it from {lowest} no further than {reached}."
-        ))
+        Some(format!("Even after two days of the highest load, its rules would not take it above {reached}."))
     }
 
     /// One Azure condition, or a group, with no schedule. `None` while autoscale is off.
@@ -82,6 +80,6 @@ mod tests {
             |design: &crate::design::Design| design.policy().climb(profile.id, &design.assumptions).unwrap();
         assert!(climb(&design).starts_with("From 1 to 8 takes at least 34 min"), "{}", climb(&design));
         design.apply([Edit::Remove((profile.id, profile.rules[0].id))], 0).unwrap();
-        assert!(climb(&design).ends_with("from 1 no further than 1."));
+        assert!(climb(&design).ends_with("not take it above 1."));
     }
 }

@@ -285,13 +285,14 @@ mod tests {
     use crate::finding::Severity;
 
     #[test]
-    fn each_example_beats_a_fixed_size_and_warns_only_as_its_lesson() {
+    fn each_example_beats_a_fixed_size_and_fails_only_as_its_lesson() {
         let now = time::at(crate::testing::NOW);
         for example in Example::ALL {
             let design = example.design(now);
             let outcome = design.run().unwrap();
             let warnings = crate::assess::Assessment::of(&design, Ok(&outcome), now).count(Severity::Warning);
-            assert_eq!(warnings > 0, example.lesson().is_some(), "{example:?}");
+            assert!(warnings == 0 || example.lesson().is_some(), "{example:?}");
+            assert_eq!(outcome.summary.overloaded_minutes > Some(0), example.lesson().is_some(), "{example:?}");
             let fixed = crate::sim::Bounds::of(&outcome.workload, design.usage()).unwrap().fixed_size as f64
                 * crate::money::MONTH_HOURS;
             assert!(

@@ -120,7 +120,7 @@ fn fix(space: &Space, candidate: &Candidate) -> Option<Fix<Edit>> {
         (Some(_), None) => {
             let changes = policy.changes_to(edited.policy()).into_iter();
             changes
-                .map(|change| format!("{}: {} → {}", change.what, change.before, change.after))
+                .map(|change| format!("{} {} instead of {}", change.what, change.after, change.before))
                 .collect::<Vec<_>>()
                 .join("; ")
         }

@@ -38,7 +38,7 @@ test("a pasted week with growth and an event still fits in a short link", async 
 
 test("the tile gives a month in the user's currency, against a fixed size of their choice", async ({ page }) => {
   await emptyPolicy(page, "Virtual machine scale set");
-  await fill(page, { "Peak load": "9000", "One unit serves": "1000", Price: "0.5", Currency: "EUR", "Fixed size to compare with": "8" });
+  await fill(page, { "Peak load": "5", Price: "0.5", Currency: "EUR", "Fixed size to compare with": "8" });
   // Without rules it stays at 2 instances: 2 × 730 × 0.5.
   await expect(page.locator(".totals")).toContainText(/€730a month.*75% lessthan a fixed/);
   await fill(page, { Length: "2 days" });
@@ -47,7 +47,7 @@ test("the tile gives a month in the user's currency, against a fixed size of the
 
 test("a scenario is saved, shown beside an alternative, and tested by an expectation", async ({ page }) => {
   await emptyPolicy(page, "Virtual machine scale set");
-  await fill(page, { "Shape of the traffic": "Steady", "One unit serves": "100", "Peak load": "100" });
+  await fill(page, { "Shape of the traffic": "Steady", "Peak load": "1" });
   await tab(page, "Alternatives");
   await press(page, "Keep a copy of this policy");
   await menu(page, "+ Add scenario", "A dated event");
@@ -78,10 +78,10 @@ test("a preview shows its own expectations, and an edit says what became of the 
   await expect(page.locator(".verdict")).toContainText("Fails");
   await fill(page, { Length: "365 days" });
   await tab(page, "Alternatives");
-  await fill(page, { "Most overloaded minutes": "5" });
+  await fill(page.getByRole("tabpanel"), { "Most overloaded minutes": "5" });
   await press(page, "Tune again");
   await fill(page, { Maximum: "9" });
   await expect(page.getByText("the search was stopped")).toBeVisible();
   await example(page, "Target tracking");
-  await expect(field(page, "Most overloaded minutes")).toHaveValue("expected");
+  await expect(field(page.getByRole("tabpanel"), "Most overloaded minutes")).toHaveValue("expected");
 });

@@ -58,7 +58,7 @@ test("a brief that cannot be met says what stands in the way, in its own numbers
   await press(page, "New");
   await fill(page, { "Peak load": "40,000", "One unit serves": "1,000" });
   await answered(page);
-  await expect(verdict(page)).toContainText(/50,000.*16.*partitions/s);
+  await expect(verdict(page)).toContainText(/needs 5\d units with 25% headroom.*at most 16.*Take 4 partitions/s);
 });
 
 test("a brief that is cancelled leaves the edits that were made by hand", async ({ page }) => {

@@ -118,7 +118,7 @@ test("the cursor explains a minute without repainting, keys step, and dragging z
 
 test("a curve can be drawn by hand", async ({ page }) => {
   await fill(page, { "Shape of the traffic": "Drawn by hand" });
-  await drag(page, page.locator(".chart"), [0.5, 0.07], [0.6, 0.07]);
+  await drag(page, page.locator(".chart"), [0.2, 0.14], [0.3, 0.14]);
   await expect(finding(page, "stuck-at-maximum").or(page.locator(".figure.fail")).first()).toBeVisible();
 });
 
@@ -151,7 +151,7 @@ test("expectations pass and fail while editing", async ({ page }) => {
   await press(page, "Remove this expectation");
   await menu(page, "+ Add expectation", "Cost of the run");
   await expect(page.locator(".verdict")).toContainText("Fails");
-  await fill(page, { "Most cost": "2000" });
+  await fill(page, { "Most cost": "500" });
   await expect(page.locator(".verdict")).toContainText("Passes");
   await fill(page, { Minimum: "16" });
   await fill(page, { "Default size": "16" });

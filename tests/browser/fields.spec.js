@@ -113,7 +113,7 @@ test("a double click acts once", async ({ page }) => {
   await field(page, "Remove this address").first().dblclick();
   await expect(field(page, "E-mail address")).toHaveCount(2);
   await example(page, "Out at 75% CPU, in at 25%");
-  await page.locator(".findings .actions .link").first().dblclick();
+  await finding(page, "short-scale-in-cooldown").locator(".link").first().dblclick();
   await press(page, "Undo");
   await expect(page.getByRole("button", { name: "Undo", exact: true })).toBeDisabled();
 });

@@ -111,7 +111,7 @@ test("the load is drawn only on the chart of the traffic", async ({ page }) => {
   const before = await totals(page);
   await drag(page, page.locator(".chart"), [0.3, 0.85], [0.6, 0.85]);
   expect(await totals(page)).toBe(before);
-  await drag(page, page.locator(".chart"), [0.3, 0.1], [0.6, 0.1]);
+  await drag(page, page.locator(".chart"), [0.3, 0.14], [0.6, 0.14]);
   expect(await totals(page)).not.toBe(before);
 });
 

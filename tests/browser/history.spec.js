@@ -38,15 +38,16 @@ test("dropped metrics and a log are fitted in one undo step, and an incident's f
   const [tile, fit] = [page.locator(".agreement .figure"), page.getByRole("region", { name: "Fit to the run history" })];
   await expect(fit).toContainText("2 min → 8 min");
   await expect(fit).toContainText("3 min → 4 min");
+  await expect(tile).toContainText("%");
   const before = await tile.innerText();
   await expect(page.getByRole("region", { name: "Differences from the run history" })).toContainText("The rules saw");
   await press(page, "Use these");
-  await expect(tile).toHaveText(/^(\d+) of \1$/);
+  await expect(tile).toHaveText("100%");
   await expect(page.getByText("has not been compared with a live account")).toHaveCount(0);
   await press(page, "Undo");
   await expect(tile).toHaveText(before);
   await press(page, "Redo");
-  await expect(tile).toHaveText(/^(\d+) of \1$/);
+  await expect(tile).toHaveText("100%");
 
   const [agreed, overloaded] = [await tile.innerText(), await totals(page)];
   await expect(page.getByRole("region", { name: "Incidents" })).toContainText(/Of the \d+ min/);

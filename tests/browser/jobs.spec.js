@@ -25,7 +25,8 @@ const lastCondition = (page) => page.locator(".card:has([aria-label='Condition n
 
 test("1: explain the bill", async ({ page }) => {
   await paste(page, portalJson());
-  await fill(page, { Price: "0.20", "One unit serves": "1000", "Peak load": "4000" });
+  await expect(field(page, "Resource name")).toHaveValue("web");
+  await fill(page, { Price: "0.20", "Peak load": "4" });
   await expect(finding(page, "flapping")).toContainText(/3 to 2 at 53\.3%.*\$146 a month/);
   await showCurves(page);
   await holdSteady(page, "CPU", "8");
@@ -49,7 +50,7 @@ test("2: design Service Bus from nothing", async ({ page }) => {
   await tab(page, "Schedule");
   await expect(field(page, "Hours this week")).toHaveText("Default 108 hWorking hours 60 h");
   await tab(page, "Preview");
-  await fill(page, { "One unit serves": "1000", "Base load": "400", "Peak load": "7000" });
+  await fill(page, { "Peak load": "7" });
   await page.locator(".totals .figure").first().click();
   await expect(page.locator(".trace")).toContainText("each clock hour billed at its highest size");
 
@@ -125,7 +126,7 @@ test("5: back-test before changing production", async ({ page }) => {
   await press(page, "Use my metrics");
   await page.getByRole("dialog").locator("input[type=file]").first().setInputFiles(path);
   await expect(page.getByRole("dialog")).toContainText(/one every 5 min.*to 656, 8 gaps/);
-  await fill(page, { "What is known about the capacity": "it is traffic, and one instance serves", "One unit serves": "40" });
+  await fill(page.getByRole("dialog"), { "What is known about the capacity": "it is traffic, and one instance serves", "One unit serves": "40" });
   await press(page, "Use these metrics");
   await unfold(page, "Assumptions");
   await fill(page, { "resize-delay": "6" });
@@ -167,7 +168,7 @@ test("6: design for Alibaba from an empty group", async ({ page }) => {
   await press(task, "Sunday");
   await expect(task).toContainText("* * 0-10,23 * *");
   await expect(finding(page, "cron-approximate")).toContainText("no documented weekday field, so Mon–Fri needs scheduled tasks");
-  const workload = { "One unit serves": "100", "Base load": "40", "Peak load": "900", "Time zone of the workload": "UTC" };
+  const workload = { "Base load": "0.4", "Peak load": "9", "Time zone of the workload": "UTC" };
   await fill(page, workload);
   const run = await history(page);
 
@@ -176,7 +177,7 @@ test("6: design for Alibaba from an empty group", async ({ page }) => {
   expect(tasks.ScalingRules[0].StepAdjustments.map((step) => step.MetricIntervalLowerBound)).toEqual([0, 10, 20]);
   expect(tasks.Alarms).toMatchObject([{ Threshold: 60, EvaluationCount: 3, Effective: "TZ=+08 * * 7-18 * * ?" }, { Threshold: 25, EvaluationCount: 15 }]);
   await paste(page, text);
-  await tab(page, "Preview");
+  await expect(page.getByRole("button", { name: "Undo" })).toBeDisabled();
   await fill(page, workload);
   expect(await history(page)).toBe(run);
 });

@@ -105,6 +105,8 @@ for (const [version, cloud] of [[2, "azure"], [2, "alibaba"], [3, "azure"], [3, 
     await page.reload();
     const { source, ...stored } = JSON.parse(fixture(`${cloud}.scalewright.json`, version));
     const opened = JSON.parse(await exported(page, "Design file"));
+    // Version 2 stored 0.10 where no price had been typed.
+    if (version === 2 && stored.assumptions.price === 0.1) delete stored.assumptions.price;
     expect(opened).toMatchObject({ ...stored, scalewright: 3 });
     const keptTexts = Object.values(opened.origin?.kept.files ?? {}).map((file) => file.text);
     if (source) expect(keptTexts).toEqual([source.text, source.parameters]);

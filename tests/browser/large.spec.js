@@ -37,7 +37,7 @@ test("the last result stays in view, marked as stale, and nothing stale can be e
   let release = await holdWork(page);
   await field(page, "Threshold").first().fill("5");
   await expect(page.getByText("What is shown is from before your last change")).toBeVisible();
-  expect(await totals(page)).toBe(before);
+  expect(await page.locator(".totals").innerText()).toBe(before);
   await release();
   await expect.poll(() => totals(page)).not.toBe(before);
 

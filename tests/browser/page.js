@@ -125,7 +125,11 @@ export async function paste(page, text) {
 
 export async function download(scope) {
   const button = scope.getByRole("button", { name: /^Download/ });
-  const [file] = await Promise.all([button.page().waitForEvent("download"), button.click()]);
+  let file;
+  // The button is switched off while the text is written again, and that can begin in the middle of a click.
+  await expect(async () => {
+    [file] = await Promise.all([button.page().waitForEvent("download", { timeout: 15_000 }), button.click()]);
+  }).toPass({ timeout: 40_000 });
   return { name: file.suggestedFilename(), bytes: readFileSync(await file.path()) };
 }
 

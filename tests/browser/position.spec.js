@@ -4,11 +4,11 @@ import { drag, expect, field, fill, group, press, retype, tab, test } from "./pa
 const when = (page) => page.locator(".chart .when").first();
 
 test("a time in Activity brings a zoomed chart to it, and takes the focus there", async ({ page }) => {
-  await drag(page, page.locator(".chart"), [0.1, 0.1], [0.15, 0.1]);
+  await drag(page, page.locator(".chart"), [0.1, 0.2], [0.15, 0.2]);
   await tab(page, "Activity");
-  await group(page, "Run history").getByRole("button", { name: /^Fri 8 Jan/ }).first().press("Enter");
-  await expect(page.locator(".why h2")).toContainText("Fri 8 Jan");
-  await expect(when(page)).toContainText("Fri 8 Jan");
+  await group(page, "Run history").getByRole("button", { name: /^Tue 5 Jan/ }).first().press("Enter");
+  await expect(page.locator(".why h2")).toContainText("Tue 5 Jan");
+  await expect(when(page)).toContainText("Tue 5 Jan");
   await expect(page.locator(".chart")).toBeFocused();
 });
 
@@ -25,7 +25,7 @@ test("keys go on from the date that was gone to, and the busiest day is named", 
 test("the ladder marks the size under the cursor", async ({ page }) => {
   for (let step = 0; step < 3; step++) {
     await press(page.locator(".why"), "Next ›");
-    const [, from] = (await page.locator(".why h2").innerText()).match(/went from (\d+)/);
+    const [, from] = (await page.locator(".why h2").innerText()).match(/(?:went from|stayed at) (\d+)/);
     await expect(page.locator(".rung[aria-current] button")).toHaveText(from);
   }
 });

@@ -157,11 +157,11 @@ test("an alternative stays when a rule watches another metric", async ({ page })
   await example(page, "Scale set on CPU");
   await tab(page, "Alternatives");
   await press(page, "Keep a copy of this policy");
-  const costs = group(page, "Scenarios").getByRole("row", { name: /^Cost a month/ }).getByRole("cell");
-  const before = await costs.first().innerText();
+  const actions = group(page, "Scenarios").getByRole("row", { name: /^Scale actions/ }).getByRole("cell");
+  const before = await actions.first().innerText();
   for (const rule of ["Scale out on CPU", "Scale in on CPU"]) await fill(group(page, rule), { Metric: "inbound flows" });
-  await expect(costs.first()).not.toHaveText(before);
-  await expect(costs.last()).toHaveText(before);
+  await expect(actions.first()).not.toHaveText(before);
+  await expect(actions.last()).toHaveText(before);
 });
 
 test("deleting the task that was chosen for export exports everything that is left", async ({ page }) => {

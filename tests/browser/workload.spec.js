@@ -7,7 +7,7 @@ test("every example passes, or names its fault", async ({ page }) => {
   expect(titles.length).toBe(11);
   for (const title of titles.filter((title) => !title.includes("estate"))) {
     await example(page, title);
-    await expect(field(page, "Design name")).toHaveValue(title.split(" (fault")[0]);
+    await expect(field(page, "Design name")).toHaveValue(title);
     await settled(page);
     await expect(verdict(page).getByRole("img"), title).toHaveAccessibleName(title.includes("(fault: ") ? "Fails" : "Passes");
   }
@@ -35,12 +35,13 @@ test("an imported policy without data shows no money and no incident, and asks f
 });
 
 test("a figure leads to its inputs, and each of those to its field", async ({ page }) => {
+  const price = page.locator(".trace .line", { hasText: "for each" }).locator(".badge");
   await page.locator(".totals .figure").first().click();
-  await expect(page.locator(".trace .badge").last()).toHaveText("listed");
+  await expect(price).toHaveText("listed");
   await press(page.locator(".trace"), "Price");
   await expect(field(page, "Price")).toBeFocused();
   await fill(page, { Price: "2" });
-  await expect(page.locator(".trace .badge").last()).toHaveText("given");
+  await expect(price).toHaveText("given");
 });
 
 test("the time zone moves the traffic, and not only the labels", async ({ page }) => {

@@ -92,7 +92,7 @@ fn offers(app: App, remedies: &[Remedy]) -> AnyView {
     list(remedies.iter().map(|remedy| {
         let edits = remedy.edits.clone();
         let effect = format!(
-            " {} less here. Over the whole run it {}.",
+            " This incident would be {} shorter. Over the whole run it {}.",
             words::minutes(remedy.minutes_saved as i64),
             remedy.impact.words(app.tariff())
         );

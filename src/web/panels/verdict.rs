@@ -39,10 +39,11 @@ pub fn banner(app: App) -> AnyView {
             .first()
             .filter(|_| assessment.count(Severity::Error) == 0 && fails_on_service(app, &assessment))
         {
-            reason = format!("The worst of it comes from {}.", incident.causes[0].0.words());
+            reason = incident.causes[0].0.explanation().to_owned();
         }
         if let Some(Step::Mend(remedy)) = step.get() {
-            reason += &format!(" {}: that {}.", remedy.label, remedy.impact.words(app.tariff()));
+            reason +=
+                &format!(" Suggested change: {}. That {}.", remedy.label, remedy.impact.words(app.tariff()));
         }
         words(assessment.verdict, assessment.headline(), reason)
     });
@@ -78,7 +79,9 @@ fn next_step(app: App, assessment: &Assessment) -> Option<Step> {
     }
     let remedies = app.results.remedies.fresh()?.unwrap_or_default();
     let of_worst = remedies.iter().filter(|_| app.results.incident.get() == 0);
+    // Of two that help as much, the first is the cheaper.
     let best = of_worst
+        .rev()
         .max_by_key(|remedy| remedy.impact.minutes_relieved.saturating_sub(remedy.impact.minutes_added));
     Some(best.cloned().map_or(Step::Tune, Step::Mend))
 }

@@ -49,7 +49,7 @@ fn a_maximum_is_blamed_and_raising_it_is_proved_by_a_run() {
     assert_eq!(incident.causes[0], (Cause::Maximum, 180));
     let remedy = &crate::search::remedies(&design, &outcome, &incident.minutes, at(NOW))[0];
     // With room for a fourth instance, it lasts 27 of its 180 minutes.
-    assert_eq!((remedy.label.as_str(), remedy.minutes_saved), ("Default: maximum: 3 → 4", 153));
+    assert_eq!((remedy.label.as_str(), remedy.minutes_saved), ("Default: maximum 4 instead of 3", 153));
 }
 
 #[test]

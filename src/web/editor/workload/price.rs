@@ -75,7 +75,7 @@ fn size(design: Lens<Design>) -> AnyView {
                 "Size of an instance",
                 "Gives the list price, and the most instances that there can be. It is not exported.",
             );
-            row!["Size ", picked.pick(about, options, String::clone), " at "]
+            row!["Size ", picked.pick(about, options, String::clone), ", price "]
         }
     })
 }
