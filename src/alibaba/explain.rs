@@ -148,7 +148,9 @@ impl Group {
             let standing = match state {
                 _ if !alarm.enabled => "is disabled".to_owned(),
                 State::Alarm => "is in alarm".to_owned(),
-                State::Ok => format!("is OK (it needs {} in a row)", words::count(alarm.count, "period")),
+                State::Ok => {
+                    format!("is not in alarm, which takes {} in a row", words::count(alarm.count, "period"))
+                }
                 State::InsufficientData => "has insufficient data".to_owned(),
             };
             lines.extend(alarm.conditions.iter().filter_map(|condition| {

@@ -2,6 +2,7 @@
 
 use crate::design::{Design, Promise};
 use crate::sim::Summary;
+use crate::time::{DAY, Days};
 use crate::words;
 use crate::workload::{Curve, Nature, Provenance, Response, Watched};
 
@@ -16,6 +17,16 @@ pub enum Caveat {
     SampleTraffic,
     #[error("What one {0} serves is a sample figure. Give your own to see what it really costs and risks.")]
     SampleServes(&'static str),
+    #[error(
+        "Only the shape of the traffic was chosen. Its low and its peak are sized to the policy, so give your own."
+    )]
+    AssumedLevel,
+    #[error("What one instance serves is known for {known}, and is taken to be the same for {now}.")]
+    OtherSize { known: String, now: String },
+    #[error(
+        "No limit is set on the wait, so a minute counts as overloaded whenever more messages arrive than are worked off."
+    )]
+    NoWaitLimit,
     #[error(
         "How {0} follows the traffic is a sample. Give a recording of it, or what one fully busy unit shows."
     )]
@@ -32,7 +43,7 @@ pub enum Caveat {
     ReplayedMetric(String),
     #[error("The recording is pinned at 100% for {}, so the real need was higher than it shows.", words::minutes(*.0 as i64))]
     Pinned(usize),
-    #[error("No price is known, so costs are in {0}-hours. Pick the size, or give its price.")]
+    #[error("No price is known, so costs are in {0}-hours. Give a price, or for Azure the size.")]
     NoPrice(&'static str),
     #[error(
         "Predictive scaling is on, and its forecast is not published. The run shows the rules alone, so production may be larger and dearer."
@@ -40,6 +51,8 @@ pub enum Caveat {
     Predictive,
     #[error("The run lacks a whole weekday or a whole day of a weekend, so its month is rough.")]
     PartOfWeek,
+    #[error("The run has no weekday, so its month is a month of weekends.")]
+    OnlyWeekend,
 }
 
 impl Caveat {
@@ -52,7 +65,10 @@ impl Caveat {
             Self::Pinned(_) => "load-saturated",
             Self::NoPrice(_) => "no-price",
             Self::Predictive => "predictive",
-            Self::PartOfWeek => "part-of-week",
+            Self::PartOfWeek | Self::OnlyWeekend => "part-of-week",
+            Self::AssumedLevel => "assumed-level",
+            Self::OtherSize { .. } => "other-size",
+            Self::NoWaitLimit => "no-wait-limit",
         }
     }
 
@@ -69,6 +85,11 @@ impl Caveat {
         }
     }
 
+    /// Whether a verdict that passes should not be told without it.
+    pub fn qualifies_a_pass(&self) -> bool {
+        matches!(self, Self::AssumedLevel | Self::OtherSize { .. } | Self::Pinned(_))
+    }
+
     /// Why a run with it cannot pass `promise`, in words that follow "but". `None` if it can.
     pub(super) fn voids(&self, promise: &Promise) -> Option<&'static str> {
         match self {
@@ -80,6 +101,9 @@ impl Caveat {
             Self::NoPrice(_) if matches!(promise, Promise::Cost { .. } | Promise::MonthlyCost { .. }) => {
                 Some("no price is known")
             }
+            Self::OnlyWeekend if matches!(promise, Promise::MonthlyCost { .. }) => {
+                Some("the run has no weekday")
+            }
             _ => None,
         }
     }
@@ -89,6 +113,7 @@ impl Caveat {
 pub fn caveats(design: &Design, summary: &Summary) -> Vec<Caveat> {
     let (load, unit) = (&design.load, design.policy().unit());
     let mut all = samples(design);
+    all.extend(load.has_assumed_level().then_some(Caveat::AssumedLevel));
     if summary.measured_minutes < summary.minutes {
         all.push(Caveat::MissingMinutes { measured: summary.measured_minutes, minutes: summary.minutes });
     }
@@ -109,6 +134,17 @@ pub fn caveats(design: &Design, summary: &Summary) -> Vec<Caveat> {
     if summary.pinned_minutes > 0 {
         all.push(Caveat::Pinned(summary.pinned_minutes));
     }
+    let limits_depth = load
+        .series
+        .iter()
+        .any(|series| matches!(series.response, Response::Backlog { tolerated: Some(_), .. }));
+    if summary.longest_wait_minutes.is_some()
+        && summary.overloaded_minutes > Some(0)
+        && !limits_depth
+        && design.tolerance().wait.is_none()
+    {
+        all.push(Caveat::NoWaitLimit);
+    }
     if design.policy().is_predictive() {
         all.push(Caveat::Predictive);
     }
@@ -116,7 +152,10 @@ pub fn caveats(design: &Design, summary: &Summary) -> Vec<Caveat> {
         all.push(Caveat::NoPrice(unit));
     }
     if !summary.has_whole_week {
-        all.push(Caveat::PartOfWeek);
+        let (run, clock) = (load.span(), load.clock());
+        let is_weekend = |time| Days::WEEKEND.has(Days::day_at(clock.wall(time)));
+        let has_no_weekday = run.minutes() <= 2 * DAY && is_weekend(run.start) && is_weekend(run.end - 1);
+        all.push(if has_no_weekday { Caveat::OnlyWeekend } else { Caveat::PartOfWeek });
     }
     all
 }

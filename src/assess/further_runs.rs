@@ -60,15 +60,18 @@ fn disputed_assumptions(design: &Design, workload: &Arc<Workload>, was: &Summary
             if !costs_otherwise && then.overloaded_minutes == was.overloaded_minutes {
                 return None;
             }
-            let overload = then.overloaded_minutes.zip(was.overloaded_minutes).map(|(then, was)| {
-                format!(
-                    ", with {} overloaded minutes against {}",
-                    words::number(then as f64),
-                    words::number(was as f64)
-                )
-            });
+            let overload =
+                then.overloaded_minutes.zip(was.overloaded_minutes).filter(|(then, was)| then != was).map(
+                    |(then, was)| {
+                        format!(
+                            ", with {} overloaded minutes instead of {}",
+                            words::number(then as f64),
+                            words::number(was as f64)
+                        )
+                    },
+                );
             let detail = format!(
-                "{}: read as “{reading}”, the run costs {} against {}{}.",
+                "{}: if that is “{reading}”, the run costs {} instead of {}{}.",
                 which.words(),
                 design.tariff().words(then.unit_hours),
                 design.tariff().words(was.unit_hours),

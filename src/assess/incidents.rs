@@ -109,12 +109,10 @@ impl Incident {
         proved.sort_by_key(|(_, minutes)| std::cmp::Reverse(*minutes));
         let lead = proved[0].0;
         let proof = match saved_without(lead).filter(|saved| *saved > 0) {
-            Some(saved) if saved == total => format!(" In a run without {}, it is gone.", lead.removal()),
-            Some(saved) => format!(
-                " In a run without {}, it is {} shorter.",
-                lead.removal(),
-                words::minutes(saved as i64)
-            ),
+            Some(saved) if saved == total => format!(" Without {}, it would not happen.", lead.removal()),
+            Some(saved) => {
+                format!(" Without {}, it would be {} shorter.", lead.removal(), words::minutes(saved as i64))
+            }
             None => String::new(),
         };
         self.message += &format!("{}{proof}", shares(&proved));

@@ -1,9 +1,10 @@
 //! Whether a policy is good, and that in a sentence.
 
-use super::{Assessment, Judgement};
+use super::{Assessment, Caveat, Judgement};
 use crate::choice::choice;
 use crate::design::Edit;
 use crate::finding::{Finding, Severity};
+use crate::sku::Sku;
 use crate::words;
 
 choice! {
@@ -38,7 +39,9 @@ impl Assessment {
         let service = match (summary.longest_wait_minutes, summary.overloaded_minutes) {
             (Some(0.0), _) => "No message waits".to_owned(),
             (Some(wait), _) => format!("Messages wait up to {}", words::wait(wait)),
-            (None, Some(0)) if self.caveats.iter().any(super::Caveat::hides_overload) => {
+            (None, Some(0))
+                if summary.pinned_minutes > 0 || self.caveats.iter().any(Caveat::hides_overload) =>
+            {
                 "No overload is seen".to_owned()
             }
             (None, Some(0)) => "Never overloaded".to_owned(),
@@ -69,9 +72,34 @@ impl Assessment {
             _ if self.expectations.is_empty() => {
                 "Nothing is expected of the policy yet, so nothing has been tested.".to_owned()
             }
-            _ if self.expectations.len() == 1 => "It meets its expectation.".to_owned(),
-            _ if self.expectations.len() == 2 => "It meets both expectations.".to_owned(),
-            _ => format!("It meets all {} expectations.", self.expectations.len()),
+            _ => self.reason_of_a_pass(),
+        }
+    }
+
+    /// With what a reader who stops at the verdict must still know.
+    fn reason_of_a_pass(&self) -> String {
+        let met = match self.expectations.len() {
+            1 => "It meets its expectation.".to_owned(),
+            2 => "It meets both expectations.".to_owned(),
+            count => format!("It meets all {count} expectations."),
+        };
+        let caveat = self.caveats.iter().find(|caveat| caveat.qualifies_a_pass()).map(Caveat::to_string);
+        let warning = self.findings.iter().find(|finding| finding.severity == Severity::Warning);
+        match caveat.or(warning.map(|warning| format!("There is a warning: {}", warning.headline))) {
+            Some(but) => format!("{met} {but}"),
+            None => met,
+        }
+    }
+
+    /// For a policy that scales another size than its workload was `known` for. A smaller one may serve less.
+    pub fn doubt_the_size(&mut self, known: &Sku, now: &Sku) {
+        self.caveats.insert(0, Caveat::OtherSize { known: known.title(), now: now.title() });
+        if now.cores < known.cores {
+            for judgement in self.expectations.iter_mut().filter(|judgement| judgement.passed()) {
+                judgement.status = Verdict::Untested;
+                judgement.found += ", but what the smaller size serves is unknown";
+            }
+            self.verdict = Verdict::of(&self.expectations, &self.findings);
         }
     }
 }

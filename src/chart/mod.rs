@@ -182,9 +182,10 @@ impl Plot {
         let text = match subject {
             Subject::Raw(index) => known(self.raw[index].values[t].into()).map(words::number),
             Subject::Traffic => known(workload.traffic[t].into()).map(|units| {
+                let rate = units * self.serves();
                 format!(
-                    "{} of {}",
-                    words::number(units * self.serves()),
+                    "{}, with room for {}",
+                    words::number(if rate < 100.0 { rate } else { rate.round() }),
                     words::number(f64::from(trace.sizes[t]) * self.serves())
                 )
             }),

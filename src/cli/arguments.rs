@@ -15,7 +15,7 @@ use crate::workload::import::{DateOrder, Decimal};
 
 /// See what an autoscale policy will do before it is deployed.
 ///
-/// POLICY is a file, a folder, - for standard input, or a link. Exit status: 0 done; 1 an error finding, or an
+/// POLICY is a file, a folder, - for standard input, or a link. Exit status: 0 done; 1 an error finding (check, export), or an
 /// expectation that fails or is untested; 2 unreadable input or wrong usage.
 #[derive(Parser)]
 #[command(name = "scalewright", version)]

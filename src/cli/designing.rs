@@ -87,6 +87,16 @@ fn brief(options: &arguments::Design, now: Minute) -> Result<Design, String> {
     if let Some(zone) = options.zone.as_ref().filter(|zone| zone.name() != brief.load.zone) {
         brief.set_zone_keeping_times(zone);
     }
+    for (span, _) in &load.event {
+        let clock = brief.load.clock();
+        if clock.wall(span.start) != span.start {
+            let (start, end) = (clock.moment(span.start), clock.moment(span.end));
+            remark(&format!(
+                "note: In {} the event lasts from {start} to {end}. A time with no offset is read as UTC.",
+                clock.city()
+            ));
+        }
+    }
     brief.watch_what_a_search_may();
     if let Some(peak) = options.peak {
         let serves = brief.load.serves();

@@ -11,7 +11,7 @@ use crate::words::{self, quoted};
 use crate::workload::feed::{Basis, Feed};
 use crate::workload::import::{Content, Error, Form, Import, Options, Week};
 use crate::workload::matching::{self, Match};
-use crate::workload::{RecordedAt, Shape, Watched, reader};
+use crate::workload::{Nature, RecordedAt, Shape, Watched, reader};
 
 /// More series than this are left out of a message.
 const MOST_LISTED: usize = 30;
@@ -58,7 +58,15 @@ impl Load {
         {
             let (column_name, facts) =
                 (quoted(import.name_of(column)), import.series[column].profile.words());
-            remark(&format!("note: The column {column_name} feeds {}: {facts}.", quoted(&metric.key.metric)));
+            let as_what = if metric.nature == Nature::Queue && self.unit_serves.is_some() {
+                ", as the messages that arrive"
+            } else {
+                ""
+            };
+            remark(&format!(
+                "note: The column {column_name} feeds {}{as_what}: {facts}.",
+                quoted(&metric.key.metric)
+            ));
             for doubt in import.doubts(metric, column, self.unit_serves.is_some()) {
                 remark(&format!("note: {doubt}"));
             }

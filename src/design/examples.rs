@@ -292,7 +292,11 @@ mod tests {
             let outcome = design.run().unwrap();
             let warnings = crate::assess::Assessment::of(&design, Ok(&outcome), now).count(Severity::Warning);
             assert!(warnings == 0 || example.lesson().is_some(), "{example:?}");
-            assert_eq!(outcome.summary.overloaded_minutes > Some(0), example.lesson().is_some(), "{example:?}");
+            assert_eq!(
+                outcome.summary.overloaded_minutes > Some(0),
+                example.lesson().is_some(),
+                "{example:?}"
+            );
             let fixed = crate::sim::Bounds::of(&outcome.workload, design.usage()).unwrap().fixed_size as f64
                 * crate::money::MONTH_HOURS;
             assert!(

@@ -57,6 +57,14 @@ impl Design {
         Ok(self.outcome(workload.clone(), trace, journal, summary))
     }
 
+    /// With what the assumptions imply spelt out, such as that a queue's depth counts for each instance.
+    pub fn policy_as_assumed(&self) -> Policy {
+        match &self.policy {
+            Policy::Azure(setting) => Policy::Azure(setting.as_assumed(&self.assumptions)),
+            Policy::Alibaba(_) => self.policy.clone(),
+        }
+    }
+
     /// For a run that has been made already.
     pub fn outcome(
         &self,
@@ -66,10 +74,7 @@ impl Design {
         summary: Summary,
     ) -> Outcome {
         Outcome {
-            policy: match &self.policy {
-                Policy::Azure(setting) => Policy::Azure(setting.as_assumed(&self.assumptions)),
-                Policy::Alibaba(_) => self.policy.clone(),
-            },
+            policy: self.policy_as_assumed(),
             assumptions: self.assumptions,
             usage: self.usage(),
             workload,

@@ -27,6 +27,10 @@ pub enum Doubt {
     /// In the reader's words.
     #[error("{0}")]
     OfMetrics(String),
+    #[error("{0}")]
+    OfHistory(String),
+    #[error("In the model it is overloaded for {}, but production's own metrics never were.", words::minutes(*.0 as i64))]
+    OnlyInModel(usize),
     #[error("Its run history was not used. {0}")]
     UnusedLog(String),
     #[error(
@@ -35,7 +39,7 @@ pub enum Doubt {
     Namesakes,
     #[error("Its code has values that only a deployment knows, so it was not compared with production.")]
     OpenCode,
-    #[error("The model does not act as production did, so its figures may not be production's.")]
+    #[error("The model does not act as production did, so its figures are left out.")]
     Disagrees,
     #[error("Production ran {} unit-hours, and the model {}.", words::number(.real.round()), words::number(.modelled.round()))]
     OtherSizes { real: f64, modelled: f64 },
@@ -57,9 +61,9 @@ impl Doubt {
             Self::NoSizes => "plain-replay",
             Self::PresentSize(_) => "assumed-size",
             Self::OfMetrics(_) => "metrics-differ",
-            Self::UnusedLog(_) => "unused-history",
+            Self::UnusedLog(_) | Self::OfHistory(_) => "unused-history",
             Self::Namesakes | Self::OpenCode => "not-compared",
-            Self::Disagrees | Self::OtherSizes { .. } => "model-disagrees",
+            Self::Disagrees | Self::OtherSizes { .. } | Self::OnlyInModel(_) => "model-disagrees",
             Self::Unconfirmed | Self::UnknownNeed => "unconfirmed",
         }
     }

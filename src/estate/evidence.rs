@@ -159,11 +159,13 @@ impl Case {
                 Err(cause) => self.unread.push(Unread::new(&entry.name, cause)),
             }
         }
-        if let Err(cause) = self.design.take_history(&logs)
-            && !logs.is_empty()
-        {
-            self.doubts.push(Doubt::UnusedLog(cause));
-            self.design.take_history(&[]).ok();
+        match self.design.take_history(&logs) {
+            Ok(remarks) => self.doubts.extend(remarks.into_iter().map(Doubt::OfHistory)),
+            Err(_) if logs.is_empty() => {}
+            Err(cause) => {
+                self.doubts.push(Doubt::UnusedLog(cause));
+                self.design.take_history(&[]).ok();
+            }
         }
     }
 }

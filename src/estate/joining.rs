@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use super::doubt::Doubt;
 use super::sorting::Evidence;
 use super::{Code, Entry, Lead, Sorted, Unread};
+use crate::azure::formats::replies::plain_id;
 use crate::design::{Design, Policy};
 use crate::project::{Opened, Project, Standing};
 use crate::time::Minute;
@@ -42,7 +43,14 @@ impl Sorted {
             }
         }
         for Evidence { entry, ids } in &self.logs {
-            let claimants = owners_of(ids);
+            let mut claimants = owners_of(ids);
+            // The history of a namespace is not that of a plan which watches its queue.
+            claimants.retain(|index| {
+                let setting = leads[*index].document.design.policy().azure();
+                setting.is_none_or(|own| {
+                    [&own.live_id, &own.target.id].iter().any(|id| ids.contains(&plain_id(id)))
+                })
+            });
             self.unread.extend(claimants.is_empty().then(|| unclaimed(entry, ids)));
             claimants.into_iter().for_each(|index| leads[index].logs.push(entry.clone()));
         }

@@ -1,5 +1,7 @@
 //! Makes a row of a lead: first at once, and then with a fit and a search. A row also opens as a design.
 
+use std::collections::BTreeMap;
+
 use super::doubt::Doubt;
 use super::evidence::Case;
 use super::row::Noted;
@@ -10,6 +12,7 @@ use crate::design::{Design, Document, Outcome, Policy};
 use crate::edit::outline::Change;
 use crate::finding::Severity;
 use crate::search;
+use crate::sim::Summary;
 use crate::time::{DAY, HOUR, Minute, WEEK};
 
 /// From this agreement on, a change counts as confirmed. Below the other, none is offered.
@@ -50,8 +53,7 @@ fn studied(lead: &Lead, shelf: &mut Shelf, now: Minute) -> (Row, Design, Option<
                 changed.into_iter().map(|which| (which, calibration.fitted.get(which))).collect();
         }
     }
-    let may_search =
-        std::mem::take(&mut row.awaits_search) && row.is_judged() && !agreement.is_some_and(is_poor);
+    let may_search = std::mem::take(&mut row.awaits_search) && row.is_judged() && row.summary().is_some();
     let Some((better, summary)) = may_search.then(|| search::improve(&case.design, now)).flatten() else {
         return (row, case.design, None);
     };
@@ -66,7 +68,7 @@ fn studied(lead: &Lead, shelf: &mut Shelf, now: Minute) -> (Row, Design, Option<
         summary,
         is_confirmed,
     });
-    let notable = row.figures.as_ref().map(|figures| NOTABLE_SAVING * figures.summary.monthly_unit_hours);
+    let notable = row.summary().map(|summary| NOTABLE_SAVING * summary.monthly_unit_hours);
     if row.saved_unit_hours() > notable && !row.ran_short() {
         row.concerns.push(Concern::Dear);
         row.concerns.sort_by_key(Concern::rank);
@@ -144,18 +146,25 @@ fn judged(lead: &Lead, case: &Case, now: Minute) -> (Row, Option<Agreement>) {
     let mut why_unjudged = run.as_ref().err().cloned();
     if let Ok(outcome) = &run {
         let blinding = assessment.caveats.iter().find(|caveat| caveat.hides_overload() || caveat.is_sample());
-        let ran_short = outcome.summary.overloaded_minutes > Some(0);
+        let disagreement = disagreement(case, outcome, agreement);
+        let trouble = trouble(&outcome.summary, disagreement.is_none());
         // Where production's sizes are known, a replay still shows the cost.
-        if ran_short || matches!(blinding, None | Some(Caveat::PlainReplay)) {
-            row.figures = Some(figures(case, outcome, agreement));
-            row.concerns.extend(concerns_of_run(case, outcome));
-            doubts.extend(other_sizes(case, outcome));
+        if trouble.is_some() || matches!(blinding, None | Some(Caveat::PlainReplay)) {
+            let summary = disagreement.is_none().then(|| outcome.summary.clone());
+            row.figures = Some(figures(case, outcome, summary, agreement));
+            row.concerns.extend(concerns_of_sizes(case, outcome));
         }
-        doubts.extend(agreement.is_some_and(is_poor).then_some(Doubt::Disagrees));
-        let disagreeing =
-            doubts.iter().find(|doubt| matches!(doubt, Doubt::Disagrees | Doubt::OtherSizes { .. }));
-        why_unjudged =
-            blinding.map(Caveat::to_string).or(disagreeing.map(Doubt::to_string)).filter(|_| !ran_short);
+        why_unjudged = blinding
+            .map(Caveat::to_string)
+            .or(disagreement.as_ref().map(Doubt::to_string))
+            .filter(|_| trouble.is_none());
+        if trouble.is_none() && disagreement.is_some() && assessment.count(Severity::Error) == 0 {
+            row.verdict = Verdict::Untested;
+        } else if trouble.is_some() {
+            row.verdict = Verdict::Fail;
+        }
+        row.concerns.extend(trouble);
+        doubts.extend(disagreement);
         row.awaits_search = blinding.is_none() && policy.is_on() && assessment.count(Severity::Error) == 0;
     }
     if why_unjudged.is_some() && row.verdict == Verdict::Pass {
@@ -216,70 +225,101 @@ fn concerns_without_a_run(policy: &Policy, assessment: &Assessment, drift: &[Cha
     concerns
 }
 
-fn figures(case: &Case, outcome: &Outcome, agreement: Option<Agreement>) -> Figures {
+/// Why the run cannot stand for what production did, if it cannot.
+fn disagreement(case: &Case, outcome: &Outcome, agreement: Option<Agreement>) -> Option<Doubt> {
+    let pairs = case.sizes.iter().zip(&outcome.trace.sizes).filter(|(real, _)| !real.is_nan());
+    let (real, modelled) =
+        pairs.fold((0.0, 0.0), |sums, (real, own)| (sums.0 + f64::from(*real), sums.1 + f64::from(*own)));
+    let summary = &outcome.summary;
+    // Where production was overloaded, its recording is pinned. A queue has no such sign.
+    let unseen_overload = summary.overloaded_minutes.filter(|minutes| {
+        *minutes > 0 && summary.pinned_minutes == 0 && summary.longest_wait_minutes.is_none()
+    });
+    if (real - modelled).abs() > NOTABLE_DIFFERENCE * real {
+        Some(Doubt::OtherSizes { real: real / HOUR as f64, modelled: modelled / HOUR as f64 })
+    } else if agreement.is_some_and(is_poor) {
+        Some(Doubt::Disagrees)
+    } else {
+        unseen_overload.map(Doubt::OnlyInModel)
+    }
+}
+
+/// How it ran short. Where the model `agrees` with production, by the run, and otherwise by the recording alone.
+fn trouble(summary: &Summary, agrees: bool) -> Option<Concern> {
+    match (summary.overloaded_minutes, summary.longest_wait_minutes) {
+        _ if !agrees => {
+            (summary.pinned_minutes > 0).then_some(Concern::Overloaded { minutes: summary.pinned_minutes })
+        }
+        (Some(1..), Some(minutes)) => Some(Concern::Waited { minutes }),
+        (Some(minutes @ 1..), None) => Some(Concern::Overloaded { minutes }),
+        _ => None,
+    }
+}
+
+fn figures(
+    case: &Case,
+    outcome: &Outcome,
+    summary: Option<Summary>,
+    agreement: Option<Agreement>,
+) -> Figures {
     let stretches = case.sizes.chunks(case.sizes.len().div_ceil(OUTLINE_POINTS).max(1));
     Figures {
-        summary: outcome.summary.clone(),
+        summary,
         price: case.design.tariff().price,
-        hours_at_maximum: case.design.policy().is_on().then(|| hours_at_maximum(case, outcome)),
+        hours_at_maximum: can_scale(case).then(|| hours(minutes_at_maximum(case, outcome).values().sum())),
         agreement: agreement.and_then(Agreement::share),
         fitted: Vec::new(),
         outline: stretches.map(|sizes| sizes.iter().copied().fold(0.0, f32::max)).collect(),
     }
 }
 
-/// Production's size against the maximum that was in force in each minute.
-fn hours_at_maximum(case: &Case, outcome: &Outcome) -> f64 {
-    let ceilings = outcome.ceilings();
-    let ends = ceilings.iter().skip(1).map(|(start, ..)| *start).chain([case.sizes.len()]);
-    let at_it = |((start, maximum, _), end): (&(usize, i64, _), usize)| {
-        case.sizes
-            .get(*start..end)
-            .unwrap_or_default()
-            .iter()
-            .filter(|size| **size >= *maximum as f32)
-            .count()
-    };
-    crate::numbers::tidy(ceilings.iter().zip(ends).map(at_it).sum::<usize>() as f64 / HOUR as f64)
+fn hours(minutes: usize) -> f64 {
+    crate::numbers::tidy(minutes as f64 / HOUR as f64)
 }
 
-fn concerns_of_run(case: &Case, outcome: &Outcome) -> Vec<Concern> {
-    let mut concerns =
-        Vec::from_iter(match (outcome.summary.overloaded_minutes, outcome.summary.longest_wait_minutes) {
-            (Some(1..), Some(minutes)) => Some(Concern::Waited { minutes }),
-            (Some(minutes @ 1..), None) => Some(Concern::Overloaded { minutes }),
-            _ => None,
-        });
-    let (policy, sizes) = (case.design.policy(), &case.sizes);
-    let (lowest, highest) = policy.extent();
-    if !policy.is_on() || lowest == highest {
+fn can_scale(case: &Case) -> bool {
+    let (lowest, highest) = case.design.policy().extent();
+    case.design.policy().is_on() && lowest < highest
+}
+
+/// For each maximum, how long production was at it while it was in force. A size that a condition holds is no limit.
+fn minutes_at_maximum(case: &Case, outcome: &Outcome) -> BTreeMap<i64, usize> {
+    let (ceilings, mut minutes) = (outcome.ceilings(), BTreeMap::new());
+    let ends = ceilings.iter().skip(1).map(|(start, ..)| *start).chain([case.sizes.len()]);
+    for ((start, maximum, place), end) in ceilings.iter().zip(ends) {
+        let condition = outcome.policy.azure().and_then(|setting| setting.profile(place.item));
+        if condition.is_none_or(|own| own.minimum < own.maximum) {
+            let sizes = case.sizes.get(*start..end).unwrap_or_default();
+            *minutes.entry(*maximum).or_default() +=
+                sizes.iter().filter(|size| **size >= *maximum as f32).count();
+        }
+    }
+    minutes
+}
+
+/// Those that production's own sizes show.
+fn concerns_of_sizes(case: &Case, outcome: &Outcome) -> Vec<Concern> {
+    let (sizes, mut concerns) = (&case.sizes, Vec::new());
+    if !can_scale(case) {
         return concerns;
     }
-    let at_highest = sizes.iter().filter(|size| **size >= highest as f32).count();
-    if at_highest as f64 >= STUCK_SHARE * sizes.len() as f64 {
-        concerns.push(Concern::AtMaximum { size: highest, hours: at_highest as f64 / HOUR as f64 });
+    let at_maximum = minutes_at_maximum(case, outcome);
+    let all: usize = at_maximum.values().sum();
+    if all as f64 >= STUCK_SHARE * sizes.len() as f64 {
+        let reached = at_maximum.iter().filter(|(_, minutes)| **minutes > 0);
+        concerns
+            .push(Concern::AtMaximum { sizes: reached.map(|(size, _)| *size).collect(), hours: hours(all) });
     }
-    let size = sizes.iter().copied().rfind(|size| !size.is_nan()).unwrap_or(0.0);
     let known: Vec<(usize, f32)> =
         sizes.iter().copied().enumerate().filter(|(_, size)| !size.is_nan()).collect();
-    let since = known
-        .windows(2)
-        .rfind(|pair| pair[1].1 < pair[0].1)
-        .map(|pair| pair[1].0)
-        .or(known.first().map(|(t, _)| *t))
-        .unwrap_or(0);
+    let size = known.last().map_or(0.0, |(_, size)| *size);
+    let last_scale_in = known.windows(2).rfind(|pair| pair[1].1 < pair[0].1).map(|pair| &pair[1]);
+    let since = last_scale_in.or(known.first()).map_or(0, |(t, _)| *t);
     let needs = outcome.workload.demand.as_deref().and_then(|demand| demand.get(since..)).unwrap_or_default();
     let quiet_minutes = needs.iter().filter(|need| **need < QUIET_SHARE * size).count();
-    if size > lowest as f32 && needs.len() >= WEEK as usize && quiet_minutes * 10 >= needs.len() {
+    let is_above_minimum = size > case.design.policy().extent().0 as f32;
+    if is_above_minimum && needs.len() >= WEEK as usize && quiet_minutes * 10 >= needs.len() {
         concerns.push(Concern::NeverScalesIn { size: size as i64, days: needs.len() / DAY as usize });
     }
     concerns
-}
-
-fn other_sizes(case: &Case, outcome: &Outcome) -> Option<Doubt> {
-    let pairs = case.sizes.iter().zip(&outcome.trace.sizes).filter(|(real, _)| !real.is_nan());
-    let (real, modelled) =
-        pairs.fold((0.0, 0.0), |sums, (real, own)| (sums.0 + f64::from(*real), sums.1 + f64::from(*own)));
-    ((real - modelled).abs() > NOTABLE_DIFFERENCE * real)
-        .then(|| Doubt::OtherSizes { real: real / HOUR as f64, modelled: modelled / HOUR as f64 })
 }

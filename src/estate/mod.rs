@@ -113,8 +113,7 @@ impl Estate {
 
     /// What the headline rests on, and what it leaves out.
     pub fn footing(&self) -> String {
-        let costs: Vec<f64> =
-            self.rows.iter().filter_map(|row| row.figures.as_ref()?.summary.monthly_cost).collect();
+        let costs: Vec<f64> = self.rows.iter().filter_map(|row| row.summary()?.monthly_cost).collect();
         let mut sentences = Vec::new();
         if !costs.is_empty() {
             let total = Currency::Usd.amount(costs.iter().sum());

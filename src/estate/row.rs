@@ -41,8 +41,8 @@ pub struct Row {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Figures {
-    /// Of its policy, played on its own metrics.
-    pub summary: Summary,
+    /// Of its policy, played on its own metrics. `None` if that run is unlike production's.
+    pub summary: Option<Summary>,
     pub price: Option<f64>,
     /// From production's own sizes.
     pub hours_at_maximum: Option<f64>,
@@ -82,7 +82,7 @@ pub enum Concern {
     /// With the headline of the finding.
     Error(String),
     AtMaximum {
-        size: i64,
+        sizes: Vec<i64>,
         hours: f64,
     },
     NeverScalesIn {
@@ -124,7 +124,8 @@ impl fmt::Display for Concern {
             Self::Overloaded { minutes } => {
                 write!(out, "Overloaded for {}.", words::minutes(*minutes as i64))
             }
-            Self::AtMaximum { size, hours } => {
+            Self::AtMaximum { sizes, hours } => {
+                let size = words::either(sizes.iter().map(i64::to_string));
                 write!(out, "At its maximum of {size} for {}.", words::count(hours.round() as i64, "hour"))
             }
             Self::NeverScalesIn { size, days } => write!(
@@ -153,11 +154,14 @@ impl Row {
         Self { name, concerns: vec![Concern::Unjudged(cause)], ..Self::default() }
     }
 
+    pub fn summary(&self) -> Option<&Summary> {
+        self.figures.as_ref()?.summary.as_ref()
+    }
+
     /// Lower comes first.
     pub fn attention(&self) -> (u8, Reverse<i64>) {
         let rank = self.concerns.first().map_or(u8::MAX, Concern::rank);
-        let summary = self.figures.as_ref().map(|figures| &figures.summary);
-        let weight = match summary {
+        let weight = match self.summary() {
             Some(summary) if self.ran_short() => summary.overloaded_minutes.unwrap_or(0) as f64,
             Some(summary) => self.saving().or(summary.monthly_cost).unwrap_or(0.0),
             None => 0.0,
@@ -201,10 +205,7 @@ impl Row {
 
     /// Negative for an improvement that costs more.
     pub fn saved_unit_hours(&self) -> Option<f64> {
-        Some(
-            self.figures.as_ref()?.summary.monthly_unit_hours
-                - self.improvement.as_ref()?.summary.monthly_unit_hours,
-        )
+        Some(self.summary()?.monthly_unit_hours - self.improvement.as_ref()?.summary.monthly_unit_hours)
     }
 
     /// Its month, its hours at the maximum, its overload and its agreement. Each is empty where there is no figure.
@@ -212,7 +213,7 @@ impl Row {
         let Some(Figures { summary, hours_at_maximum, agreement, .. }) = &self.figures else {
             return Default::default();
         };
-        let overload = match summary.overloaded_minutes {
+        let overload = match summary.as_ref().and_then(|summary| summary.overloaded_minutes) {
             Some(0) => "0".to_owned(),
             Some(minutes) => words::minutes(minutes as i64),
             None => "unknown".to_owned(),
@@ -220,17 +221,22 @@ impl Row {
         let hours =
             hours_at_maximum.map_or(String::new(), |hours| format!("{} h", words::number(hours.round())));
         let agreement = agreement.map_or("no actions".to_owned(), words::share);
-        [summary.monthly_text(self.tariff()), hours, overload, agreement]
+        [
+            summary.as_ref().map_or("unknown".to_owned(), |summary| summary.monthly_text(self.tariff())),
+            hours,
+            overload,
+            agreement,
+        ]
     }
 
     /// "Prevents 9 h of overload, costs $260 a month". It is empty without an improvement.
     pub fn improvement_in_words(&self) -> String {
         let (Some(now), Some(improvement), Some(saved)) =
-            (&self.figures, &self.improvement, self.saved_unit_hours())
+            (self.summary(), &self.improvement, self.saved_unit_hours())
         else {
             return String::new();
         };
-        let (now, then) = (&now.summary, &improvement.summary);
+        let then = &improvement.summary;
         let prevented =
             now.overloaded_minutes.unwrap_or(0).saturating_sub(then.overloaded_minutes.unwrap_or(0));
         let service = match then.longest_wait_minutes {

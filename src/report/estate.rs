@@ -70,7 +70,7 @@ impl Row {
             "environment": self.environment,
             "verdict": self.verdict,
             "concerns": self.concerns.iter().map(ToString::to_string).collect::<Value>(),
-            "summary": figures.map(|figures| &figures.summary),
+            "summary": self.summary(),
             "hours_at_maximum": figures.and_then(|figures| figures.hours_at_maximum),
             "agreement": figures.and_then(|figures| figures.agreement),
             "fitted": figures.into_iter().flat_map(|figures| &figures.fitted).map(|(which, value)| (which.wire(), value.as_str())).collect::<Value>(),
@@ -148,8 +148,7 @@ impl Estate {
         };
         let joined = |parts: &mut dyn Iterator<Item = String>| as_text(&parts.collect::<Vec<_>>().join(" "));
         for row in &self.rows {
-            let (figures, summary) =
-                (row.figures.as_ref(), row.figures.as_ref().map(|figures| &figures.summary));
+            let (figures, summary) = (row.figures.as_ref(), row.summary());
             table
                 .write_record([
                     as_text(&row.name),

@@ -13,7 +13,7 @@ use crate::assess::{self, Verdict};
 use crate::design::{Design, Expectation, Policy, Promise, Scenario};
 use crate::edit::floors::{Outset, QueueTerms};
 use crate::edit::knob::Kind;
-use crate::money::MONTH_HOURS;
+use crate::money::{MONTH_HOURS, Tariff};
 use crate::sim::Summary;
 use crate::time::Minute;
 use crate::words;
@@ -42,6 +42,8 @@ pub struct Answer {
     pub fixed_size: Option<i64>,
     /// Whether the answer, found on two days in three, held on the others as it was.
     pub held_unseen: bool,
+    /// Whether it does without the margins that are not in the brief, for the budget's sake.
+    pub is_tight: bool,
     /// Why the brief cannot be met, and the least change that would do.
     pub obstacle: Option<String>,
 }
@@ -50,6 +52,7 @@ pub struct Answer {
 pub struct Proposal {
     pub name: String,
     pub policy: Policy,
+    has_weekly_floor: bool,
     /// The size at which its run starts, if not the policy's own.
     pub initial: Option<i64>,
     pub reasons: Vec<Reason>,
@@ -82,9 +85,16 @@ impl Answer {
         let (lowest, highest) = proposal.policy.extent();
         if index == 0 && lowest < highest && self.obstacle.is_none() && !proposal.reasons.is_empty() {
             remarks.push(match self.held_unseen {
-                true => "It was found on two days in three, and held on the others.".to_owned(),
+                true => "It was designed on two thirds of the days, and passed on the rest.".to_owned(),
                 false => "The days that were held back needed more, so it was fitted to all days, and none is left to test it on.".to_owned(),
             });
+        }
+        remarks.extend(
+            (index == 0 && self.is_tight)
+                .then(|| "For the budget's sake, it keeps nothing spare beyond your headroom.".to_owned()),
+        );
+        if design.load.recording.is_some() && design.load.zone == "UTC" && proposal.has_weekly_floor {
+            remarks.push("Its schedule is in UTC. If your users' clocks change in summer, give their time zone, or it will be an hour off.".to_owned());
         }
         remarks
     }
@@ -105,6 +115,8 @@ pub(super) struct Task {
     pub design: Design,
     pub needs: Needs,
     pub whole: Bench,
+    /// For the reasons. A sample is given no money.
+    pub tariff: Tariff,
     /// What even a fixed size cannot avoid.
     tolerated: Faults,
     keeps: Vec<Expectation>,
@@ -118,7 +130,24 @@ pub fn design(
     now: Minute,
     progress: &mut dyn FnMut(f64),
 ) -> Result<Answer, String> {
-    let (task, fixed_size) = Task::of(brief, now)?;
+    let careful = answer(brief, Task::of(brief, true, now)?, effort, progress)?;
+    let (budget, cost) =
+        (brief.requirements().budget, |answer: &Answer| answer.proposals[0].summary.monthly_cost);
+    if budget.is_none() || cost(&careful) <= budget {
+        return Ok(careful);
+    }
+    // The budget was asked for, and the margins were not.
+    let tight = answer(brief, Task::of(brief, false, now)?, effort, &mut |_| ())?;
+    Ok(if cost(&tight) < cost(&careful) { Answer { is_tight: true, ..tight } } else { careful })
+}
+
+fn answer(
+    brief: &Design,
+    (task, fixed_size): (Task, i64),
+    effort: Effort,
+    progress: &mut dyn FnMut(f64),
+) -> Result<Answer, String> {
+    let now = task.now;
     let fixed = task.fixed(fixed_size);
     // One size more may be worth its price for the margin.
     let roomier = task.fixed(task.design.policy().sizes().above(fixed_size).min(task.design.usage().most));
@@ -175,12 +204,18 @@ pub fn design(
         .rank_by_runs(&fixed.start(), &aim, |_| false)
         .is_some_and(Rank::holds);
     let obstacle = obstacle::of(&task, space, &best, &proposals[0].design(brief, now), effort);
-    Ok(Answer { proposals, fixed_size: fixed_holds.then_some(fixed_size), held_unseen, obstacle })
+    Ok(Answer {
+        proposals,
+        fixed_size: fixed_holds.then_some(fixed_size),
+        held_unseen,
+        is_tight: false,
+        obstacle,
+    })
 }
 
 impl Task {
     /// With the smallest fixed size that serves as well as any.
-    fn of(brief: &Design, now: Minute) -> Result<(Self, i64), String> {
+    fn of(brief: &Design, has_margins: bool, now: Minute) -> Result<(Self, i64), String> {
         brief.require_sound_brief()?;
         let mut design = brief.as_tested(now);
         // A sample raises no findings, and the answer must not change when it is confirmed.
@@ -190,9 +225,14 @@ impl Task {
         if design.policy().starts_at_its_minimum() && design.load.initial.is_none() {
             design.load.initial = Some(whole_units(needs.opening).clamp(design.least(), design.usage().most));
         }
-        let whole = Bench::whole(&design, &design.scenarios())?
-            .with_margins(&design, design.requirements().headroom)?;
-        let mut task = Self { design, needs, whole, tolerated: Faults::default(), keeps: Vec::new(), now };
+        let mut whole = Bench::whole(&design, &design.scenarios())?;
+        if has_margins {
+            whole = whole.with_margins(&design, design.requirements().headroom)?;
+        }
+        let tariff =
+            Tariff { price: design.tariff().price.filter(|_| !brief.rests_on_sample()), ..design.tariff() };
+        let mut task =
+            Self { tariff, design, needs, whole, tolerated: Faults::default(), keeps: Vec::new(), now };
         let size = task.smallest_fixed_size();
         let space = task.fixed(size);
         let (fixed, _) = space.realise(&space.start()).ok_or("No fixed size can be run on this traffic.")?;
@@ -358,6 +398,7 @@ impl Task {
             name: name.to_owned(),
             policy: made.policy().clone(),
             initial,
+            has_weekly_floor: !candidate.floors.is_empty(),
             reasons: reasons::of(self, space, candidate, effort),
             verdict: Verdict::Untested,
             headline: String::new(),

@@ -132,10 +132,14 @@ fn over_budget(
         .flatten();
     // Being overloaded for days is no way out.
     let within = within.filter(|service| service.overload * 20 < task.whole.minutes());
+    let asked = design.requirements();
+    let within = within.filter(|service| {
+        asked.wait.map_or(service.overload as i64 > asked.overload, |wait| service.wait > wait)
+    });
     let otherwise = within.map_or(String::new(), |service| format!(", or {}", allowing(design, service)));
     format!(
         "The cheapest policy found that serves as asked costs {} a month, and the budget is {}. {needed}{otherwise}.",
-        money(cost),
+        money(cost.ceil()),
         money(budget)
     )
 }

@@ -126,7 +126,7 @@ impl Explainer<'_> {
             let hours = cases[0].counted.iter().map(std::ops::Range::len).sum::<usize>() as f64 / HOUR as f64;
             return Some(format!(
                 "would cost about {} more a month",
-                self.task.design.tariff().words(((then - own) * MONTH_HOURS / hours).round())
+                self.task.tariff.words(((then - own) * MONTH_HOURS / hours).round())
             ));
         }
         search.fault(other).filter(|_| then < own).map(troubled_by)

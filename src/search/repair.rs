@@ -130,7 +130,18 @@ impl Search<'_> {
                 found.push(grown);
             }
         }
-        let alike = if Days::WEEKDAYS.has(day) { Days::WEEKDAYS } else { Days::WEEKEND };
+        let is_busy = |day: &i64| {
+            let needs = window(Days::only(*day), start, end)
+                .map(|window| self.needs_in(case, window))
+                .unwrap_or_default();
+            needs.iter().any(|own| *own >= ALIKE * case.need(minutes.clone()))
+        };
+        // In many countries the working week is not Monday to Friday.
+        let busy: Days = (0..7).filter(is_busy).collect();
+        let is_working_week =
+            busy.iter().count() >= 5 && busy.iter().filter(|day| !busy.has(day + 1)).count() == 1;
+        let usual = if Days::WEEKDAYS.has(day) { Days::WEEKDAYS } else { Days::WEEKEND };
+        let alike = if is_working_week && busy.has(day) { busy } else { usual };
         let windows = [Days::EVERY, alike].into_iter().filter_map(|days| window(days, start, end));
         for window in windows.filter(|_| self.space.has_room_for_a_floor(from)) {
             if self.repeats(case, window, case.need(minutes.clone())) {
@@ -143,16 +154,19 @@ impl Search<'_> {
         found
     }
 
-    /// Whether most of the window's days have such a peak. One peak alone is chance, and no ground for a schedule.
-    fn repeats(&self, case: &Case, window: Weekly, need: f64) -> bool {
-        let (load, run) = (&self.space.design.load, case.workload.span);
-        let days =
-            window.occurrences(&load.clock(), run).into_iter().filter_map(|(span, _)| span.overlap(run));
-        let days = days.map(|span| (span.start - run.start) as usize..(span.end - run.start) as usize);
-        let needs: Vec<f64> = days
+    /// The most units that each counted day needs within the window.
+    fn needs_in(&self, case: &Case, window: Weekly) -> Vec<f64> {
+        let (clock, run) = (self.space.design.load.clock(), case.workload.span);
+        let days = window.occurrences(&clock, run).into_iter().filter_map(|(span, _)| span.overlap(run));
+        days.map(|span| (span.start - run.start) as usize..(span.end - run.start) as usize)
             .filter(|day| case.counted.iter().any(|part| part.contains(&day.start)))
             .map(|day| case.need(day))
-            .collect();
+            .collect()
+    }
+
+    /// Whether most of the window's days have such a peak. One peak alone is chance, and no ground for a schedule.
+    fn repeats(&self, case: &Case, window: Weekly, need: f64) -> bool {
+        let (load, needs) = (&self.space.design.load, self.needs_in(case, window));
         let alike = needs.iter().filter(|own| **own >= ALIKE * need).count();
         alike * 2 > needs.len() && (alike >= 2 || (load.repeats_weekly() && !case.workload.has_events))
     }

@@ -13,6 +13,12 @@ use crate::worker::jobs::Upload;
 
 pub fn page(app: App) -> AnyView {
     listen(app);
+    let incident = Memo::new(move |_| {
+        let assessment = app.assessment.get();
+        let shown = assessment.incidents.get(app.results.incident.get()).or(assessment.incidents.first());
+        shown.filter(|_| !assessment.rests_on_sample()).map(|incident| incident.minutes.start)
+    });
+    Effect::new(move || app.position.incident.set(incident.get()));
     Effect::new(move || {
         document().set_title(&format!("{} · Scalewright", app.read(|design| design.name.clone())))
     });

@@ -113,6 +113,17 @@ impl Load {
                 .iter()
                 .zip(&mut feed.columns)
                 .find(|(metric, column)| metric.nature == Nature::Queue && column.is_some());
+            if let Some((metric, Some(column))) = &depth
+                && import.series[*column]
+                    .names
+                    .iter()
+                    .any(|name| name.eq_ignore_ascii_case(&metric.key.metric))
+            {
+                return Err(format!(
+                    "{} is the queue's depth, which does not show how many messages arrived. Give a column of arrivals as the traffic, or replay the depth as it was.",
+                    quoted(import.name_of(*column))
+                ));
+            }
             feed.traffic = depth.and_then(|(_, column)| column.take());
         }
         let is_queue = feed.traffic.is_some()

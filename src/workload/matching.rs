@@ -291,12 +291,11 @@ pub fn has_filter_of(found: &Found, metric: &Watched) -> bool {
     !is_of_another(found, metric) && (found.filter.is_some() || filters(&metric.key.dimensions).all(is_named))
 }
 
-/// The same, and that it is split by no other dimension than the instance.
+/// The same, and that it is split by no other dimension. One instance does not stand for all.
 pub fn is_surely_for(found: &Found, metric: &Watched) -> bool {
     let is_watched =
         |heading: &str| filters(&metric.key.dimensions).any(|(name, ..)| name.eq_ignore_ascii_case(heading));
-    has_filter_of(found, metric)
-        && found.tags.iter().all(|(heading, _)| is_watched(heading) || heading::is_instance(heading))
+    has_filter_of(found, metric) && found.tags.iter().all(|(heading, _)| is_watched(heading))
 }
 
 /// Whether any series has the metric's name.

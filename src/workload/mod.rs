@@ -36,9 +36,12 @@ use crate::time::{self, Minute, Span, WEEK, Zone};
 /// A curve of demand in units, and the series that rules can watch.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Load {
-    /// The base and the peak that were made up for it. It is a sample until either, or the shape, is changed or chosen.
+    /// The base and the peak that were made up for it. It is a sample until either is changed, or the shape is chosen.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sample: Option<(f64, f64)>,
+    /// Whether the user has picked the shape, though perhaps not the base and the peak.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_chosen: bool,
     pub shape: Shape,
     pub base: f64,
     pub peak: f64,
@@ -93,6 +96,7 @@ impl Load {
     pub fn sample(base: f64, peak: f64, zone: &str, now: Minute) -> Self {
         Self {
             sample: Some((base, peak)),
+            is_chosen: false,
             shape: Shape::BusinessWeek,
             base,
             peak,
@@ -204,7 +208,8 @@ impl Load {
             self.shift_weeks = 0;
             self.traffic.iter_mut().for_each(|traffic| traffic.column = None);
         }
-        self.sample = None;
+        self.is_chosen = true;
+        self.sample.take_if(|_| matches!(shape, Shape::Drawn | Shape::Week));
         if shape == Shape::Drawn && self.drawn.is_empty() {
             self.drawn = shape::traced(self);
         }

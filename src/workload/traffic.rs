@@ -72,9 +72,16 @@ impl Load {
 
     /// Whether the traffic itself is made up.
     pub fn is_sample(&self) -> bool {
-        self.recording.is_none()
-            && self.shape == Shape::BusinessWeek
-            && self.sample == Some((self.base, self.peak))
+        self.has_made_up_level() && self.shape == Shape::BusinessWeek && !self.is_chosen
+    }
+
+    /// Whether only its shape is the user's.
+    pub fn has_assumed_level(&self) -> bool {
+        self.has_made_up_level() && !self.is_sample()
+    }
+
+    fn has_made_up_level(&self) -> bool {
+        self.recording.is_none() && self.sample == Some((self.base, self.peak))
     }
 
     /// Takes what is only a sample as given.

@@ -198,3 +198,43 @@ fn a_table_may_have_as_many_series_as_the_limit_says() {
     let wide = table("wide.csv", &format!("CpuPercentage{head}"), 9, 1, |_| Some(["5"; 250].join(",")));
     assert_eq!(simulated(&on_cpu(), &["--metrics", &wide, "--replay"])["summary"]["minutes"], 9);
 }
+
+#[test]
+fn a_shape_that_is_chosen_says_that_its_level_is_not() {
+    assert!(caveats(&simulated(&on_cpu(), &["--load", "business-week"])).contains(&"assumed-level"));
+}
+
+#[test]
+fn a_weekend_alone_passes_no_budget() {
+    let saturday =
+        table("saturday.csv", "CpuPercentage", 6 * 1440, 60, |t| (t >= 5 * 1440).then(|| "20".to_owned()));
+    let design = expecting(&on_cpu(), json!([{ "monthly-cost": { "most": 9999 } }]));
+    let result = simulated(&design, &["--metrics", &saturday, "--recorded-at", "2", "--sku", "P1v3"]);
+    assert_eq!(result["expectations"][0]["status"], "untested");
+}
+
+#[test]
+fn a_smaller_size_does_not_pass_on_what_the_larger_one_served() {
+    let template = |sku: &str| {
+        let plan = json!({ "type": "Microsoft.Web/serverfarms", "name": "shop-plan", "kind": "linux", "sku": { "name": sku }, "properties": { "reserved": true } });
+        scratch(&format!("assessment/{sku}/main.json"), json!({ "resources": [plan, on_cpu()] }).to_string())
+    };
+    let expected = scratch(
+        "assessment/expected.json",
+        expecting(&on_cpu(), json!([{ "overload": { "most_minutes": 0 } }])).to_string(),
+    );
+    let flags = [
+        "--with",
+        &expected,
+        "--metrics",
+        &steady_week("sized.csv"),
+        "--recorded-at",
+        "2",
+        "--format",
+        "json",
+    ];
+    let done = scalewright(&[&["diff", &template("P2v3"), &template("P1v3")], &flags[..]].concat(), "");
+    let setting = &json(&done.out)["settings"][0];
+    assert_eq!([&setting["before"]["verdict"], &setting["after"]["verdict"]], ["pass", "untested"]);
+    assert!(caveats(&setting["after"]).contains(&"other-size"));
+}

@@ -81,3 +81,18 @@ fn consumers_stay_fully_busy_while_a_backlog_lasts() {
     let cpu: Vec<&str> = rows.lines().skip(1).take(4).map(|row| row.split(',').nth(3).unwrap()).collect();
     assert_eq!(cpu, ["100", "100", "100", "0"]);
 }
+
+#[test]
+fn a_recorded_depth_is_not_taken_for_arrivals() {
+    let file = table("depth.csv", "ActiveMessageCount", 1440, 10, |_| Some("4000".to_owned()));
+    let done = run("simulate", &on_depth(100.0), &["--metrics", &file, "--unit-serves", "100"]);
+    assert_eq!(done.status, 2);
+    assert!(done.err.contains("is the queue's depth"), "{}", done.err);
+}
+
+#[test]
+fn overload_without_a_limit_on_the_wait_says_what_it_counts() {
+    let flags =
+        ["--metrics", &arrivals("unlimited.csv"), "--column", "arrivals=traffic", "--unit-serves", "60000"];
+    assert!(caveats(&simulated(&on_depth(100.0), &flags)).contains(&"no-wait-limit"));
+}

@@ -122,3 +122,31 @@ fn an_answer_does_not_rest_on_how_azure_rounds_a_percentage() {
     let result = json(&run(&format!("simulate {out} --assume percent-rounding=down --format json")).out);
     assert_eq!(result["summary"]["overloaded_minutes"], 0);
 }
+
+#[test]
+fn a_budget_that_only_the_margins_would_break_is_kept() {
+    let brief = "design --for scale-set --sku Standard_D2s_v5 --load business-week --low 800 --peak 5400 --unit-serves 500 --format json";
+    let cost = |result: &Value| result["summary"]["monthly_cost"].as_f64().unwrap();
+    let budget = (cost(&json(&run(brief).out)) - 1.0).floor();
+    let tight = json(&run(&format!("{brief} --budget {budget}")).out);
+    assert!(tight["verdict"] == "pass" && cost(&tight) <= budget, "{tight:#}");
+}
+
+#[test]
+fn a_working_week_from_sunday_to_thursday_gets_its_floor_on_those_days() {
+    // From Monday 4 January. The traffic jumps at 08:00, and stays low on Fridays and Saturdays.
+    let row = |minute: usize| {
+        let (day, hour) = (minute / 1440, minute / 60 % 24);
+        let is_busy = ![4, 5].contains(&(day % 7)) && (8..17).contains(&hour);
+        format!("2027-01-{:02} {hour:02}:{:02},{}\n", 4 + day, minute % 60, if is_busy { 1200 } else { 150 })
+    };
+    let file = scratch(
+        "gulf.csv",
+        "time,requests\n".to_owned() + &(0..14 * 1440).step_by(5).map(row).collect::<String>(),
+    );
+    let result =
+        json(&run(&format!("design --for scale-set --metrics {file} --unit-serves 100 --format json")).out);
+    let reasons = result["reasons"].as_array().unwrap().iter().filter_map(Value::as_str);
+    let floors: Vec<&str> = reasons.filter(|reason| reason.starts_with("At least")).collect();
+    assert!(matches!(floors[..], [only] if only.contains("Sun–Thu")), "{floors:?}");
+}

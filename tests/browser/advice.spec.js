@@ -83,5 +83,5 @@ test("a preview shows its own expectations, and an edit says what became of the 
   await fill(page, { Maximum: "9" });
   await expect(page.getByText("the search was stopped")).toBeVisible();
   await example(page, "Target tracking");
-  await expect(field(page.getByRole("tabpanel"), "Most overloaded minutes")).toHaveValue("expected");
+  await expect(field(page.getByRole("tabpanel"), "Most overloaded minutes")).toHaveValue("as expected");
 });

@@ -1,5 +1,5 @@
 // The chart, its cursor, Activity and the Why card agree on where the user is.
-import { drag, expect, field, fill, group, press, retype, tab, test } from "./page.js";
+import { drag, example, expect, field, fill, group, press, retype, tab, test } from "./page.js";
 
 const when = (page) => page.locator(".chart .when").first();
 
@@ -42,4 +42,10 @@ test("Activity's filters take a condition and an early day, and let go of a dele
   await field(group(page, "Scale out on memory"), "More about this rule").click();
   await press(group(page, "Scale out on memory"), "Delete rule");
   await expect(rows.first()).toBeVisible();
+});
+
+test("the cursor starts at the incident that is shown", async ({ page }) => {
+  await example(page, "Out at 75% CPU");
+  const [, start] = (await page.locator(".incidents h2").innerText()).match(/^Incident, (.*) to/);
+  await expect(page.locator(".why h2")).toContainText(start);
 });

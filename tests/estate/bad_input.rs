@@ -124,3 +124,31 @@ fn names_stay_text_in_the_csv_and_the_report() {
     let html = scalewright(&["survey", &archive, "--format", "html"], "").out;
     assert!(html.contains("&#60;script&#62;x") && !html.contains("<script>"), "{html}");
 }
+
+#[test]
+fn one_machine_does_not_stand_for_all() {
+    let of_one = cpu("prod").replace(
+        r#""timeseries":[{"#,
+        r#""timeseries":[{"metadatavalues":[{"name":{"value":"Instance"},"value":"web_0"}],"#,
+    );
+    let survey = survey(&[&archive(&[
+        ("a.json", setting("prod", "prod")),
+        ("b.json", of_one),
+        ("c.json", sizes("prod")),
+    ])]);
+    assert!(row(&survey, "prod")["summary"].is_null());
+}
+
+#[test]
+fn a_run_that_is_unlike_production_gives_no_cost() {
+    // Production stayed at 2 with its CPU at 90, where the rule would have gone to 3.
+    let busy = series("prod/providers/Microsoft.Web/serverfarms/web", "CpuPercentage", 90.0);
+    let survey = survey(&[&archive(&[
+        ("a.json", setting("prod", "prod")),
+        ("b.json", busy),
+        ("c.json", sizes("prod")),
+    ])]);
+    let only = row(&survey, "prod");
+    assert_eq!((&only["verdict"], &only["summary"]), (&"untested".into(), &Value::Null));
+    mentions(&only["caveats"], "Production ran 48 unit-hours");
+}

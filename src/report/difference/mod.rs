@@ -83,6 +83,8 @@ pub enum Observation {
     OneFooting,
     #[error("Played on {0}.")]
     GivenLoad(String),
+    #[error("Played on {load}, with the expectations and the assumptions of {path}.")]
+    GivenLoadWithFile { load: String, path: String },
     #[error("Played on {load}, as in {path}.")]
     LoadOfFile { load: String, path: String },
     #[error("No load was given, so this is a sample sized to the {side} policy: {load}.")]
@@ -172,7 +174,14 @@ impl Difference {
                 Assessment::of(design, run.as_ref().map_err(String::as_str), footing.now),
             )
         };
-        let (before, after) = (judged(pair.old, &designs[0], "old"), judged(pair.new, &designs[1], "new"));
+        let (before, mut after) =
+            (judged(pair.old, &designs[0], "old"), judged(pair.new, &designs[1], "new"));
+        if let ([Some(known), Some(now)], Some(assessment)) =
+            (designs.each_ref().map(|design| design.as_ref()?.sku()), &mut after.assessment)
+            && known.cores != now.cores
+        {
+            assessment.doubt_the_size(known, now);
+        }
         difference.new_findings.extend(after.findings_not_in(&before));
         // What cannot be read is not mended.
         if pair.new_fault.is_none()
@@ -271,7 +280,10 @@ fn on_one_load(
     }
     let load = designs.iter().flatten().next().map(Design::load_in_words).unwrap_or_default();
     remarks.push(match from_file {
-        _ if footing.is_load_given => Observation::GivenLoad(load),
+        Some((path, _)) if footing.is_load_given => {
+            Observation::GivenLoadWithFile { load, path: path.to_owned() }
+        }
+        None if footing.is_load_given => Observation::GivenLoad(load),
         Some((path, _)) => Observation::LoadOfFile { load, path: path.to_owned() },
         None => Observation::SampleLoad { side: if pair.old.is_some() { "old" } else { "new" }, load },
     });

@@ -97,7 +97,7 @@ impl Tuner<'_> {
 
     /// In the order of [`Pick`].
     fn picks(&self, progress: &mut dyn FnMut(f64)) -> Option<[Candidate; 3]> {
-        let balanced = self.best(&|search| self.balanced(search), self.seeds(), self.current())?;
+        let mut balanced = self.best(&|search| self.balanced(search), self.seeds(), self.current())?;
         progress(0.35);
         let seeds = vec![balanced.clone(), self.current()];
         let mut cheapest = self.best(&|search| self.cheapest(search), seeds.clone(), balanced.clone())?;
@@ -110,6 +110,10 @@ impl Tuner<'_> {
         // Cheapest may happen to serve one scenario better than anything that Safer is allowed to be.
         if !self.is_as_safe(&safer, &cheapest) {
             safer = self.best(&|search| self.safer(search, &[&balanced]), seeds, balanced.clone())?;
+        }
+        // A saving that is too small to seek may come with Safer all the same.
+        if self.month(&safer)? < self.month(&balanced)? && self.is_as_safe(&safer, &balanced) {
+            balanced = safer.clone();
         }
         if !self.is_as_safe(&safer, &cheapest) || self.month(&cheapest)? > self.month(&balanced)? {
             cheapest = balanced.clone();

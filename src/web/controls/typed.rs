@@ -101,6 +101,14 @@ fn parse_duration(text: &str) -> Result<i64, String> {
     duration::parse_typed(text).ok_or("Type a duration, such as 10 min or 2 h.".to_owned())
 }
 
+/// Alibaba's console counts these in seconds, and the page in minutes, so a large bare number could be either.
+fn parse_console_duration(text: &str) -> Result<i64, String> {
+    match text.trim().parse::<u32>() {
+        Ok(number @ 60..) => Err(format!("Type {number} s or {number} min.")),
+        _ => parse_duration(text),
+    }
+}
+
 fn or_empty<T>(text: &str, parse: fn(&str) -> Result<T, String>) -> Result<Option<T>, String> {
     if text.trim().is_empty() { Ok(None) } else { parse(text).map(Some) }
 }
@@ -175,7 +183,13 @@ impl Lens<i64> {
 
     /// Held in seconds.
     pub fn duration(self, about: About) -> AnyView {
-        self.typed(about, Vec::new(), Box::new(|seconds| words::duration(*seconds)), Box::new(parse_duration))
+        let parse =
+            if self.app.document.with_untracked(|document| document.design.policy().alibaba().is_some()) {
+                parse_console_duration
+            } else {
+                parse_duration
+            };
+        self.typed(about, Vec::new(), Box::new(|seconds| words::duration(*seconds)), Box::new(parse))
     }
 }
 
@@ -194,7 +208,7 @@ impl Lens<Option<i64>> {
             about,
             Vec::new(),
             Box::new(|seconds| seconds.map(words::duration).unwrap_or_default()),
-            Box::new(|text| or_empty(text, parse_duration)),
+            Box::new(|text| or_empty(text, parse_console_duration)),
         )
     }
 }

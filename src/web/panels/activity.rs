@@ -188,7 +188,7 @@ fn filters(app: App, filter: RwSignal<Filter>) -> AnyView {
         move || (!filter.get().hides_refusals).to_string(),
     );
     let sentence = row![
-        "Scaling ",
+        "Show scaling ",
         choice(
             ("Direction shown", "A refusal counts the way that it wanted to go."),
             |filter| &mut filter.direction,
@@ -196,11 +196,11 @@ fn filters(app: App, filter: RwSignal<Filter>) -> AnyView {
         ),
         " by ",
         choice(("Rule shown", "The rule or task that asked."), |filter| &mut filter.author, authors),
-        ", first day ",
+        ". First day: ",
         date("First day shown", |filter| &mut filter.first),
-        ", last day ",
+        ". Last day: ",
         date("Last day shown", |filter| &mut filter.last),
-        ", words ",
+        ". Search: ",
         search,
         ". Times in ",
         live_text(move || app.zone().city())

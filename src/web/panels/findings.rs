@@ -9,6 +9,7 @@ use crate::choice::Choice;
 use crate::design::Edit;
 use crate::finding::{Finding, Severity};
 use crate::web::controls::{button, div, heading, link, list, live, live_text, nothing, row, span};
+use crate::web::memo::Memo;
 use crate::web::state::{App, Dialog, reveal};
 use crate::web::worker::Remote;
 use crate::words;

@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use crate::assess::incidents::Incident;
 use crate::search::Remedy;
 use crate::web::controls::{div, fold, heading, link, list, live, nothing, repeating_link, row, span};
+use crate::web::memo::Memo;
 use crate::web::state::App;
 use crate::words;
 

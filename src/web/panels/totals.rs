@@ -205,7 +205,7 @@ fn caveats(app: App) -> AnyView {
     live(move || {
         let assessment = app.assessment.get();
         let reason = assessment.reason();
-        let untold = assessment.caveats.iter().filter(|caveat| caveat.to_string() != reason);
+        let untold = assessment.caveats.iter().filter(|caveat| !reason.contains(&caveat.to_string()));
         list(untold.map(|caveat| {
             view! { <p class="caveat" data-caveat=caveat.code()>{caveat.to_string()}</p> }.into_any()
         }))

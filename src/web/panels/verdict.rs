@@ -6,11 +6,14 @@ use crate::assess::{Assessment, Caveat, Subject, Verdict};
 use crate::choice::Choice;
 use crate::design::Promise;
 use crate::finding::{Place, Severity};
+use crate::sim::Cause;
 use crate::web::controls::{button, div, live, nothing, row};
 use crate::web::editor::mark_of;
 use crate::web::host;
 use crate::web::memo::Memo;
 use crate::web::state::{App, Dialog, Tab, reveal};
+
+const SMALL_START: &str = "The run starts with too few units. If production would have more by then, set “Size at the start” under “How each metric follows the traffic”.";
 
 /// What the user can do about the verdict.
 #[derive(Clone, PartialEq)]
@@ -39,7 +42,9 @@ pub fn banner(app: App) -> AnyView {
             .first()
             .filter(|_| assessment.count(Severity::Error) == 0 && fails_on_service(app, &assessment))
         {
-            reason = incident.causes[0].0.explanation().to_owned();
+            let starts_too_small = incident.minutes.start == 0 && incident.causes[0].0 != Cause::Maximum;
+            reason =
+                if starts_too_small { SMALL_START } else { incident.causes[0].0.explanation() }.to_owned();
         }
         if let Some(Step::Mend(remedy)) = step.get() {
             reason +=

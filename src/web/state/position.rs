@@ -17,16 +17,19 @@ pub struct Position {
     pub hover: RwSignal<Option<usize>>,
     /// `None` while the whole run is in view.
     pub zoom: RwSignal<Option<Range<usize>>>,
+    /// The start of the incident whose card is shown.
+    pub incident: RwSignal<Option<usize>>,
 }
 
 impl Position {
-    /// The minute that the user has pinned, or else points at, or else the first of note that is in view.
+    /// The minute that the user has pinned, or else points at, or else the incident or the first action that is in view.
     pub fn explained(self, outcome: &Outcome) -> usize {
         let first_of_note = || {
             let view = self.zoom.get().unwrap_or(0..outcome.minutes());
             let in_view = || outcome.trace.events.iter().filter(|event| view.contains(&event.at));
             let scale_out = in_view().find(|event| event.is_activity() && event.direction == Direction::Out);
-            scale_out.or(in_view().next()).map_or(view.start, |event| event.at)
+            let incident = self.incident.get().filter(|t| view.contains(t));
+            incident.unwrap_or_else(|| scale_out.or(in_view().next()).map_or(view.start, |event| event.at))
         };
         self.pinned
             .get()

@@ -190,7 +190,7 @@ impl App {
         survey.tasks.update_value(|tasks| _ = tasks.insert(lane, task));
     }
 
-    /// A row that has been edited comes back with its edits.
+    /// A row that has been edited comes back with its edits, unless its change is asked for. They then stay among the saved designs.
     pub fn open_row(self, index: usize, takes_change: bool) {
         let survey = self.survey;
         let (lead, held) = survey.found.with_value(|found| {
@@ -204,7 +204,9 @@ impl App {
             self.tab.set(super::Tab::Preview);
             survey.open_row.set_value(Some(index));
         };
-        if let Some((document, id)) = survey.edited.with_untracked(|edited| edited.get(&index).cloned()) {
+        if let Some((document, id)) =
+            survey.edited.with_untracked(|edited| edited.get(&index).cloned()).filter(|_| !takes_change)
+        {
             show(document, Some(id));
             return self.tell("This row opens with your edits.");
         }

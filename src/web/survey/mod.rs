@@ -32,7 +32,12 @@ fn progress(app: App) -> Option<String> {
         if judged < rows.len() {
             Some(format!("So far {judged} of {} have been read.", rows.len()))
         } else {
-            (searching > 0).then(|| format!("Still searching for better policies for {searching}."))
+            (searching > 0).then(|| {
+                format!(
+                    "Still looking for a better policy for {}.",
+                    crate::words::count(searching, "setting")
+                )
+            })
         }
     })
 }

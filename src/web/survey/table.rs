@@ -32,9 +32,9 @@ const COLUMNS: [Column; 8] = [
     ("Size over time", |row| {
         row.figures.as_ref()?.outline.iter().map(|size| f64::from(*size)).reduce(f64::max)
     }),
-    ("A month", |row| row.figures.as_ref()?.summary.monthly_cost),
+    ("A month", |row| row.summary()?.monthly_cost),
     ("At maximum", |row| row.figures.as_ref()?.hours_at_maximum),
-    ("Overloaded", |row| Some(row.figures.as_ref()?.summary.overloaded_minutes? as f64)),
+    ("Overloaded", |row| Some(row.summary()?.overloaded_minutes? as f64)),
     ("Model agrees", |row| row.figures.as_ref()?.agreement),
     ("A proved change", |row| row.improvement.as_ref().map(|_| row.saving().unwrap_or(0.0))),
 ];

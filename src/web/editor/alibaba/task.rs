@@ -8,7 +8,7 @@ use crate::alibaba::{Edit, Frequency, Group, Repeat, RuleRef, Task, TaskAction, 
 use crate::finding::Id;
 use crate::time::{Span, Zone};
 use crate::web::controls::{
-    About, Part, div, editable, labelled, live, more, nothing, row, shown_if, span, when,
+    About, Part, div, editable, labelled, live, live_text, more, nothing, row, shown_if, span, when,
 };
 use crate::web::editor::{self, conversion};
 use crate::web::memo::Memo;
@@ -25,12 +25,21 @@ pub fn card(group: Part<Group>, id: Id) -> Option<AnyView> {
         more("More about this task", rare_fields(group, task)),
         div("sentence", timing(task)),
         coming_runs(task),
+        div("conversion", live_text(move || task.with(last_day))),
         what_it_does(group, task),
         shown_if(task.memo(|task| task.weekly().is_some() || task.repeat == Repeat::Once), move || {
             conversion(id)
         }),
     ];
     Some(editor::card(task.memo(|task| task.name.clone()).into(), content))
+}
+
+/// A repeating task ends without a word from Alibaba Cloud, so its card says when.
+fn last_day(task: &Task) -> String {
+    let until = task.until.filter(|_| task.repeat != Repeat::Once);
+    until.map_or(String::new(), |until| {
+        format!("It repeats until {}, and must be renewed then.", until.format("%-d %b %Y"))
+    })
 }
 
 fn rare_fields(group: Part<Group>, task: Part<Task>) -> AnyView {

@@ -145,8 +145,8 @@ fn measurement(load: Lens<Load>, aid: RwSignal<Option<Aid>>) -> AnyView {
     div(
         "aid",
         row![
-            "At ",
-            rate(traffic, ("Measured traffic", "In the same terms as the load."), false),
+            "With traffic of ",
+            rate(traffic, ("Measured traffic", "In the same terms as the traffic above."), false),
             ", ",
             rate(units, ("Measured size", "How many were running then."), false),
             format!(" {}s ran at ", unit(load)),

@@ -28,7 +28,7 @@ pub fn footer(
         let words = if is_drawing {
             "Drag on the first chart to draw the traffic."
         } else {
-            "Click to pin a minute. Drag to zoom, or drag a dashed line."
+            "Click to pin a minute, and drag across to zoom."
         };
         row![
             (is_drawing || (!is_zoomed && !is_pinned)).then(|| span("muted", words)),

@@ -73,7 +73,7 @@ fn request(app: App) -> AnyView {
         .input(Vec::new(), set_limit);
     let set_goal = move |text: &str| {
         tuning.goal.set(match typed::whole_number(text.trim().trim_end_matches("min")) {
-            _ if ["", "now", "expected"].contains(&text.trim()) => None,
+            _ if ["", "now", "expected"].contains(&text.trim().trim_start_matches("as ")) => None,
             Ok(minutes) if minutes >= 0 => Some(minutes as usize),
             _ => return Err("Type a number of minutes, or now.".to_owned()),
         });
@@ -84,20 +84,20 @@ fn request(app: App) -> AnyView {
         let is_expected = app.read(|design| {
             design.expectations.iter().any(|own| own.scenario.is_none() && own.is_on_service())
         });
-        tuning.goal.get().map_or(if is_expected { "expected" } else { "now" }.to_owned(), |minutes| {
+        tuning.goal.get().map_or(if is_expected { "as expected" } else { "as now" }.to_owned(), |minutes| {
             format!("{minutes} min")
         })
     });
     let expectations = live_text(move || match app.read(|design| design.expectations.len()) {
         0 => String::new(),
-        count => format!(", and aims at {}", words::count(count, "expectation")),
+        count => format!(". It aims to pass your {}.", words::count(count, "expectation")),
     });
     row![
         "Find a policy that ",
         bounds,
-        ", runs above ",
+        ". It counts a unit as overloaded above ",
         limit,
-        " % for no longer than ",
+        " % use. Overload allowed: ",
         goal.input(Vec::new(), set_goal),
         expectations
     ]
