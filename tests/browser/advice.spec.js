@@ -42,7 +42,7 @@ test("the tile gives a month in the user's currency, against a fixed size of the
   // Without rules it stays at 2 instances: 2 × 730 × 0.5.
   await expect(page.locator(".totals")).toContainText(/€730a month.*75% lessthan a fixed/);
   await fill(page, { Length: "2 days" });
-  await expect(page.locator(".totals")).toContainText("a month, roughly");
+  await expect(page.locator(".totals")).toContainText(/€730a month.*in 2 days/);
 });
 
 test("a scenario is saved, shown beside an alternative, and tested by an expectation", async ({ page }) => {

@@ -158,8 +158,8 @@ test("Undo after a refusal leaves the edit before it", async ({ page }) => {
 
 test("a bare 300 as an Alibaba cooldown is not taken for minutes", async ({ page }) => {
   await example(page, "Step bands on CPU");
-  await retype(field(page, "Cooldown"), "300", "Tab");
+  await retype(field(page, "Default cooldown"), "300", "Tab");
   await expect(page.getByText("Type 300 s or 300 min.")).toBeVisible();
-  await retype(field(page, "Cooldown"), "120 s", "Tab");
+  await retype(field(page, "Default cooldown"), "120 s", "Tab");
   expect((await alibaba(page)).ScalingGroup.DefaultCooldown).toBe(120);
 });

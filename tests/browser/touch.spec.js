@@ -20,6 +20,17 @@ test("a finger moves a threshold, and zooms the chart", async ({ page }) => {
   await expect(page.getByRole("button", { name: "Reset zoom" })).toBeVisible();
 });
 
+test("a threshold stays with the finger when the chart is pushed down meanwhile", async ({ page }) => {
+  const [handle, threshold] = [page.getByRole("slider", { name: "Scale-out line on CPU", exact: true }), field(group(page, "Scale out on CPU"), "Threshold")];
+  await swipe(handle, [0, 12]);
+  const undisturbed = await threshold.inputValue();
+  await threshold.fill("70");
+  await expect(handle).toHaveAttribute("aria-valuenow", "70");
+  await page.locator(".chart").evaluate((chart) => chart.addEventListener("pointermove", () => (chart.style.translate = "0 40px")));
+  await swipe(handle, [0, 12]);
+  await expect(threshold).toHaveValue(undisturbed);
+});
+
 test("a finger moves the edge of a step band", async ({ page }) => {
   await example(page, "Step bands on CPU");
   const strip = await page.locator(".strip").first().boundingBox();

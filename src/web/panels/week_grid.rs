@@ -143,13 +143,18 @@ pub fn grid(
 impl Grid {
     fn days(self) -> AnyView {
         let (app, gesture) = (self.app, serial());
-        let point = |event: &web_sys::PointerEvent| {
+        // A verdict that grows moves the grid, so a drag is measured from where the grid was at its press.
+        let top = StoredValue::new(0.0);
+        let point = move |event: &web_sys::PointerEvent| {
             let days = event.current_target()?.unchecked_into::<web_sys::Element>();
             let (whole, track) = (
                 days.get_bounding_client_rect(),
                 days.query_selector(".track").ok()??.get_bounding_client_rect(),
             );
-            let day = ((f64::from(event.client_y()) - whole.top()) / whole.height() * 7.0) as i64;
+            if event.type_() == "pointerdown" {
+                top.set_value(whole.top());
+            }
+            let day = ((f64::from(event.client_y()) - top.get_value()) / whole.height() * 7.0) as i64;
             let slot = ((f64::from(event.client_x()) - track.left()) / track.width() * (DAY / SNAP) as f64)
                 .round() as i64;
             Some((days, (day.clamp(0, 6), slot * SNAP)))

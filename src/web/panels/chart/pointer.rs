@@ -44,6 +44,8 @@ pub struct Pointer {
     stack: Memo<Option<Arc<Stack>>>,
     is_drawing: RwSignal<bool>,
     drag: RwSignal<Option<Drag>>,
+    /// The charts' left and top in the window. A drag keeps those of its press, since a verdict that grows moves the charts.
+    corner: StoredValue<(f64, f64)>,
     gesture: usize,
     /// The CSS cursor for what a press would do.
     pub shape: RwSignal<&'static str>,
@@ -66,6 +68,7 @@ impl Pointer {
             stack,
             is_drawing,
             drag: RwSignal::new(None),
+            corner: StoredValue::new((0.0, 0.0)),
             gesture: serial(),
             shape: RwSignal::new("crosshair"),
             day: RwSignal::new(None),
@@ -81,10 +84,14 @@ impl Pointer {
     }
 
     fn point(self, event: &web_sys::MouseEvent) -> Option<(f64, f64, Arc<Stack>)> {
-        let corner = self.area.get_untracked()?.get_bounding_client_rect();
+        if self.drag.with_untracked(Option::is_none) {
+            let area = self.area.get_untracked()?.get_bounding_client_rect();
+            self.corner.set_value((area.left(), area.top()));
+        }
+        let (left, top) = self.corner.get_value();
         Some((
-            f64::from(event.client_x()) - corner.left(),
-            f64::from(event.client_y()) - corner.top(),
+            f64::from(event.client_x()) - left,
+            f64::from(event.client_y()) - top,
             self.stack.get_untracked()?,
         ))
     }
