@@ -2,7 +2,7 @@
 
 /** @typedef {(kind: string, bytes: Uint8Array) => void} Listener */
 /** @typedef {{ kind: string, bytes: Uint8Array, memory: number }} Message */
-/** @typedef {{ listener?: Listener, worker?: Worker, timer?: ReturnType<typeof setTimeout>, onEnd?: () => void }} Job */
+/** @typedef {{ listener?: Listener, worker?: Worker, timer?: ReturnType<typeof setTimeout>, onEnd?: () => void, isLarge: boolean }} Job */
 
 // scripts/build puts the release into these names, so that a page never meets the worker of another.
 const SCRIPT = new URL("worker.js", import.meta.url);
@@ -30,6 +30,8 @@ let lastId = 0;
 let bytesOfLastRun = 0;
 /** Settles when the last study in line has ended. */
 let lastStudy = Promise.resolve();
+/** Settles when the last large job that was cancelled has given its memory back. */
+let lastCancelled = Promise.resolve();
 
 async function compile() {
   const response = await fetch(PROGRAM);
@@ -58,7 +60,7 @@ function finish(id, isReusable) {
   const { worker, timer, onEnd } = jobs.get(id) ?? {};
   jobs.delete(id);
   clearTimeout(timer);
-  if (onEnd) setTimeout(onEnd, timer ? DYING_MILLISECONDS : 0);
+  onEnd?.();
   if (worker && isReusable && idle.length < MOST_IDLE) idle.push(worker);
   else worker?.terminate();
 }
@@ -87,7 +89,8 @@ function waitForTurn(job) {
  * @param {{ name: string, bytes: Uint8Array<ArrayBuffer>, files: Blob[], isRun: boolean, isStudy: boolean }} request
  */
 async function send(id, job, request) {
-  if (request.isStudy && bytesOfLastRun > MOST_BYTES_SIDE_BY_SIDE) await waitForTurn(job);
+  if (job.isLarge && request.isStudy) await waitForTurn(job);
+  if (job.isLarge) await lastCancelled;
   if (!job.listener) return finish(id, true);
   const worker = idle.pop() ?? (await newWorker());
   job.worker = worker;
@@ -112,7 +115,7 @@ async function send(id, job, request) {
  * @param {Listener} listener
  */
 export function startWork(name, bytes, files, isRun, isStudy, listener) {
-  const [id, job] = [++lastId, { listener }];
+  const [id, job] = [++lastId, { listener, isLarge: (isRun || isStudy) && bytesOfLastRun > MOST_BYTES_SIDE_BY_SIDE }];
   jobs.set(id, job);
   send(id, job, { name, bytes, files, isRun, isStudy }).catch(() => fail(id, UNREACHABLE));
   return id;
@@ -123,5 +126,7 @@ export function stopWork(id) {
   const job = jobs.get(id);
   if (!job) return;
   job.listener = undefined;
-  if (job.worker) job.timer = setTimeout(() => finish(id, false), GRACE_MILLISECONDS);
+  if (!job.worker) return;
+  job.timer = setTimeout(() => finish(id, false), GRACE_MILLISECONDS);
+  if (job.isLarge) lastCancelled = new Promise((resolve) => setTimeout(resolve, GRACE_MILLISECONDS + DYING_MILLISECONDS));
 }

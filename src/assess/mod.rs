@@ -67,10 +67,16 @@ pub struct Trials {
 
 impl Trials {
     pub fn of(design: &Design, outcome: &Outcome) -> Result<Self, String> {
-        let mut trials = Self::of_scenarios(design)?;
-        trials.incidents = incidents::incidents(design, outcome);
-        trials.findings = further_runs::all(design, outcome);
-        Ok(trials)
+        Ok(Self::of_scenarios(design)?.completed(design, outcome))
+    }
+
+    /// With the incidents and findings of the design's own run.
+    pub fn completed(self, design: &Design, outcome: &Outcome) -> Self {
+        Self {
+            incidents: incidents::incidents(design, outcome),
+            findings: further_runs::all(design, outcome),
+            ..self
+        }
     }
 
     /// Without incidents and findings.

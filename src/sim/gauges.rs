@@ -8,8 +8,6 @@ use crate::workload::Workload;
 pub struct Gauges {
     gauges: Box<[Gauge]>,
     readings: Box<[Reading]>,
-    /// Whether a metric depends on the minute before, so that no stretch can be served ahead.
-    has_backlog: bool,
 }
 
 struct Gauge {
@@ -23,10 +21,8 @@ impl Gauges {
     pub(super) fn new(specs: &[WindowSpec], workload: &Workload) -> Self {
         let gauge =
             |spec: &WindowSpec| Gauge { window: Window::new(*spec, workload, 0), above: 0.0, below: 0.0 };
-        let gauges: Box<[Gauge]> = specs.iter().map(gauge).collect();
         Self {
-            has_backlog: workload.tracks.iter().any(|track| track.remembers()),
-            gauges,
+            gauges: specs.iter().map(gauge).collect(),
             readings: vec![Reading::Waiting; specs.len()].into(),
         }
     }
@@ -52,7 +48,7 @@ impl Gauges {
 
     #[inline(always)]
     pub(super) fn can_skip(&self) -> bool {
-        !self.has_backlog && self.gauges.iter().all(|gauge| gauge.window.can_look_ahead())
+        self.gauges.iter().all(|gauge| gauge.window.can_look_ahead())
     }
 
     /// Moves every window over as many of `minutes` as are certain to be calm, and returns the minute reached.
@@ -60,7 +56,7 @@ impl Gauges {
     pub(super) fn skip(&mut self, minutes: Range<usize>, past: &Trace) -> usize {
         let mut calm = minutes;
         for gauge in &*self.gauges {
-            calm.end = gauge.window.last_between(gauge.above, gauge.below, calm.clone(), past);
+            calm.end = gauge.window.last_between((gauge.above, gauge.below), calm.clone(), past);
         }
         for gauge in &mut *self.gauges {
             gauge.window.skip(calm.clone(), past);

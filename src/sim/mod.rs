@@ -207,7 +207,7 @@ pub fn run<S: Scaler>(
 }
 
 /// In minutes. Most sleeps are short, and the rest of a stretch is work lost.
-const FIRST_STRETCH: usize = 32;
+const FIRST_STRETCH: usize = 16;
 const LONGEST_STRETCH: usize = 256;
 
 /// Serves `minutes` at one size, or fewer if a gauge wakes the scaler. Returns the first minute not served.
@@ -238,10 +238,13 @@ fn serve(
             // A stretch is served in one go. What lies past the first minute that may wake the scaler is served again.
             let ahead = t..(t + stretch).min(minutes.end - 1);
             trace.sizes[ahead.clone()].fill(size as i32);
-            for (track, values) in tracks.iter().zip(&mut trace.values) {
-                track.fill(&mut values[ahead.clone()], t, units);
+            for (index, track) in tracks.iter().enumerate() {
+                track.fill(&mut trace.values[index][ahead.clone()], t, units, backlogs[index]);
             }
-            t = gauges.skip(ahead, trace);
+            t = gauges.skip(ahead.clone(), trace);
+            for (index, track) in tracks.iter().enumerate() {
+                track.carry(&trace.values[index][ahead.start..t], ahead.start, units, &mut backlogs[index]);
+            }
             stretch = (2 * stretch).min(LONGEST_STRETCH);
         }
     }

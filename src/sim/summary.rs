@@ -78,7 +78,8 @@ impl Summary {
         let minutes: usize = parts.iter().map(Range::len).sum();
         let monthly_unit_hours = unit_hours * MONTH_HOURS / hours(minutes.max(1));
         let waits = parts.iter().filter_map(|part| trace.waits.get(part.clone())).flatten();
-        let longest_wait = (f64::from(waits.copied().fold(0.0, f32::max)) * 100.0).round() / 100.0;
+        let longest_wait = waits.fold(0.0, |most, wait| if *wait > most { *wait } else { most });
+        let longest_wait = (f64::from(longest_wait) * 100.0).round() / 100.0;
         let before = |t: usize| trace.events.partition_point(|event| event.at < t);
         let counted = || parts.iter().flat_map(|part| &trace.events[before(part.start)..before(part.end)]);
         let known = workload.demand.is_some();
@@ -143,17 +144,20 @@ pub fn overloaded_spans(trace: &Trace, workload: &Workload, part: Range<usize>) 
     let tolerated_wait = workload.queue.and_then(|queue| queue.tolerated_wait);
     let (waits, longest) =
         tolerated_wait.map_or((&[][..], 0.0), |minutes| (&trace.waits[..], (minutes + WAIT_ROUNDING) as f32));
-    let mut spans: Vec<Range<usize>> = Vec::new();
-    for t in part {
-        let short = t < demand.len() && demand[t] > trace.sizes.as_slice()[t] as f32;
-        let late = t < waits.len() && waits[t] > longest;
-        if short || late || (!backlogs.is_empty() && backlogs.iter().any(|(depths, most)| depths[t] > *most))
-        {
+    let (sizes, mut spans) = (trace.sizes.as_slice(), Vec::<Range<usize>>::new());
+    let has_queue = !(waits.is_empty() && backlogs.is_empty());
+    let is_backed_up = |t: usize| {
+        (t < waits.len() && waits[t] > longest) || backlogs.iter().any(|(depths, most)| depths[t] > *most)
+    };
+    let mut t = part.start;
+    while t < part.end {
+        if (t < demand.len() && demand[t] > sizes[t] as f32) || (has_queue && is_backed_up(t)) {
             match spans.last_mut() {
                 Some(last) if last.end == t => last.end += 1,
                 _ => spans.push(t..t + 1),
             }
         }
+        t += 1;
     }
     spans
 }

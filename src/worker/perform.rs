@@ -61,7 +61,8 @@ pub fn work(name: &str, bytes: Vec<u8>) {
             Ran::of(&job.document.design, &mut |piece| tell_page("piece", &encode(&piece)))
         }),
         Try::NAME => answer(bytes, |Try { document: Document { design, .. } }| {
-            let mut trials = Trials::of(&design, &design.run()?)?;
+            // The scenarios come first, so that the design's own run is not held meanwhile.
+            let mut trials = Trials::of_scenarios(&design)?.completed(&design, &design.run()?);
             let count = trials.incidents.len();
             trials.incidents.truncate(MOST_INCIDENTS);
             Ok((trials, count))

@@ -70,6 +70,12 @@ pub enum Answer {
     },
 }
 
+/// Unlike `f64::min` it keeps missing data missing, and in WebAssembly it needs no library call.
+#[inline(always)]
+fn at_most(value: f64, most: f64) -> f64 {
+    if value > most { most } else { value }
+}
+
 impl Track {
     /// The value in minute `t` at `size` units. `backlog` carries the queue from minute to minute.
     #[inline(always)]
@@ -79,19 +85,16 @@ impl Track {
             Answer::Fixed => work,
             Answer::Consuming { .. } if work.is_nan() => work,
             Answer::Consuming { idle, drain } => {
-                let taken = (*backlog + work).min(size * drain);
+                let taken = at_most(*backlog + work, size * drain);
                 *backlog += work - taken;
-                if size == 0.0 { f64::NAN } else { (idle + taken / size).min(self.ceiling) }
+                if size == 0.0 { f64::NAN } else { at_most(idle + taken / size, self.ceiling) }
             }
             Answer::Shared { .. } | Answer::Spare { .. } if size == 0.0 => f64::NAN,
             Answer::Spare { whole } => {
                 let left = whole - work / size;
                 if left < 0.0 { 0.0 } else { left }
             }
-            Answer::Shared { idle } => {
-                let value = idle + work / size;
-                if value > self.ceiling { self.ceiling } else { value }
-            }
+            Answer::Shared { idle } => at_most(idle + work / size, self.ceiling),
             Answer::Backlog { .. } if work.is_nan() => work,
             Answer::Backlog { drain, .. } => {
                 let depth = *backlog + work - size * drain;
@@ -101,31 +104,40 @@ impl Track {
         }
     }
 
-    /// The values from minute `first` on, all at one size. Not for a track that remembers.
-    pub fn fill(&self, values: &mut [f64], first: usize, size: f64) {
+    /// The values from minute `first` on, all at one size.
+    pub fn fill(&self, values: &mut [f64], first: usize, size: f64, mut backlog: f64) {
         let (work, ceiling) = (&self.work[first..first + values.len()], self.ceiling);
         match self.answer {
             Answer::Shared { .. } if size == 0.0 => values.fill(f64::NAN),
             Answer::Shared { idle } => {
                 let mut t = 0;
                 while t < values.len() {
-                    let value = idle + work[t] / size;
-                    values[t] = if value > ceiling { ceiling } else { value };
+                    values[t] = at_most(idle + work[t] / size, ceiling);
                     t += 1;
                 }
             }
-            Answer::Spare { .. } => {
-                for (value, t) in values.iter_mut().zip(first..) {
-                    *value = self.value(t, size, &mut 0.0);
+            Answer::Spare { .. } | Answer::Backlog { .. } | Answer::Consuming { .. } => {
+                let mut t = 0;
+                while t < values.len() {
+                    values[t] = self.value(first + t, size, &mut backlog);
+                    t += 1;
                 }
             }
-            Answer::Fixed | Answer::Backlog { .. } | Answer::Consuming { .. } => values.copy_from_slice(work),
+            Answer::Fixed => values.copy_from_slice(work),
         }
     }
 
-    /// Whether a minute's value depends on the minutes before it.
-    pub fn remembers(&self) -> bool {
-        matches!(self.answer, Answer::Backlog { .. } | Answer::Consuming { .. })
+    /// Brings `backlog` to the end of `values`, which were filled from minute `first` on.
+    pub fn carry(&self, values: &[f64], first: usize, size: f64, backlog: &mut f64) {
+        match self.answer {
+            Answer::Backlog { .. } => {
+                *backlog = *values.iter().rfind(|depth| !depth.is_nan()).unwrap_or(backlog)
+            }
+            Answer::Consuming { .. } => {
+                (first..first + values.len()).for_each(|t| _ = self.value(t, size, backlog))
+            }
+            Answer::Shared { .. } | Answer::Fixed | Answer::Spare { .. } => {}
+        }
     }
 
     /// Whether each unit reports a value of its own.

@@ -186,4 +186,25 @@ proptest! {
             prop_assert_eq!(recalled, setting.describe(event, *reason, &clock));
         }
     }
+
+    #[test]
+    fn a_queue_is_as_deep_and_as_busy_when_its_scaler_sleeps(
+        rules in prop::collection::vec((any_rule(), any::<bool>()), 1..4),
+        runs in prop::collection::vec((1..80usize, prop_oneof![9 => (0..60).prop_map(f64::from), 1 => Just(f64::NAN)]), 8..14),
+    ) {
+        let mut setting = setting(Kind::ScaleSet, [1, 6, 2], &[]);
+        for (rule, is_on_depth) in rules {
+            let metric = if is_on_depth { "depth" } else { "busy" }.to_owned();
+            // Only windows of single samples are served a stretch at a time.
+            setting.profiles[0].add_rule(Rule { metric, grain: 60, statistic: Statistic::Average, ..rule });
+        }
+        let load = workload(vec![
+            track("depth", Answer::Backlog { drain: 9.0, tolerated: None }, &runs),
+            track("busy", Answer::Consuming { idle: 5.0, drain: 9.0 }, &runs),
+        ]);
+        let (asleep, awake) = crate::testing::asleep_and_awake(|| {
+            simulate(&setting, &load, &Assumptions::new(1), None).map(|run| (run.trace, run.reasons)).unwrap()
+        });
+        prop_assert_eq!(asleep, awake);
+    }
 }

@@ -44,7 +44,13 @@ fn run(app: App, selected: RwSignal<Option<Id>>) -> AnyView {
             scenario.get().map_or(design.clone(), |scenario| design.in_scenario(&scenario))
         };
         let design = Memo::new(move |_| design.get().map(in_scenario));
-        (design, Runner::new(design, app.results.allowed_seconds))
+        // The open design has its run already.
+        let is_open = Memo::new(move |_| design.with(|own| app.results.simulated.with(|open| own == open)));
+        let other = Runner::new(
+            Memo::new(move |_| design.get().filter(|_| !is_open.get())),
+            app.results.allowed_seconds,
+        );
+        (design, move || if is_open.get() { app.results.run } else { other })
     };
     let (own, own_run) = played(Memo::new(move |_| tuned.get().or_else(|| app.results.simulated.get())));
     let (_, now_run) =
@@ -58,17 +64,17 @@ fn run(app: App, selected: RwSignal<Option<Id>>) -> AnyView {
         )
     };
     let others: [_; limits::ALTERNATIVES] = std::array::from_fn(alternative);
-    let shown = derived(move |_| own_run.outcome());
+    let shown = derived(move |_| own_run().outcome());
     let plot = derived(move |_| {
-        let named = others.iter().filter_map(|(name, run)| name.get().zip(run.outcome()));
-        let all = named.chain(now_run.outcome().map(|now| ("Now".to_owned(), now))).collect();
+        let named = others.iter().filter_map(|(name, run)| name.get().zip(run().outcome()));
+        let all = named.chain(now_run().outcome().map(|now| ("Now".to_owned(), now))).collect();
         let name = if tuned.with(Option::is_some) { app.tuning.chosen_name() } else { "now" };
         Some(Arc::new(Plot::new(shown.get()?).without_metrics().beside(name, all)))
     });
     let caption = live(move || {
         let title =
             view! { <b>{scenario.get().map_or("Your load".to_owned(), |scenario| scenario.title())}</b> };
-        let is_working = own_run.is_working() || others.iter().any(|(_, run)| run.is_working());
+        let is_working = own_run().is_working() || others.iter().any(|(_, run)| run().is_working());
         div(
             "caption",
             row![
