@@ -11,9 +11,7 @@ const ENOUGH_DATA: f64 = 0.9;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Caveat {
-    #[error(
-        "The traffic is a sample, sized to the policy. Give your own traffic to see what it really costs and risks."
-    )]
+    #[error("The traffic is a sample. Give your own traffic to see what it really costs and risks.")]
     SampleTraffic,
     #[error("What one {0} serves is a sample figure. Give your own to see what it really costs and risks.")]
     SampleServes(&'static str),

@@ -110,8 +110,8 @@ impl Stack {
         }
     }
 
-    /// Handles and thresholds' labels stand on the right, and bands' labels on the left. One that would cover
-    /// another moves inwards, and is left out if there is no room.
+    /// Handles and labels stand on the right. One that would cover another moves inwards, and is left out if
+    /// there is no room.
     pub(super) fn guide_labels(&mut self, guides: &[&Guide], metric: &Watched, scale: &Scale) {
         let (mut taken, mut labels) = (Vec::new(), Vec::new());
         for guide in distinct(guides) {
@@ -127,7 +127,7 @@ impl Stack {
             // A threshold's label stands right beside its handle, so that it is not taken for another's.
             let (y, width) = (scale.y(value), width_of(&label) + 6.0);
             let with_label =
-                guide.line.and_then(|_| self.free_frame(&mut taken, (width + KNOB, KNOB + 4.0), y, true));
+                guide.line.and_then(|_| self.free_frame(&mut taken, (width + KNOB, KNOB + 4.0), y));
             if let Some(frame) = with_label {
                 let middle = (y + if guide.direction == Direction::In { 9.0 } else { -8.0 })
                     .clamp(scale.top + 6.0, scale.bottom - 6.0);
@@ -147,7 +147,7 @@ impl Stack {
                 format!("Edge of the band {label}")
             };
             let frame = with_label
-                .or_else(|| self.free_frame(&mut taken, (KNOB, KNOB), y, true))
+                .or_else(|| self.free_frame(&mut taken, (KNOB, KNOB), y))
                 .filter(|_| !grips.is_empty());
             self.handles.extend(frame.map(|frame| Handle {
                 grips,
@@ -165,26 +165,19 @@ impl Stack {
                 .y(band.band.0)
                 .midpoint(scale.y(band.band.1))
                 .clamp(scale.top + 6.0, scale.bottom - 6.0);
-            if let Some(frame) = self.free_frame(&mut taken, (width_of(&label) + 6.0, LABEL_HEIGHT), y, false)
-            {
+            if let Some(frame) = self.free_frame(&mut taken, (width_of(&label) + 6.0, LABEL_HEIGHT), y) {
                 self.text((frame.left + 3.0, y), &label, ink_of(band.direction), Text::Left);
             }
         }
     }
 
-    /// Takes the free place at this height that is nearest to one side.
-    fn free_frame(
-        &self,
-        taken: &mut Vec<Frame>,
-        (width, height): (f64, f64),
-        middle: f64,
-        on_right: bool,
-    ) -> Option<Frame> {
-        let mut left = if on_right { self.axis.right - width } else { self.axis.left };
-        while left >= self.axis.left && left + width <= self.axis.right + 0.5 {
+    /// Takes the free place at this height that is nearest to the right.
+    fn free_frame(&self, taken: &mut Vec<Frame>, (width, height): (f64, f64), middle: f64) -> Option<Frame> {
+        let mut left = self.axis.right - width;
+        while left >= self.axis.left {
             let frame = Frame { left, right: left + width, middle, height };
             match taken.iter().find(|other| other.meets(&frame)) {
-                Some(other) => left = if on_right { other.left - width - 1.0 } else { other.right + 1.0 },
+                Some(other) => left = other.left - width - 1.0,
                 None => {
                     taken.push(frame);
                     return Some(frame);

@@ -195,7 +195,9 @@ fn answer(
                 effort,
             )?);
         }
-        let name = format!("A fixed {}", words::count(fixed_size, task.design.policy().unit()));
+        let size = words::count(fixed_size, task.design.policy().unit());
+        let is_raised = task.needs.events.iter().any(|event| event.size > fixed_size);
+        let name = format!("A fixed {size}{}", if is_raised { ", more for events" } else { "" });
         proposals.push(task.proposal(brief, &name, &fixed, &fixed.start(), effort)?);
         proposals.dedup_by(|later, earlier| later.policy == earlier.policy);
     }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::aim::Aim;
 use super::bench::Role;
 use super::descent::Search;
-use super::designing::{Effort, Task};
+use super::designing::{Effort, Task, whole_units};
 use super::space::{Candidate, Move, Space};
 use crate::edit::floors::WeeklyFloor;
 use crate::edit::knob::Kind;
@@ -161,6 +161,10 @@ impl Explainer<'_> {
             Kind::Minimum => Some(format!("The quiet hours need {}.", self.units(needs.quiet))),
             Kind::Maximum if value == design.usage().most => Some(format!(
                 "The peak needs {}, and the resource can have no more than {value}.",
+                self.units(needs.peak)
+            )),
+            Kind::Maximum if value > design.usage().sizes.at_least(whole_units(needs.peak)) => Some(format!(
+                "The peak needs {}. The rest is a reserve, which costs nothing until it is used.",
                 self.units(needs.peak)
             )),
             Kind::Maximum => Some(format!("The peak needs {}.", self.units(needs.peak))),
