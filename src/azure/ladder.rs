@@ -2,10 +2,10 @@
 
 use super::scaler::action_result;
 use super::{Profile, Rule, Setting};
-use crate::numbers::tidy;
+use crate::numbers::{significant, tidy};
 use crate::sim::{Direction, Rounding};
 use crate::words;
-use crate::workload::Nature;
+use crate::workload::{Nature, Traffic};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ladder {
@@ -15,8 +15,6 @@ pub struct Ladder {
     pub measure: String,
     /// What the loads leave out, as a sentence. Empty if nothing.
     pub proviso: String,
-    /// Whether the loads are counted in fully busy units, and so can be told as traffic.
-    pub is_in_units: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,9 +35,9 @@ enum Trouble {
 }
 
 impl Rung {
-    /// The loads at which the size stays, as in "2,000 to 5,600". One unit of load is `factor` of what is told.
-    pub fn range(&self, factor: f64) -> String {
-        let told = |load: f64| words::number(crate::numbers::significant(load * factor));
+    /// The loads at which the size stays, as in "2,000 to 5,600".
+    pub fn range(&self) -> String {
+        let told = |load: f64| words::number(significant(load));
         match (self.steps_down_at, self.climbs_at) {
             (Some(low), Some(high)) => format!("{} to {}", told(low), told(high)),
             (Some(low), None) => format!("{} and more", told(low)),
@@ -71,8 +69,8 @@ impl Ladder {
 }
 
 impl Setting {
-    /// `None` for a resource that can have any size.
-    pub fn ladder(&self, profile: &Profile) -> Option<Ladder> {
+    /// `None` for a resource that can have any size. Its loads are told as `traffic` where the rules allow.
+    pub fn ladder(&self, profile: &Profile, traffic: Option<&Traffic>) -> Option<Ladder> {
         let sizes = self.target.sizes().rungs()?;
         let is_busy =
             |rule: &Rule| self.watched_by(rule).nature == Nature::Busy && rule.is_plain() && !rule.divided;
@@ -80,14 +78,19 @@ impl Setting {
             || profile.rules_going(Direction::Out).filter(|rule| rule.operator.side() == Direction::Out);
         let lead = rising().find(|rule| is_busy(rule)).or(rising().next());
         let measure = lead.map_or(String::new(), |lead| match self.watched_by(lead) {
-            metric if is_busy(lead) => format!("Traffic, where 1 keeps one unit at 100% {}", metric.label),
+            metric if is_busy(lead) => match traffic {
+                Some(traffic) => format!("{} that each size carries", words::capitalised(&traffic.measure)),
+                None => format!("Traffic, where 1 keeps one unit at 100% {}", metric.label),
+            },
             _ if !lead.is_plain() => words::capitalised(&self.measure(lead)),
             metric if lead.divided => format!("{} over all units", words::capitalised(&metric.label)),
             metric => format!("{} {}", words::capitalised(&metric.label), metric.unit).trim_end().to_owned(),
         });
         let rung = |size: i64| {
             let load_per_reading = match lead {
-                Some(lead) if is_busy(lead) => size as f64 / 100.0,
+                Some(lead) if is_busy(lead) => {
+                    size as f64 / 100.0 * traffic.map_or(1.0, |traffic| traffic.serves)
+                }
                 Some(lead) if lead.divided => size as f64,
                 _ => 1.0,
             };
@@ -107,12 +110,7 @@ impl Setting {
         } else {
             format!("The rules on {} can scale out sooner, or keep it from scaling in.", words::all(labels))
         };
-        Some(Ladder {
-            rungs: sizes.map(rung).into(),
-            measure,
-            proviso,
-            is_in_units: lead.is_some_and(is_busy),
-        })
+        Some(Ladder { rungs: sizes.map(rung).into(), measure, proviso })
     }
 }
 
@@ -222,7 +220,7 @@ mod tests {
 
     fn loads(setting: &Setting) -> Vec<(Option<f64>, Option<f64>)> {
         setting
-            .ladder(&setting.profiles[0])
+            .ladder(&setting.profiles[0], None)
             .unwrap()
             .rungs
             .iter()
@@ -231,7 +229,7 @@ mod tests {
     }
 
     fn troubles(setting: &Setting) -> Vec<String> {
-        setting.ladder(&setting.profiles[0]).unwrap().troubles()
+        setting.ladder(&setting.profiles[0], None).unwrap().troubles()
     }
 
     #[test]
@@ -268,7 +266,7 @@ mod tests {
         let out = &mut setting.profiles[0].rules[0];
         (out.aggregation, out.threshold) = (crate::sim::Aggregation::Total, 750.0);
         assert_eq!(loads(&setting)[1], (None, Some(750.0)));
-        assert_eq!(setting.ladder(&setting.profiles[0]).unwrap().measure, "Total CPU over 10 min");
+        assert_eq!(setting.ladder(&setting.profiles[0], None).unwrap().measure, "Total CPU over 10 min");
     }
 
     #[test]

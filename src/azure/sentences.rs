@@ -5,9 +5,10 @@ use crate::choice::Choice;
 use crate::edit::outline::Passage;
 use crate::sim::Direction;
 use crate::words;
+use crate::workload::Traffic;
 
 impl Setting {
-    pub fn passages(&self) -> Vec<Passage> {
+    pub fn passages(&self, traffic: Option<&Traffic>) -> Vec<Passage> {
         let schedules = self.schedules();
         let passage = |profile: &Profile| {
             let when = match schedules.iter().find(|scheduled| scheduled.item == profile.id) {
@@ -21,7 +22,7 @@ impl Setting {
                 item: profile.id,
                 heading,
                 sentences: self.sentences(profile),
-                tables: Vec::from_iter(self.ladder_rows(profile)),
+                tables: Vec::from_iter(self.ladder_rows(profile, traffic)),
             }
         };
         let off = match self.manual {
@@ -53,7 +54,7 @@ impl Setting {
                 self.sentence(if index == 0 { "▼ When" } else { "▼ And only when" }, rule)
             }),
         );
-        let ladder = self.ladder(profile);
+        let ladder = self.ladder(profile, None);
         sentences.extend(ladder.iter().flat_map(|ladder| ladder.troubles()));
         sentences
     }
@@ -70,9 +71,10 @@ impl Setting {
         )
     }
 
-    fn ladder_rows(&self, profile: &Profile) -> Option<Vec<Vec<String>>> {
-        let mut ladder =
-            self.ladder(profile).filter(|ladder| !ladder.measure.is_empty() && !profile.holds_a_size())?;
+    fn ladder_rows(&self, profile: &Profile, traffic: Option<&Traffic>) -> Option<Vec<Vec<String>>> {
+        let mut ladder = self
+            .ladder(profile, traffic)
+            .filter(|ladder| !ladder.measure.is_empty() && !profile.holds_a_size())?;
         let alone = if ladder.proviso.is_empty() { "" } else { ", other rules aside" };
         ladder.rungs.retain(|rung| rung.is_within);
         let row = |name: &str, cell: &dyn Fn(&super::ladder::Rung) -> String| {

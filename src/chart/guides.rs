@@ -44,7 +44,7 @@ impl Handle {
 }
 
 #[derive(Clone, Copy)]
-struct Frame {
+pub(super) struct Frame {
     left: f64,
     right: f64,
     middle: f64,
@@ -138,7 +138,7 @@ impl Stack {
                     ink: Ink::Paper,
                     alpha: 0.8,
                 });
-                self.text((frame.left + 3.0, middle), &label, ink_of(guide.direction), Text::Left);
+                self.guide_label(Frame { middle, height: LABEL_HEIGHT, ..frame }, &label, guide.direction);
             }
             let way = if guide.direction == Direction::In { "in" } else { "out" };
             let what = if guide.line.is_some() {
@@ -166,9 +166,32 @@ impl Stack {
                 .midpoint(scale.y(band.band.1))
                 .clamp(scale.top + 6.0, scale.bottom - 6.0);
             if let Some(frame) = self.free_frame(&mut taken, (width_of(&label) + 6.0, LABEL_HEIGHT), y) {
-                self.text((frame.left + 3.0, y), &label, ink_of(band.direction), Text::Left);
+                self.guide_label(frame, &label, band.direction);
             }
         }
+    }
+
+    fn guide_label(&mut self, frame: Frame, label: &str, direction: Direction) {
+        self.text((frame.left + 3.0, frame.middle), label, ink_of(direction), Text::Left);
+        self.labels.push(frame);
+    }
+
+    /// The top and the bottom of each piece of an upright line at `x`, which crosses no title and no label.
+    pub fn upright_line(&self, x: f64) -> Vec<(f64, f64)> {
+        let mut crossed: Vec<&Frame> =
+            self.labels.iter().filter(|label| (label.left..label.right).contains(&x)).collect();
+        crossed.sort_by(|one, other| one.middle.total_cmp(&other.middle));
+        let mut pieces = Vec::new();
+        for Scale { mut top, bottom, .. } in self.panels.iter().map(|panel| panel.scale) {
+            let within = top..bottom;
+            for label in crossed.iter().filter(|label| within.contains(&label.middle)) {
+                pieces.push((top, label.middle - label.height / 2.0));
+                top = label.middle + label.height / 2.0;
+            }
+            pieces.push((top, bottom));
+        }
+        pieces.retain(|(top, bottom)| top < bottom);
+        pieces
     }
 
     /// Takes the free place at this height that is nearest to the right.

@@ -85,6 +85,8 @@ pub struct Stack {
     /// Thresholds and activities, for lighting up and for hit tests.
     pub spots: Vec<Spot>,
     pub handles: Vec<Handle>,
+    /// Those that stand inside a panel.
+    labels: Vec<guides::Frame>,
     pub overview: Option<overview::Overview>,
 }
 
@@ -278,6 +280,7 @@ impl Stack {
             panels: Vec::new(),
             spots: Vec::new(),
             handles: Vec::new(),
+            labels: Vec::new(),
             overview: None,
         };
         stack.overview(plot, &view.zone);

@@ -39,6 +39,21 @@ fn no_label_covers_another_or_a_handle() {
 }
 
 #[test]
+fn the_cursor_crosses_every_panel_and_no_label() {
+    for example in Example::ALL {
+        let stack = stack(&example.design(at("2027-01-01")), 940.0, "UTC");
+        let panels: Vec<_> = stack.panels.iter().map(|panel| (panel.scale.top, panel.scale.bottom)).collect();
+        assert_eq!(stack.upright_line(stack.axis.left), panels, "{example:?}");
+        for mark in &stack.marks {
+            if let Mark::Text { at: (x, y), text, style: Text::Left, .. } = mark {
+                let is_crossed = |(top, bottom): &(f64, f64)| *top < y + 5.0 && y - 5.0 < *bottom;
+                assert!(!stack.upright_line(x + 10.0).iter().any(is_crossed), "{example:?}: {text}");
+            }
+        }
+    }
+}
+
+#[test]
 fn each_handle_moves_its_own_line_to_where_it_is_put() {
     for example in Example::ALL {
         let design = example.design(0);

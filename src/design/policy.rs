@@ -17,7 +17,7 @@ use crate::sim::overlay::{Grip, Guide, Scheduled, Timetable, Tone};
 use crate::sim::shadow::{Production, Shadow};
 use crate::sim::{Assumption, Assumptions, Cause, Demands, Sizes, Story, Trace};
 use crate::time::{Minute, Span, Weekly};
-use crate::workload::{Metric, Watched, Workload};
+use crate::workload::{Metric, Traffic, Watched, Workload};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -274,8 +274,11 @@ impl Policy {
         }
     }
 
-    pub fn passages(&self) -> Vec<Passage> {
-        either!(self, cloud => cloud.passages())
+    pub fn passages(&self, traffic: Option<&Traffic>) -> Vec<Passage> {
+        match self {
+            Self::Azure(setting) => setting.passages(traffic),
+            Self::Alibaba(group) => group.passages(),
+        }
     }
 
     /// The name of the setting or the group.

@@ -139,7 +139,7 @@ fn policy(design: &Design, readers: &Readers) -> Vec<Block> {
         ));
         return blocks;
     }
-    for passage in design.policy_as_assumed().passages() {
+    for passage in design.policy_as_assumed().passages(design.load.traffic.as_ref()) {
         blocks.push(Block::Heading(3, passage.heading));
         blocks.push(Block::List(passage.sentences.into_iter().map(|text| Item::new("", text)).collect()));
         blocks.extend(passage.tables.into_iter().map(Block::Table));

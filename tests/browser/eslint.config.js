@@ -4,5 +4,5 @@ import globals from "globals";
 export default [
   { ignores: ["**/test-results/"] },
   js.configs.recommended,
-  { files: ["**/*.{js,mjs}"], languageOptions: { globals: { ...globals.browser, ...globals.serviceworker, ...globals.node } } },
+  { files: ["**/*.{js,mjs}"], languageOptions: { globals: { ...globals.browser, ...globals.worker, ...globals.serviceworker, ...globals.node } } },
 ];

@@ -1,5 +1,5 @@
 import AxeBuilder from "@axe-core/playwright";
-import { download, example, expect, field, group, menu, press, showCurves, tab, test, unfold, verdict } from "./page.js";
+import { example, expect, field, group, menu, press, showCurves, tab, test, unfold, verdict } from "./page.js";
 
 const TABS = ["Preview", "Schedule", "Activity", "Alternatives", "Export"];
 

@@ -2,7 +2,7 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { download, expect, exported, field, fill, group, history, press, rename, savedNames, showSaved, test, visit } from "./page.js";
+import { expect, exported, field, fill, group, history, press, rename, savedNames, showSaved, test, visit } from "./page.js";
 
 const name = (page) => field(page, "Design name");
 

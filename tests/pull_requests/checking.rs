@@ -130,3 +130,13 @@ fn completions_name_the_commands() {
     assert!(script.contains("diff") && script.contains("--parameters"));
     succeeds(Command::new("bash").arg("-n").arg(scratch("completions.bash", script)));
 }
+
+#[test]
+fn the_review_document_tells_the_ladder_in_the_users_traffic() {
+    let mut design = json(&example("service-bus-weekends"));
+    design["load"]["traffic"] = json!({"measure": "orders a second", "serves": 2000});
+    let text = scalewright(&["simulate", "-", "--format", "markdown"], design.to_string()).out;
+    assert!(text.contains("Orders a second that each size carries"), "{text}");
+    // 75% of what 1, 2 and 4 units serve.
+    assert!(text.contains("| Climbs above | 1,500 | 3,000 | 6,000 |"), "{text}");
+}

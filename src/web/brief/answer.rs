@@ -171,7 +171,7 @@ fn rivals(shown: Shown) -> AnyView {
         view! {
             <div class="numbers scenarios scroll" tabindex="0" role="group" aria-label="Proposals">
                 <table>
-                    <thead><tr><th scope="col">"Overloaded minutes"</th>{head.collect_view()}<th scope="col">"A month"</th></tr></thead>
+                    <thead><tr><th scope="col">"Overloaded minutes"</th>{head.collect_view()}<th scope="col" class="together">"A month"</th></tr></thead>
                     <tbody>{answer.proposals.iter().enumerate().map(line).collect_view()}</tbody>
                 </table>
             </div>

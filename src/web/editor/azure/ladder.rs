@@ -6,31 +6,19 @@ use crate::azure::{Profile, Setting, Value};
 use crate::web::controls::{Part, div, list, live, live_text, row, shown_if, span};
 use crate::web::editor::climb;
 use crate::web::memo::{Memo, derived};
-use crate::words;
 
 /// For any other resource, only the time that it takes to grow.
 pub fn ladder(setting: Part<Setting>, profile: Part<Profile>, holds: bool) -> AnyView {
     let id = profile.ids.0;
+    let app = setting.app;
+    let traffic = Memo::new(move |_| app.read(|design| design.load.traffic.clone()));
     let ladder = setting.memo(move |setting| {
         // Loads that are worked out from stand-ins would look like facts.
         let is_known = !setting.unresolved.iter().any(|entry| entry.blocks() && entry.place.item == id);
         let own = setting.profile(id)?;
-        setting
-            .ladder(&if is_known && !holds {
-                own.clone()
-            } else {
-                Profile { rules: Vec::new(), ..own.clone() }
-            })
-            .map(|ladder| (ladder, is_known))
-    });
-    let app = setting.app;
-    let terms = Memo::new(move |_| {
-        let ladder = ladder.get()?.0;
-        let traffic = app.read(|design| design.load.traffic.clone()).filter(|_| ladder.is_in_units);
-        let in_traffic = traffic.map(|traffic| {
-            (format!("{} that each size carries", words::capitalised(&traffic.measure)), traffic.serves)
-        });
-        Some(in_traffic.unwrap_or((ladder.measure, 1.0)))
+        let shown =
+            if is_known && !holds { own.clone() } else { Profile { rules: Vec::new(), ..own.clone() } };
+        setting.ladder(&shown, traffic.get().as_ref()).map(|ladder| (ladder, is_known))
     });
     let spent =
         derived(move |_| app.outcome.get().map(|outcome| outcome.stretches_under(id)).unwrap_or_default());
@@ -56,11 +44,10 @@ pub fn ladder(setting: Part<Setting>, profile: Part<Profile>, holds: bool) -> An
                     if share < 0.005 { "<1%".to_owned() } else { format!("{:.0}%", share * 100.0) }
                 });
                 let is_timed = rung.is_within && shares.with(|shares| !shares.is_empty());
-                let range = rung.range(terms.get()?.1);
                 Some(Shown {
                     size: rung.size,
                     is_within: rung.is_within,
-                    range,
+                    range: rung.range(),
                     time: if is_timed { time } else { String::new() },
                 })
             });
@@ -71,7 +58,10 @@ pub fn ladder(setting: Part<Setting>, profile: Part<Profile>, holds: bool) -> An
                 "rung head",
                 row![
                     span("", "Units"),
-                    span("", live_text(move || terms.get().unwrap_or_default().0)),
+                    span(
+                        "",
+                        live_text(move || ladder.get().map_or(String::new(), |(ladder, _)| ladder.measure))
+                    ),
                     span("", "Time")
                 ],
             )

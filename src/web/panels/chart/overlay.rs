@@ -33,13 +33,10 @@ pub fn overlay(app: App, cursor: Cursor, day: Option<(f64, usize)>, stack: &Stac
             .scale;
         Some(patch("window", (axis.x(minutes.start), axis.x(minutes.end)), (scale.top, scale.bottom)))
     });
-    // A piece for each panel, so that it crosses no title.
-    let line =
-        |class, t: usize| {
-            list(stack.panels.iter().map(|panel| {
-                patch(class, (axis.x(t), axis.x(t) + 1.0), (panel.scale.top, panel.scale.bottom))
-            }))
-        };
+    let line = |class, t: usize| {
+        let x = axis.x(t);
+        list(stack.upright_line(x).into_iter().map(|piece| patch(class, (x, x + 1.0), piece)))
+    };
     let pointed = app.position.hover.get().or(cursor.explained.get()).filter(|t| axis.minutes.contains(t));
     let readouts = pointed.map_or_else(nothing, |t| {
         let readout = |panel: &chart::Panel| {
