@@ -22,6 +22,10 @@ pub enum Caveat {
     #[error("What one instance serves is known for {known}, and is taken to be the same for {now}.")]
     OtherSize { known: String, now: String },
     #[error(
+        "The plan's size is not known, so it is taken to allow {0} instances. Standard allows 10, Premium 20 or 30, and Isolated 100. Give the size."
+    )]
+    AssumedCeiling(i64),
+    #[error(
         "No limit is set on the wait, so a minute counts as overloaded whenever more messages arrive than are worked off."
     )]
     NoWaitLimit,
@@ -66,6 +70,7 @@ impl Caveat {
             Self::PartOfWeek | Self::OnlyWeekend => "part-of-week",
             Self::AssumedLevel => "assumed-level",
             Self::OtherSize { .. } => "other-size",
+            Self::AssumedCeiling(_) => "assumed-ceiling",
             Self::NoWaitLimit => "no-wait-limit",
         }
     }
@@ -142,6 +147,13 @@ pub fn caveats(design: &Design, summary: &Summary) -> Vec<Caveat> {
         && design.tolerance().wait.is_none()
     {
         all.push(Caveat::NoWaitLimit);
+    }
+    if design
+        .policy()
+        .azure()
+        .is_some_and(|setting| setting.target.may_refuse(design.sku(), setting.extent().1))
+    {
+        all.push(Caveat::AssumedCeiling(design.usage().most));
     }
     if design.policy().is_predictive() {
         all.push(Caveat::Predictive);

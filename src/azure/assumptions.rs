@@ -48,7 +48,7 @@ impl Setting {
     pub fn usage(&self, sku: Option<&Sku>, tariff: Tariff) -> Usage {
         Usage {
             sizes: self.target.sizes(),
-            most: self.target.ceiling(sku),
+            most: self.target.ceiling(sku, self.extent().1),
             billing: self.target.billing(),
             tariff,
         }

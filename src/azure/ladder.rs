@@ -23,6 +23,8 @@ pub struct Rung {
     pub is_within: bool,
     pub climbs_at: Option<f64>,
     pub steps_down_at: Option<f64>,
+    /// The load that keeps it fully busy, if the loads are traffic.
+    full_at: Option<f64>,
     troubles: Vec<Trouble>,
 }
 
@@ -38,7 +40,7 @@ impl Rung {
     /// The loads at which the size stays, as in "2,000 to 5,600".
     pub fn range(&self) -> String {
         let told = |load: f64| words::number(significant(load));
-        match (self.steps_down_at, self.climbs_at) {
+        match (self.steps_down_at, self.climbs_at.or(self.full_at)) {
             (Some(low), Some(high)) => format!("{} to {}", told(low), told(high)),
             (Some(low), None) => format!("{} and more", told(low)),
             (None, Some(high)) => format!("up to {}", told(high)),
@@ -95,7 +97,10 @@ impl Setting {
                 _ => 1.0,
             };
             let mut rung = At { setting: self, profile, lead, size }.rung();
-            for reading in [&mut rung.climbs_at, &mut rung.steps_down_at].into_iter().flatten() {
+            rung.full_at = (rung.is_within && lead.is_some_and(is_busy)).then_some(100.0);
+            for reading in
+                [&mut rung.climbs_at, &mut rung.steps_down_at, &mut rung.full_at].into_iter().flatten()
+            {
                 *reading = tidy(*reading * load_per_reading);
             }
             rung
@@ -127,7 +132,14 @@ impl At<'_> {
     fn rung(&self) -> Rung {
         let Self { profile, size, .. } = *self;
         let is_within = (profile.minimum..=profile.maximum).contains(&size);
-        let mut rung = Rung { size, is_within, climbs_at: None, steps_down_at: None, troubles: Vec::new() };
+        let mut rung = Rung {
+            size,
+            is_within,
+            climbs_at: None,
+            steps_down_at: None,
+            full_at: None,
+            troubles: Vec::new(),
+        };
         if is_within && size < profile.maximum {
             let moves =
                 |rule: &&Rule| self.can_be_true(rule) && self.result(rule, 1).is_some_and(|to| to > size);
@@ -243,6 +255,14 @@ mod tests {
         ];
         assert_eq!(loads(&article()), expected);
         assert_eq!(troubles(&article()), [""; 0]);
+    }
+
+    #[test]
+    fn the_highest_rung_carries_no_more_than_its_units_serve() {
+        let (setting, traffic) = (article(), Traffic::given("requests a second", 700.0));
+        let ladder = setting.ladder(&setting.profiles[0], Some(&traffic)).unwrap();
+        let ranges: Vec<String> = ladder.rungs.iter().map(Rung::range).collect();
+        assert_eq!(ranges, ["up to 525", "350 to 1,050", "700 to 2,100", "1,400 to 5,600", ""]);
     }
 
     #[test]

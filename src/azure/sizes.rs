@@ -6,6 +6,9 @@ use super::{Kind, Target};
 use crate::choice::Choice;
 use crate::sku::{ListPrice, Sku, System};
 
+/// Only a plan in an App Service Environment can have more instances.
+const PREMIUM_CEILING: i64 = 30;
+
 static ALL: LazyLock<Vec<(Kind, Sku)>> =
     LazyLock::new(|| include_str!("sizes.tsv").lines().skip(1).filter_map(parse).collect());
 
@@ -69,13 +72,23 @@ impl Target {
         self.skus().into_iter().find(|sku| is_same(&sku.title(), name) || is_same(sku.name, name))
     }
 
-    /// The most units that it can have.
-    pub fn ceiling(&self, picked: Option<&Sku>) -> i64 {
+    /// The most units that it can have. Where that is not known, its policy's `maximum` hints at the tier.
+    pub fn ceiling(&self, picked: Option<&Sku>, maximum: i64) -> i64 {
         if let Some(rungs) = self.sizes().rungs() {
             return rungs[4];
         }
-        let largest_of_kind = of_kind(self.kind).map(|sku| sku.most).max();
-        picked.or(find(self.kind, &self.sku)).map(|sku| sku.most).or(largest_of_kind).unwrap_or(1000)
+        match picked.or(find(self.kind, &self.sku)) {
+            Some(sku) => sku.most,
+            None if self.kind == Kind::AppServicePlan && maximum <= PREMIUM_CEILING => PREMIUM_CEILING,
+            None => of_kind(self.kind).map(|sku| sku.most).max().unwrap_or(1000),
+        }
+    }
+
+    /// Whether it is a plan of unknown size, and some tier that autoscales would refuse this `maximum`.
+    pub fn may_refuse(&self, picked: Option<&Sku>, maximum: i64) -> bool {
+        self.kind == Kind::AppServicePlan
+            && picked.or(find(self.kind, &self.sku)).is_none()
+            && of_kind(self.kind).any(|sku| sku.may_autoscale && sku.most < maximum)
     }
 }
 

@@ -131,14 +131,11 @@ impl Stack {
             if let Some(frame) = with_label {
                 let middle = (y + if guide.direction == Direction::In { 9.0 } else { -8.0 })
                     .clamp(scale.top + 6.0, scale.bottom - 6.0);
-                // The curve often runs just here.
-                self.marks.push(Mark::Box {
-                    from: (frame.left, middle - 6.0),
-                    to: (frame.left + width, middle + 6.0),
-                    ink: Ink::Paper,
-                    alpha: 0.8,
-                });
-                self.guide_label(Frame { middle, height: LABEL_HEIGHT, ..frame }, &label, guide.direction);
+                self.guide_label(
+                    Frame { left: frame.left, right: frame.left + width, middle, height: LABEL_HEIGHT },
+                    &label,
+                    guide.direction,
+                );
             }
             let way = if guide.direction == Direction::In { "in" } else { "out" };
             let what = if guide.line.is_some() {
@@ -172,6 +169,13 @@ impl Stack {
     }
 
     fn guide_label(&mut self, frame: Frame, label: &str, direction: Direction) {
+        // The curve often runs just here.
+        self.marks.push(Mark::Box {
+            from: (frame.left, frame.middle - frame.height / 2.0),
+            to: (frame.right, frame.middle + frame.height / 2.0),
+            ink: Ink::Paper,
+            alpha: 0.8,
+        });
         self.text((frame.left + 3.0, frame.middle), label, ink_of(direction), Text::Left);
         self.labels.push(frame);
     }

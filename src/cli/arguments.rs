@@ -53,7 +53,7 @@ pub enum Command {
     Export(Export),
     /// Print a link that opens a policy in the page
     Link(Link),
-    /// Print one of the page's examples as a design file
+    /// Print an example's policy and load as a design file. Unlike in the page, one that teaches a fault has no expectation
     Example {
         #[arg(value_parser = one_of::<Example>())]
         name: Example,

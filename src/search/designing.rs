@@ -71,7 +71,11 @@ impl Answer {
             let saving =
                 (100.0 * (1.0 - proposal.summary.monthly_unit_hours / (size as f64 * MONTH_HOURS))).round();
             let fixed = words::count(size, design.policy().unit());
-            remarks.extend((saving >= 1.0).then(|| format!("That is {saving}% less than a fixed {fixed}.")));
+            remarks.extend((saving >= 1.0).then(|| {
+                format!(
+                    "That is {saving}% less than the fixed {fixed} that the same requirements would take."
+                )
+            }));
         }
         let is_own_event = |scenario: &Scenario| matches!(scenario.change, Change::Event(event) if design.load.events.contains(&event));
         let elsewhere = design

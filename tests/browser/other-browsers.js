@@ -68,6 +68,13 @@ async function mainJob(browser) {
     return Boolean(button);
   };
   const press = (label) => until(label, () => browser.run(click, label));
+  const retype = async (selector, words) => {
+    await browser.run((selector) => {
+      document.querySelector(selector).focus();
+      document.querySelector(selector).select();
+    }, selector);
+    await browser.type(selector, words);
+  };
 
   await browser.visit();
   await press("Open");
@@ -75,12 +82,10 @@ async function mainJob(browser) {
   await text("dialog h2");
   await browser.upload("dialog input[type=file]", join(process.cwd(), TEMPLATE));
   await shows(".editor", "Read from");
+  await retype("[aria-label='Peak load']", "5");
+  await shows(".totals", "a month");
   const before = await text(".totals");
-  await browser.run((selector) => {
-    document.querySelector(selector).focus();
-    document.querySelector(selector).select();
-  }, THRESHOLD);
-  await browser.type(THRESHOLD, "65");
+  await retype(THRESHOLD, "65");
   await until("the run", async () => (await text(".totals")) !== before);
   await shows(".status", "Saved in this browser");
 

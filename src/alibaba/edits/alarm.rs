@@ -65,16 +65,29 @@ impl Group {
             }
         }
         for rule in self.step_rules_of(alarm) {
-            let is_shared = self.runners(rule).len() > 1;
-            let steps = self.steps_mut(rule)?;
-            let (low, high) = steps.room_around(0.0);
             if changes_side {
-                steps.mirror();
-            } else if low < by && by < high && !is_shared {
-                steps.keep_outer_edges(by);
+                self.steps_mut(rule)?.mirror();
+            } else if self.can_keep_edges(rule, by) {
+                self.steps_mut(rule)?.keep_outer_edges(by);
             }
         }
         Ok(())
+    }
+
+    /// Whether the outer edges of a step rule can stay where they are while its threshold moves `by`.
+    fn can_keep_edges(&self, rule: Id, by: f64) -> bool {
+        let room = self.rule(rule).and_then(|rule| rule.steps()).map(|steps| steps.room_around(0.0));
+        self.runners(rule).len() <= 1 && room.is_some_and(|(low, high)| low < by && by < high)
+    }
+
+    /// What to tell the user if this threshold would take the edges of its bands along.
+    pub(super) fn remark_on_threshold(&self, alarm: Id, threshold: f64) -> Option<String> {
+        let alarm = self.alarm(alarm)?;
+        let by = threshold - alarm.conditions.first()?.threshold;
+        let mut banded =
+            self.rules_of(alarm).filter(|rule| rule.steps().is_some_and(|own| own.steps.len() > 1));
+        (by != 0.0 && banded.any(|rule| !self.can_keep_edges(rule.id, by)))
+            .then(|| "The edges of the bands moved with the threshold. Undo puts them back.".to_owned())
     }
 
     fn step_rules_of(&self, alarm: Id) -> Vec<Id> {

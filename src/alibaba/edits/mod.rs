@@ -205,7 +205,12 @@ impl Group {
         self.last_id = self.next_id() - 1;
         let mut applied = Applied::default();
         match edit {
-            Edit::Set(ids, value) => self.set(ids, value, now)?,
+            Edit::Set(ids, value) => {
+                if let ((alarm, 1), Value::Threshold(threshold)) = (ids, &value) {
+                    applied.remarks.extend(self.remark_on_threshold(alarm, *threshold));
+                }
+                self.set(ids, value, now)?;
+            }
             Edit::Add(new) => applied.focus = self.add(new, now)?,
             Edit::Duplicate(id) => applied = self.duplicate(id)?,
             Edit::Remove((id, 0)) => self.remove(id),

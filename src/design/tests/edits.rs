@@ -271,3 +271,16 @@ fn a_percentage_that_ignores_capacity_stops_at_100() {
     let workload = design.run().unwrap().workload;
     assert_eq!(workload.tracks[0].work.iter().copied().fold(0.0, f64::max), 100.0);
 }
+
+#[test]
+fn a_threshold_that_passes_a_bands_edge_takes_the_edges_along_and_says_so() {
+    let edges_and_remarks = |threshold: f64| {
+        let mut design = Example::Steps.design(at(NOW));
+        let edit = alibaba::Edit::Set((CPU_HIGH, 1), alibaba::Value::Threshold(threshold));
+        let remarks = design.apply([edit], at(NOW)).unwrap().remarks.len();
+        let steps = design.policy.alibaba().unwrap().rule(STEP_RULE).unwrap().steps().unwrap();
+        (steps.bands(threshold).iter().map(|band| band.low).collect::<Vec<_>>(), remarks)
+    };
+    assert_eq!(edges_and_remarks(65.0), (vec![65.0, 70.0, 80.0], 0));
+    assert_eq!(edges_and_remarks(75.0), (vec![75.0, 85.0, 95.0], 1));
+}

@@ -1,4 +1,4 @@
-use crate::assess::{Assessment, Verdict};
+use crate::assess::{Assessment, Caveat, Verdict};
 use crate::design::examples::Blank;
 use crate::design::{Design, Requirements};
 use crate::finding::Severity;
@@ -114,4 +114,16 @@ fn a_design_becomes_the_brief_that_it_came_from_and_keeps_its_policy() {
     let again = made.as_brief();
     assert_eq!((&again.expectations, again.scenarios()), (&first.expectations, first.scenarios()));
     assert_eq!(&again.alternatives[0].policy, made.policy());
+}
+
+#[test]
+fn a_plan_of_unknown_size_stays_within_what_premium_allows_and_says_so() {
+    // With the headroom the peak needs over 25 instances, so a reserve of a quarter would be past 30.
+    let mut brief = brief(Blank::AppService, Shape::BusinessWeek, [400.0, 2000.0]);
+    let is_assumed = |assessment: &Assessment| assessment.caveats.contains(&Caveat::AssumedCeiling(30));
+    brief.sku.clear();
+    let (_, made, assessment) = answered(&brief);
+    assert!(made.policy().extent().1 <= 30 && is_assumed(&assessment), "{:?}", made.policy().extent());
+    brief.sku = "P1v3".to_owned();
+    assert!(!is_assumed(&answered(&brief).2));
 }
