@@ -21,6 +21,7 @@ async function firefox() {
   const page = await browser.newPage();
   return {
     visit: () => page.goto(SITE),
+    reload: () => page.reload(),
     run: (script, argument) => page.evaluate(script, argument),
     upload: async (selector, path) => (await page.$(selector)).uploadFile(path),
     type: (selector, text) => page.type(selector, `${text}\n`),
@@ -42,6 +43,7 @@ async function webkit() {
   });
   return {
     visit: () => driver.get(SITE),
+    reload: () => driver.navigate().refresh(),
     run: (script, argument) => driver.executeScript(script, argument),
     upload: (selector, path) => driver.findElement({ css: selector }).sendKeys(path),
     type: (selector, text) => driver.findElement({ css: selector }).sendKeys(text, Key.ENTER),
@@ -89,7 +91,7 @@ async function mainJob(browser) {
   await until("the run", async () => (await text(".totals")) !== before);
   await shows(".status", "Saved in this browser");
 
-  await browser.visit();
+  await browser.reload();
   await shows(".editor", "Read from");
   assert.equal(await browser.run((selector) => document.querySelector(selector).value, THRESHOLD), "65");
   await press("Alternatives");
