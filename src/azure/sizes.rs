@@ -147,7 +147,8 @@ mod tests {
         assert_eq!(title(plan("p3 V3", Some(System::Windows)), "S1 Linux").unwrap(), "P3v3 Windows");
         assert_eq!(title(plan("P3v3", None), ""), None);
         assert_eq!(title(plan("", None), "s1").unwrap(), "S1 Linux");
-        assert_eq!(plan("S2", None).ceiling(None), 10);
+        assert_eq!(plan("S2", None).ceiling(None, 40), 10);
+        assert_eq!([30, 31].map(|maximum| plan("", None).ceiling(None, maximum)), [30, 100]);
         // Only Linux is listed for scale sets, and its price must not stand in for Windows.
         let windows = Target {
             sku: "Standard_D2s_v5".into(),
