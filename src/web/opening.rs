@@ -21,7 +21,7 @@ pub fn open(app: App, files: Vec<Upload>, complain: Complaint) {
     if files.is_empty() {
         return;
     }
-    let sent = app.document.get_untracked();
+    let sent = app.basis();
     let (current, held) = (sent.origin.is_some().then(|| sent.clone()), app.project.held.get_untracked());
     let job = Open { files: files.clone(), current, held, project: host::new_id(), now: app.now };
     app.errands.run("Opening", &job, move |result| {
@@ -133,11 +133,11 @@ fn take_alternative(app: App, found: Result<Found, String>) {
     app.dialog.set(None);
     match found {
         Ok(Found::Design(opened, remarks, held)) => {
-            let mut document = app.document.get_untracked();
+            let mut document = app.basis();
             let whole = unresolved::require_none(opened.design.policy().unresolved()).map_err(String::from);
             match whole.and_then(|()| document.design.add_alternative(&opened.design.name, &opened.design)) {
                 Ok(remark) => {
-                    app.replace(document);
+                    app.replace_basis(document);
                     app.tell_all(&Vec::from_iter(remark.map(|remark| remark.to_string())));
                 }
                 Err(cause) => return app.complain(format!("That cannot be an alternative. {cause}")),

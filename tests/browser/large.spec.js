@@ -1,5 +1,5 @@
 // Work that would hold the page up goes to the worker. How long it takes is for the benchmark.
-import { azure, expect, exported, field, fill, group, openFiles, press, tab, test, totals, verdict } from "./page.js";
+import { azure, expect, exported, field, fill, group, holdWork, openFiles, press, tab, test, totals, verdict } from "./page.js";
 
 const file = (name, content) => ({ name, mimeType: "application/json", buffer: Buffer.from(JSON.stringify(content)) });
 
@@ -12,19 +12,6 @@ async function crowded(page, count) {
   design.load.minutes = 400 * 1440;
   await tab(page, "Preview");
   return file("crowded.json", design);
-}
-
-/** Keeps jobs from the workers until the returned function is called. */
-async function holdWork(page) {
-  await page.evaluate(() => {
-    const [post, held] = [Worker.prototype.postMessage, []];
-    Worker.prototype.postMessage = function (...message) { held.push(() => post.apply(this, message)); };
-    window.release = () => {
-      Worker.prototype.postMessage = post;
-      held.forEach((send) => send());
-    };
-  });
-  return () => page.evaluate(() => window.release());
 }
 
 test("the last result stays in view, marked as stale, and nothing stale can be exported", async ({ page }) => {

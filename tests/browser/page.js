@@ -163,6 +163,19 @@ export async function dragBetween(page, from, to) {
 
 export const drag = (page, area, from, to) => dragBetween(page, [area, ...from], [area, ...to]);
 
+/** Keeps jobs from the workers until the returned function is called. */
+export async function holdWork(page) {
+  await page.evaluate(() => {
+    const [post, held] = [Worker.prototype.postMessage, []];
+    Worker.prototype.postMessage = function (...message) { held.push(() => post.apply(this, message)); };
+    window.release = () => {
+      Worker.prototype.postMessage = post;
+      held.forEach((send) => send());
+    };
+  });
+  return () => page.evaluate(() => window.release());
+}
+
 /** Gives a metric a steady value that ignores capacity. */
 export async function holdSteady(page, metric, value) {
   await fill(group(page, `${metric} curve`), { Curve: "has its own curve", "Highest value": value });

@@ -8,7 +8,7 @@ use super::serial;
 use crate::choice::Choice;
 use crate::finding::Place;
 use crate::web::memo::Memo;
-use crate::web::state::{App, Draft, place_key};
+use crate::web::state::{App, Draft, Hand, place_key};
 use crate::words::quoted;
 
 /// What a control is called, and its line of help.
@@ -160,25 +160,29 @@ impl Control {
                 typing.forget_refusal();
             }
         });
-        // Starting the gesture again restores the design. A value that lives outside it is typed back in.
+        let hand = Hand::default();
+        // A value that lives outside the design is typed back in. The design itself goes back to the gesture's entry.
         let restore = move || {
-            app.in_gesture(typing.id, || {
+            app.in_gesture(hand, move || {
                 if let Some(text) = on_entry.get_value().filter(|text| shown.get().as_ref() != Some(text)) {
                     commit.get_value()(&text).ok();
                 }
             });
+            app.in_gesture(hand, || ());
         };
         let typed = move |event| {
             let text = event_target_value(&event);
             if typing.text().is_none() {
                 on_entry.set_value(shown.get_untracked());
             }
-            match app.in_gesture(typing.id, || commit.get_value()(&text)) {
-                Ok(()) => typing.set(Some(Draft::Taken(text))),
-                Err(why) => {
-                    restore();
-                    typing.set(Some(Draft::Pending { text, error: Some(why) }));
-                }
+            app.in_gesture(hand, move || {
+                typing.set(Some(match commit.get_value()(&text) {
+                    Ok(()) => Draft::Taken(text.clone()),
+                    Err(why) => Draft::Pending { text: text.clone(), error: Some(why) },
+                }));
+            });
+            if typing.error().is_some() {
+                restore();
             }
         };
         let finish = move || {

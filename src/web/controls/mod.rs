@@ -26,7 +26,7 @@ macro_rules! row {
 }
 pub(super) use row;
 
-/// A number that no other control or gesture has.
+/// A number that no other control has.
 pub fn serial() -> usize {
     static NEXT: AtomicUsize = AtomicUsize::new(0);
     NEXT.fetch_add(1, Ordering::Relaxed)

@@ -6,12 +6,12 @@ use crate::design::{Design, Document};
 use crate::finding::Place;
 use crate::source::Input;
 use crate::web::controls::{
-    Control, Entered, Options, div, file_picker, fold, link, list, live, nothing, row, serial, span, when,
+    Control, Entered, Options, div, file_picker, fold, link, list, live, nothing, row, span, when,
 };
 use crate::web::memo::Memo;
 use crate::web::opening;
-use crate::web::state::App;
-use crate::web::worker::{self, Remote};
+use crate::web::state::{App, Hand};
+use crate::web::worker::Remote;
 use crate::words;
 use crate::worker::jobs::ListInputs;
 
@@ -159,33 +159,21 @@ fn switch(app: App, own_key: String) -> Option<AnyView> {
 
 /// The worker applies each key to the design as it was on entry, so that the preview follows. Leaving makes it an edit.
 fn value_line(app: App, inputs: Memo<Vec<Input>>, name: String) -> AnyView {
-    let (name, gesture, refusal) = (StoredValue::new(name), serial(), RwSignal::new(None::<String>));
+    let (name, hand, refusal) = (StoredValue::new(name), Hand::default(), RwSignal::new(None::<String>));
     let input = move || {
         inputs
             .with(|all| all.iter().find(|input| input.name == name.get_value()).cloned())
             .unwrap_or_default()
     };
-    let (on_entry, trial) = (StoredValue::new(None::<Document>), StoredValue::new_local(None));
     let hear = move |entered: Entered| {
-        trial.set_value(None);
         refusal.set(None);
-        if let Entered::Key(text) = &entered {
-            let entry = on_entry.get_value().unwrap_or_else(|| app.document.get_untracked());
-            on_entry.set_value(Some(entry.clone()));
-            let show = move |result: Result<(Document, Vec<String>), String>| {
-                app.in_gesture(gesture, || result.into_iter().for_each(|(changed, _)| app.replace(changed)));
-            };
-            return trial.set_value(Some(worker::start(
-                &app.typing_job(entry, &name.get_value(), text),
-                |_| {},
-                show,
-            )));
-        }
-        on_entry.set_value(None);
-        app.in_gesture(gesture, || {});
-        app.end_gesture();
-        if let Entered::Done(text) = entered {
-            app.give_value(name.get_value(), text, move |why| _ = refusal.try_set(Some(why)));
+        match entered {
+            Entered::Key(text) => app.preview_value(hand, name.get_value(), text),
+            Entered::Abandoned => app.cancel_gesture(),
+            Entered::Done(text) => {
+                app.cancel_gesture();
+                app.give_value(name.get_value(), text, move |why| _ = refusal.try_set(Some(why)));
+            }
         }
     };
     let about = (

@@ -10,11 +10,11 @@ use crate::design::{Edit, Policy};
 use crate::finding::Id;
 use crate::sim::overlay::{Entry, Timetable};
 use crate::time::{self, DAY, HOUR, Minute, Span, TimeOfDay, WEEK, Weekly, Zone};
-use crate::web::controls::{Control, Options, div, list, live, nothing, row, serial, span, when};
+use crate::web::controls::{Control, Options, div, list, live, nothing, row, span, when};
 use crate::web::editor::tone_class;
 use crate::web::host;
 use crate::web::memo::Memo;
-use crate::web::state::App;
+use crate::web::state::{App, Hand};
 
 const SNAP: i64 = 15;
 /// Blocks, and runs of tasks, in one day. A denser schedule is beyond reading anyway.
@@ -142,7 +142,7 @@ pub fn grid(
 
 impl Grid {
     fn days(self) -> AnyView {
-        let (app, gesture) = (self.app, serial());
+        let (app, hand) = (self.app, Hand::default());
         // A verdict that grows moves the grid, so a drag is measured from where the grid was at its press.
         let top = StoredValue::new(0.0);
         let point = move |event: &web_sys::PointerEvent| {
@@ -180,7 +180,7 @@ impl Grid {
                 // Past midnight, an edge goes on in the next row. Further rows are only the pointer straying.
                 let (across, down) = (to.1 - from.1, (to.0 - from.0).clamp(-1, 1) * DAY);
                 let by = if (across + down).abs() < across.abs() { across + down } else { across };
-                app.in_gesture(gesture, || self.resize((item, end, lasts), by));
+                app.in_gesture(hand, move || self.resize((item, end, lasts), by));
             }
             _ => {}
         };

@@ -1,13 +1,22 @@
 //! Changing the open document: undo steps, gestures, and text that is being typed.
 
+use std::rc::Rc;
+
 use leptos::prelude::*;
 
 use super::{App, reveal};
 use crate::design::{Design, Document, Edit, Undo};
 
+/// What a key or a move of the pointer does. It is done again if the document changes beneath it.
+type Step = Rc<dyn Fn()>;
+
+/// What a control makes its gestures with. It holds the latest step, which so ends with the control.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Hand(StoredValue<Option<Step>, LocalStorage>);
+
 /// Typing in one field, or one drag. Its changes make one undo step.
 struct Gesture {
-    id: usize,
+    hand: Hand,
     /// The document as it was when the gesture began.
     entry: Document,
 }
@@ -43,9 +52,23 @@ impl Editing {
             || self.draft.with(|draft| draft.as_ref().is_some_and(is_pending))
     }
 
+    fn take_gesture(self) -> Option<Gesture> {
+        let gesture = self.gesture.try_update(Option::take).flatten()?;
+        gesture.hand.0.try_set_value(None);
+        Some(gesture)
+    }
+
+    /// The entry and the latest step of the gesture, while its control is there.
+    fn under_way(self) -> Option<(Document, Step)> {
+        self.gesture.with_untracked(|gesture| {
+            let Gesture { hand, entry } = gesture.as_ref()?;
+            Some((entry.clone(), hand.0.try_get_value().flatten()?))
+        })
+    }
+
     pub(super) fn reset(self) {
         self.undo.set(Undo::default());
-        self.gesture.set(None);
+        self.take_gesture();
         self.draft.set(None);
         self.refusals.set(Vec::new());
     }
@@ -100,26 +123,68 @@ impl App {
         self.document.set(document);
     }
 
-    /// Makes the changes of `work` from how things were before the gesture, so that half-typed values leave no trace.
-    pub fn in_gesture<T>(self, id: usize, work: impl FnOnce() -> T) -> T {
-        let entry = self.editing.gesture.with_untracked(|gesture| {
-            gesture.as_ref().filter(|gesture| gesture.id == id).map(|gesture| gesture.entry.clone())
-        });
-        if entry.is_none() {
+    /// The document without the gesture that is under way. The worker makes its changes to this.
+    pub fn basis(self) -> Document {
+        self.editing.under_way().map_or_else(|| self.document.get_untracked(), |(entry, _)| entry)
+    }
+
+    /// Takes what the worker made of `sent`, unless that is no longer the basis. Typing or a drag goes on over it.
+    pub fn take_changed(self, sent: &Document, changed: Document, remarks: &[String]) -> bool {
+        if self.basis() != *sent {
+            return false;
+        }
+        if changed != *sent {
+            self.replace_basis(changed.sharing_with(sent));
+        }
+        self.tell_all(remarks);
+        true
+    }
+
+    /// One undo step, which comes before the gesture's.
+    pub fn replace_basis(self, changed: Document) {
+        let Some((entry, step)) = self.editing.under_way() else {
             self.end_gesture();
-            self.editing.gesture.set(Some(Gesture { id, entry: self.document.get_untracked() }));
+            self.editing.undo.write().record(self.document.get_untracked());
+            return self.show(changed);
+        };
+        self.editing.undo.write().record(entry);
+        self.editing.gesture.write().iter_mut().for_each(|gesture| gesture.entry = changed.clone());
+        self.show(changed);
+        step();
+    }
+
+    /// Makes the changes of `work` from how things were before the gesture, so that half-typed values leave no trace.
+    pub fn in_gesture(self, hand: Hand, work: impl Fn() + 'static) {
+        self.take_step(hand, Rc::new(move || self.afresh(&work)));
+    }
+
+    /// Begins a gesture, or goes on with it. The step is dropped at the next one, and when the gesture ends.
+    pub(super) fn take_step(self, hand: Hand, step: Step) {
+        let is_own = |gesture: &Gesture| gesture.hand == hand;
+        if !self.editing.gesture.with_untracked(|gesture| gesture.as_ref().is_some_and(is_own)) {
+            self.end_gesture();
+            self.editing.gesture.set(Some(Gesture { hand, entry: self.document.get_untracked() }));
         }
+        hand.0.set_value(Some(step.clone()));
+        step();
+    }
+
+    /// Goes back to the gesture's entry, and makes the changes of `work` a part of the gesture.
+    pub(super) fn afresh(self, work: impl FnOnce()) {
         self.editing.is_within_gesture.set_value(true);
-        if let Some(entry) = entry {
-            self.replace(entry);
-        }
-        let result = untrack(work);
+        self.replace(self.basis());
+        untrack(work);
         self.editing.is_within_gesture.set_value(false);
-        result
+    }
+
+    /// Ends the gesture, and takes back what it has done.
+    pub fn cancel_gesture(self) {
+        self.afresh(|| ());
+        self.end_gesture();
     }
 
     pub fn end_gesture(self) {
-        let Some(gesture) = self.editing.gesture.try_update(Option::take).flatten() else { return };
+        let Some(gesture) = self.editing.take_gesture() else { return };
         if self.document.with_untracked(|current| *current != gesture.entry) {
             self.editing.undo.write().record(gesture.entry);
         }
@@ -139,10 +204,10 @@ impl App {
         let was_refused = self.editing.is_refusal_last.get_value()
             && self.editing.refusals.with_untracked(|all| !all.is_empty());
         self.editing.refusals.set(Vec::new());
-        self.end_gesture();
         if back && (was_refused || matches!(draft, Some((_, Draft::Pending { .. })))) {
-            return;
+            return self.cancel_gesture();
         }
+        self.end_gesture();
         let current = self.document.get_untracked();
         if let Some(document) = self.editing.undo.try_update(|undo| undo.go(back, current)).flatten() {
             self.show(document);

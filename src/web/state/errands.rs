@@ -1,8 +1,11 @@
 //! Work that the user asked for once, such as opening a file. It is shown while it lasts, and can be cancelled.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use leptos::prelude::*;
 
-use super::App;
+use super::{App, Hand};
 use crate::design::Document;
 use crate::export::Format;
 use crate::message::Remark;
@@ -88,19 +91,9 @@ impl App {
         }
     }
 
-    /// Takes what the worker made of `sent`, unless the design has been edited since.
-    pub fn take_changed(self, sent: &Document, changed: Document, remarks: &[String]) -> bool {
-        let is_current = self.document.with_untracked(|current| current == sent);
-        if is_current {
-            self.replace(changed.sharing_with(sent));
-            self.tell_all(remarks);
-        }
-        is_current
-    }
-
     /// Without logs, the recording's capacity column is the history.
     pub fn take_history(self, logs: Vec<Upload>) {
-        let sent = self.document.get_untracked();
+        let sent = self.basis();
         let job = TakeHistory { document: sent.clone(), logs: logs.clone() };
         self.errands.run("Reading the run history", &job, move |result| match result {
             Ok((changed, remarks)) if self.take_changed(&sent, changed.clone(), &[]) => self.remark(&remarks),
@@ -109,7 +102,7 @@ impl App {
         });
     }
 
-    pub fn typing_job(self, document: Document, name: &str, text: &str) -> TypeValue {
+    fn typing_job(self, document: Document, name: &str, text: &str) -> TypeValue {
         TypeValue {
             document,
             held: self.project.held.get_untracked(),
@@ -119,9 +112,22 @@ impl App {
         }
     }
 
+    /// Shows a value that is still being typed, as a part of the gesture.
+    pub fn preview_value(self, hand: Hand, name: String, text: String) {
+        // The step owns the job, so no answer can come after the step has been dropped.
+        let task = Cell::new(None);
+        let step = move || {
+            let show = move |result: Result<(Document, Vec<String>), String>| {
+                self.afresh(|| result.into_iter().for_each(|(changed, _)| self.replace(changed)));
+            };
+            task.set(Some(worker::start(&self.typing_job(self.basis(), &name, &text), |_| {}, show)));
+        };
+        self.take_step(hand, Rc::new(step));
+    }
+
     /// `refuse` is told why the value was not taken.
     pub fn give_value(self, name: String, text: String, refuse: impl FnOnce(String) + 'static) {
-        let sent = self.document.get_untracked();
+        let sent = self.basis();
         self.errands.run(
             &format!("Applying {name}"),
             &self.typing_job(sent.clone(), &name, &text),
@@ -137,7 +143,7 @@ impl App {
     }
 
     pub fn forget_files(self) {
-        let sent = self.document.get_untracked();
+        let sent = self.basis();
         self.errands.run("Forgetting the files", &ForgetFiles { document: sent.clone() }, move |result| {
             match result {
                 Ok(changed) if self.take_changed(&sent, changed.clone(), &[]) => {}

@@ -13,7 +13,7 @@ mod tuning;
 
 use std::sync::Arc;
 
-pub use editing::Draft;
+pub use editing::{Draft, Hand};
 use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
 pub use position::Position;

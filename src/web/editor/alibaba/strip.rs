@@ -8,8 +8,9 @@ use crate::chart::scale::round_step;
 use crate::design::Outcome;
 use crate::finding::Id;
 use crate::sim::Direction;
-use crate::web::controls::{Part, div, each, list, live, row, serial};
+use crate::web::controls::{Part, div, each, list, live, row};
 use crate::web::memo::Memo;
+use crate::web::state::Hand;
 use crate::workload::{Nature, Watched};
 use crate::{numbers, words};
 
@@ -203,7 +204,7 @@ impl Strip {
 
     fn handle(self, index: Id) -> AnyView {
         let app = self.group.app;
-        let gesture = serial();
+        let hand = Hand::default();
         let value = Memo::new(move |_| self.start_of(index));
         let pressed = move |event: web_sys::PointerEvent| {
             app.end_gesture();
@@ -215,7 +216,7 @@ impl Strip {
             let Some(strip) = strip.filter(|_| self.is_dragging.get_untracked()) else { return };
             let area = strip.get_bounding_client_rect();
             let share = (f64::from(event.client_x()) - area.left()) / area.width();
-            app.in_gesture(gesture, || self.move_start(index, share * self.top.get()));
+            app.in_gesture(hand, move || self.move_start(index, share * self.top.get()));
         };
         let finish = move || {
             self.is_dragging.try_set(false);
@@ -228,14 +229,14 @@ impl Strip {
                 "PageUp" => 5.0,
                 "PageDown" => -5.0,
                 "Escape" if self.is_dragging.get_untracked() => {
-                    app.in_gesture(gesture, || ());
+                    app.cancel_gesture();
                     return finish();
                 }
                 _ => return,
             };
             event.prevent_default();
             let wanted = value.get_untracked() + stops * self.top.get_untracked() / STOPS;
-            app.in_gesture(gesture, || self.move_start(index, wanted));
+            app.in_gesture(hand, move || self.move_start(index, wanted));
         };
         view! {
             <div class="handle" role="slider" tabindex="0" aria-label=format!("Start of step {}", index + 1) title="Drag, or use the arrow keys"

@@ -10,9 +10,8 @@ use crate::design::Design;
 use crate::finding::Place;
 use crate::sim::Direction;
 use crate::sim::overlay::Grip;
-use crate::web::controls::serial;
 use crate::web::memo::Memo;
-use crate::web::state::App;
+use crate::web::state::{App, Hand};
 
 const HELP: &str = "Drag it, or press the up and down arrows. With Shift it moves five steps.";
 
@@ -29,7 +28,7 @@ fn knob(app: App, all: Memo<Vec<Handle>>, place: Place, pointer: Pointer) -> Any
         Memo::new(move |_| all.with(|all| all.iter().find(|handle| handle.grips[0].place == place).cloned()));
     let read = move |part: fn(&Handle) -> String| move || handle.with(|handle| handle.as_ref().map(part));
     // While the keys are on it, it stays the same lines, even as it passes others.
-    let (gesture, held) = (serial(), StoredValue::new(None::<Handle>));
+    let (hand, held) = (Hand::default(), StoredValue::new(None::<Handle>));
     let key = move |event: web_sys::KeyboardEvent| {
         let steps = match event.key().as_str() {
             "ArrowUp" | "ArrowRight" => 1.0,
@@ -49,7 +48,7 @@ fn knob(app: App, all: Memo<Vec<Handle>>, place: Place, pointer: Pointer) -> Any
             return;
         };
         let to = now + steps * own.step() * if event.shift_key() { 5.0 } else { 1.0 };
-        app.in_gesture(gesture, || move_to(app, &own, to));
+        app.in_gesture(hand, move || move_to(app, &own, to));
     };
     let pressed = move |event: web_sys::PointerEvent| {
         event.stop_propagation();

@@ -9,9 +9,8 @@ use super::Cursor;
 use super::handles::move_to;
 use crate::chart::scale::Scale;
 use crate::chart::{Handle, Stack, Subject};
-use crate::web::controls::serial;
 use crate::web::memo::Memo;
-use crate::web::state::App;
+use crate::web::state::{App, Hand};
 
 /// In pixels. Less is a click.
 const LEAST_DRAG: f64 = 5.0;
@@ -46,7 +45,7 @@ pub struct Pointer {
     drag: RwSignal<Option<Drag>>,
     /// The charts' left and top in the window. A drag keeps those of its press, since a verdict that grows moves the charts.
     corner: StoredValue<(f64, f64)>,
-    gesture: usize,
+    hand: Hand,
     /// The CSS cursor for what a press would do.
     pub shape: RwSignal<&'static str>,
     /// On the strip of days: how far across the pointer is, and the first minute of its day.
@@ -69,7 +68,7 @@ impl Pointer {
             is_drawing,
             drag: RwSignal::new(None),
             corner: StoredValue::new((0.0, 0.0)),
-            gesture: serial(),
+            hand: Hand::default(),
             shape: RwSignal::new("crosshair"),
             day: RwSignal::new(None),
         }
@@ -154,16 +153,18 @@ impl Pointer {
             Drag::Selecting { to, .. } => *to = x,
             // Back where it was, it has the very value that it had, which need not be a whole step.
             Drag::Moving { handle, offset } if (y - *offset - handle.at.1).abs() < 1.0 => {
-                app.in_gesture(self.gesture, || ())
+                app.in_gesture(self.hand, || ())
             }
-            Drag::Moving { handle, offset } => app.in_gesture(self.gesture, || {
-                move_to(app, handle, handle.snapped(handle.scale.value_at(y - *offset)))
-            }),
+            Drag::Moving { handle, offset } => {
+                let (handle, to) = (handle.clone(), handle.snapped(handle.scale.value_at(y - *offset)));
+                app.in_gesture(self.hand, move || move_to(app, &handle, to));
+            }
             Drag::Drawing { scale, points } => {
                 let minutes = self.cursor.shown.get_untracked().map_or(1, |outcome| outcome.minutes());
                 let serves = app.document.with_untracked(|document| document.design.load.serves());
                 points.push((stack.axis.minute_at(x) as f64 / minutes as f64, scale.value_at(y) / serves));
-                app.in_gesture(self.gesture, || {
+                let points = points.clone();
+                app.in_gesture(self.hand, move || {
                     app.edit(|design| points.windows(2).for_each(|pair| design.load.draw(pair[0], pair[1])))
                 });
             }
@@ -195,8 +196,7 @@ impl Pointer {
     pub fn cancel(self) -> bool {
         let is_dragging = self.drag.try_update(Option::take).flatten().is_some();
         if is_dragging {
-            self.app.in_gesture(self.gesture, || ());
-            self.app.end_gesture();
+            self.app.cancel_gesture();
         }
         is_dragging
     }
