@@ -73,7 +73,7 @@ test("a preview shows its own expectations, and an edit says what became of the 
   await expect(page.locator(".verdict")).toContainText("Fails");
   await tab(page, "Alternatives");
   await press(page, "Tune");
-  await expect(page.locator(".verdict")).toContainText("Passes with Balanced", { timeout: 30_000 });
+  await expect(page.locator(".verdict")).toContainText("Passes with Balanced");
   await tab(page, "Preview");
   await expect(page.locator(".verdict")).toContainText("Fails");
   await fill(page, { Length: "365 days" });

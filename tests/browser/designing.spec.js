@@ -6,7 +6,7 @@ import { azure, cpuIn, expect, exported, field, fill, fixture, group, press, ret
 const COMMAND = fixture("../../target/debug/scalewright");
 
 const answered = (page) => expect(verdict(page)).toHaveAttribute("aria-busy", "false", { timeout: 60_000 });
-const passes = (page) => expect(verdict(page).getByRole("img", { name: "Passes" })).toBeVisible({ timeout: 30_000 });
+const passes = (page) => expect(verdict(page).getByRole("img", { name: "Passes" })).toBeVisible();
 
 test.slow();
 

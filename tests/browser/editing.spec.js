@@ -167,7 +167,7 @@ test("tuning can be cancelled, previews its result, and applies in one undo step
   await press(page, "Cancel");
   await press(page, "Undo");
   await press(page, "Tune");
-  await expect(field(page, "Balanced")).toBeChecked({ timeout: 30_000 });
+  await expect(field(page, "Balanced")).toBeChecked();
   await expect(group(page, "Changes")).toContainText(/[Ss]aves \$/);
   await press(page, "Apply");
   await tab(page, "Preview");

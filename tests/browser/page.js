@@ -26,7 +26,7 @@ export async function visit(page, address = "./") {
 }
 
 /** Waits until the run and its checks have caught up with the design. */
-export const settled = (page) => page.locator("[role=tabpanel][aria-busy=false]").waitFor({ timeout: 30_000 });
+export const settled = (page) => page.locator("[role=tabpanel][aria-busy=false]").waitFor();
 
 /** The path of a public sample file. Without them the test is skipped, and says so. */
 export function shared(path) {

@@ -5,7 +5,9 @@ const baseURL = "http://localhost:8123/team/scalewright/";
 
 export default defineConfig({
   testDir: ".",
-  timeout: 60_000,
+  // These limits only end a test that is stuck. Speed is for the benchmark.
+  timeout: 120_000,
+  expect: { timeout: 30_000 },
   workers: 2,
   fullyParallel: true,
   reporter: "list",
@@ -13,7 +15,7 @@ export default defineConfig({
     baseURL,
     viewport: { width: 1440, height: 900 },
     timezoneId: "UTC",
-    actionTimeout: 10_000,
+    actionTimeout: 30_000,
     permissions: ["clipboard-read", "clipboard-write"],
     launchOptions: { executablePath: process.env.CHROMIUM },
   },

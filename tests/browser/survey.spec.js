@@ -21,9 +21,9 @@ test("the script's archive and a repository show the planted problems, and one l
   execFileSync(fixture("../validators/collect"), ["azure", python], { cwd: shell, input: await group(page, "The script").innerText(), stdio: "pipe" });
 
   await dropFolder(page, join(shell, readdirSync(shell).find((name) => name.endsWith(".zip"))));
-  await expect(rows(page)).toHaveCount(6, { timeout: 30_000 });
+  await expect(rows(page)).toHaveCount(6);
   await dropFolder(page, repository);
-  await expect(row(page, "drifted")).toContainText("4 in production and 2 in the code", { timeout: 30_000 });
+  await expect(row(page, "drifted")).toContainText("4 in production and 2 in the code");
   await whole(page);
   await expect(verdict(page)).toContainText("1 of 6 settings ran short of capacity");
   await expect(rows(page).first()).toContainText(/stuck.*At its maximum of 4/s);
