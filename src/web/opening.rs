@@ -6,11 +6,13 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
-use super::state::{App, Dialog};
+use super::state::{App, Dialog, OPENING};
 use super::{host, storage};
 use crate::design::Document;
 use crate::finding::unresolved;
 use crate::worker::jobs::{Choose, Found, Held, Open, Opening, Upload};
+
+const ALTERNATIVE: &str = "Opening the alternative";
 
 /// Is told why nothing could be opened.
 pub type Complaint = Rc<dyn Fn(String)>;
@@ -18,13 +20,16 @@ pub type Complaint = Rc<dyn Fn(String)>;
 /// Takes a policy, further files for the open one, metrics, or metrics with either of the others. On failure the
 /// open design is untouched.
 pub fn open(app: App, files: Vec<Upload>, complain: Complaint) {
-    if files.is_empty() {
-        return;
+    if !files.is_empty() {
+        app.errands.change_in_turn(OPENING, move || read(app, files, complain));
     }
+}
+
+fn read(app: App, files: Vec<Upload>, complain: Complaint) {
     let sent = app.basis();
     let (current, held) = (sent.origin.is_some().then(|| sent.clone()), app.project.held.get_untracked());
     let job = Open { files: files.clone(), current, held, project: host::new_id(), now: app.now };
-    app.errands.run("Opening", &job, move |result| {
+    app.errands.work(&job, move |result| {
         let Opening { policy, metrics, logs } = match result {
             Ok(opening) => opening,
             Err(cause) => return complain(cause),
@@ -33,12 +38,13 @@ pub fn open(app: App, files: Vec<Upload>, complain: Complaint) {
         let logs: Vec<Upload> = logs.into_iter().map(|index| files[index].clone()).collect();
         match policy {
             Found::Nothing => {}
-            Found::Design(document, remarks, held) => show(app, document, &remarks, held),
+            Found::Design(document, remarks, held) => show(app, document, remarks, held),
             Found::Values(changed, remarks, held) => {
                 held.into_iter().for_each(|held| app.project.hold(held));
-                if !app.take_changed(&sent, changed, &remarks) {
-                    return open(app, files, complain);
+                if !app.take_changed(&sent, changed) {
+                    return read(app, files, complain);
                 }
+                app.tell_all(&remarks);
             }
             Found::Files(held) => {
                 app.tell(format!(
@@ -61,7 +67,7 @@ pub fn open_or_complain(app: App, files: Result<Vec<Upload>, String>) {
 }
 
 /// An environment that was open before comes back with its edits.
-fn show(app: App, document: Document, remarks: &[String], held: Option<Arc<Held>>) {
+fn show(app: App, document: Document, remarks: Vec<String>, held: Option<Arc<Held>>) {
     held.into_iter().for_each(|held| app.project.hold(held));
     match document.origin.as_ref().and_then(|origin| app.project.sibling(&origin.project, &origin.key())) {
         Some(sibling) => go_to(app, sibling.id, sibling.document),
@@ -73,24 +79,35 @@ fn show(app: App, document: Document, remarks: &[String], held: Option<Arc<Held>
 pub fn go_to(app: App, id: String, known: Document) {
     spawn_local(async move {
         let stored = storage::document_of(&id, true).await;
-        let document = app.saving.in_memory(&id).or(stored.ok()).unwrap_or(known);
-        app.switch_to(document, Some(id));
+        app.switch_to(stored.unwrap_or(known), Some(id));
     });
 }
 
 /// One of the policies in files that are held, by its place among their labels.
 pub fn choose(app: App, held: Arc<Held>, index: usize, metrics: Option<Upload>, logs: Vec<Upload>) {
-    app.errands.run("Opening", &Choose { held, index, now: app.now }, move |result| match result {
-        Ok(Found::Design(document, remarks, held)) => {
-            show(app, document, &remarks, held);
-            take_metrics(app, metrics, logs);
-        }
-        Ok(_) => {}
-        Err(cause) => {
-            app.dialog.set(None);
-            app.complain(cause);
-        }
-    });
+    app.errands.run(
+        OPENING,
+        move || Choose { held, index, now: app.now },
+        move |result| match result {
+            Ok(Found::Design(document, remarks, held)) => {
+                show(app, document, remarks, held);
+                take_metrics(app, metrics, logs);
+            }
+            Ok(_) => {}
+            Err(cause) => {
+                close_own_dialog(app);
+                app.complain(cause);
+            }
+        },
+    );
+}
+
+/// Any other dialog was opened while the files were being read, and stays.
+fn close_own_dialog(app: App) {
+    let is_own = |dialog: &mut Dialog| {
+        matches!(dialog, Dialog::Open | Dialog::Choose(..) | Dialog::ChooseAlternative(_))
+    };
+    app.dialog.maybe_update(|dialog| dialog.take_if(is_own).is_some());
 }
 
 fn take_metrics(app: App, metrics: Option<Upload>, logs: Vec<Upload>) {
@@ -103,7 +120,7 @@ fn take_metrics(app: App, metrics: Option<Upload>, logs: Vec<Upload>) {
         _ => (metrics, logs),
     };
     match metrics {
-        None if logs.is_empty() => app.dialog.set(None),
+        None if logs.is_empty() => close_own_dialog(app),
         None if has_recording => {
             app.dialog.set(None);
             app.take_history(logs);
@@ -118,19 +135,19 @@ pub fn open_alternative(app: App, files: Vec<Upload>) {
         return;
     }
     let job = Open { files, current: None, held: None, project: String::new(), now: app.now };
-    app.errands.run("Opening the alternative", &job, move |result| {
-        take_alternative(app, result.map(|opening| opening.policy))
+    app.errands.change_in_turn(ALTERNATIVE, move || {
+        app.errands.work(&job, move |result| take_alternative(app, result.map(|opening| opening.policy)));
     });
 }
 
 pub fn choose_alternative(app: App, held: Arc<Held>, index: usize) {
-    app.errands.run("Opening the alternative", &Choose { held, index, now: app.now }, move |result| {
-        take_alternative(app, result)
+    app.errands.change_in_turn(ALTERNATIVE, move || {
+        app.errands.work(&Choose { held, index, now: app.now }, move |result| take_alternative(app, result));
     });
 }
 
 fn take_alternative(app: App, found: Result<Found, String>) {
-    app.dialog.set(None);
+    close_own_dialog(app);
     match found {
         Ok(Found::Design(opened, remarks, held)) => {
             let mut document = app.basis();

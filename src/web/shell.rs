@@ -182,7 +182,7 @@ fn listen(app: App) {
     window_event_listener(ev::visibilitychange, move |_| app.saving.flush());
     window_event_listener(ev::beforeunload, move |event| {
         app.saving.before_leaving();
-        if app.saving.is_at_risk() {
+        if app.saving.is_at_risk() || untrack(|| app.errands.is_changing()) {
             event.prevent_default();
         }
     });
@@ -191,7 +191,7 @@ fn listen(app: App) {
 async fn follow_link(app: App) {
     let Some(fragment) = storage::fragment() else { return };
     match storage::linked(&fragment).await {
-        Ok((design, remarks)) => app.adopt(design.into(), &remarks),
+        Ok((design, remarks)) => app.adopt(design.into(), remarks),
         Err(cause) => {
             app.saving.open(app.saving.id.get_untracked());
             app.complain(cause);
@@ -232,7 +232,7 @@ fn shortcut(app: App, event: &web_sys::KeyboardEvent) {
         "z" => app.travel(!event.shift_key()),
         "y" => app.travel(false),
         "o" => app.dialog.set(Some(Dialog::Open)),
-        "s" => app.download_design(app.document.get_untracked()),
+        "s" => app.download_open_design(),
         _ => return,
     }
     event.prevent_default();

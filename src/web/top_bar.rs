@@ -61,6 +61,7 @@ fn name(app: App) -> AnyView {
     let status = move || match app.saving.status() {
         Status::Untouched => "",
         Status::Saving => "Saving…",
+        Status::Saved if app.errands.is_changing() => "Saving…",
         Status::Saved => "Saved in this browser",
         Status::Failed => "Not saved",
         Status::ChangedElsewhere => "Changed or deleted in another tab",

@@ -45,7 +45,7 @@ jobs! {
     ReadDesign { text: String } -> Document;
     ReadMetrics { file: Upload, options: Options } -> Understood;
     ListInputs { document: Document, held: Option<Arc<Held>> } -> Vec<Input>;
-    ForgetFiles { document: Document } -> Document;
+    ForgetFiles { document: Document } -> (Document, Vec<String>);
     TypeValue { document: Document, held: Option<Arc<Held>>, name: String, text: String, now: Minute } -> (Document, Vec<String>);
     Check { document: Document, now: Minute } -> Vec<Finding<Edit>>;
     /// The worst incidents only, and how many there are in all.

@@ -47,7 +47,9 @@ pub fn work(name: &str, bytes: Vec<u8>) {
         ListInputs::NAME => answer(bytes, |ListInputs { document, held }| {
             Ok(values::inputs(&document, &files_of(&document, offered(&held).as_ref())?)?)
         }),
-        ForgetFiles::NAME => answer(bytes, |job: ForgetFiles| Ok(forgetting_files(&job.document))),
+        ForgetFiles::NAME => {
+            answer(bytes, |job: ForgetFiles| Ok((forgetting_files(&job.document), Vec::new())))
+        }
         TypeValue::NAME => answer(bytes, |TypeValue { mut document, held, name, text, now }| {
             let files = files_of(&document, offered(&held).as_ref())?;
             let given = Given { values_files: Vec::new(), typed: vec![(name, text)] };

@@ -29,8 +29,8 @@ pub struct Control {
 /// What has happened to the text of a field.
 pub enum Entered {
     Key(String),
-    /// By Enter, or by leaving.
-    Done(String),
+    /// By Enter, or by leaving. With the way to say, then or later, why the text will not do.
+    Done(String, Box<dyn FnOnce(String)>),
     Abandoned,
 }
 
@@ -88,11 +88,16 @@ impl Typing {
     /// Shows the field's value again, and says why if that is not what was typed.
     pub fn finish(self, refusal: Option<String>) {
         let Some(text) = self.text() else { return };
-        let typed = if text.trim().is_empty() { "An empty field".to_owned() } else { quoted(&text) };
         self.set(None);
-        let refusal = refusal.map(|why| (self.id, format!("{typed} was not taken. {why}")));
-        self.app.editing.is_refusal_last.set_value(refusal.is_some());
-        self.app.editing.refusals.update(|refusals| refusals.extend(refusal));
+        self.app.editing.is_refusal_last.set_value(false);
+        refusal.into_iter().for_each(|why| self.refuse(&text, &why));
+    }
+
+    fn refuse(self, text: &str, why: &str) {
+        let typed = if text.trim().is_empty() { "An empty field".to_owned() } else { quoted(text) };
+        self.forget_refusal();
+        self.app.editing.is_refusal_last.set_value(true);
+        self.app.editing.refusals.write().push((self.id, format!("{typed} was not taken. {why}")));
     }
 
     pub fn message(self) -> AnyView {
@@ -222,14 +227,15 @@ impl Control {
     pub fn input_on_leaving(self, suggestions: Vec<String>, hear: Box<dyn Fn(Entered)>) -> AnyView {
         let (app, shown, (label, help)) = (App::get(), self.shown(), self.about);
         let (typing, hear) = (Typing::new(app), StoredValue::new_local(hear));
-        let finish = move |entered: fn(String) -> Entered| {
+        let finish = move |is_wanted: bool| {
             let Some(text) = typing.text() else { return };
-            typing.set(None);
-            hear.with_value(|hear| hear(entered(text)));
+            typing.finish(None);
+            let entered = Entered::Done(text.clone(), Box::new(move |why| typing.refuse(&text, &why)));
+            hear.with_value(|hear| hear(if is_wanted { entered } else { Entered::Abandoned }));
         };
         let key = move |event: web_sys::KeyboardEvent| match event.key().as_str() {
-            "Enter" => finish(Entered::Done),
-            "Escape" => finish(|_| Entered::Abandoned),
+            "Enter" => finish(true),
+            "Escape" => finish(false),
             _ => {}
         };
         let typed = move |event| {
@@ -242,8 +248,9 @@ impl Control {
         view! {
             <input type="text" class="field" aria-label=label title=help spellcheck="false" autocomplete="off" placeholder="none" list=choices
                 size=move || value.with(|text| text.chars().count().clamp(3, 40)) prop:value=move || value.get()
-                on:input=typed on:keydown=key on:blur=move |_| finish(Entered::Done) />
+                on:input=typed on:keydown=key on:blur=move |_| finish(true) />
             {datalist}
+            {typing.message()}
         }
         .into_any()
     }

@@ -3,17 +3,23 @@
 use leptos::prelude::*;
 
 use super::paragraph;
+use crate::design::Design;
 use crate::design::link::LONGEST_SAFE;
-use crate::web::controls::{Control, button, div, link, live, row};
+use crate::web::controls::{Control, button, div, link, live, row, shown_if};
 use crate::web::host;
-use crate::web::state::App;
+use crate::web::memo::Memo;
+use crate::web::state::{App, WRITING};
 use crate::web::worker::Remote;
 use crate::words;
 use crate::worker::jobs::Link;
 
 pub fn share(app: App) -> AnyView {
-    let (design, with_secrets) = (StoredValue::new(app.read(Clone::clone)), RwSignal::new(false));
-    let job = move || Some(Link { document: design.get_value().into(), with_secrets: with_secrets.get() });
+    let (design, with_secrets) = (Memo::new(move |_| app.read(Clone::clone)), RwSignal::new(false));
+    // A link is made only when it can hold every change.
+    let is_whole = Memo::new(move |_| !app.errands.is_changing());
+    let job = move || {
+        is_whole.get().then(|| Link { document: design.get().into(), with_secrets: with_secrets.get() })
+    };
     let address = Remote::new(0, job, |_, fragment| host::address() + &fragment);
     // Some browsers allow copying only right at a click. The button is there for them.
     Effect::new(move || {
@@ -28,12 +34,13 @@ pub fn share(app: App) -> AnyView {
     });
     // Like the link, it leaves out the opened template, which holds the webhooks too.
     let download = move || {
-        let whole = design.get_value();
-        app.download_design(
-            if with_secrets.get_untracked() { whole } else { whole.without_secrets() }.into(),
-        );
+        let includes = with_secrets.get_untracked();
+        app.errands.in_turn(WRITING, move || {
+            let whole = app.read(Clone::clone);
+            app.download_design(if includes { whole } else { whole.without_secrets() }.into());
+        });
     };
-    let secrets = design.get_value().has_secrets().then(|| {
+    let secrets = shown_if(Memo::new(move |_| design.with(Design::has_secrets)), move || {
         let about = ("Include webhooks", "Anyone with the link or the file can then read their addresses.");
         let why = "Webhook addresses often hold secrets, so sharing leaves the webhooks out unless you include them.";
         let include = Control::loose(about, move || with_secrets.get().to_string());

@@ -2,15 +2,14 @@
 
 use leptos::prelude::*;
 
+use super::parameter;
 use crate::design::{Design, Document};
-use crate::finding::Place;
-use crate::source::Input;
 use crate::web::controls::{
-    Control, Entered, Options, div, file_picker, fold, link, list, live, nothing, row, span, when,
+    Control, Options, div, file_picker, fold, link, list, live, nothing, row, span, when,
 };
 use crate::web::memo::Memo;
 use crate::web::opening;
-use crate::web::state::{App, Hand};
+use crate::web::state::App;
 use crate::web::worker::Remote;
 use crate::words;
 use crate::worker::jobs::ListInputs;
@@ -46,6 +45,7 @@ fn with_origin(app: App) -> AnyView {
     };
     let listed = Remote::new(0, job, |_, inputs| inputs);
     let inputs = Memo::new(move |_| listed.latest().and_then(Result::ok).unwrap_or_default());
+    let is_listing = Memo::new(move |_| listed.is_working());
     // One that has been listed stays, so that it does not vanish while it is being typed.
     let names = Memo::new(move |earlier: Option<&Vec<String>>| {
         let mut names = earlier.cloned().unwrap_or_default();
@@ -100,7 +100,7 @@ fn with_origin(app: App) -> AnyView {
         <div class="card files parameters" role="group" aria-label="Files" class:attention=move || is_waiting.get()>
             {summary}
             {asking}
-            <For each=move || names.get() key=String::clone children=move |name| value_line(app, inputs, name) />
+            <For each=move || names.get() key=String::clone children=move |name| parameter::line(app, inputs, is_listing, name) />
             {move || is_waiting.get().then(|| values_picker(app, "Choose a values file"))}
         </div>
     }
@@ -155,66 +155,4 @@ fn switch(app: App, own_key: String) -> Option<AnyView> {
         "sentence",
         Control::loose(about, move || chosen.to_string()).select(Signal::stored(options), Box::new(go)),
     ))
-}
-
-/// The worker applies each key to the design as it was on entry, so that the preview follows. Leaving makes it an edit.
-fn value_line(app: App, inputs: Memo<Vec<Input>>, name: String) -> AnyView {
-    let (name, hand, refusal) = (StoredValue::new(name), Hand::default(), RwSignal::new(None::<String>));
-    let input = move || {
-        inputs
-            .with(|all| all.iter().find(|input| input.name == name.get_value()).cloned())
-            .unwrap_or_default()
-    };
-    let hear = move |entered: Entered| {
-        refusal.set(None);
-        match entered {
-            Entered::Key(text) => app.preview_value(hand, name.get_value(), text),
-            Entered::Abandoned => app.cancel_gesture(),
-            Entered::Done(text) => {
-                app.cancel_gesture();
-                app.give_value(name.get_value(), text, move |why| _ = refusal.try_set(Some(why)));
-            }
-        }
-    };
-    let about = (
-        "Parameter value",
-        "A number, true or false, or text. A list or an object is typed as in a values file.",
-    );
-    let field =
-        Control::loose(about, move || input().given).input_on_leaving(untrack(input).allowed, Box::new(hear));
-    let is_overruled =
-        Memo::new(move |_| app.document.with(|document| is_overruled(document, &name.get_value())));
-    let overruled = crate::web::controls::shown_if(is_overruled, || {
-        div(
-            "conversion",
-            row!["You have edited a field that it feeds. Your edit counts, and Export writes it."],
-        )
-    });
-    let why = move || refusal.get().map(|why| view! { <span class="invalid" role="alert">{why}</span> });
-    view! { <div class="sentence" role="group" aria-label=name.get_value()><code>{name.get_value()}</code>" = "{field}{why}{overruled}</div> }.into_any()
-}
-
-/// Whether the user has edited a field that this parameter gives its value.
-fn is_overruled(document: &Document, name: &str) -> bool {
-    let Some((origin, read)) =
-        document.origin.as_ref().and_then(|origin| Some((origin, origin.policy.as_ref()?)))
-    else {
-        return false;
-    };
-    let is_fed = |place: &Place| {
-        let mut sources = origin
-            .fields
-            .iter()
-            .filter(|(own, _)| own == place)
-            .filter_map(|(_, source)| source.split_once(", "));
-        sources.any(|(expression, _)| {
-            expression
-                .split(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter))
-                .any(|word| word == name)
-        })
-    };
-    let own = document.design.policy().knobs();
-    let fed = read.knobs().into_iter().filter(|knob| is_fed(&knob.place));
-    fed.into_iter()
-        .any(|knob| own.iter().any(|edited| edited.place == knob.place && edited.value() != knob.value()))
 }

@@ -5,6 +5,7 @@ mod azure;
 pub mod cards;
 mod expectations;
 mod files;
+mod parameter;
 pub mod workload;
 
 pub use azure::partitions;

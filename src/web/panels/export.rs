@@ -163,9 +163,7 @@ pub fn panel(app: App) -> AnyView {
         Some(Ok((_, Writing::Shared(edits)))) => ask_to_share(edits, agreed),
         Some(Ok((_, Writing::LacksFiles))) => ask_for_files(app),
         Some(Err(cause) | Ok((_, Writing::Refused(cause)))) if !writing.is_working() => {
-            let save = button("button", "Download the design file", move || {
-                app.download_design(app.document.get_untracked())
-            });
+            let save = button("button", "Download the design file", move || app.download_open_design());
             let last_resort = (format.get() == Format::Design).then_some(save);
             div("callout warning", row![format!("This cannot be written yet. {cause} "), last_resort])
         }

@@ -109,9 +109,14 @@ impl App {
         if !self.editing.is_within_gesture.get_value() {
             self.end_gesture();
             self.editing.draft.set(None);
-            self.editing.undo.write().record(self.document.get_untracked());
+            self.record_edit(self.document.get_untracked());
         }
         self.show(document);
+    }
+
+    fn record_edit(self, before: Document) {
+        self.editing.undo.write().record(before);
+        self.errands.note_edit();
     }
 
     fn show(self, document: Document) {
@@ -129,14 +134,13 @@ impl App {
     }
 
     /// Takes what the worker made of `sent`, unless that is no longer the basis. Typing or a drag goes on over it.
-    pub fn take_changed(self, sent: &Document, changed: Document, remarks: &[String]) -> bool {
+    pub fn take_changed(self, sent: &Document, changed: Document) -> bool {
         if self.basis() != *sent {
             return false;
         }
         if changed != *sent {
             self.replace_basis(changed.sharing_with(sent));
         }
-        self.tell_all(remarks);
         true
     }
 
@@ -159,7 +163,7 @@ impl App {
     }
 
     /// Begins a gesture, or goes on with it. The step is dropped at the next one, and when the gesture ends.
-    pub(super) fn take_step(self, hand: Hand, step: Step) {
+    pub fn take_step(self, hand: Hand, step: Step) {
         let is_own = |gesture: &Gesture| gesture.hand == hand;
         if !self.editing.gesture.with_untracked(|gesture| gesture.as_ref().is_some_and(is_own)) {
             self.end_gesture();
@@ -170,7 +174,7 @@ impl App {
     }
 
     /// Goes back to the gesture's entry, and makes the changes of `work` a part of the gesture.
-    pub(super) fn afresh(self, work: impl FnOnce()) {
+    pub fn afresh(self, work: impl FnOnce()) {
         self.editing.is_within_gesture.set_value(true);
         self.replace(self.basis());
         untrack(work);
@@ -186,7 +190,7 @@ impl App {
     pub fn end_gesture(self) {
         let Some(gesture) = self.editing.take_gesture() else { return };
         if self.document.with_untracked(|current| *current != gesture.entry) {
-            self.editing.undo.write().record(gesture.entry);
+            self.record_edit(gesture.entry);
         }
     }
 
@@ -195,7 +199,7 @@ impl App {
         if self.editing.gesture.with(|gesture| gesture.as_ref().is_some_and(has_changed)) {
             return back;
         }
-        self.editing.undo.with(|undo| undo.can_go(back))
+        self.editing.undo.with(|undo| undo.can_go(back)) || (back && self.errands.is_changing())
     }
 
     /// Undo or redo. Text that the design has not taken is the first thing to be undone.
@@ -208,6 +212,9 @@ impl App {
             return self.cancel_gesture();
         }
         self.end_gesture();
+        if back && self.errands.take_back_change() {
+            return;
+        }
         let current = self.document.get_untracked();
         if let Some(document) = self.editing.undo.try_update(|undo| undo.go(back, current)).flatten() {
             self.show(document);

@@ -1,155 +1,133 @@
-//! Work that the user asked for once, such as opening a file. It is shown while it lasts, and can be cancelled.
+//! Work that the user asked for once, such as opening a file. Errands take turns, in the order in which they were
+//! asked for, so that each finds what the earlier ones did. They are shown while they last, and can be cancelled.
 
-use std::cell::Cell;
-use std::rc::Rc;
+use std::collections::VecDeque;
 
+use js_sys::Array;
 use leptos::prelude::*;
 
-use super::{App, Hand};
-use crate::design::Document;
-use crate::export::Format;
-use crate::message::Remark;
-use crate::web::host;
 use crate::web::worker::{self, Task};
 use crate::worker::Job;
-use crate::worker::jobs::{
-    ForgetFiles, TakeHistory, TypeValue, Upload, Wishes, WriteExport, WriteReview, Writing,
-};
 
-/// The page writes this many recorded values in a moment.
-const FEW_VALUES: usize = 100_000;
+struct Errand {
+    label: String,
+    /// Whether it changes the design.
+    is_change: bool,
+    /// Whether the user has edited the design since asking for it.
+    is_overtaken: bool,
+    /// `None` once its turn has come.
+    begin: Option<Box<dyn FnOnce()>>,
+    task: Option<Task>,
+}
 
-#[derive(Clone, Copy, Default)]
-pub struct Errands(RwSignal<Vec<(String, Task)>>);
+#[derive(Clone, Copy)]
+pub struct Errands {
+    /// It is the turn of the first.
+    line: RwSignal<VecDeque<Errand>, LocalStorage>,
+    /// Whether the code that runs now is that errand's. What it asks for is then a part of it.
+    is_within_turn: StoredValue<bool>,
+}
 
 impl Errands {
-    /// Takes the place of any errand with the same label.
-    pub fn run<J: Job>(self, label: &str, job: &J, then: impl FnOnce(Result<J::Answer, String>) + 'static) {
-        self.run_with(&js_sys::Array::new(), label, job, then);
+    pub(super) fn new() -> Self {
+        Self { line: RwSignal::new_local(VecDeque::new()), is_within_turn: StoredValue::new(false) }
+    }
+
+    /// Does `action` when the earlier errands are done, which is mostly at once.
+    pub fn in_turn(self, label: &str, action: impl FnOnce() + 'static) {
+        self.join(label, false, Box::new(action));
+    }
+
+    /// The same, for an action that changes the design.
+    pub fn change_in_turn(self, label: &str, action: impl FnOnce() + 'static) {
+        self.join(label, true, Box::new(action));
+    }
+
+    /// An errand of one job, which is made when its turn comes.
+    pub fn run<J: Job>(
+        self,
+        label: &str,
+        job: impl FnOnce() -> J + 'static,
+        then: impl FnOnce(Result<J::Answer, String>) + 'static,
+    ) {
+        self.in_turn(label, move || self.work(&job(), then));
+    }
+
+    /// Within a turn, which then lasts until the job is done.
+    pub fn work<J: Job>(self, job: &J, then: impl FnOnce(Result<J::Answer, String>) + 'static) {
+        self.work_with(&Array::new(), job, then);
     }
 
     /// With `files` attached to the job.
-    pub fn run_with<J: Job>(
+    pub fn work_with<J: Job>(
         self,
-        files: &js_sys::Array,
-        label: &str,
+        files: &Array,
         job: &J,
         then: impl FnOnce(Result<J::Answer, String>) + 'static,
     ) {
-        self.cancel(label);
-        let own = label.to_owned();
-        let done = move |result| {
-            self.cancel(&own);
-            then(result);
-        };
-        self.0.write().push((label.to_owned(), worker::start_with(files, job, |_| {}, done)));
+        let done = move |result| self.take_turn(Box::new(move || then(result)));
+        let task = worker::start_with(files, job, |_| {}, done);
+        self.with_first(|first| first.task = Some(task));
+    }
+
+    fn join(self, label: &str, is_change: bool, action: Box<dyn FnOnce()>) {
+        let label = label.to_owned();
+        if self.is_within_turn.get_value() {
+            self.with_first(|first| first.label = label);
+            return action();
+        }
+        let errand = Errand { label, is_change, is_overtaken: false, begin: Some(action), task: None };
+        self.line.write().push_back(errand);
+        self.begin_first();
+    }
+
+    fn with_first<T>(self, change: impl FnOnce(&mut Errand) -> T) -> Option<T> {
+        self.line.write().front_mut().map(change)
+    }
+
+    fn begin_first(self) {
+        if let Some(begin) = self.with_first(|first| first.begin.take()).flatten() {
+            self.take_turn(begin);
+        }
+    }
+
+    fn take_turn(self, action: Box<dyn FnOnce()>) {
+        self.with_first(|first| first.task = None);
+        self.is_within_turn.set_value(true);
+        untrack(action);
+        self.is_within_turn.set_value(false);
+        if self.with_first(|first| first.task.is_none()) == Some(true) {
+            self.line.write().pop_front();
+            self.begin_first();
+        }
     }
 
     pub fn cancel(self, label: &str) {
-        self.0.write().retain(|(other, _)| other != label);
+        self.line.write().retain(|errand| errand.label != label);
+        self.begin_first();
+    }
+
+    pub(super) fn note_edit(self) {
+        self.line.write_untracked().iter_mut().for_each(|errand| errand.is_overtaken = true);
+    }
+
+    /// Cancels the last change, if nothing was edited after it. That is how it is undone before it has arrived.
+    pub(super) fn take_back_change(self) -> bool {
+        let is_open = |errand: &Errand| errand.is_change && !errand.is_overtaken;
+        let Some(last) = self.line.with_untracked(|line| line.iter().rposition(is_open)) else {
+            return false;
+        };
+        self.line.write().remove(last);
+        self.begin_first();
+        true
+    }
+
+    /// Whether a change to the design is still on its way.
+    pub fn is_changing(self) -> bool {
+        self.line.with(|line| line.iter().any(|errand| errand.is_change))
     }
 
     pub fn labels(self) -> Vec<String> {
-        self.0.with(|all| all.iter().map(|(label, _)| label.clone()).collect())
-    }
-
-    pub(super) fn cancel_all(self) {
-        self.0.write().clear();
-    }
-}
-
-impl App {
-    /// Needs no worker unless it is large, since it is the last way to keep work when all else fails.
-    pub fn download_design(self, document: Document) {
-        let kept = document.origin.as_ref().and_then(|origin| origin.kept.as_ref());
-        self.remark(&Vec::from_iter(
-            kept.map(|kept| Remark::HoldsFiles(kept.files.keys().cloned().collect()).to_string()),
-        ));
-        let recording = document.design.load.recording.as_ref();
-        if recording.is_none_or(|recording| recording.steps.len() * recording.columns.len() <= FEW_VALUES) {
-            return host::download(
-                &document.file_name(Format::Design),
-                document.to_indented_file().as_bytes(),
-            );
-        }
-        let job = WriteExport { document, format: Some(Format::Design), wishes: Wishes::default() };
-        self.errands.run("Writing the design file", &job, move |result| match result {
-            Ok((_, Writing::Done(finished))) => host::save_file(&finished.export),
-            Ok(_) => self.complain("The design file could not be written."),
-            Err(cause) => self.complain(cause),
-        });
-    }
-
-    pub fn review_job(self) -> WriteReview {
-        let zones = self.zones.with(|zones| zones.iter().map(|zone| zone.name().to_owned()).collect());
-        WriteReview {
-            document: self.read(Clone::clone).into(),
-            zones,
-            base: host::address(),
-            environment: self.document.with(Document::environment),
-            now: self.now,
-        }
-    }
-
-    /// Without logs, the recording's capacity column is the history.
-    pub fn take_history(self, logs: Vec<Upload>) {
-        let sent = self.basis();
-        let job = TakeHistory { document: sent.clone(), logs: logs.clone() };
-        self.errands.run("Reading the run history", &job, move |result| match result {
-            Ok((changed, remarks)) if self.take_changed(&sent, changed.clone(), &[]) => self.remark(&remarks),
-            Ok(_) => self.take_history(logs),
-            Err(cause) => self.complain(cause),
-        });
-    }
-
-    fn typing_job(self, document: Document, name: &str, text: &str) -> TypeValue {
-        TypeValue {
-            document,
-            held: self.project.held.get_untracked(),
-            name: name.to_owned(),
-            text: text.to_owned(),
-            now: self.now,
-        }
-    }
-
-    /// Shows a value that is still being typed, as a part of the gesture.
-    pub fn preview_value(self, hand: Hand, name: String, text: String) {
-        // The step owns the job, so no answer can come after the step has been dropped.
-        let task = Cell::new(None);
-        let step = move || {
-            let show = move |result: Result<(Document, Vec<String>), String>| {
-                self.afresh(|| result.into_iter().for_each(|(changed, _)| self.replace(changed)));
-            };
-            task.set(Some(worker::start(&self.typing_job(self.basis(), &name, &text), |_| {}, show)));
-        };
-        self.take_step(hand, Rc::new(step));
-    }
-
-    /// `refuse` is told why the value was not taken.
-    pub fn give_value(self, name: String, text: String, refuse: impl FnOnce(String) + 'static) {
-        let sent = self.basis();
-        self.errands.run(
-            &format!("Applying {name}"),
-            &self.typing_job(sent.clone(), &name, &text),
-            move |result| match result {
-                Ok((changed, remarks)) => {
-                    if !self.take_changed(&sent, changed, &remarks) {
-                        self.give_value(name, text, refuse);
-                    }
-                }
-                Err(cause) => refuse(format!("{} was not taken. {cause}", crate::words::quoted(&text))),
-            },
-        );
-    }
-
-    pub fn forget_files(self) {
-        let sent = self.basis();
-        self.errands.run("Forgetting the files", &ForgetFiles { document: sent.clone() }, move |result| {
-            match result {
-                Ok(changed) if self.take_changed(&sent, changed.clone(), &[]) => {}
-                Ok(_) => self.forget_files(),
-                Err(cause) => self.complain(cause),
-            }
-        });
+        self.line.with(|line| line.iter().map(|errand| errand.label.clone()).collect())
     }
 }

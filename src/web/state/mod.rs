@@ -5,6 +5,7 @@ mod errands;
 mod position;
 mod project;
 mod remembered;
+mod requests;
 mod results;
 mod runner;
 mod saving;
@@ -35,6 +36,10 @@ use crate::time::{Minute, Zone};
 use crate::web::memo::Memo;
 use crate::web::worker::Remote;
 use crate::worker::jobs::{Calibrate, Held, Upload};
+
+/// The labels of errands that are asked for in several places.
+pub const OPENING: &str = "Opening";
+pub const WRITING: &str = "Writing the design file";
 
 choice! {
     Tab {
@@ -147,7 +152,7 @@ impl App {
             editing: editing::Editing::default(),
             generation,
             saving,
-            errands: errands::Errands::default(),
+            errands: errands::Errands::new(),
             results,
             outcome: results.outcome,
             assessment: results.assessment,
@@ -222,14 +227,21 @@ impl App {
         self.tuning.point().filter(|point| self.tab.get() == Tab::Compare && !point.edits.is_empty())
     }
 
-    /// Switches to another document. The one that was open stays saved under its own id.
+    /// Switches to another document. The one that was open first gets the changes that are on their way, and stays
+    /// saved under its own id.
     pub fn switch_to(self, document: Document, id: Option<String>) {
+        self.errands.in_turn(OPENING, move || {
+            let newer = id.as_ref().and_then(|id| self.saving.in_memory(id));
+            self.switch_now(newer.unwrap_or(document), id);
+        });
+    }
+
+    fn switch_now(self, document: Document, id: Option<String>) {
         self.leave_survey();
         self.saving.flush();
         self.saving.open(id);
         self.tuning.reset();
         self.remembered.forget();
-        self.errands.cancel_all();
         self.results.allowed_seconds.set(SECONDS_UNASKED);
         self.generation.update(|generation| *generation += 1);
         self.document.set(document);
@@ -243,11 +255,13 @@ impl App {
 
     /// A brief is a design of its own, so the open one keeps whatever was done to it by hand.
     pub fn begin_brief(self, brief: Design) {
-        let open = self.document.get_untracked();
-        if !open.design.is_brief {
-            self.before_brief.set_value(Some((open, self.saving.id.get_untracked())));
-        }
-        self.switch_to(brief.into(), None);
+        self.errands.in_turn(OPENING, move || {
+            let open = self.document.get_untracked();
+            if !open.design.is_brief {
+                self.before_brief.set_value(Some((open, self.saving.id.get_untracked())));
+            }
+            self.switch_now(brief.into(), None);
+        });
     }
 
     pub fn cancel_brief(self) {
@@ -258,10 +272,12 @@ impl App {
     }
 
     /// Opens a design from outside, and saves it.
-    pub fn adopt(self, document: Document, remarks: &[String]) {
-        self.switch_to(document.clone(), None);
-        self.saving.soon(&document);
-        self.remark(remarks);
+    pub fn adopt(self, document: Document, remarks: Vec<String>) {
+        self.errands.in_turn(OPENING, move || {
+            self.switch_now(document.clone(), None);
+            self.saving.soon(&document);
+            self.remark(&remarks);
+        });
     }
 
     /// A message that goes away by itself.

@@ -94,29 +94,37 @@ impl App {
     }
 
     pub fn survey_sample(self) {
-        self.errands.run("Making up an estate", &MakeEstate { now: self.now }, move |result| match result {
-            Ok(files) => self.survey_anew(
-                files
-                    .into_iter()
-                    .map(|(path, text)| (Input { path, root: "made-up".to_owned() }, host::blob_of(&text)))
-                    .collect(),
-                true,
-            ),
-            Err(cause) => self.complain(cause),
-        });
+        self.errands.run(
+            "Making up an estate",
+            move || MakeEstate { now: self.now },
+            move |result| match result {
+                Ok(files) => self.survey_anew(
+                    files
+                        .into_iter()
+                        .map(|(path, text)| {
+                            (Input { path, root: "made-up".to_owned() }, host::blob_of(&text))
+                        })
+                        .collect(),
+                    true,
+                ),
+                Err(cause) => self.complain(cause),
+            },
+        );
     }
 
     /// While the survey is shown, they join the files that it has.
     pub fn add_to_survey(self, added: Vec<(Input, Blob)>) {
         let survey = self.survey;
-        let mut files = if survey.is_shown.get_untracked() && !survey.is_sample.get_untracked() {
-            survey.files.get_value()
-        } else {
-            Vec::new()
-        };
-        files.retain(|(input, _)| added.iter().all(|(other, _)| other != input));
-        files.extend(added);
-        self.survey_anew(files, false);
+        self.errands.in_turn("Reading the files", move || {
+            let mut files = if survey.is_shown.get_untracked() && !survey.is_sample.get_untracked() {
+                survey.files.get_value()
+            } else {
+                Vec::new()
+            };
+            files.retain(|(input, _)| added.iter().all(|(other, _)| other != input));
+            files.extend(added);
+            self.survey_anew(files, false);
+        });
     }
 
     /// The last survey stays until this one has found a setting.
@@ -129,7 +137,7 @@ impl App {
         };
         let attached = files.iter().map(|(_, blob)| blob).collect();
         self.show_survey();
-        self.errands.run_with(&attached, "Reading the files", &job, move |result| {
+        self.errands.work_with(&attached, &job, move |result| {
             let found = match result {
                 Ok(found) if found.leads.is_empty() => {
                     let causes: String =
@@ -192,7 +200,19 @@ impl App {
 
     /// A row that has been edited comes back with its edits, unless its change is asked for. They then stay among the saved designs.
     pub fn open_row(self, index: usize, takes_change: bool) {
+        let files = self.survey.files.get_value();
+        self.errands.in_turn(super::OPENING, move || {
+            if self.survey.files.with_value(|now| *now == files) {
+                self.open_row_now(index, takes_change);
+            } else {
+                self.complain("The survey has other files now. Choose the row again.");
+            }
+        });
+    }
+
+    fn open_row_now(self, index: usize, takes_change: bool) {
         let survey = self.survey;
+        self.note_edited_row();
         let (lead, held) = survey.found.with_value(|found| {
             let lead = found.leads[index].clone();
             let held = lead.code.as_ref().map(|code| found.projects[code.project].clone());
@@ -213,7 +233,7 @@ impl App {
         let is_improved =
             survey.rows.with_untracked(|rows| rows[index].as_ref().is_some_and(|row| !row.awaits_search));
         let job = OpenRow { lead, is_improved, takes_change, now: self.now };
-        self.errands.run_with(&survey.attached(), "Opening", &job, move |result| match result {
+        self.errands.work_with(&survey.attached(), &job, move |result| match result {
             Ok((document, remarks)) => {
                 show(document, None);
                 self.remark(&remarks);

@@ -43,9 +43,9 @@ pub fn footer(
     });
     let data = link("Data as CSV", move || {
         let Some(design) = cursor.design.get_untracked() else { return };
-        let job = WriteCsv { document: design.into() };
+        let job = move || WriteCsv { document: design.into() };
         let name = name("csv");
-        app.errands.run("Writing the table", &job, move |result| match result {
+        app.errands.run("Writing the table", job, move |result| match result {
             Ok(bytes) => host::download(&name, &bytes),
             Err(cause) => app.complain(cause),
         });
@@ -96,7 +96,7 @@ fn go_to(app: App, cursor: Cursor) -> AnyView {
         move || first_in_view().unwrap_or_default(),
     );
     let hear = move |entered| {
-        if let Entered::Done(text) = entered {
+        if let Entered::Done(text, _) = entered {
             go(text);
         }
     };
