@@ -16,8 +16,9 @@ pub fn missing_names(policy: &Policy) -> Vec<String> {
     policy.unresolved().iter().filter_map(|entry| name(&entry.cause)).collect()
 }
 
-/// The inputs that the policy cannot do without, and those that were typed or are forbidden.
-pub fn inputs(document: &Document, files: &Files) -> Result<Vec<Input>, Unavailable> {
+/// The inputs that the policy cannot do without, and those that were typed or are forbidden. Those that are
+/// `shown` already come first, and stay for as long as the files have them.
+pub fn inputs(document: &Document, files: &Files, mut shown: Vec<String>) -> Result<Vec<Input>, Unavailable> {
     let origin = settled(document)?.origin.ok_or(Unavailable::NoOrigin)?;
     let (environment, language) = (&origin.environment, origin.environment.language());
     let reread = Reread::of(files, &origin, environment)?;
@@ -32,8 +33,10 @@ pub fn inputs(document: &Document, files: &Files) -> Result<Vec<Input>, Unavaila
     }
     let evaluation = reread.deployment.evaluation;
     names.extend(evaluation.breaches.into_iter().map(|(name, _)| name));
+    let known = || names.iter().chain(evaluation.inputs.iter().map(|input| &input.name));
+    shown.retain(|name| known().any(|other| language.same_name(other, name)));
     let mut all: Vec<Input> = Vec::new();
-    for name in names {
+    for name in shown.into_iter().chain(names) {
         if !all.iter().any(|input| language.same_name(&input.name, &name)) {
             let declared =
                 evaluation.inputs.iter().find(|input| language.same_name(&input.name, &name)).cloned();

@@ -44,7 +44,7 @@ jobs! {
     /// A design as version 1 stored it, with its recording inside.
     ReadDesign { text: String } -> Document;
     ReadMetrics { file: Upload, options: Options } -> Understood;
-    ListInputs { document: Document, held: Option<Arc<Held>> } -> Vec<Input>;
+    ListInputs { document: Document, held: Option<Arc<Held>>, shown: Vec<String> } -> Vec<Input>;
     ForgetFiles { document: Document } -> (Document, Vec<String>);
     TypeValue { document: Document, held: Option<Arc<Held>>, name: String, text: String, now: Minute } -> (Document, Vec<String>);
     Check { document: Document, now: Minute } -> Vec<Finding<Edit>>;

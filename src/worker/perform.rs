@@ -44,8 +44,8 @@ pub fn work(name: &str, bytes: Vec<u8>) {
             Ok(reader::read(job.file.name(), &job.file.bytes, &job.options, &mut progress()))
         }),
         Choose::NAME => answer(bytes, super::opening::choose),
-        ListInputs::NAME => answer(bytes, |ListInputs { document, held }| {
-            Ok(values::inputs(&document, &files_of(&document, offered(&held).as_ref())?)?)
+        ListInputs::NAME => answer(bytes, |ListInputs { document, held, shown }| {
+            Ok(values::inputs(&document, &files_of(&document, offered(&held).as_ref())?, shown)?)
         }),
         ForgetFiles::NAME => {
             answer(bytes, |job: ForgetFiles| Ok((forgetting_files(&job.document), Vec::new())))

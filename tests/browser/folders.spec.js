@@ -46,6 +46,17 @@ test("a module that is opened alone asks for what it lacks", async ({ page }) =>
   await expect(cpuOut(page)).toHaveValue("61");
 });
 
+test("a variable that a values file gives shows that value, and goes with its files", async ({ page }) => {
+  await openFiles(page, fixture("sources/terraform-environments/modules/autoscale/main.tf"));
+  const maximum = field(group(page, "maximum"), "Parameter value");
+  await expect(maximum).toHaveValue("");
+  await openFiles(page, { name: "prod.tfvars", mimeType: "text/plain", buffer: Buffer.from("maximum = 8\n") });
+  await expect(maximum).toHaveValue("8");
+  await openFiles(page, fixture("editing/missing-parameter.json"));
+  await expect(group(page, "outAt")).toBeVisible();
+  await expect(maximum).toHaveCount(0);
+});
+
 test("a second file is an alternative, after a reload and in the review document too", async ({ page }) => {
   await openFiles(page, fixture("sources/terraform-plain/main.tf"));
   await expect(page.getByRole("dialog")).toBeHidden();

@@ -34,6 +34,8 @@ pub fn unread(places: &[String]) -> AnyView {
 
 fn with_origin(app: App) -> AnyView {
     let origin = Memo::new(move |_| app.document.with(|document| document.origin.clone()));
+    // One that has been listed stays, so that it does not vanish while it is being typed.
+    let shown = StoredValue::new(Vec::new());
     let job = move || {
         let origin = origin.get()?;
         let policy =
@@ -41,19 +43,14 @@ fn with_origin(app: App) -> AnyView {
         Some(ListInputs {
             document: Document { design: Design::new("", policy, app.now), origin: Some(origin) },
             held: app.project.held.get(),
+            shown: shown.get_value(),
         })
     };
     let listed = Remote::new(0, job, |_, inputs| inputs);
     let inputs = Memo::new(move |_| listed.latest().and_then(Result::ok).unwrap_or_default());
     let is_listing = Memo::new(move |_| listed.is_working());
-    // One that has been listed stays, so that it does not vanish while it is being typed.
-    let names = Memo::new(move |earlier: Option<&Vec<String>>| {
-        let mut names = earlier.cloned().unwrap_or_default();
-        for input in inputs.get() {
-            names.extend((!names.contains(&input.name)).then_some(input.name));
-        }
-        names
-    });
+    let names = Memo::new(move |_| inputs.get().into_iter().map(|input| input.name).collect::<Vec<_>>());
+    Effect::new(move || shown.set_value(names.get()));
     let is_waiting = Memo::new(move |_| app.read(|design| design.policy().lacks_values()));
     let summary = live(move || {
         let (Some(origin), held) = (origin.get(), app.project.held.get()) else { return nothing() };
