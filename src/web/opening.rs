@@ -85,21 +85,18 @@ pub fn go_to(app: App, id: String, known: Document) {
 
 /// One of the policies in files that are held, by its place among their labels.
 pub fn choose(app: App, held: Arc<Held>, index: usize, metrics: Option<Upload>, logs: Vec<Upload>) {
-    app.errands.run(
-        OPENING,
-        move || Choose { held, index, now: app.now },
-        move |result| match result {
-            Ok(Found::Design(document, remarks, held)) => {
-                show(app, document, remarks, held);
-                take_metrics(app, metrics, logs);
-            }
-            Ok(_) => {}
-            Err(cause) => {
-                close_own_dialog(app);
-                app.complain(cause);
-            }
-        },
-    );
+    let job = move || Choose { held, index, now: app.now };
+    app.errands.run(OPENING, job, move |result| match result {
+        Ok(Found::Design(document, remarks, held)) => {
+            show(app, document, remarks, held);
+            take_metrics(app, metrics, logs);
+        }
+        Ok(_) => {}
+        Err(cause) => {
+            close_own_dialog(app);
+            app.complain(cause);
+        }
+    });
 }
 
 /// Any other dialog was opened while the files were being read, and stays.

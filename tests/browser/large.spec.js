@@ -1,7 +1,5 @@
 // Work that would hold the page up goes to the worker. How long it takes is for the benchmark.
-import { azure, expect, exported, field, fill, group, holdWork, openFiles, press, tab, test, totals, verdict } from "./page.js";
-
-const file = (name, content) => ({ name, mimeType: "application/json", buffer: Buffer.from(JSON.stringify(content)) });
+import { azure, expect, exported, field, fill, group, holdWork, jsonFile, openFiles, press, tab, test, totals, verdict } from "./page.js";
 
 /** The opening example over 400 days, with `count` scale-out rules that each have a window of their own. */
 async function crowded(page, count) {
@@ -11,7 +9,7 @@ async function crowded(page, count) {
   Object.assign(design.policy.azure, { profiles: [profile], editing: undefined });
   design.load.minutes = 400 * 1440;
   await tab(page, "Preview");
-  return file("crowded.json", design);
+  return jsonFile("crowded.json", design);
 }
 
 test("the last result stays in view, marked as stale, and nothing stale can be exported", async ({ page }) => {
@@ -93,7 +91,7 @@ test("a parameter of a large template is applied when its field is left", async 
   template.parameters = { ...template.parameters, high: { type: "int" } };
   template.metadata = { padding: "x".repeat(200_000) };
   template.resources.at(-1).properties.profiles[0].rules[0].metricTrigger.threshold = "[parameters('high')]";
-  await openFiles(page, file("main.json", template));
+  await openFiles(page, jsonFile("main.json", template));
   const value = field(page.getByRole("group", { name: "high" }), "Parameter value");
   await value.fill("8O");
   await value.press("Tab");

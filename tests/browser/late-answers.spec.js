@@ -1,13 +1,12 @@
 // The worker's change to a design may arrive while the user is at the next thing. Neither is lost,
 // and things happen in the order in which they were asked for.
 import { readFileSync } from "node:fs";
-import { azure, example, expect, field, fixture, group, holdWork, openFiles, press, retype, settled, showSaved, tab, test, visit } from "./page.js";
+import {
+  azure, example, expect, field, fixture, group, holdWork, jsonFile, openFiles, parametersFile, press, retype, settled, showSaved, tab, test, visit,
+} from "./page.js";
 
 const parameter = (page, name) => group(page, name).getByLabel("Parameter value");
 const thresholds = async (page) => (await azure(page)).profiles[0].rules.map((rule) => rule.metricTrigger.threshold);
-
-const jsonFile = (name, content) => ({ name, mimeType: "application/json", buffer: Buffer.from(JSON.stringify(content)) });
-const valuesFile = (name, value) => jsonFile("main.parameters.json", { parameters: { [name]: { value } } });
 
 /** Opens a template, and gives it a value for each of its thresholds: out at 70, in at 25. */
 async function openWithValues(page) {
@@ -104,7 +103,7 @@ test("Undo after a refused value takes back only the refusal", async ({ page }) 
 
 test("a value that is typed after a values file was given counts", async ({ page }) => {
   await giveLate(page, async () => {
-    await openFiles(page, valuesFile("outAt", 55));
+    await openFiles(page, parametersFile({ outAt: 55 }));
     await expect(page.getByRole("dialog").getByText("Opening…")).toBeVisible();
     await press(page, "Close");
     await retype(parameter(page, "outAt"), "80", "Enter");
@@ -114,7 +113,7 @@ test("a value that is typed after a values file was given counts", async ({ page
 
 test("a values file that arrives leaves a later dialog open, whose link holds every value", async ({ page, context }) => {
   await giveLate(page, async () => {
-    await openFiles(page, valuesFile("outAt", 55));
+    await openFiles(page, parametersFile({ outAt: 55 }));
     await expect(page.getByRole("dialog").getByText("Opening…")).toBeVisible();
     await press(page, "Close");
     await press(page, "Share");

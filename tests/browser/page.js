@@ -37,6 +37,10 @@ export function shared(path) {
 
 export const fixture = (path) => fileURLToPath(new URL(`../fixtures/${path}`, import.meta.url));
 
+export const jsonFile = (name, content) => ({ name, mimeType: "application/json", buffer: Buffer.from(JSON.stringify(content)) });
+export const parametersFile = (values) =>
+  jsonFile("main.parameters.json", { parameters: Object.fromEntries(Object.entries(values).map(([name, value]) => [name, { value }])) });
+
 export const field = (scope, name) => scope.getByLabel(name, { exact: true });
 export const group = (scope, name) => scope.getByRole("group", { name, exact: true });
 export const press = (scope, name) => scope.getByRole("button", { name, exact: true }).click();

@@ -1,14 +1,9 @@
 // A template's parameters fill their fields and touch nothing else, and its file comes back as it was.
 import { readFileSync } from "node:fs";
-import { azure, download, expect, field, fill, fixture, group, openFiles, paste, press, retype, tab, test } from "./page.js";
+import { azure, download, expect, field, fill, fixture, group, openFiles, parametersFile, paste, press, retype, tab, test } from "./page.js";
 
 const parameter = (page, name) => group(page, name).or(page.getByRole("form", { name })).getByLabel("Parameter value");
 const thresholds = (setting) => setting.profiles.map((profile) => profile.rules.map((rule) => rule.metricTrigger.threshold));
-const parametersFile = (values) => ({
-  name: "main.parameters.json",
-  mimeType: "application/json",
-  buffer: Buffer.from(JSON.stringify({ parameters: Object.fromEntries(Object.entries(values).map(([name, value]) => [name, { value }])) })),
-});
 const template = () => JSON.parse(readFileSync(fixture("editing/missing-parameter.json"), "utf8"));
 
 test("a parameter fills its field in every copy, and keeps other edits", async ({ page }) => {

@@ -85,9 +85,7 @@ impl Parameter {
         let app = self.app;
         self.entered.set(Some(text.clone()));
         // The preview is the edit, unless something that was asked for earlier has yet to happen.
-        if let Some(remarks) =
-            self.previewed.get_value().filter(|_| untrack(|| app.errands.labels()).is_empty())
-        {
+        if let Some(remarks) = self.previewed.get_value().filter(|_| untrack(|| app.errands.is_idle())) {
             app.end_gesture();
             return app.tell_all(&remarks);
         }

@@ -154,9 +154,8 @@ pub fn panel(app: App) -> AnyView {
         option(can_create, creates_target, CREATING),
     ];
     // Nothing leaves while a value is still on its way in, or before the checks can object.
-    let is_ready = Memo::new(move |_| {
-        !writing.is_working() && !app.results.is_checking.get() && app.errands.labels().is_empty()
-    });
+    let is_ready =
+        Memo::new(move |_| !writing.is_working() && !app.results.is_checking.get() && app.errands.is_idle());
     let output = live(move || match writing.latest() {
         Some(Ok((written, _))) if written != format.get() => div("working", row!["Writing…"]),
         Some(Ok((written, Writing::Done(finished)))) => shown(app, finished, written, is_ready),

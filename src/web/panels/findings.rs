@@ -29,14 +29,11 @@ type Weighed = Remote<Arc<Vec<(Vec<Edit>, Option<Impact>)>>>;
 
 pub fn card(app: App) -> AnyView {
     let markdown = move || {
-        app.errands.run(
-            "Writing the review",
-            move || app.review_job(),
-            move |result| match result {
-                Ok((_, markdown)) => app.copy(markdown, "the review as Markdown"),
-                Err(cause) => app.complain(cause),
-            },
-        );
+        let job = move || app.review_job();
+        app.errands.run("Writing the review", job, move |result| match result {
+            Ok((_, markdown)) => app.copy(markdown, "the review as Markdown"),
+            Err(cause) => app.complain(cause),
+        });
     };
     // Each fix is tried on the whole run, so that its harm shows with its gain.
     let fixes = Memo::new(move |_| {

@@ -127,6 +127,10 @@ impl Errands {
         self.line.with(|line| line.iter().any(|errand| errand.is_change))
     }
 
+    pub fn is_idle(self) -> bool {
+        self.line.with(VecDeque::is_empty)
+    }
+
     pub fn labels(self) -> Vec<String> {
         self.line.with(|line| line.iter().map(|errand| errand.label.clone()).collect())
     }

@@ -1,7 +1,5 @@
 //! The errands that change the open design, or write it out.
 
-use std::rc::Rc;
-
 use leptos::prelude::*;
 
 use super::{App, WRITING};
@@ -16,9 +14,6 @@ use crate::worker::jobs::{
 
 /// The page writes this many recorded values in a moment.
 const FEW_VALUES: usize = 100_000;
-
-/// Hears what the user should know of a change, or why it was not made.
-type Hearer = Box<dyn FnOnce(Result<Vec<String>, String>)>;
 
 impl App {
     /// With the changes that are still on their way.
@@ -58,7 +53,7 @@ impl App {
         }
     }
 
-    /// Has the worker change the open design, as one undo step.
+    /// Has the worker change the open design, as one undo step. `then` hears its remarks, or why it was not made.
     fn change<J: Job<Answer = (Document, Vec<String>)>>(
         self,
         label: &str,
@@ -68,7 +63,7 @@ impl App {
         let (generation, own) = (self.generation.get_untracked(), label.to_owned());
         self.errands.change_in_turn(label, move || {
             if self.generation.get_untracked() == generation {
-                self.try_change(Rc::new(job), Box::new(then));
+                self.try_change(job, then);
             } else {
                 self.complain(format!("{own} was stopped, because another design was opened first."));
             }
@@ -78,8 +73,8 @@ impl App {
     /// Starts again if the design is edited meanwhile.
     fn try_change<J: Job<Answer = (Document, Vec<String>)>>(
         self,
-        job: Rc<dyn Fn(Document) -> J>,
-        then: Hearer,
+        job: impl Fn(Document) -> J + 'static,
+        then: impl FnOnce(Result<Vec<String>, String>) + 'static,
     ) {
         let sent = self.basis();
         self.errands.work(&job(sent.clone()), move |result| match result {

@@ -94,22 +94,17 @@ impl App {
     }
 
     pub fn survey_sample(self) {
-        self.errands.run(
-            "Making up an estate",
-            move || MakeEstate { now: self.now },
-            move |result| match result {
-                Ok(files) => self.survey_anew(
-                    files
-                        .into_iter()
-                        .map(|(path, text)| {
-                            (Input { path, root: "made-up".to_owned() }, host::blob_of(&text))
-                        })
-                        .collect(),
-                    true,
-                ),
-                Err(cause) => self.complain(cause),
-            },
-        );
+        let job = move || MakeEstate { now: self.now };
+        self.errands.run("Making up an estate", job, move |result| match result {
+            Ok(files) => self.survey_anew(
+                files
+                    .into_iter()
+                    .map(|(path, text)| (Input { path, root: "made-up".to_owned() }, host::blob_of(&text)))
+                    .collect(),
+                true,
+            ),
+            Err(cause) => self.complain(cause),
+        });
     }
 
     /// While the survey is shown, they join the files that it has.

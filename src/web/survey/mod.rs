@@ -46,20 +46,13 @@ fn progress(app: App) -> Option<String> {
 pub fn ways_out(app: App) -> AnyView {
     let save = move |class, label, is_csv: bool| {
         let write = move |_| {
-            app.errands.run(
-                "Writing",
-                move || WriteSurvey { estate: estate(app) },
-                move |result| {
-                    match result {
-                        // Without the mark, Excel would not read it as UTF-8.
-                        Ok((csv, _)) if is_csv => {
-                            host::download("survey.csv", format!("\u{feff}{csv}").as_bytes())
-                        }
-                        Ok((_, html)) => host::download("survey.html", html.as_bytes()),
-                        Err(cause) => app.complain(cause),
-                    }
-                },
-            );
+            let job = move || WriteSurvey { estate: estate(app) };
+            app.errands.run("Writing", job, move |result| match result {
+                // Without the mark, Excel would not read it as UTF-8.
+                Ok((csv, _)) if is_csv => host::download("survey.csv", format!("\u{feff}{csv}").as_bytes()),
+                Ok((_, html)) => host::download("survey.html", html.as_bytes()),
+                Err(cause) => app.complain(cause),
+            });
         };
         let is_unready = move || app.survey.rows.with(|rows| rows.is_empty() || rows.contains(&None));
         view! { <button type="button" class=class disabled=is_unready on:click=write>{label}</button> }
